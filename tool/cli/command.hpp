@@ -1,0 +1,28 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "support/error.hpp"
+
+namespace abiparity {
+
+enum class ExitStatus : std::uint8_t { Clean = 0, Findings = 1, Incomplete = 2 };
+
+/// What stood after `--` on the command line.
+using CompilerFlags = std::vector<std::string>;
+
+/// A subcommand, and what to do when it is the one chosen.
+struct Command {
+  CLI::App* app = nullptr;
+  std::function<Expected<ExitStatus>(const CompilerFlags&)> run;
+};
+
+Command add_check(CLI::App& program);
+Command add_dump(CLI::App& program);
+Command add_explain(CLI::App& program);
+Command add_abis(CLI::App& program);
+
+}  // namespace abiparity

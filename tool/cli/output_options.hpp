@@ -1,0 +1,28 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "report/formats.hpp"
+
+namespace abiparity {
+
+/// Writes to standard output for "-", else replaces the file atomically.
+Error write_output(const std::string& path, llvm::function_ref<void(llvm::raw_ostream&)> write);
+
+void add_output_option(CLI::App& command, std::string& path);
+
+/// Names each header on standard error, for commands that have no report to do it.
+ExitStatus list_unchecked(const std::vector<Interface>& interfaces);
+
+/// The options of every command that ends in a report.
+struct OutputOptions {
+  std::string format = "text";
+  std::string path = "-";
+  std::string colour = "auto";
+  std::string fail_on;
+  ReportStyle style;
+
+  void add_to(CLI::App& command, ReportKind kind);
+  Expected<ExitStatus> emit(const Report& report) const;
+};
+
+}  // namespace abiparity

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "input/request.hpp"
+#include "model/interface.hpp"
+#include "support/error.hpp"
+
+namespace abiparity {
+
+struct Header {
+  /// Its SourceFile::name.
+  std::string name;
+  /// Absolute.
+  std::string path;
+  /// From compile_commands.json.
+  std::vector<std::string> flags;
+};
+
+/// A folder that file names are relative to.
+struct Root {
+  enum class Kind : std::uint8_t {
+    /// A folder that was named, or the folder of a header that was named.
+    Folder,
+    /// Holds linux/, and is searched before the system's headers.
+    IncludeRoot,
+    /// The ABI's installed headers, or the built-in ones.
+    System,
+  };
+  /// Absolute.
+  std::string path;
+  Kind kind = Kind::Folder;
+  /// Stands before the names of its files, where two folders would else give the same name.
+  std::string prefix;
+};
+
+/// A request worked out for one ABI: all that the parser needs to know.
+struct HeaderSet {
+  const Abi* abi = nullptr;
+  /// Sorted by name.
+  std::vector<Header> headers;
+  std::vector<Unchecked> unchecked;
+  /// In search order.
+  std::vector<Root> roots;
+  /// Searched before the System roots, for C++ alone.
+  std::vector<std::string> cxx_folders;
+  std::vector<std::string> flags;
+  bool system = false;
+  /// The request's files with the built-in ones, less other architectures' asm/ folders.
+  FileSystemPtr files;
+};
+
+/// Fails on wrong usage. A path that is missing or holds no header is listed as unchecked.
+Expected<HeaderSet> find_headers(const Request& request, const Abi& abi);
+
+}  // namespace abiparity

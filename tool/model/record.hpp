@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "model/location.hpp"
+
+namespace abiparity {
+
+struct Record;
+using RecordPtr = std::shared_ptr<const Record>;
+
+enum class TypeKind : std::uint8_t { Integer, Enum, Float, Pointer, Struct, Union, Other };
+
+/// A member's or an ioctl argument's type. All but `spelling` and `extents` describe the element,
+/// if it is an array.
+struct Type {
+  /// As written: "__u64", "unsigned long[4]".
+  std::string spelling;
+  /// With typedefs resolved: "unsigned long long".
+  std::string canonical;
+  TypeKind kind = TypeKind::Other;
+  bool is_signed = false;
+  std::uint64_t element_bits = 0;
+  /// Outermost first. `[]` and `[0]` both count 0.
+  std::vector<std::uint64_t> extents;
+  /// Set for a struct or union that has a name. One without has its members in Member::members.
+  RecordPtr record;
+
+  bool is_array() const { return !extents.empty(); }
+  bool is_flexible() const { return is_array() && extents.front() == 0; }
+  bool is_aggregate() const { return kind == TypeKind::Struct || kind == TypeKind::Union; }
+  std::uint64_t element_count() const;
+};
+
+struct Member {
+  /// "" for an anonymous struct or union; the class's name for a base.
+  std::string name;
+  /// In memory order, from the start of the named record.
+  std::uint64_t bit_offset = 0;
+  std::uint64_t bit_size = 0;
+  /// In bytes, with attributes and packing applied.
+  std::uint64_t align = 1;
+  bool is_bit_field = false;
+  bool is_base = false;
+  Type type;
+  /// Of an anonymous member, or of one whose type has no name (its first element, if an array).
+  std::vector<Member> members;
+  /// Of the name.
+  Location location;
+  /// Byte offsets in the file: the declaration's first token, which `int a, b;` share, and the
+  /// closing brace of a type without a name.
+  std::uint32_t declaration_offset = 0;
+  std::uint32_t closing_brace_offset = 0;
+
+  std::uint64_t bit_end() const { return bit_offset + bit_size; }
+  bool is_inline_aggregate() const { return type.is_aggregate() && !type.record; }
+};
+
+struct BitRange {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+
+  bool operator==(const BitRange&) const = default;
+};
+
+struct Record {
+  /// "struct x", "union x", the typedef name of an untagged record, or the qualified C++ name.
+  std::string name;
+  bool is_union = false;
+  bool is_template_instance = false;
+  /// In bytes.
+  std::uint64_t size = 0;
+  std::uint64_t align = 1;
+  std::vector<Member> members;
+  /// Unnamed bit-fields: padding that the author wrote out.
+  std::vector<BitRange> unnamed_bits;
+  Location location;
+  std::uint32_t closing_brace_offset = 0;
+};
+
+}  // namespace abiparity

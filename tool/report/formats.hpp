@@ -1,0 +1,30 @@
+#pragma once
+
+#include <llvm/Support/raw_ostream.h>
+
+#include <span>
+#include <string_view>
+
+#include "model/finding.hpp"
+
+namespace abiparity {
+
+struct ReportStyle {
+  /// Show notes and compatible changes, which all formats but JSON may fold away.
+  bool show_notes = false;
+  /// Text: one line a failing finding or unchecked header, and nothing else.
+  bool quiet = false;
+  bool colour = false;
+};
+
+struct Format {
+  std::string_view name;
+  void (*write)(const Report&, const ReportStyle&, llvm::raw_ostream&);
+};
+
+std::span<const Format> formats();
+
+void write_text(const Report& report, const ReportStyle& style, llvm::raw_ostream& out);
+void write_json(const Report& report, const ReportStyle& style, llvm::raw_ostream& out);
+
+}  // namespace abiparity

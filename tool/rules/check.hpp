@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "model/finding.hpp"
+
+namespace abiparity {
+
+struct CheckOptions {
+  /// Also report implicit padding.
+  bool strict = false;
+};
+
+/// Runs the cross-ABI rules. Gives one finding a fault, merged across pairs and sorted.
+/// `interfaces` must hold every ABI of the pairs.
+std::vector<Finding> check(const std::vector<Interface>& interfaces,
+                           const std::vector<AbiPair>& pairs, const CheckOptions& options = {});
+
+}  // namespace abiparity
