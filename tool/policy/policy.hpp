@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "model/finding.hpp"
+#include "policy/spec.hpp"
+
+namespace abiparity {
+
+/// How much of the spec a run looks at. A waiver is stale only if the run could have used it.
+struct Coverage {
+  bool all_headers = false;
+  bool all_scopes = false;
+};
+
+/// Sets the spec's levels, and moves what the spec or a header's comment waives to
+/// Report::suppressed. Adds a finding for each waiver that is stale or malformed.
+/// The report must hold one finding a fault, and its scopes and unchecked headers.
+void apply_policy(const Spec& spec, const std::vector<Interface>& interfaces, Coverage coverage,
+                  Report& report);
+
+}  // namespace abiparity
