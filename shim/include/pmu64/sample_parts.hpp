@@ -1,0 +1,126 @@
+// Views of a sample's fields of varying length.
+#pragma once
+
+#include <iterator>
+#include <optional>
+
+#include "pmu64/record.hpp"
+
+namespace pmu64 {
+
+/// One counter in ReadValues. What the read format leaves out is 0.
+struct ReadValue {
+  std::uint64_t value = 0;
+  std::uint64_t id = 0;
+  std::uint64_t lost = 0;
+};
+
+/// What read(2) returns for an event or a group, and what sample_field::read records.
+class PMU64_API ReadValues {
+ public:
+  using value_type = ReadValue;
+
+  ReadValues() = default;
+
+  /// The values at the start of `bytes`, or nothing if they are cut short.
+  static std::optional<ReadValues> parse(Bytes bytes, std::uint64_t read_format,
+                                         std::endian order = std::endian::native);
+
+  std::uint64_t time_enabled() const;
+  std::uint64_t time_running() const;
+  std::uint32_t size() const { return count_; }
+  std::uint32_t size_bytes() const { return words_.size() * 8; }
+  ReadValue operator[](std::uint32_t index) const;
+  IndexIterator<ReadValues> begin() const { return {this, 0}; }
+  IndexIterator<ReadValues> end() const { return {this, size()}; }
+
+ private:
+  Words words_;
+  std::uint32_t format_ = 0;
+  std::uint32_t count_ = 0;
+};
+
+struct Frame {
+  std::uint64_t address = 0;
+  CpuMode mode = CpuMode::unknown;
+  bool operator==(const Frame&) const = default;
+};
+
+/// Frames from the innermost out. Context markers are not frames: they set the frames' mode.
+class Callchain {
+ public:
+  class PMU64_API Iterator {
+   public:
+    using value_type = Frame;
+    using difference_type = std::int32_t;
+
+    Iterator() = default;
+    Iterator(Words entries, CpuMode mode) : entries_(entries), mode_(mode) { skip_markers(); }
+    Frame operator*() const { return {entries_[index_], mode_}; }
+    Iterator& operator++() {
+      ++index_;
+      skip_markers();
+      return *this;
+    }
+    void operator++(int) { ++*this; }
+    bool operator==(std::default_sentinel_t /*end*/) const { return index_ >= entries_.size(); }
+
+   private:
+    void skip_markers();
+
+    Words entries_;
+    std::uint32_t index_ = 0;
+    CpuMode mode_ = CpuMode::unknown;
+  };
+
+  Callchain() = default;
+  /// `mode` holds until the first marker.
+  Callchain(Words entries, CpuMode mode) : entries_(entries), mode_(mode) {}
+
+  /// As recorded, markers included.
+  Words entries() const { return entries_; }
+  Iterator begin() const { return {entries_, mode_}; }
+  std::default_sentinel_t end() const { return {}; }
+
+ private:
+  Words entries_;
+  CpuMode mode_ = CpuMode::unknown;
+};
+
+struct Branch {
+  std::uint64_t from = 0;
+  std::uint64_t to = 0;
+  std::uint64_t counters = 0;  ///< With wire::branch_sample::counters.
+  std::uint16_t cycles = 0;
+  std::uint8_t type = 0;
+  std::uint8_t speculation = 0;
+  std::uint8_t new_type = 0;
+  std::uint8_t privilege = 0;
+  bool mispredicted = false;
+  bool predicted = false;
+  bool in_transaction = false;
+  bool aborted = false;
+};
+
+/// Branches from the latest back.
+class PMU64_API BranchStack {
+ public:
+  using value_type = Branch;
+
+  BranchStack() = default;
+  BranchStack(Words entries, Words counters, std::optional<std::uint64_t> hardware_index)
+      : entries_(entries), counters_(counters), hardware_index_(hardware_index) {}
+
+  std::optional<std::uint64_t> hardware_index() const { return hardware_index_; }
+  std::uint32_t size() const { return entries_.size() / 3; }
+  Branch operator[](std::uint32_t index) const;
+  IndexIterator<BranchStack> begin() const { return {this, 0}; }
+  IndexIterator<BranchStack> end() const { return {this, size()}; }
+
+ private:
+  Words entries_;
+  Words counters_;
+  std::optional<std::uint64_t> hardware_index_;
+};
+
+}  // namespace pmu64

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace pmu64::monitor {
+
+/// `pmu64 info`. Returns the exit status: 1 if no event can be opened here.
+int run_info();
+
+}  // namespace pmu64::monitor

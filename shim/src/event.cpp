@@ -1,0 +1,161 @@
+#include "pmu64/event.hpp"
+
+#include <limits>
+
+#include "pmu64/kernel.hpp"
+#include "read_count.hpp"
+#include "refusal.hpp"
+#include "system.hpp"
+#include "text.hpp"
+
+namespace pmu64 {
+namespace {
+
+// The kernel checks an execute breakpoint's length, and what it wants differs.
+Result<void> fit_execute_breakpoint(wire::EventAttr& attr) {
+  const auto kernel = kernel_architecture();
+  if (!kernel) return kernel.error();
+  const bool arm = *kernel == Architecture::arm || *kernel == Architecture::arm64;
+  if (arm && (attr.config1 & 1) != 0) {
+    // The low bit of a function's address marks T32 code.
+    attr.config1 -= 1;
+    attr.config2 = 2;
+  } else {
+    attr.config2 = *kernel == Architecture::x86_64 ? 8 : 4;
+  }
+  return {};
+}
+
+void add_user_modifier(EventSpec& spec) {
+  const auto last_mark = spec.name.find_last_of(":/");
+  const bool has_modifiers =
+      last_mark != std::string::npos &&
+      spec.name.find_first_not_of("IGHpDeS", last_mark + 1) == std::string::npos;
+  spec.name += has_modifiers ? "u" : ":u";
+  spec.attr.flags |= wire::attr_flag::exclude_kernel | wire::attr_flag::exclude_hv;
+  spec.may_exclude_kernel = false;
+}
+
+Result<void> checked(const Event& event, const char* action, int result) {
+  if (result >= 0) return {};
+  return Error::from_errno(std::string("cannot ") + action + " " + in_quotes(event.spec().name),
+                           -result);
+}
+
+}  // namespace
+
+Result<Event> Event::open(EventSpec spec, Placement placement, const Event* group_leader) {
+  wire::EventAttr& attr = spec.attr;
+  // An older kernel takes a longer attr as long as the part that it does not know is zero.
+  attr.size = sizeof attr;
+  if (attr.sig_data > std::numeric_limits<std::uintptr_t>::max()) {
+    return Error{.code = Errc::invalid_argument,
+                 .cause = "the sig_data of " + in_quotes(spec.name) +
+                          " would reach a 32-bit signal handler cut short",
+                 .cure = "keep it below 2^32"};
+  }
+  if (attr.type == wire::event_type::breakpoint && attr.bp_type == wire::breakpoint_type::execute &&
+      attr.config2 == 0) {
+    if (auto fitted = fit_execute_breakpoint(attr); !fitted) return fitted.error();
+  }
+
+  const int leader = group_leader != nullptr ? group_leader->descriptor_ : -1;
+  const auto attempt = [&] {
+    wire::EventAttr copy = attr;
+    return sys::perf_event_open(copy, placement.thread, placement.cpu, leader);
+  };
+  sys::Descriptor opened = attempt();
+  if (opened.error() == EACCES && spec.may_exclude_kernel &&
+      (attr.flags & wire::attr_flag::exclude_kernel) == 0) {
+    add_user_modifier(spec);
+    opened = attempt();
+  }
+  if (opened.error() != 0) return explain_refusal(spec, placement, leader, opened.error());
+  return Event(std::move(spec), placement, opened.release());
+}
+
+Event::Event(EventSpec spec, Placement placement, std::int32_t descriptor)
+    : spec_(std::move(spec)), placement_(placement), descriptor_(descriptor) {}
+
+Event::Event(Event&& other) noexcept
+    : Event(std::move(other.spec_), other.placement_, std::exchange(other.descriptor_, -1)) {}
+
+Event& Event::operator=(Event&& other) noexcept {
+  std::swap(spec_, other.spec_);
+  std::swap(placement_, other.placement_);
+  std::swap(descriptor_, other.descriptor_);
+  return *this;
+}
+
+Event::~Event() { const sys::Descriptor closing(descriptor_); }
+
+Result<void> Event::enable() {
+  return checked(*this, "enable", sys::control(descriptor_, sys::request::enable));
+}
+
+Result<void> Event::disable() {
+  return checked(*this, "disable", sys::control(descriptor_, sys::request::disable));
+}
+
+Result<void> Event::reset() {
+  return checked(*this, "reset", sys::control(descriptor_, sys::request::reset));
+}
+
+Result<void> Event::refresh(std::uint32_t overflows) {
+  return checked(*this, "refresh", sys::control(descriptor_, sys::request::refresh, overflows));
+}
+
+Result<void> Event::set_period(std::uint64_t period) {
+  return checked(*this, "set the period of",
+                 sys::control(descriptor_, sys::request::period, &period));
+}
+
+Result<void> Event::set_filter(const std::string& filter) {
+  return checked(*this, "set the filter of",
+                 sys::control(descriptor_, sys::request::set_filter, filter.c_str()));
+}
+
+Result<void> Event::redirect_output(const Event& owner) {
+  return checked(*this, "share a ring with",
+                 sys::control(descriptor_, sys::request::set_output, owner.descriptor_));
+}
+
+Result<std::uint64_t> Event::id() const {
+  std::uint64_t id = 0;
+  const auto asked =
+      checked(*this, "get the id of", sys::control(descriptor_, sys::request::id, &id));
+  if (!asked) return asked.error();
+  return id;
+}
+
+Error read_error(const Event& event, std::int32_t result) {
+  const std::string action = "cannot read " + in_quotes(event.spec().name);
+  if (result < 0) return Error::from_errno(action, -result);
+  return {.code = Errc::limit_reached,
+          .cause = action + ": it is pinned, and no hardware counter was free",
+          .cure = "pin fewer events"};
+}
+
+Result<Count> Event::read() const {
+  if ((spec_.attr.read_format & wire::read_format::group) != 0) [[unlikely]] {
+    return Error{.code = Errc::invalid_argument, .cause = "a group is read with read_values()"};
+  }
+  Count count;
+  const std::int32_t result = read_count(descriptor_, spec_.attr.read_format, count);
+  if (result <= 0) [[unlikely]] {
+    return read_error(*this, result);
+  }
+  return count;
+}
+
+Result<ReadValues> Event::read_values(std::span<std::uint64_t> buffer) const {
+  const std::int32_t size = sys::read(descriptor_, buffer);
+  if (size > 0) {
+    const auto values =
+        ReadValues::parse(std::as_bytes(buffer).first(size), spec_.attr.read_format);
+    if (values) return *values;
+  }
+  return read_error(*this, size);
+}
+
+}  // namespace pmu64

@@ -1,0 +1,24 @@
+// The kinds of event that parse_events() puts together.
+#pragma once
+
+#include <optional>
+
+#include "pmu64/event_spec.hpp"
+
+namespace pmu64 {
+
+/// A hardware, software, cache or raw event.
+std::optional<EventSpec> generic_event(std::string_view name);
+
+/// `pmu/terms/`, where `pmu` may also be a generic event's name.
+Result<EventSpec> event_with_terms(std::string_view pmu, std::string_view terms,
+                                   const EventSources& sources);
+
+/// The first PMU that lists `name` among its events in sysfs.
+std::optional<std::string> pmu_with_alias(std::string_view name, const EventSources& sources);
+
+/// Both parts may hold shell wildcards.
+Result<std::vector<EventSpec>> tracepoints(std::string_view system, std::string_view name,
+                                           const EventSources& sources);
+
+}  // namespace pmu64
