@@ -47,8 +47,15 @@ struct HeaderSet {
   std::vector<std::string> cxx_folders;
   std::vector<std::string> flags;
   bool system = false;
-  /// The request's files with the built-in ones, less other architectures' asm/ folders.
+  /// The request's files with the built-in ones.
   FileSystemPtr files;
+  /// Folders of another architecture, which must not stand in for this one's.
+  std::vector<std::string> hidden;
+
+  /// Each takes an absolute path. A file outside every root has a null root.
+  const Root* root_of(llvm::StringRef file) const;
+  std::string name_of(llvm::StringRef file) const;
+  bool hides(llvm::StringRef file) const;
 };
 
 /// Fails on wrong usage. A path that is missing or holds no header is listed as unchecked.

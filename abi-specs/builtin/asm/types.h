@@ -1,0 +1,12 @@
+#pragma once
+
+#include <asm/bitsperlong.h>
+
+typedef signed char __s8;
+typedef short __s16;
+typedef int __s32;
+typedef long long __s64;
+typedef unsigned char __u8;
+typedef unsigned short __u16;
+typedef unsigned int __u32;
+typedef unsigned long long __u64;

@@ -1,0 +1,8 @@
+#pragma once
+
+#include <asm/types.h>
+#include <linux/posix_types.h>
+
+typedef __u16 __le16, __be16, __sum16;
+typedef __u32 __le32, __be32, __wsum, __poll_t;
+typedef __u64 __le64, __be64;

@@ -1,0 +1,27 @@
+set(specs ${PROJECT_SOURCE_DIR}/abi-specs)
+set(clang_headers ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include)
+
+file(GLOB_RECURSE own_files CONFIGURE_DEPENDS RELATIVE ${specs}
+     ${specs}/builtin/* ${specs}/report/* ${specs}/rules/*)
+list(APPEND own_files abis.yaml prelude.h libc_prelude.h)
+file(GLOB clang_files RELATIVE ${clang_headers} ${clang_headers}/__std*.h)
+list(APPEND clang_files float.h iso646.h limits.h stdalign.h stdarg.h stdatomic.h stdbool.h
+                        stddef.h stdnoreturn.h)
+
+foreach(name IN LISTS own_files)
+  list(APPEND entries ${name}=${specs}/${name})
+  list(APPEND inputs ${specs}/${name})
+endforeach()
+foreach(name IN LISTS clang_files)
+  list(APPEND entries clang/${name}=${clang_headers}/${name})
+endforeach()
+
+set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedResources.cmake)
+add_custom_command(
+  OUTPUT resource_table.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=resource_table.cpp "-DFILES=${entries}" -P ${embed}
+  DEPENDS ${embed} ${inputs}
+  VERBATIM)
+
+abiparity_add_part(abi SOURCES catalog.cpp resources.cpp resource_table.cpp rule_catalog.cpp
+                   USES model)

@@ -1,0 +1,253 @@
+#include "input/header_set.hpp"
+
+#include <llvm/Support/GlobPattern.h>
+#include <llvm/Support/Path.h>
+
+#include <algorithm>
+#include <set>
+
+#include "input/compile_flags.hpp"
+#include "input/paths.hpp"
+#include "input/system_headers.hpp"
+
+namespace abiparity {
+namespace {
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+std::string substitute(std::string pattern, const Abi& abi) {
+  for (const auto& [key, value] : {std::pair("{arch}", abi.arch), {"{abi}", abi.name}}) {
+    for (std::size_t at = 0; (at = pattern.find(key, at)) != std::string::npos;) {
+      pattern.replace(at, StringRef(key).size(), value);
+    }
+  }
+  return pattern;
+}
+
+class HeaderFinder {
+ public:
+  HeaderFinder(const Request& request, HeaderSet& set)
+      : files_(*request.files), set_(set), abi_(*set.abi) {}
+
+  void add_path(const std::string& typed) {
+    const std::string target = absolute_path(files_, typed);
+    if (!add_headers(target, typed)) return;
+    const bool folder = is_folder(files_, target);
+    const std::string home = folder ? target : path::parent_path(target).str();
+    const std::string include_root = include_root_of(home, folder);
+    const Root root = include_root.empty() ? Root{home, Root::Kind::Folder}
+                                           : Root{include_root, Root::Kind::IncludeRoot};
+    if (std::ranges::find(set_.roots, root.path, &Root::path) == set_.roots.end()) {
+      set_.roots.push_back(root);
+    }
+  }
+
+  void add_system_path(const std::string& typed, const std::vector<std::string>& folders) {
+    for (const std::string& folder : folders) {
+      const std::string target = absolute_path(files_, join_path(folder, typed));
+      if (!files_.exists(target)) continue;
+      add_headers(target, typed);
+      return;
+    }
+    unchecked(typed, folders.empty()
+                         ? text("no headers are installed for {0}; install {1}, or give "
+                                "--sysroot {0}=DIR",
+                                abi_.name, abi_.c_package)
+                         : text("not among the installed headers of {0}", abi_.name));
+  }
+
+ private:
+  void unchecked(std::string file, std::string reason) {
+    set_.unchecked.push_back({std::move(file), abi_.name, std::move(reason)});
+  }
+
+  /// A folder that merely lies somewhere below one called linux is not in an include root.
+  std::string include_root_of(StringRef home, bool was_named) {
+    if (was_named && is_folder(files_, join_path(home, "linux"))) return home.str();
+    if (path::filename(home) == "linux") return path::parent_path(home).str();
+    for (StringRef folder = home; !folder.empty(); folder = path::parent_path(folder)) {
+      if (files_.exists(join_path(folder, "linux/types.h"))) return folder.str();
+    }
+    return "";
+  }
+
+  bool add_headers(const std::string& target, const std::string& typed) {
+    const auto status = files_.status(target);
+    if (!status) {
+      unchecked(typed, status.getError().message());
+      return false;
+    }
+    if (!status->isDirectory()) {
+      add_header(target, *status);
+      return true;
+    }
+    std::set<llvm::sys::fs::UniqueID> visited;
+    if (walk(target, *status, visited) > 0) return true;
+    unchecked(typed, "the folder holds no headers");
+    return false;
+  }
+
+  void add_header(const std::string& file, const llvm::vfs::Status& status) {
+    if (seen_.insert(status.getUniqueID()).second) set_.headers.push_back({.path = file});
+  }
+
+  /// Follows links, but enters each folder once, so a loop of them ends.
+  std::size_t walk(const std::string& folder, const llvm::vfs::Status& folder_status,
+                   std::set<llvm::sys::fs::UniqueID>& visited) {
+    if (!visited.insert(folder_status.getUniqueID()).second) return 0;
+    std::vector<std::pair<bool, std::string>> entries;
+    std::error_code error;
+    for (auto entry = files_.dir_begin(folder, error);
+         !error && entry != llvm::vfs::directory_iterator(); entry.increment(error)) {
+      // Hidden entries are editors' and version control's. Links go last, to leave files their names.
+      if (path::filename(entry->path()).starts_with(".")) continue;
+      entries.emplace_back(entry->type() == llvm::sys::fs::file_type::symlink_file, entry->path());
+    }
+    if (error) unchecked(display_path(files_, folder), error.message());
+    std::ranges::sort(entries);
+
+    std::size_t count = 0;
+    for (const auto& [is_link, entry] : entries) {
+      const auto status = files_.status(entry);
+      if (status && status->isDirectory()) {
+        count += walk(entry, *status, visited);
+      } else if (is_header_name(entry)) {
+        ++count;
+        if (status) {
+          add_header(entry, *status);
+        } else {
+          unchecked(display_path(files_, entry), status.getError().message());
+        }
+      }
+    }
+    return count;
+  }
+
+  llvm::vfs::FileSystem& files_;
+  HeaderSet& set_;
+  const Abi& abi_;
+  std::set<llvm::sys::fs::UniqueID> seen_;
+};
+
+/// Where two headers would get one name, their roots' own paths tell them apart.
+void name_headers(HeaderSet& set) {
+  const auto assign = [&] {
+    for (Header& header : set.headers) header.name = set.name_of(header.path);
+    std::ranges::sort(set.headers, {}, &Header::name);
+    return std::ranges::adjacent_find(set.headers, {}, &Header::name) == set.headers.end();
+  };
+  if (assign()) return;
+  std::string common = set.roots.front().path;
+  const auto is_users = [](const Root& root) { return root.kind != Root::Kind::System; };
+  for (const Root& root : llvm::make_filter_range(set.roots, is_users)) {
+    while (root.path != common && !path_below(root.path, common)) {
+      common = path::parent_path(common).str();
+    }
+  }
+  for (Root& root : llvm::make_filter_range(set.roots, is_users)) {
+    root.prefix = path_below(root.path, common).value_or("");
+  }
+  assign();
+}
+
+/// Hides the architecture's part of each tree that belongs to another one.
+void hide_other_architectures(HeaderSet& set, llvm::vfs::FileSystem& files) {
+  std::set<std::string> folders;
+  for (const Root& root : set.roots) folders.insert(root.path);
+  const auto add_flags = [&](const std::vector<std::string>& flags) {
+    for (const auto& folder : include_folders(flags)) folders.insert(absolute_path(files, folder));
+  };
+  add_flags(set.flags);
+  for (const Header& header : set.headers) add_flags(header.flags);
+
+  for (const std::string& folder : folders) {
+    const std::string arch = architecture_of(files, folder);
+    if (arch.empty() || arch == set.abi->arch) continue;
+    for (const char* part : {"asm", "bits", "gnu", "sys"}) {
+      set.hidden.push_back(join_path(folder, part));
+    }
+    std::erase_if(set.headers, [&](const Header& header) {
+      if (!set.hides(header.path)) return false;
+      set.unchecked.push_back({header.name, set.abi->name, text("it belongs to {0}", arch)});
+      return true;
+    });
+  }
+}
+
+Error drop_skipped(HeaderSet& set, const std::vector<std::string>& patterns) {
+  for (const std::string& pattern : patterns) {
+    auto glob = llvm::GlobPattern::create(pattern);
+    if (!glob) return fail("cannot skip '{0}': {1}", pattern, toString(glob.takeError()));
+    std::erase_if(set.headers, [&](const Header& header) { return glob->match(header.name); });
+    std::erase_if(set.unchecked, [&](const Unchecked& entry) { return glob->match(entry.file); });
+  }
+  return Error::success();
+}
+
+}  // namespace
+
+const Root* HeaderSet::root_of(StringRef file) const {
+  // An include root names a file as #include does, so the innermost wins. Among plain folders
+  // the outermost wins, which keeps names apart.
+  const auto rank = [](const Root& root) {
+    const auto length = static_cast<std::ptrdiff_t>(root.path.size());
+    return root.kind == Root::Kind::Folder ? -length : length;
+  };
+  const Root* best = nullptr;
+  for (const Root& root : roots) {
+    if (path_below(file, root.path) && (!best || rank(root) > rank(*best))) best = &root;
+  }
+  return best;
+}
+
+std::string HeaderSet::name_of(StringRef file) const {
+  if (const Root* root = root_of(file)) {
+    return join_path(root->prefix, *path_below(file, root->path));
+  }
+  for (const auto& folders : {include_folders(flags), cxx_folders}) {
+    for (const std::string& folder : folders) {
+      if (const auto name = path_below(file, absolute_path(*files, folder))) return name->str();
+    }
+  }
+  return path::filename(file).str();
+}
+
+bool HeaderSet::hides(StringRef file) const {
+  return llvm::any_of(hidden, [&](StringRef folder) { return path_below(file, folder); });
+}
+
+Expected<HeaderSet> find_headers(const Request& request, const Abi& abi) {
+  if (Error error = check_flags(request.flags)) return error;
+  auto system = find_system_headers(request, abi);
+  if (!system) return system.takeError();
+
+  HeaderSet set{.abi = &abi,
+                .cxx_folders = system->cxx_folders,
+                .flags = request.flags,
+                .system = request.system,
+                .files = with_resources(request.files)};
+  HeaderFinder finder(request, set);
+  for (const std::string& pattern : request.paths) {
+    if (request.system) {
+      finder.add_system_path(substitute(pattern, abi), system->folders);
+    } else {
+      finder.add_path(substitute(pattern, abi));
+    }
+  }
+  set.roots.push_back({join_path(resource_folder, "clang"), Root::Kind::System});
+  for (const auto& folder : system->folders) set.roots.push_back({folder, Root::Kind::System});
+  set.roots.push_back({join_path(resource_folder, "builtin"), Root::Kind::System});
+  name_headers(set);
+
+  if (!request.compile_commands.empty()) {
+    auto commands = CompileCommands::read(*request.files, request.compile_commands);
+    if (!commands) return commands.takeError();
+    for (Header& header : set.headers) header.flags = commands->flags_for(header.path);
+  }
+  hide_other_architectures(set, *request.files);
+  if (Error error = drop_skipped(set, request.skip)) return error;
+  return set;
+}
+
+}  // namespace abiparity

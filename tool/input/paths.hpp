@@ -1,0 +1,27 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+#include <optional>
+#include <string>
+
+namespace abiparity {
+
+std::string join_path(llvm::StringRef folder, llvm::StringRef name);
+
+/// Absolute, without "." and ".." steps or a closing slash.
+std::string absolute_path(llvm::vfs::FileSystem& files, llvm::StringRef path);
+
+/// Relative to the working folder, if the absolute `path` lies below it.
+std::string display_path(llvm::vfs::FileSystem& files, llvm::StringRef path);
+
+/// The rest of `path`, if it lies below `folder`.
+std::optional<llvm::StringRef> path_below(llvm::StringRef path, llvm::StringRef folder);
+
+bool is_folder(llvm::vfs::FileSystem& files, llvm::StringRef path);
+
+bool is_header_name(llvm::StringRef path);
+bool is_cxx_header_name(llvm::StringRef path);
+
+}  // namespace abiparity

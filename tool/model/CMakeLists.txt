@@ -1,0 +1,1 @@
+abiparity_add_part(model SOURCES constant.cpp finding.cpp layout.cpp location.cpp record.cpp)

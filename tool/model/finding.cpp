@@ -1,0 +1,116 @@
+#include "model/finding.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace abiparity {
+namespace {
+
+template <typename T, typename Key>
+void append_new(std::vector<T>& to, const std::vector<T>& from, Key key) {
+  std::set<decltype(key(from.front()))> seen;
+  for (const T& item : to) seen.insert(key(item));
+  for (const T& item : from) {
+    if (seen.insert(key(item)).second) to.push_back(item);
+  }
+}
+
+void absorb(Finding& into, const Finding& other) {
+  append_new(into.scopes, other.scopes, [](const std::string& scope) { return scope; });
+  append_new(into.affects, other.affects, [](const Affected& item) { return item.name; });
+  append_new(into.layouts, other.layouts,
+             [](const LayoutPair& pair) { return pair.left_label + ":" + pair.right_label; });
+}
+
+/// Keeps the order in which groups, and the findings in each, first appear.
+template <typename Key>
+std::vector<std::vector<Finding>> group_by(std::vector<Finding> findings, Key key) {
+  std::map<decltype(key(findings.front())), std::size_t> index;
+  std::vector<std::vector<Finding>> groups;
+  for (Finding& finding : findings) {
+    const auto [entry, is_new] = index.try_emplace(key(finding), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[entry->second].push_back(std::move(finding));
+  }
+  return groups;
+}
+
+void sort_by_place(std::vector<Finding>& findings) {
+  std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
+    return std::tie(finding.location.file(), finding.location.line, finding.location.column,
+                    finding.subject);
+  });
+}
+
+}  // namespace
+
+std::vector<Finding> merge_scopes(std::vector<Finding> findings) {
+  const auto fault = [](const Finding& f) {
+    return std::tuple(f.subject, f.member, f.rule, f.level, f.location.file());
+  };
+  std::vector<Finding> merged;
+  for (auto& group : group_by(std::move(findings), fault)) {
+    for (const Finding& other : llvm::drop_begin(group)) absorb(group.front(), other);
+    merged.push_back(std::move(group.front()));
+  }
+  sort_by_place(merged);
+  return merged;
+}
+
+std::vector<Finding> fold_by_subject(std::vector<Finding> findings) {
+  const auto subject = [](const Finding& f) {
+    return std::tuple(f.subject, f.level, f.location.file());
+  };
+  std::vector<Finding> folded;
+  for (auto& group : group_by(std::move(findings), subject)) {
+    // Ties go to the first member; a fault of the whole record stands on an earlier line.
+    const auto leader = std::ranges::max_element(group, {}, [](const Finding& finding) {
+      return std::pair(finding.scopes.size(), !finding.member.empty());
+    });
+    Finding lead = std::move(*leader);
+    group.erase(leader);
+    for (Finding& other : group) {
+      absorb(lead, other);
+      other.affects.clear();
+      other.layouts.clear();
+    }
+    lead.further = std::move(group);
+    folded.push_back(std::move(lead));
+  }
+  sort_by_place(folded);
+  return folded;
+}
+
+std::string_view level_name(Level level, ReportKind kind) {
+  static constexpr std::string_view names[2][3] = {{"note", "warning", "error"},
+                                                   {"compatible", "review", "breaking"}};
+  return names[static_cast<int>(kind)][static_cast<int>(level)];
+}
+
+std::size_t Report::count(Level level) const {
+  return std::ranges::count(findings, level, &Finding::level);
+}
+
+void Report::cover(const std::vector<Interface>& interfaces) {
+  std::set<std::string_view> headers;
+  std::set<std::pair<std::string_view, std::string_view>> records;
+  for (const Interface& interface : interfaces) {
+    llvm::append_range(unchecked, interface.unchecked);
+    for (const Unit& unit : interface.units) {
+      headers.insert(unit.header);
+      for (const RecordPtr& record : unit.records) {
+        records.emplace(record->name, record->location.file());
+      }
+    }
+  }
+  header_count = std::max(header_count, headers.size());
+  record_count = std::max(record_count, records.size());
+  std::ranges::sort(unchecked);
+  unchecked.erase(std::unique(unchecked.begin(), unchecked.end()), unchecked.end());
+}
+
+}  // namespace abiparity
