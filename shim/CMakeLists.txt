@@ -52,6 +52,7 @@ set_target_properties(pmu64 PROPERTIES
     UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${library_sources} PROPERTIES UNITY_GROUP core)
 add_subdirectory(src/perfdata)
+add_subdirectory(src/trace)
 
 if(PMU64_BUILD_MONITOR)
   set(monitor_sources monitor/info.cpp monitor/stat.cpp monitor/stat_table.cpp monitor/workload.cpp)
@@ -63,6 +64,5 @@ if(PMU64_BUILD_MONITOR)
   set_source_files_properties(${monitor_sources} PROPERTIES UNITY_GROUP counting)
   # Optimising CLI11 would triple the build's time, and speed up nothing that matters.
   set_source_files_properties(monitor/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
-  add_subdirectory(src/trace)
   add_subdirectory(monitor/profile)
 endif()

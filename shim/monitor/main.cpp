@@ -8,6 +8,7 @@
 
 #include "info.hpp"
 #include "pmu64/kernel.hpp"
+#include "profile/commands.hpp"
 #include "stat.hpp"
 #include "workload_options.hpp"
 
@@ -48,6 +49,7 @@ int run(int argc, char** argv) {
   int status = 0;
   add_info_command(app, status);
   add_stat_command(app, status);
+  add_profile_commands(app, status);
   try {
     app.parse(arguments_for_cli11(argc, argv));
   } catch (const CLI::ParseError& error) {

@@ -1,0 +1,68 @@
+// Writes perf.data that perf opens on a machine of any word size and byte order.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "pmu64/perf_data.hpp"
+#include "pmu64/result.hpp"
+#include "pmu64/side_band.hpp"
+
+namespace pmu64 {
+
+class Sampler;
+
+/// The events of a sampler, as a file must describe them.
+PMU64_API std::vector<RecordedEvent> recorded_events(const Sampler& sampler);
+
+enum class PerfDataLayout : std::uint8_t {
+  file,  ///< The usual one, for an empty regular file.
+  pipe,  ///< That of `perf record -o -`, which needs no seeking.
+};
+
+/// The add functions only collect; end_round() and finish() write, and report any failure. After
+/// a failure the file still opens, with the records that had room.
+class PMU64_API PerfDataWriter {
+ public:
+  /// Replaces the file at `path`. Errors do not repeat the path.
+  static Result<PerfDataWriter> create(const std::string& path, std::vector<RecordedEvent> events,
+                                       RecordingInfo info);
+  /// Borrows a descriptor.
+  static Result<PerfDataWriter> attach(std::int32_t descriptor, PerfDataLayout layout,
+                                       std::vector<RecordedEvent> events, RecordingInfo info);
+
+  PerfDataWriter(PerfDataWriter&&) noexcept;
+  PerfDataWriter& operator=(PerfDataWriter&&) noexcept;
+  /// Without finish(), the file reads as cut off after the last round.
+  ~PerfDataWriter();
+
+  /// A record from a ring.
+  void add(Record record);
+
+  // Records of what was there before sampling began. They have no time, so they apply at once.
+  void add_comm(wire::ThreadIds thread, std::string_view name);
+  /// The child does not inherit mappings: add its own.
+  void add_fork(wire::ThreadIds parent, wire::ThreadIds child);
+  /// `mode` is CpuMode::user or CpuMode::kernel. The build id is not written.
+  void add_mapping(const MappingRecord& mapping, CpuMode mode);
+
+  /// The total that perf report shows as lost.
+  void add_lost_samples(std::uint64_t count);
+
+  /// Call it each time that every ring has been drained: readers sort by time a round at a time.
+  Result<void> end_round();
+  /// Completes the file. Nothing can be added afterwards.
+  Result<void> finish();
+
+  /// Bytes written so far.
+  std::uint64_t size() const;
+
+ private:
+  struct State;
+  explicit PerfDataWriter(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace pmu64
