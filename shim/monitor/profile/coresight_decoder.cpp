@@ -23,17 +23,17 @@ std::string error_text(ocsd_err_t error) {
   return text.data();
 }
 
-// `core` is a product, "Cortex-R5", or an architecture, "ARMv8.1-M". Each Armv8 version only adds
+// `core` is a product, "cortex-r5", or an architecture, "armv8.1-m". Each Armv8 version only adds
 // branch instructions, so the latest serves for all.
 ocsd_arch_profile_t architecture_of(const std::string& core) {
   constexpr std::array<std::string_view, 16> armv7{
-      "Cortex-A5",  "Cortex-A7", "Cortex-A8", "Cortex-A9", "Cortex-A12", "Cortex-A15",
-      "Cortex-A17", "Cortex-R4", "Cortex-R5", "Cortex-R7", "Cortex-R8",  "Cortex-M0",
-      "Cortex-M0+", "Cortex-M3", "Cortex-M4", "Cortex-M7"};
-  const bool is_v7 = core.starts_with("ARMv7") || std::ranges::find(armv7, core) != armv7.end();
+      "cortex-a5",  "cortex-a7", "cortex-a8", "cortex-a9", "cortex-a12", "cortex-a15",
+      "cortex-a17", "cortex-r4", "cortex-r5", "cortex-r7", "cortex-r8",  "cortex-m0",
+      "cortex-m0+", "cortex-m3", "cortex-m4", "cortex-m7"};
+  const bool is_v7 = core.starts_with("armv7") || std::ranges::find(armv7, core) != armv7.end();
   const auto has = [&](const char* part) { return core.find(part) != std::string::npos; };
-  if (has("-M")) return {is_v7 ? ARCH_V7 : ARCH_V8, profile_CortexM};
-  return {is_v7 ? ARCH_V7 : ARCH_V8_max, has("-R") ? profile_CortexR : profile_CortexA};
+  if (has("-m")) return {is_v7 ? ARCH_V7 : ARCH_V8, profile_CortexM};
+  return {is_v7 ? ARCH_V7 : ARCH_V8_max, has("-r") ? profile_CortexR : profile_CortexA};
 }
 
 template <class Config>
@@ -123,15 +123,15 @@ struct CoreSightDecoder::State {
 
   void add_source(const Device& core, const Device& source) {
     const std::string protocol = source.type.substr(0, source.type.find('.'));
-    if (protocol == "ETM3") {
+    if (protocol == "etm3") {
       add_decoder(OCSD_BUILTIN_DCD_ETMV3, etm3_config<ocsd_etmv3_cfg>(source), core, source);
-    } else if (protocol == "PTM1" || protocol == "PFT1") {
+    } else if (protocol == "ptm1" || protocol == "pft1") {
       add_decoder(OCSD_BUILTIN_DCD_PTM, etm3_config<ocsd_ptm_cfg>(source), core, source);
-    } else if (protocol == "ETM4") {
+    } else if (protocol == "etm4") {
       add_decoder(OCSD_BUILTIN_DCD_ETMV4I, etm4_config<ocsd_etmv4_cfg>(source), core, source);
-    } else if (protocol == "ETE") {
+    } else if (protocol == "ete") {
       add_decoder(OCSD_BUILTIN_DCD_ETE, etm4_config<ocsd_ete_cfg>(source), core, source);
-    } else if (protocol != "ITM" && protocol != "STM") {  // These two trace no instructions.
+    } else if (!source.traces_software()) {
       source.file.fail("the source type '" + source.type + "' is not supported",
                        "pmu64 decodes ETM3, PTM1, ETM4 and ETE");
     }

@@ -20,8 +20,11 @@ struct MemoryDump {
 
 struct Device {
   IniFile file;
-  std::string type;  // "Cortex-A53", "ETM4".
+  std::string type;  // In lower case: "cortex-a53", "etm4".
   std::vector<MemoryDump> dumps;
+
+  // Such a source carries what programs write to it, and no instructions.
+  bool traces_software() const { return type.starts_with("itm") || type.starts_with("stm"); }
 
   // Throws if the register is absent and has no `fallback`.
   std::uint32_t register_value(const std::string& name,
@@ -48,8 +51,9 @@ struct TraceBuffer {
 };
 
 struct Snapshot {
-  std::map<std::string, Device> devices;
+  std::map<std::string, Device> devices;  // By name_key().
   std::vector<TraceBuffer> buffers;
+  std::vector<std::string> sources_without_core;      // In a buffer, but not to be decoded.
   std::map<std::filesystem::path, MappedFile> files;  // Behind every Bytes above.
 };
 

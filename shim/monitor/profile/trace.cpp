@@ -117,6 +117,10 @@ class TracePrinter final : public TraceListener {
 int run_trace(const TraceOptions& options) {
   const Snapshot snapshot = read_snapshot(options.folder);
   int status = 0;
+  for (const std::string& source : snapshot.sources_without_core) {
+    warn("source " + source + " is left out, since [core_trace_sources] gives it no core");
+    status = 1;
+  }
   bool has_instruction_source = false;
   for (const TraceBuffer& buffer : snapshot.buffers) {
     CoreSightDecoder decoder(snapshot, buffer);
