@@ -68,7 +68,7 @@ inline Error malformed(std::string cause) { return {Errc::malformed_data, std::m
 
 inline Error compression_not_supported() {
   return {Errc::not_supported, "compressed records (perf record -z) are not supported",
-          "record without -z, or unpack the file with: perf inject -i FILE -o PLAIN"};
+          "record without -z, or read this file with perf script"};
 }
 
 }  // namespace pmu64::perfdata
