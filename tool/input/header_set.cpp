@@ -226,6 +226,7 @@ Expected<HeaderSet> find_headers(const Request& request, const Abi& abi) {
                 .cxx_folders = system->cxx_folders,
                 .flags = request.flags,
                 .system = request.system,
+                .has_system_headers = !system->folders.empty(),
                 .files = with_resources(request.files)};
   HeaderFinder finder(request, set);
   for (const std::string& pattern : request.paths) {

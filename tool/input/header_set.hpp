@@ -47,6 +47,8 @@ struct HeaderSet {
   std::vector<std::string> cxx_folders;
   std::vector<std::string> flags;
   bool system = false;
+  /// Whether there are more than the built-in ones.
+  bool has_system_headers = false;
   /// The request's files with the built-in ones.
   FileSystemPtr files;
   /// Folders of another architecture, which must not stand in for this one's.

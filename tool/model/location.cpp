@@ -15,6 +15,10 @@ std::string_view Location::source_line() const {
   return rest.substr(0, rest.find_first_of("\r\n"));
 }
 
+bool is_architecture_file(std::string_view name) {
+  return name.starts_with("asm/") || name.starts_with("asm-generic/");
+}
+
 Location location_in(std::string file, std::uint32_t line) {
   auto source = std::make_shared<SourceFile>();
   source->path = file;

@@ -32,6 +32,9 @@ struct Location {
   std::string_view source_line() const;
 };
 
+/// Whether a SourceFile::name lies in asm/ or asm-generic/.
+bool is_architecture_file(std::string_view name);
+
 /// A location for a whole file, or for one whose content is not at hand.
 Location location_in(std::string file, std::uint32_t line = 0);
 

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <clang/Parse/Parser.h>
+
+#include "extract/record_reader.hpp"
+#include "model/constant.hpp"
+
+namespace abiparity {
+
+/// Evaluates macros, enumerators and constexpr variables. The parser must rest at the end of input.
+class ConstantReader {
+ public:
+  ConstantReader(clang::Parser& parser, Journal& journal, RecordReader& records);
+
+  /// Nothing, if it is not an integer constant.
+  std::optional<Constant> read_macro(clang::IdentifierInfo& name, const clang::MacroInfo& macro);
+  std::optional<Constant> read_variable(const clang::VarDecl& variable);
+  void read_enumerators(const clang::EnumDecl& enumeration, const std::string& enum_name,
+                        std::vector<Constant>& constants);
+
+ private:
+  Journal::Expansion expand(clang::IdentifierInfo& name, const clang::MacroInfo& macro);
+  const clang::Expr* parse_tokens();
+  bool evaluate(const clang::Expr& expression, Constant& constant);
+  void set_type(clang::QualType type, Constant& constant);
+  void inspect(const clang::Stmt& node, Constant& constant);
+  void measure(clang::QualType type, Constant& constant);
+  void describe_initializer(const clang::Expr& initializer, Constant& constant);
+  std::string text_of(clang::SourceRange range) const;
+
+  clang::Parser& parser_;
+  clang::Sema& sema_;
+  clang::Preprocessor& preprocessor_;
+  clang::ASTContext& context_;
+  Journal& journal_;
+  RecordReader& records_;
+  std::vector<clang::Token> tokens_;
+};
+
+}  // namespace abiparity
