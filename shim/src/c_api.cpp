@@ -28,9 +28,9 @@ static_assert(sizeof(pmu64_shared_counter) == sizeof(SharedCounter));
 
 thread_local std::string last_message;
 
-// No exception may cross into C.
+// No exception may cross into C. Not noexcept, which would turn pthread_cancel() into an abort.
 template <class Body>
-[[gnu::always_inline]] inline pmu64_status guarded(Body body) noexcept {
+[[gnu::always_inline]] inline pmu64_status guarded(Body body) {
   try {
     body();
     return PMU64_OK;

@@ -17,16 +17,18 @@ struct Counters::State {
   [[gnu::always_inline]] Result<void> read_each(Visitor visit) {
     Count* baseline = at_reset.data();
     for (const OpenGroup& group : open.groups) {
-      const Event& leader = group.events.front();
-      const std::int32_t size = sys::read(leader.descriptor(), buffer);
-      if (size <= 0) [[unlikely]] {
-        return read_error(leader, size);
-      }
-      // Alone: value, times. In a group: the number of values, times, values.
-      const bool grouped = (leader.spec().attr.read_format & wire::read_format::group) != 0;
-      const std::uint64_t* value = buffer.data() + (grouped ? 3 : 0);
-      for (const std::uint32_t index : group.indices) {
-        visit(index, Count{0, *value++, buffer[1], buffer[2]}, *baseline++);
+      for (std::size_t member = 0; member < group.events.size(); ++member) {
+        const Event& event = group.events[member];
+        const bool together = (event.spec().attr.read_format & wire::read_format::group) != 0;
+        if (member == 0 || !together) {
+          const std::int32_t size = sys::read(event.descriptor(), buffer);
+          if (size <= 0) [[unlikely]] {
+            return read_error(event, size);
+          }
+        }
+        // Alone: value, times. Together: the number of values, times, values.
+        const std::uint64_t value = buffer[together ? 3 + member : 0];
+        visit(group.indices[member], Count{0, value, buffer[1], buffer[2]}, *baseline++);
       }
     }
     return {};
@@ -44,8 +46,10 @@ Result<Counters> Counters::open(const std::vector<EventGroup>& groups, const Tar
   if (!placements) return placements.error();
   std::vector<EventGroup> counting = groups;
   for (EventGroup& group : counting) {
+    // Reading an inherited group at once fails with ECHILD whenever a child is starting or ending.
+    const bool together = group.size() > 1 && !target.follows_children();
     for (EventSpec& spec : group) {
-      spec.attr.read_format = both_times | (group.size() > 1 ? wire::read_format::group : 0);
+      spec.attr.read_format = both_times | (together ? wire::read_format::group : 0);
       spec.attr.sample_type = 0;
     }
   }

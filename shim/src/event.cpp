@@ -26,14 +26,26 @@ Result<void> fit_execute_breakpoint(wire::EventAttr& attr) {
   return {};
 }
 
-void add_user_modifier(EventSpec& spec) {
+EventSpec with_user_modifier(EventSpec spec) {
   const auto last_mark = spec.name.find_last_of(":/");
   const bool has_modifiers =
       last_mark != std::string::npos &&
-      spec.name.find_first_not_of("IGHpDeS", last_mark + 1) == std::string::npos;
+      spec.name.find_first_not_of("IGHpPDeS", last_mark + 1) == std::string::npos;
   spec.name += has_modifiers ? "u" : ":u";
   spec.attr.flags |= wire::attr_flag::exclude_kernel | wire::attr_flag::exclude_hv;
   spec.may_exclude_kernel = false;
+  return spec;
+}
+
+sys::Descriptor open_as_precise_as_possible(EventSpec& spec, Placement placement, int leader) {
+  for (;;) {
+    wire::EventAttr copy = spec.attr;
+    sys::Descriptor opened = sys::perf_event_open(copy, placement.thread, placement.cpu, leader);
+    const bool refused = opened.error() == EOPNOTSUPP || opened.error() == EINVAL;
+    const bool precise = (spec.attr.flags & wire::attr_flag::precise_ip) != 0;
+    if (!refused || !precise || !spec.may_lower_precision) return opened;
+    spec.attr.flags -= wire::precise_ip_flags(1);
+  }
 }
 
 Result<void> checked(const Event& event, const char* action, int result) {
@@ -60,15 +72,16 @@ Result<Event> Event::open(EventSpec spec, Placement placement, const Event* grou
   }
 
   const int leader = group_leader != nullptr ? group_leader->descriptor_ : -1;
-  const auto attempt = [&] {
-    wire::EventAttr copy = attr;
-    return sys::perf_event_open(copy, placement.thread, placement.cpu, leader);
-  };
-  sys::Descriptor opened = attempt();
+  sys::Descriptor opened = open_as_precise_as_possible(spec, placement, leader);
   if (opened.error() == EACCES && spec.may_exclude_kernel &&
       (attr.flags & wire::attr_flag::exclude_kernel) == 0) {
-    add_user_modifier(spec);
-    opened = attempt();
+    EventSpec user_only = with_user_modifier(spec);
+    sys::Descriptor retried = open_as_precise_as_possible(user_only, placement, leader);
+    // Many PMUs from sysfs cannot exclude the kernel, and then permission is what is lacking.
+    if (retried.error() != EINVAL || attr.type <= wire::event_type::breakpoint) {
+      spec = std::move(user_only);
+      opened = std::move(retried);
+    }
   }
   if (opened.error() != 0) return explain_refusal(spec, placement, leader, opened.error());
   return Event(std::move(spec), placement, opened.release());

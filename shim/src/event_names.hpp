@@ -14,8 +14,11 @@ std::optional<EventSpec> generic_event(std::string_view name);
 Result<EventSpec> event_with_terms(std::string_view pmu, std::string_view terms,
                                    const EventSources& sources);
 
-/// The first PMU that lists `name` among its events in sysfs.
-std::optional<std::string> pmu_with_alias(std::string_view name, const EventSources& sources);
+/// The PMUs that list `name` among their events in sysfs.
+std::vector<std::string> pmus_with_alias(std::string_view name, const EventSources& sources);
+
+/// Whether the PMU with that EventAttr::type lists `term` in sysfs.
+bool pmu_has_term(std::uint32_t type, std::string_view term, const EventSources& sources);
 
 /// Both parts may hold shell wildcards.
 Result<std::vector<EventSpec>> tracepoints(std::string_view system, std::string_view name,

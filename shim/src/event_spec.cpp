@@ -15,7 +15,7 @@ using Specs = std::vector<EventSpec>;
 // Far above any real list; they keep wildcards from multiplying without end.
 constexpr std::size_t longest_list = 1U << 16;
 constexpr std::size_t most_events = 1U << 14;
-constexpr std::string_view modifier_letters = "ukhIGHpDeS";
+constexpr std::string_view modifier_letters = "ukhIGHpPDeS";
 
 Error syntax_error(std::string_view text, const std::string& what, const char* cure = "") {
   return {.code = Errc::invalid_argument, .cause = in_quotes(text) + " " + what, .cure = cure};
@@ -33,11 +33,15 @@ Result<void> apply_modifiers(EventSpec& spec, std::string_view modifiers, bool l
     return modifiers.find(letter) != std::string_view::npos ? bits : 0;
   };
   std::uint64_t& flags = spec.attr.flags;
-  const auto precision = std::ranges::count(modifiers, 'p') +
-                         ((flags & flag::precise_ip) >> std::countr_zero(flag::precise_ip));
+  auto precision = std::ranges::count(modifiers, 'p') +
+                   ((flags & flag::precise_ip) >> std::countr_zero(flag::precise_ip));
   if (modifiers.find_first_not_of(modifier_letters) != std::string_view::npos || precision > 3) {
     return syntax_error(modifiers, "is not a list of modifiers",
-                        "they are u, k, h, I, G, H, p (up to ppp), D, e and S");
+                        "they are u, k, h, I, G, H, p (up to ppp), P, D, e and S");
+  }
+  if (modifiers.find('P') != std::string_view::npos) {
+    spec.may_lower_precision = true;
+    precision = 3;
   }
   const std::uint64_t levels = if_given('u', flag::exclude_user) |
                                if_given('k', flag::exclude_kernel) |
@@ -107,11 +111,17 @@ Result<Unmodified> parse_named(std::string_view text, const EventSources& source
     result.specs[0].name = text;
     return result;
   }
-  if (const auto pmu = pmu_with_alias(name, sources)) {
-    auto spec = event_with_terms(*pmu, name, sources);
-    if (!spec) return spec.error();
-    spec->name = text;
-    return Unmodified{{*spec}, rest.value_or("")};
+  if (const auto pmus = pmus_with_alias(name, sources); !pmus.empty()) {
+    Unmodified result{{}, rest.value_or("")};
+    for (const std::string& pmu : pmus) {
+      auto spec = event_with_terms(pmu, name, sources);
+      if (!spec) return spec.error();
+      spec->name = text;
+      if (pmus.size() > 1)
+        spec->name = (pmu + '/').append(name).append("/").append(result.modifiers);
+      result.specs.push_back(std::move(*spec));
+    }
+    return result;
   }
   if (!rest || rest->find_first_not_of(modifier_letters) == std::string_view::npos) {
     return Error{.code = Errc::unknown_event,
@@ -127,7 +137,7 @@ Result<Unmodified> parse_named(std::string_view text, const EventSources& source
   return Unmodified{*specs, modifiers.value_or("")};
 }
 
-// More than one only for tracepoints with wildcards.
+// More than one for tracepoints with wildcards, and for a name that several PMUs have.
 Result<Specs> parse_item(std::string_view text, const EventSources& sources) {
   auto parsed = text.starts_with("mem:")                   ? parse_breakpoint(text)
                 : text.find('/') != std::string_view::npos ? parse_terms(text, sources)

@@ -66,17 +66,20 @@ std::optional<std::uint64_t> number_in(const std::array<Spellings, N>& table,
   return found - table.begin();
 }
 
-// CACHE-OPERATION, or CACHE-OPERATION-misses.
+// CACHE-OPERATION, CACHE-OPERATION-misses, or CACHE-misses for loads.
 std::optional<std::uint64_t> cache_config(std::string_view name) {
   constexpr std::string_view miss_suffix = "-misses";
-  const bool misses = name.ends_with(miss_suffix);
-  if (misses) name.remove_suffix(miss_suffix.size());
+  const std::uint64_t misses = name.ends_with(miss_suffix) ? 1U << 16 : 0;
+  if (misses != 0) {
+    name.remove_suffix(miss_suffix.size());
+    if (const auto cache = number_in(caches, name)) return *cache | misses;
+  }
   const auto dash = name.rfind('-');
   if (dash == std::string_view::npos) return std::nullopt;
   const auto cache = number_in(caches, name.substr(0, dash));
   const auto operation = number_in(cache_operations, name.substr(dash + 1));
   if (!cache || !operation) return std::nullopt;
-  return *cache | *operation << 8 | (misses ? 1U << 16 : 0);
+  return *cache | *operation << 8 | misses;
 }
 
 }  // namespace

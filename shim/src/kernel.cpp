@@ -17,6 +17,12 @@ constexpr std::pair<Architecture, Architecture> possible_kernels =
     {Architecture::ppc32, Architecture::ppc64};
 #elif defined(__s390__)
     {Architecture::other, Architecture::s390x};
+#elif defined(__mips__)
+    {Architecture::mips32, Architecture::mips64};
+#elif defined(__riscv)
+    {Architecture::riscv32, Architecture::riscv64};
+#elif defined(__sparc__)
+    {Architecture::other, Architecture::sparc64};
 #else
     {Architecture::other, Architecture::other};
 #endif
@@ -47,8 +53,9 @@ Result<Architecture> kernel_architecture() {
 }
 
 std::string_view architecture_name(Architecture architecture) {
-  static constexpr std::array names = {"other",   "i386", "x86_64", "arm",
-                                       "aarch64", "ppc",  "ppc64",  "s390x"};
+  static constexpr std::array names = {"other",   "i386",    "x86_64", "arm",  "aarch64",
+                                       "ppc",     "ppc64",   "s390x",  "mips", "mips64",
+                                       "riscv32", "riscv64", "sparc64"};
   const auto index = static_cast<std::size_t>(architecture);
   return names[index < names.size() ? index : 0];
 }

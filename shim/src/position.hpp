@@ -1,8 +1,8 @@
 // The 64-bit positions that a ring's reader shares with the kernel.
 //
-// A 32-bit program touches them half by half. A plain 64-bit access would tear, and a 64-bit
-// atomic may be a compare-and-swap, which faults on a read-only mapping, or a lock in libatomic,
-// which the kernel knows nothing of.
+// A 32-bit program loads them half by half. A plain 64-bit load would tear, and a 64-bit atomic
+// may be a compare-and-swap, which faults on a read-only mapping, or a lock in libatomic, which
+// the kernel knows nothing of.
 #pragma once
 
 #include <bit>
@@ -31,10 +31,13 @@ inline std::uint64_t load_position(const std::uint64_t& position) {
 }
 
 /// Release: pairs with the kernel's control dependency between loading the tail and storing data.
-/// The kernel masks the tail to the ring's size, so the moment between the halves is harmless.
+/// The kernel masks a data tail to the ring's size, but stops a trace at a torn AUX tail, so the
+/// store is whole wherever the CPU can do that. Only writable mappings have a tail.
 inline void store_position(std::uint64_t& position, std::uint64_t value) {
-#if UINTPTR_MAX > UINT32_MAX
-  __atomic_store_n(&position, value, __ATOMIC_RELEASE);
+#ifdef __GCC_HAVE_SYNC_COMPARE_AND_SWAP_8
+  // Stating the alignment keeps Clang for i386 from calling libatomic.
+  using Aligned [[gnu::aligned(8)]] = std::uint64_t;
+  __atomic_store_n(static_cast<Aligned*>(&position), value, __ATOMIC_RELEASE);
 #else
   auto* halves = reinterpret_cast<PositionHalf*>(&position);
   __atomic_store_n(halves + high_half, static_cast<std::uint32_t>(value >> 32), __ATOMIC_RELEASE);

@@ -30,6 +30,12 @@ RegisterFile register_file(Architecture kernel, RegisterAbi abi) {
       return {0x1'ffff'ffff, 32, 1};
     case Architecture::s390x:
       return {0x2'0000'ffff, 33, 15};
+    case Architecture::mips32:
+    case Architecture::mips64:
+      return {0xf3ff'ffff, 0, 29};  // r26 and r27 are the kernel's own.
+    case Architecture::riscv32:
+    case Architecture::riscv64:
+      return {0xffff'ffff, 0, 2};
     default:
       return {};
   }
@@ -72,6 +78,8 @@ std::string register_name(Architecture kernel, RegisterAbi abi, std::uint32_t in
     return index >= 10 ? names[index] : (wide ? 'r' : 'e') + std::string(names[index]);
   }
   if (index == file.program_counter) return "pc";
+  if (kernel == Architecture::riscv32 || kernel == Architecture::riscv64)
+    return numbered('x', index);
   if (kernel != Architecture::arm && kernel != Architecture::arm64) return numbered('r', index);
   if (index == file.stack_pointer) return "sp";
   if (index == (wide ? 30 : 14)) return "lr";

@@ -67,6 +67,8 @@ struct Ring::State {
   } batch;
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(data.size()); }
+  // In a forked child, which does not get the mapping.
+  bool left_behind() const { return descriptor >= 0 && !mapping.present(); }
 
   Bytes copy_out(std::uint32_t offset, std::uint32_t count) {
     const std::uint32_t before_end = std::min(count, size() - offset);
@@ -121,7 +123,7 @@ Result<Ring> Ring::attach(std::span<std::byte> memory, RingMode mode) {
 Bytes Ring::first_run() {
   State& ring = *state_;
   State::Batch& batch = ring.batch = {.head = ring.drained_head};
-  if (ring.descriptor >= 0 && !ring.mapping.present()) {
+  if (ring.left_behind()) {
     batch.error = {.code = Errc::invalid_argument,
                    .cause = "a forked child cannot drain its parent's ring"};
     return {};
@@ -196,12 +198,15 @@ void Ring::resume() {
 }
 
 std::uint64_t Ring::lost() const { return state_->lost; }
-std::uint64_t Ring::head() const { return load_position(state_->page->data_head); }
+std::uint64_t Ring::head() const {
+  return state_->left_behind() ? state_->drained_head : load_position(state_->page->data_head);
+}
 std::uint32_t Ring::size_bytes() const { return state_->size(); }
 
 struct AuxRing::State {
   sys::Mapping mapping;
   wire::MmapPage* page;
+  std::uint64_t drained;
 };
 
 AuxRing::AuxRing(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -221,7 +226,8 @@ Result<AuxRing> Ring::map_aux(std::uint32_t pages, std::uint64_t offset) {
   page.aux_size = *size;
   sys::Mapping mapping(state_->descriptor, page.aux_offset, *size, true);
   if (mapping.error() == 0) {
-    return AuxRing(std::make_unique<AuxRing::State>(AuxRing::State{std::move(mapping), &page}));
+    return AuxRing(std::make_unique<AuxRing::State>(
+        AuxRing::State{std::move(mapping), &page, load_position(page.aux_tail)}));
   }
   Error error = mapping_error(*size, mapping.error());
   if (mapping.error() == EOPNOTSUPP)
@@ -236,18 +242,20 @@ Result<void> AuxRing::drain(const std::function<void(std::uint64_t, Bytes)>& vis
   }
   const Bytes data = state_->mapping.bytes();
   const std::uint64_t head = load_position(state_->page->aux_head);
-  const std::uint64_t tail = load_position(state_->page->aux_tail);
-  const std::uint64_t fresh = distance_between(tail, head);
+  // A 32-bit kernel sign-extends this head, so only its low half counts.
+  const std::uint64_t tail = state_->drained;
+  const auto fresh = static_cast<std::uint32_t>(head - tail);
   Result<void> result;
   if (fresh > data.size()) {
     result = overrun_error(tail, head);
   } else if (fresh != 0) {
     const Bytes to_end = data.subspan(static_cast<std::size_t>(tail & (data.size() - 1)));
-    const Bytes first = to_end.first(std::min<std::uint64_t>(fresh, to_end.size()));
+    const Bytes first = to_end.first(std::min<std::size_t>(fresh, to_end.size()));
     visit(tail, first);
     if (first.size() < fresh) visit(tail + first.size(), data.first(fresh - first.size()));
   }
   store_position(state_->page->aux_tail, head);
+  state_->drained += fresh;
   return result;
 }
 

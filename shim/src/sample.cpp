@@ -188,7 +188,13 @@ Registers Sample::user_registers() const {
 }
 
 Registers Sample::interrupt_registers() const {
-  return registers_in(later(field::regs_intr), decoder_->attr_.sample_regs_intr, decoder_->order_);
+  const Registers tagged =
+      registers_in(later(field::regs_intr), decoder_->attr_.sample_regs_intr, decoder_->order_);
+  // The tag is the task's even when the registers are those of its 64-bit kernel.
+  const bool of_wide_kernel =
+      cpu_mode() == CpuMode::kernel &&
+      std::ranges::any_of(tagged.values(), [](std::uint64_t value) { return value >> 32 != 0; });
+  return of_wide_kernel ? Registers(RegisterAbi::bits64, tagged.mask(), tagged.values()) : tagged;
 }
 
 Bytes Sample::user_stack() const {

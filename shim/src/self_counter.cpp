@@ -1,5 +1,6 @@
 #include "pmu64/self_counter.hpp"
 
+#include "event_names.hpp"
 #include "read_count.hpp"
 #include "this_cpu.hpp"
 #include "user_page.hpp"
@@ -10,6 +11,11 @@ namespace {
 // Unlike a pthread_t or a thread id, a number is never given to a later thread. 0: has none yet.
 thread_local std::uint32_t thread_number = 0;
 std::atomic<std::uint32_t> threads_numbered{0};
+
+bool is_of_cpu(std::uint32_t type) {
+  return type == wire::event_type::hardware || type == wire::event_type::hw_cache ||
+         type == wire::event_type::raw || pmu_has_term(type, "rdpmc", {});
+}
 
 }  // namespace
 
@@ -34,8 +40,7 @@ Result<SelfCounter> SelfCounter::open(EventSpec spec) {
   wire::EventAttr& attr = spec.attr;
   attr.read_format = both_times;
   attr.flags &= ~(wire::attr_flag::disabled | wire::attr_flag::inherit);
-  if (attr.type == wire::event_type::hardware || attr.type == wire::event_type::hw_cache ||
-      attr.type == wire::event_type::raw) {
+  if (ThisCpu::config1_for_user_reads != 0 && is_of_cpu(attr.type)) {
     attr.config1 |= ThisCpu::config1_for_user_reads;
   }
   auto event = Event::open(std::move(spec));

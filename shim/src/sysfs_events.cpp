@@ -1,6 +1,8 @@
 // The events that the kernel describes in files: PMUs' terms and aliases, and tracepoints.
 #include <fnmatch.h>
 
+#include <algorithm>
+
 #include "event_names.hpp"
 #include "pmu64/kernel.hpp"
 #include "pmu64/target.hpp"
@@ -142,11 +144,19 @@ std::vector<std::string> pmu_names(const EventSources& sources) {
   return matching(sources.pmus, "*");
 }
 
-std::optional<std::string> pmu_with_alias(std::string_view name, const EventSources& sources) {
-  for (const std::string& pmu : pmu_names(sources)) {
-    if (read_entry(path_in(sources.pmus, pmu) + "/events", name)) return pmu;
-  }
-  return std::nullopt;
+std::vector<std::string> pmus_with_alias(std::string_view name, const EventSources& sources) {
+  std::vector<std::string> pmus = pmu_names(sources);
+  std::erase_if(pmus, [&](const std::string& pmu) {
+    return !read_entry(path_in(sources.pmus, pmu) + "/events", name);
+  });
+  return pmus;
+}
+
+bool pmu_has_term(std::uint32_t type, std::string_view term, const EventSources& sources) {
+  return std::ranges::any_of(pmu_names(sources), [&](const std::string& pmu) {
+    return read_entry(sources.pmus, pmu, "/type") == std::to_string(type) &&
+           read_entry(path_in(sources.pmus, pmu) + "/format", term);
+  });
 }
 
 Result<EventSpec> event_with_terms(std::string_view pmu, std::string_view terms,

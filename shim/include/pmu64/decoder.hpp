@@ -116,6 +116,7 @@ class PMU64_API Sample {
   Weights weights() const;
   std::uint64_t data_source() const;
   std::uint64_t transaction() const;
+  /// Of the code that was running, which may be a 32-bit task's 64-bit kernel.
   Registers interrupt_registers() const;
   std::uint64_t physical_address() const;
   std::uint64_t cgroup() const;

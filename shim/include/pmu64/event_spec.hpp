@@ -19,6 +19,8 @@ struct EventSpec {
   /// If the kernel lets this user see only user space, count that and add ":u" to the name, as
   /// perf does. False once a modifier has chosen the privilege levels.
   bool may_exclude_kernel = true;
+  /// Lower precise_ip until the kernel accepts it: the modifier P.
+  bool may_lower_precision = false;
   /// The CPUs that read a PMU shared by several, such as an uncore's. Empty for all others.
   std::vector<std::int32_t> cpus;
 };

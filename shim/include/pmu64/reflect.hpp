@@ -99,36 +99,30 @@ constexpr void swap_members(T& value) {
   } else {
     boost::pfr::for_each_field(value, [](auto& member) { swap_members(member); });
   }
-  if constexpr (std::is_same_v<T, wire::EventAttr>) {
-    // Bit-fields also change ends within their word; only precise_ip keeps its own bit order.
-    std::uint64_t mirrored = 0;
-    for (std::uint32_t bit = 0; bit < 64; ++bit) {
-      const std::uint32_t from = bit == 15 || bit == 16 ? 31 - bit : bit;
-      const std::uint64_t source = byte_swapped(value.flags);
-      if (source & wire::bit_field_mask(from)) {
-        mirrored |= std::uint64_t{1} << (63 - wire::bit_field_shift(bit, 1));
-      }
-    }
-    value.flags = byte_swapped(mirrored);
-  }
 }
 
 }  // namespace detail
 
-/// `value` as a machine of the other byte order would hold it. Applied twice, it changes nothing.
+/// `value` with the bytes of each integer reversed. Applied twice, it changes nothing.
 template <WireStruct T>
 constexpr T byte_swapped(T value) {
   detail::swap_members(value);
   return value;
 }
 
-/// The struct at the start of `bytes`, or nothing if they are too few.
+/// The struct at the start of `bytes`, or nothing if they are too few. A wire::EventAttr's flags
+/// come in this machine's bit order.
 template <WireStruct T>
 std::optional<T> decode(Bytes bytes, std::endian order = std::endian::native) {
   if (bytes.size() < sizeof(T)) return std::nullopt;
   T value;
   std::memcpy(&value, bytes.data(), sizeof value);
-  return order == std::endian::native ? value : byte_swapped(value);
+  if (order == std::endian::native) return value;
+  value = byte_swapped(value);
+  if constexpr (std::is_same_v<T, wire::EventAttr>) {
+    value.flags = wire::reordered_flags(value.flags, order, std::endian::native);
+  }
+  return value;
 }
 
 }  // namespace pmu64

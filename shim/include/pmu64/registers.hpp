@@ -19,6 +19,11 @@ enum class Architecture : std::uint8_t {
   ppc32,
   ppc64,
   s390x,
+  mips32,
+  mips64,
+  riscv32,
+  riscv64,
+  sparc64,
 };
 
 /// The sampled task's word size. One event can see both: a 32-bit shell starts a 64-bit child.
@@ -47,7 +52,8 @@ class PMU64_API Registers {
   RegisterAbi abi_ = RegisterAbi::none;
 };
 
-/// The mask of the general registers, stack pointer and program counter; 0 for `other`.
+/// The mask of the general registers, stack pointer and program counter; 0 if the kernel samples
+/// none, as on sparc64, or is `other`.
 PMU64_API std::uint64_t general_registers(Architecture kernel);
 
 /// What a task of that ABI calls general register `index`; empty if it has no such register.

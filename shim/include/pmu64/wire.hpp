@@ -229,6 +229,18 @@ constexpr std::uint64_t precise_ip_flags(std::uint32_t level) {
   return (std::uint64_t{level} << bit_field_shift(15, 2)) & attr_flag::precise_ip;
 }
 
+/// The flags of a machine of byte order `from`, as one of order `to` would set them.
+constexpr std::uint64_t reordered_flags(std::uint64_t flags, std::endian from, std::endian to) {
+  std::uint64_t result = 0;
+  for (std::uint32_t first = 0, width = 1; first < 64; first += width) {
+    width = first == 15 ? 2 : 1;  // precise_ip is a number, whose bits keep their order.
+    const std::uint64_t field =
+        (flags & bit_field_mask(first, width, from)) >> bit_field_shift(first, width, from);
+    result |= field << bit_field_shift(first, width, to);
+  }
+  return result;
+}
+
 /// EventAttr::sample_type.
 namespace sample_field {
 inline constexpr std::uint64_t ip = 1U << 0;
