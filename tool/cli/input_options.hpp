@@ -20,6 +20,7 @@ struct InputOptions {
   Expected<Request> request(const CompilerFlags& flags) const;
 };
 
+void add_sysroot_option(CLI::App& command, std::vector<std::string>& sysroots);
 void add_pair_option(CLI::App& command, std::vector<std::string>& pairs);
 void add_abi_option(CLI::App& command, std::vector<std::string>& abis);
 

@@ -14,6 +14,7 @@ struct ReportStyle {
   bool show_notes = false;
   /// Text: one line a failing finding or unchecked header, and nothing else.
   bool quiet = false;
+  Level failing_level = Level::Error;
   bool colour = false;
 };
 

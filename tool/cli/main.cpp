@@ -1,0 +1,56 @@
+#include <llvm/Support/raw_ostream.h>
+
+#include "cli/command.hpp"
+#include "report/summary.hpp"
+
+namespace abiparity {
+namespace {
+
+int complain(const std::string& reason) {
+  llvm::errs() << "abiparity: error: " << reason << "\n";
+  return static_cast<int>(ExitStatus::Incomplete);
+}
+
+int run(std::span<char*> arguments) {
+  CLI::App program("Proves that C and C++ headers mean the same to 32-bit and 64-bit programs.",
+                   "abiparity");
+  program.set_version_flag("--version", "abiparity " ABIPARITY_VERSION);
+  program.footer(
+      "Compiler flags follow '--'.\n"
+      "Exit status: 0 all clear, 1 a finding fails, 2 wrong usage or something unchecked.");
+  program.require_subcommand(0, 1);
+  const Command commands[] = {
+      add_check(program),
+      add_explain(program),
+      add_abis(program),
+  };
+
+  const auto dashes = std::ranges::find(arguments, std::string_view("--"));
+  const CompilerFlags flags(dashes == arguments.end() ? dashes : dashes + 1, arguments.end());
+  try {
+    program.parse(static_cast<int>(dashes - arguments.begin()), arguments.data());
+  } catch (const CLI::Success& help) {
+    return program.exit(help);
+  } catch (const CLI::ParseError& error) {
+    return complain(printable(error.what()) + "\nSee 'abiparity --help'.");
+  }
+  for (const Command& command : commands) {
+    if (!command.app->parsed()) continue;
+    Expected<ExitStatus> status = command.run(flags);
+    return status ? static_cast<int>(*status) : complain(toString(status.takeError()));
+  }
+  llvm::errs() << program.help();
+  return static_cast<int>(ExitStatus::Incomplete);
+}
+
+}  // namespace
+}  // namespace abiparity
+
+int main(int argc, char** argv) {
+  const int status = abiparity::run({argv, static_cast<std::size_t>(argc)});
+  llvm::outs().flush();
+  if (!llvm::outs().has_error()) return status;
+  const std::string reason = llvm::outs().error().message();
+  llvm::outs().clear_error();
+  return abiparity::complain("cannot write to standard output: " + reason);
+}

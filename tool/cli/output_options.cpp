@@ -1,0 +1,112 @@
+#include "cli/output_options.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Process.h>
+
+#include "report/summary.hpp"
+
+namespace abiparity {
+
+Error write_output(const std::string& path, llvm::function_ref<void(llvm::raw_ostream&)> write) {
+  namespace fs = llvm::sys::fs;
+  if (path == "-") {
+    write(llvm::outs());
+    return Error::success();
+  }
+  const auto refused = [&](std::error_code error) {
+    return fail("cannot write '{0}': {1}", path, error.message());
+  };
+  const auto write_to = [&](llvm::raw_fd_ostream& out) {
+    write(out);
+    out.flush();
+    const std::error_code error = out.error();
+    out.clear_error();
+    return error;
+  };
+  fs::file_status old;
+  const bool exists = !fs::status(path, old);
+  // A device or a pipe cannot be replaced.
+  if (exists && !fs::is_regular_file(old)) {
+    std::error_code error;
+    llvm::raw_fd_ostream out(path, error);
+    if (!error) error = write_to(out);
+    return error ? refused(error) : Error::success();
+  }
+
+  // Through a link, and with the permissions that the file had.
+  llvm::SmallString<256> target(path);
+  if (exists) {
+    if (const std::error_code error = fs::real_path(path, target)) return refused(error);
+  }
+  const std::string scratch = text("{0}.{1}.tmp", target, llvm::sys::Process::getProcessId());
+  std::error_code error;
+  llvm::raw_fd_ostream out(scratch, error, fs::CD_CreateNew);
+  if (error) return refused(error);
+  error = write_to(out);
+  if (!error && exists) error = fs::setPermissions(scratch, old.permissions());
+  if (!error) error = fs::rename(scratch, target);
+  if (!error) return Error::success();
+  std::remove(scratch.c_str());
+  return refused(error);
+}
+
+void add_output_option(CLI::App& command, std::string& path) {
+  command.add_option("-o,--output", path, "Write to this file")->type_name("FILE");
+}
+
+ExitStatus list_unchecked(const std::vector<Interface>& interfaces) {
+  Report report;
+  report.cover(interfaces);
+  write_text(report, {.quiet = true}, llvm::errs());
+  return report.unchecked.empty() ? ExitStatus::Clean : ExitStatus::Incomplete;
+}
+
+void OutputOptions::add_to(CLI::App& command, ReportKind kind) {
+  const auto choice = [&](const char* name, std::string& value, const char* help,
+                          const std::vector<std::string>& choices) {
+    command.add_option(name, value, help)
+        ->check(CLI::IsMember(choices).description(""))
+        ->type_name(llvm::join(choices, "|"));
+  };
+  std::vector<std::string> format_names;
+  for (const Format& entry : formats()) format_names.emplace_back(entry.name);
+  std::vector<std::string> levels;
+  for (const Level level : {Level::Error, Level::Warning, Level::Note}) {
+    levels.emplace_back(level_name(level, kind));
+  }
+  fail_on = levels.front();
+  levels.emplace_back("never");
+
+  choice("--format", format, "The report's format (default: text)", format_names);
+  add_output_option(command, path);
+  choice("--fail-on", fail_on, "The lowest level that fails (default: the first)", levels);
+  command.add_flag("--notes", style.show_notes,
+                   kind == ReportKind::Check ? "Show notes too" : "Show compatible changes too");
+  command.add_flag("-q,--quiet", style.quiet, "One line for each failure, and nothing else");
+  choice("--color,--colour", colour, "Colour in text (default: auto)", {"auto", "always", "never"});
+}
+
+Expected<ExitStatus> OutputOptions::emit(const Report& report) const {
+  ReportStyle chosen = style;
+  chosen.colour = colour == "always" || (colour == "auto" && path == "-" &&
+                                         llvm::sys::Process::StandardOutHasColors() &&
+                                         llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());
+  bool fails = false;
+  for (const Level level : {Level::Note, Level::Warning, Level::Error}) {
+    if (fail_on != level_name(level, report.kind)) continue;
+    chosen.failing_level = level;
+    chosen.show_notes |= level == Level::Note;
+    fails = llvm::any_of(report.findings, [&](const Finding& f) { return f.level >= level; });
+  }
+  const Format& writer = *std::ranges::find(formats(), format, &Format::name);
+  if (Error error = write_output(path, [&](auto& out) { writer.write(report, chosen, out); })) {
+    return error;
+  }
+  // A CI log should say why it failed, wherever the report went.
+  if (path != "-" && !style.quiet) llvm::errs() << summarize(report) << "\n";
+  if (!report.unchecked.empty()) return ExitStatus::Incomplete;
+  return fails ? ExitStatus::Findings : ExitStatus::Clean;
+}
+
+}  // namespace abiparity

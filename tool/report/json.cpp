@@ -1,0 +1,82 @@
+#include <llvm/Support/JSON.h>
+
+#include "report/formats.hpp"
+#include "support/utf8.hpp"
+
+namespace abiparity {
+namespace {
+
+constexpr int schema = 1;
+
+class JsonWriter {
+ public:
+  JsonWriter(const Report& report, llvm::raw_ostream& out)
+      : report_(report),
+        json_(out, 1),
+        scopes_key_(report.kind == ReportKind::Check ? "pairs" : "abis"),
+        level_key_(report.kind == ReportKind::Check ? "severity" : "verdict") {}
+
+  void write() {
+    json_.object([&] {
+      json_.attribute("schema", schema);
+      json_.attribute(scopes_key_, report_.scopes);
+      json_.attribute("headers", report_.header_count);
+      json_.attribute("records", report_.record_count);
+      list("findings", report_.findings, [&](const Finding& finding) { write(finding); });
+      list("suppressed", report_.suppressed, [&](const Suppressed& entry) {
+        write(entry.finding);
+        words("by", entry.by);
+        words("reason", entry.reason);
+      });
+      list("unchecked", report_.unchecked, [&](const Unchecked& entry) {
+        words("file", entry.file);
+        words("abi", entry.abi);
+        words("reason", entry.reason);
+      });
+    });
+  }
+
+ private:
+  template <typename Item, typename Write>
+  void list(llvm::StringRef key, const std::vector<Item>& items, Write write_keys) {
+    json_.attributeArray(key, [&] {
+      for (const Item& item : items) json_.object([&] { write_keys(item); });
+    });
+  }
+
+  void words(llvm::StringRef key, llvm::StringRef value) {
+    json_.attribute(key, value.empty() ? llvm::json::Value(nullptr) : as_utf8(value));
+  }
+
+  void write(const Finding& finding) {
+    words("rule", finding.rule);
+    words(level_key_, level_name(finding.level, report_.kind));
+    json_.attribute(scopes_key_, finding.scopes);
+    words("subject", finding.subject);
+    words("member", finding.member);
+    json_.attribute("file", as_utf8(finding.location.file()));
+    json_.attribute("line", finding.location.line);
+    json_.attribute("column", finding.location.column);
+    words("message", finding.message);
+    words("cause", finding.cause);
+    words("advice", finding.advice);
+    json_.attributeArray("affects", [&] {
+      for (const Affected& item : finding.affects) json_.value(as_utf8(item.name));
+    });
+    list("further", finding.further, [&](const Finding& other) { write(other); });
+  }
+
+  const Report& report_;
+  llvm::json::OStream json_;
+  const char* scopes_key_;
+  const char* level_key_;
+};
+
+}  // namespace
+
+void write_json(const Report& report, const ReportStyle&, llvm::raw_ostream& out) {
+  JsonWriter(report, out).write();
+  out << "\n";
+}
+
+}  // namespace abiparity

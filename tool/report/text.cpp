@@ -1,0 +1,126 @@
+#include <llvm/ADT/StringExtras.h>
+
+#include "report/formats.hpp"
+#include "report/layout_table.hpp"
+#include "report/summary.hpp"
+#include "support/error.hpp"
+
+namespace abiparity {
+namespace {
+
+using Colour = llvm::raw_ostream::Colors;
+
+constexpr std::size_t most_listed = 10;
+constexpr std::size_t longest_quoted_line = 200;
+
+class TextWriter {
+ public:
+  TextWriter(const Report& report, const ReportStyle& style, llvm::raw_ostream& out)
+      : report_(report), style_(style), out_(out) {
+    out.enable_colors(style.colour);
+  }
+
+  void write() {
+    std::size_t hidden = 0;
+    for (const Finding& finding : report_.findings) {
+      if (finding.level == Level::Note && !style_.show_notes) {
+        ++hidden;
+      } else if (!style_.quiet) {
+        write_finding(finding);
+      } else if (finding.level >= style_.failing_level) {
+        write_headline(finding);
+      }
+    }
+    for (const UncheckedHeader& header : group_unchecked(report_.unchecked)) {
+      paint(Colour::SAVEDCOLOR, printable(header.file) + ": ");
+      paint(Colour::RED, "unchecked");
+      out_ << " on " << llvm::join(header.abis, ", ") << ": " << printable(header.reason) << "\n";
+    }
+    if (style_.quiet) return;
+    out_ << summarize(report_);
+    if (hidden > 0 && report_.kind == ReportKind::Check) {
+      out_ << "; --notes shows " << count_of(hidden, "note");
+    } else if (hidden > 0) {
+      out_ << "; --notes shows the compatible ones";
+    }
+    out_ << "\n";
+  }
+
+ private:
+  void paint(Colour colour, const std::string& words) {
+    out_.changeColor(colour, /*Bold=*/true) << words;
+    out_.resetColor();
+  }
+
+  void write_headline(const Finding& finding) {
+    static constexpr Colour colours[] = {Colour::CYAN, Colour::MAGENTA, Colour::RED};
+    const Location& place = finding.location;
+    std::string where = place.path().empty() ? "abiparity" : printable(place.path());
+    if (place.line != 0) where += text(":{0}", place.line);
+    if (place.column != 0) where += text(":{0}", place.column);
+    paint(Colour::SAVEDCOLOR, where + ": ");
+    paint(colours[static_cast<int>(finding.level)],
+          text("{0}: ", level_name(finding.level, report_.kind)));
+    paint(Colour::SAVEDCOLOR, printable(finding.message));
+    out_ << " [" << finding.rule << "]\n";
+  }
+
+  void write_source(const Location& place) {
+    const std::string_view line = place.source_line();
+    if (line.empty() || line.size() > longest_quoted_line) return;
+    std::string lead;
+    for (const char byte : printable(line.substr(0, place.column - 1))) {
+      const bool continues_character = (byte & 0xc0) == 0x80;
+      if (!continues_character) lead += byte == '\t' ? '\t' : ' ';
+    }
+    out_ << text("{0,5} | {1}\n      | {2}", place.line, printable(line), lead);
+    paint(Colour::GREEN, "^");
+    out_ << "\n";
+  }
+
+  void write_entry(const char* label, const std::string& words) {
+    if (!words.empty()) out_ << text("  {0,-7}{1}\n", label, printable(words));
+  }
+
+  template <typename Item, typename Describe>
+  void write_list(const char* label, const std::vector<Item>& items, Describe describe) {
+    const bool cut = !style_.show_notes && items.size() > most_listed + 1;
+    for (const Item& item : llvm::ArrayRef(items).take_front(cut ? most_listed : items.size())) {
+      write_entry(std::exchange(label, ""), describe(item));
+    }
+    if (cut) write_entry("", text("({0} more; --notes lists them)", items.size() - most_listed));
+  }
+
+  void write_finding(const Finding& finding) {
+    write_headline(finding);
+    write_source(finding.location);
+    write_entry("cause:", finding.cause);
+    if (!finding.layouts.empty()) {
+      const LayoutPair& layouts = finding.layouts.front();
+      write_layout_table(
+          {layouts.left_label, layouts.right_label},
+          abridge(layout_rows({layouts.left.get(), layouts.right.get()}), finding.member), 4, out_);
+    }
+    write_list("and:", finding.further, [](const Finding& other) {
+      return text("{0} [{1}]", other.message, other.rule);
+    });
+    write_list("also:", finding.affects, [](const Affected& item) {
+      return item.detail.empty() ? item.name : item.name + " " + item.detail;
+    });
+    if (report_.scopes.size() > 1) write_entry("on:", llvm::join(finding.scopes, ", "));
+    write_entry("fix:", finding.advice);
+    out_ << "\n";
+  }
+
+  const Report& report_;
+  const ReportStyle& style_;
+  llvm::raw_ostream& out_;
+};
+
+}  // namespace
+
+void write_text(const Report& report, const ReportStyle& style, llvm::raw_ostream& out) {
+  TextWriter(report, style, out).write();
+}
+
+}  // namespace abiparity

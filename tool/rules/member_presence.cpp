@@ -1,0 +1,21 @@
+#include "rules/record_comparison.hpp"
+
+namespace abiparity {
+
+void check_member_presence(RecordComparison& record, const FieldPair& field) {
+  const Field& present = field.either();
+  // An aggregate's members speak for it, and an empty one holds nothing to misread.
+  if (!present.is_leaf()) return;
+  if (present.member->bit_size == 0 && !present.member->type.is_flexible()) return;
+  if (is_padding_name(present.path) && !record.moves_what_follows(field)) return;
+
+  Finding& finding = record.report("one-sided-member", Level::Error, &field,
+                                   text("{0} exists {1}", record.quote(field),
+                                        record.check.only_on(field.left.has_value())));
+  finding.cause = "a preprocessor condition depends on the ABI";
+  finding.advice = "declare the same members on every ABI";
+  record.misshapen.insert(present.member);
+  record.has_shifting_error |= record.moves_what_follows(field);
+}
+
+}  // namespace abiparity
