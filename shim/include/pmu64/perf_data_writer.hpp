@@ -18,11 +18,13 @@ PMU64_API std::vector<RecordedEvent> recorded_events(const Sampler& sampler);
 
 enum class PerfDataLayout : std::uint8_t {
   file,  ///< The usual one, for an empty regular file.
-  pipe,  ///< That of `perf record -o -`, which needs no seeking.
+  /// That of `perf record -o -`, which needs no seeking. From a big-endian machine it carries no
+  /// event names or groups, and of RecordingInfo only the tracing data.
+  pipe,
 };
 
 /// The add functions only collect; end_round() and finish() write, and report any failure. After
-/// a failure the file still opens, with the records that had room.
+/// a failure the file still opens: its last records give way to the sections that end it.
 class PMU64_API PerfDataWriter {
  public:
   /// Replaces the file at `path`. Errors do not repeat the path.

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <exception>
+#include <functional>
 #include <map>
+#include <utility>
 
 #include "messages.hpp"
 
@@ -98,7 +100,8 @@ std::size_t copy_code(const Device& device, std::uint64_t address, std::span<std
 struct CoreSightDecoder::State {
   struct Source {
     const Device* core = nullptr;
-    Isa isa = Isa::a64;  // Exceptions do not state theirs.
+    Isa isa = Isa::a64;       // Exceptions do not state theirs.
+    bool overflowed = false;  // Since the last range. One overflow may be announced twice.
   };
 
   const Snapshot& snapshot;
@@ -107,6 +110,12 @@ struct CoreSightDecoder::State {
   std::map<std::uint32_t, Source> sources;
   TraceListener* listener = nullptr;
   std::exception_ptr thrown;  // OpenCSD would swallow it.
+  std::uint64_t invalid_places = 0;
+  std::uint64_t first_invalid = 0;
+
+  void note_invalid(std::uint64_t offset) {
+    if (invalid_places++ == 0) first_invalid = offset;
+  }
 
   template <class Config>
   void add_decoder(const char* protocol, Config config, const Device& core, const Device& source) {
@@ -157,7 +166,8 @@ struct CoreSightDecoder::State {
 
   void on_range(std::uint8_t id, const ocsd_generic_trace_elem& element) {
     const std::optional<Isa> isa = isa_of(element.isa);
-    if (isa) sources[id].isa = *isa;
+    sources[id].isa = isa.value_or(sources[id].isa);
+    sources[id].overflowed = false;
     // Instructions without a path still count, as an empty range that can yield no address.
     const bool has_path = isa && element.elem_type == OCSD_GEN_TRC_ELEM_INSTR_RANGE;
     listener->executed({.start = element.st_addr,
@@ -169,7 +179,12 @@ struct CoreSightDecoder::State {
                         .transfer = transfer_of(element)});
   }
 
-  void on_element(std::uint8_t id, const ocsd_generic_trace_elem& element) {
+  void on_gap(std::uint8_t id, bool by_overflow) {
+    if (by_overflow && !std::exchange(sources[id].overflowed, true)) listener->overflow(id);
+    listener->gap(id);
+  }
+
+  void on_element(std::uint64_t offset, std::uint8_t id, const ocsd_generic_trace_elem& element) {
     if (!sources.contains(id)) return;
     switch (element.elem_type) {
       case OCSD_GEN_TRC_ELEM_INSTR_RANGE:
@@ -185,7 +200,10 @@ struct CoreSightDecoder::State {
       case OCSD_GEN_TRC_ELEM_ADDR_NACC:
         return listener->unreadable(id, element.st_addr);
       case OCSD_GEN_TRC_ELEM_NO_SYNC:
+        if (element.unsync_eot_info == UNSYNC_BAD_PACKET) note_invalid(offset);
+        return on_gap(id, element.unsync_eot_info == UNSYNC_OVERFLOW);
       case OCSD_GEN_TRC_ELEM_TRACE_ON:
+        return on_gap(id, element.trace_on_reason == TRACE_ON_OVERFLOW);
       case OCSD_GEN_TRC_ELEM_EO_TRACE:
       case OCSD_GEN_TRC_ELEM_ADDR_UNKNOWN:
         return listener->gap(id);
@@ -195,11 +213,11 @@ struct CoreSightDecoder::State {
   }
 
   void connect_callbacks() {
-    const auto on_trace = [](const void* context, ocsd_trc_index_t, std::uint8_t id,
+    const auto on_trace = [](const void* context, ocsd_trc_index_t offset, std::uint8_t id,
                              const ocsd_generic_trace_elem* element) {
       auto& state = *static_cast<State*>(const_cast<void*>(context));
       try {
-        state.on_element(id, *element);
+        state.on_element(offset, id, *element);
       } catch (...) {
         state.thrown = std::current_exception();
         return OCSD_RESP_FATAL_SYS_ERR;
@@ -268,8 +286,6 @@ std::vector<std::string> CoreSightDecoder::decode(TraceListener& listener) {
                                                                                 : 1;
   std::vector<std::string> faults;
   std::uint64_t offset = 0;
-  std::uint64_t restarts = 0;
-  std::uint64_t first_restart = 0;
   std::uint32_t used = 0;
   for (Bytes rest : state_->buffer.parts) {
     while (rest.size() >= unit) {
@@ -280,17 +296,18 @@ std::vector<std::string> CoreSightDecoder::decode(TraceListener& listener) {
       offset += step;
       rest = rest.subspan(step);
       if (decoded) continue;
-      if (restarts++ == 0) first_restart = offset;
+      state_->note_invalid(offset);
       state_->process(OCSD_OP_RESET, offset, {}, used);
     }
     offset += rest.size();
-    if (!rest.empty())
-      faults.push_back("cut off inside a frame, at byte " + std::to_string(offset));
+    if (rest.empty()) continue;
+    faults.push_back("cut off inside a frame, at byte " + std::to_string(offset));
   }
-  if (!state_->process(OCSD_OP_EOT, offset, {}, used) && restarts++ == 0) first_restart = offset;
-  if (restarts > 0) {
-    faults.push_back("invalid trace in " + counted(restarts, "place") + ", the first before byte " +
-                     std::to_string(first_restart) + "; decoding went on at the next sync packet");
+  if (!state_->process(OCSD_OP_EOT, offset, {}, used)) state_->note_invalid(offset);
+  if (state_->invalid_places > 0) {
+    faults.push_back("invalid trace in " + counted(state_->invalid_places, "place") +
+                     ", the first near byte " + std::to_string(state_->first_invalid) +
+                     "; decoding went on at the next sync packet");
   }
   return faults;
 }

@@ -20,6 +20,8 @@ class TraceListener {
                          std::optional<std::uint64_t> return_address) = 0;
   // The source went on at `address`, which no dump covers, so what it ran there is unknown.
   virtual void unreadable(std::uint32_t source, std::uint64_t address) = 0;
+  // The hardware dropped trace. A gap() follows.
+  virtual void overflow(std::uint32_t source) = 0;
   virtual void gap(std::uint32_t source) = 0;
 };
 

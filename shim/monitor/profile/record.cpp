@@ -76,6 +76,20 @@ std::vector<RecordedEvent> describe_events(const Sampler& sampler,
   return events;
 }
 
+// The events share one sample layout, which holds the period if any of them needs it.
+void warn_of_ignored_periods(const std::vector<RecordedEvent>& events) {
+  constexpr std::uint64_t last_clock = 1;  // cpu-clock and task-clock run on a timer instead.
+  for (const auto& [name, attr, ids, followers] : events) {
+    const bool counted_in_software =
+        attr.type == wire::event_type::tracepoint || attr.type == wire::event_type::breakpoint ||
+        (attr.type == wire::event_type::software && attr.config > last_clock);
+    if (counted_in_software && (attr.sample_type & field::period) != 0 &&
+        (attr.flags & flag::freq) == 0 && attr.sample_period > 1) {
+      warn(name + " will be sampled every time; for its period to hold, give every event one");
+    }
+  }
+}
+
 class Recorder {
  public:
   Recorder(Sampler& sampler, PerfDataWriter& writer) : sampler_(sampler), writer_(writer) {}
@@ -140,6 +154,7 @@ int run_record(const RecordOptions& options) {
   const Target& target = workload.target();
   Sampler sampler = open_sampler(options, groups, target);
   std::vector<RecordedEvent> events = describe_events(sampler, groups);
+  warn_of_ignored_periods(events);
   RecordingInfo info = describe_host();
   info.tracing_data = tracing_data(events);
   PerfDataWriter writer =

@@ -88,8 +88,8 @@ void add_process(PerfDataWriter& writer, std::int32_t pid, bool with_data) {
   add_thread(writer, {parent, parent}, {process, process});
   add_mappings(writer, pid, with_data);
   for (const std::int32_t tid : numbered_entries(proc_path(pid) + "/task")) {
-    if (tid != pid)
-      add_thread(writer, {process, process}, {process, static_cast<std::uint32_t>(tid)});
+    if (tid == pid) continue;
+    add_thread(writer, {process, process}, {process, static_cast<std::uint32_t>(tid)});
   }
 }
 

@@ -63,6 +63,8 @@ class TracePrinter final : public TraceListener {
     tally(source, "stretches of trace left out, since no dump holds their code", address, 1);
   }
 
+  void overflow(std::uint32_t source) override { ++overflows_[source]; }
+
   void gap(std::uint32_t source) override { branches_.gap(source); }
 
   void finish() {
@@ -71,6 +73,10 @@ class TracePrinter final : public TraceListener {
     for (const auto& [key, omission] : omissions_) {
       warn("source " + hex_text(key.first) + ": " + std::string(key.second) + ": " +
            std::to_string(omission.count) + ", the first at " + hex_text(omission.first_address));
+    }
+    for (const auto& [source, count] : overflows_) {
+      warn("source " + hex_text(source) + ": the hardware dropped trace in " +
+           counted(count, "overflow"));
     }
   }
 
@@ -110,6 +116,7 @@ class TracePrinter final : public TraceListener {
   InstructionSampler sampler_;
   BranchTracker branches_;
   std::map<std::pair<std::uint32_t, std::string_view>, Omission> omissions_;
+  std::map<std::uint32_t, std::uint64_t> overflows_;
 };
 
 }  // namespace

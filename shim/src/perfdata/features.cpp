@@ -192,7 +192,7 @@ bool decode_feature(std::uint32_t number, Bytes section, std::endian order, Meta
 }
 
 Result<void> check_supported(std::uint32_t number) {
-  if (number == feature::compressed) return compression_not_supported();
+  // Not feature 27, compression: perf stat record sets it in files that are not compressed.
   if (number == feature::directory) {
     return Error{Errc::not_supported,
                  "a recording in several files (perf record --threads) is not supported",

@@ -56,7 +56,6 @@ inline constexpr std::uint32_t command_line = 11;
 inline constexpr std::uint32_t event_names = 12;
 inline constexpr std::uint32_t groups = 17;
 inline constexpr std::uint32_t directory = 24;
-inline constexpr std::uint32_t compressed = 27;
 }  // namespace feature
 
 // Far above real files, and low enough that a damaged header cannot exhaust memory.
@@ -65,10 +64,5 @@ inline constexpr std::uint32_t max_ids = 4 * 1024 * 1024;
 inline constexpr std::uint32_t max_feature_bytes = 64 * 1024 * 1024;
 
 inline Error malformed(std::string cause) { return {Errc::malformed_data, std::move(cause)}; }
-
-inline Error compression_not_supported() {
-  return {Errc::not_supported, "compressed records (perf record -z) are not supported",
-          "record without -z, or read this file with perf script"};
-}
 
 }  // namespace pmu64::perfdata

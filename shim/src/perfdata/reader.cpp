@@ -69,7 +69,8 @@ struct PerfDataReader::State {
     switch (record.type()) {
       case file_record_type::compressed:
       case file_record_type::compressed2:
-        return perfdata::compression_not_supported();
+        return Error{Errc::not_supported, "compressed records (perf record -z) are not supported",
+                     "record without -z, or read this file with perf script"};
       case file_record_type::attr:
         return Error{
             Errc::not_supported,

@@ -73,8 +73,9 @@ struct PerfDataWriter::State {
     for (const auto& entry : features) features_size += sizeof(Section) + entry.second.size();
 
     pending.put(header);
-    for (const RecordedEvent& event : events)
+    for (const RecordedEvent& event : events) {
       pending.put_bytes(std::as_bytes(std::span(event.ids)));
+    }
     Section ids{sizeof header, 0};
     for (const RecordedEvent& event : events) {
       ids = {ids.offset + ids.size, 8 * event.ids.size()};
@@ -109,6 +110,8 @@ struct PerfDataWriter::State {
       pending.put_bytes(section);
       return pending.put_zeros(padding);
     }
+    // perf does not swap these records, so on a little-endian workstation it would refuse the pipe.
+    if constexpr (std::endian::native == std::endian::big) return;
     const std::size_t start = pending.begin_record(file_record_type::feature);
     pending.put(std::uint64_t{number});
     pending.put_bytes(section);
@@ -157,8 +160,9 @@ struct PerfDataWriter::State {
     if (failure) return pending.clear();
     if (auto done = write_pending(); !done) return fail(done.error());
     block_ends.push_back(written);
-    while (block_ends.size() > 1 && block_ends[1] + features_size <= written)
+    while (block_ends.size() > 1 && block_ends[1] + features_size <= written) {
       block_ends.pop_front();
+    }
   }
 
   void added() {
