@@ -1,0 +1,42 @@
+add_executable(profile_tests perf_data_reader_test.cpp perf_data_writer_test.cpp trace_test.cpp)
+target_link_libraries(profile_tests PRIVATE pmu64 gtest_main)
+# The code under test is in the library; optimising the tests would only slow the build.
+target_compile_options(profile_tests PRIVATE -O0)
+set_target_properties(profile_tests PROPERTIES UNITY_BUILD OFF)
+add_test(NAME profile.library COMMAND profile_tests)
+
+if(NOT PMU64_BUILD_MONITOR)
+  return()
+endif()
+
+# Frames that the kernel can follow, and none of a sanitizer's.
+add_executable(profile_workload workload.cpp)
+target_link_libraries(profile_workload PRIVATE Threads::Threads)
+target_compile_options(profile_workload PRIVATE -O0 -fno-omit-frame-pointer -fno-sanitize=all)
+target_link_options(profile_workload PRIVATE -fno-sanitize=all)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL arm)
+  target_compile_options(profile_workload PRIVATE -marm -mapcs-frame)
+endif()
+
+# scripts/test-profiles runs these on the cross builds.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+set(suites record script)
+if(PMU64_WITH_OPENCSD)
+  list(APPEND suites snapshot captures)
+endif()
+foreach(suite IN LISTS suites)
+  set(script ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.sh)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+  file(STRINGS ${script} definitions REGEX "^test_[a-z0-9_]+\\(\\)")
+  string(REGEX MATCHALL "test_[a-z0-9_]+" functions "${definitions}")
+  foreach(function IN LISTS functions)
+    string(REGEX REPLACE "^test_" "profile.${suite}." name ${function})
+    add_test(NAME ${name} COMMAND ${script} $<TARGET_FILE_DIR:pmu64_monitor> ${function})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 180)
+  endforeach()
+endforeach()
+
+add_subdirectory(fuzz)

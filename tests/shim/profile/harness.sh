@@ -1,0 +1,110 @@
+# shellcheck shell=bash
+# Sourced by each *_test.sh, whose usage is: FILE BIN_FOLDER [TEST]...
+# A test is a function named test_*. It runs in an empty folder, with BIN_FOLDER's programs at hand.
+set -uo pipefail
+export LC_ALL=C
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+bin=$(cd "$1" && pwd) || exit 2
+shift
+export here bin PATH=$bin:$PATH PERF_CONFIG=/dev/null DEBUGINFOD_URLS=
+readonly skipped=77
+
+fail() {
+  echo "failed: $*" >&2
+  exit 1
+}
+
+skip() {
+  echo "skipped: $*" >&2
+  exit $skipped
+}
+
+# expect STATUS COMMAND...: leaves what it prints in the files out and err.
+expect() {
+  local wanted=$1 status=0
+  shift
+  "$@" >out 2>err || status=$?
+  ((status == wanted)) || fail "'$*' ended with $status instead of $wanted: $(<err)"
+}
+
+has() { grep -Eq -- "$2" "$1" || fail "$1 lacks '$2': $(head -n 20 "$1")"; }
+lacks() { ! grep -E -m 5 -- "$2" "$1" || fail "$1 has '$2'"; }
+equal() { [[ $1 == "$2" ]] || fail "got '$1' instead of '$2'"; }
+
+same() {
+  [[ -s $1 ]] || fail "$1 is empty"
+  cmp -s "$1" "$2" || fail "$1 and $2 differ: $(diff "$1" "$2" | sed -n 1,20p || true)"
+}
+
+# Retries COMMAND... for up to a minute.
+eventually() {
+  local limit=$((SECONDS + 60))
+  until "$@"; do
+    ((SECONDS < limit)) || fail "'$*' never succeeded"
+    sleep 0.02
+  done
+}
+
+need() { command -v "$1" >/dev/null || skip "$1 is not installed"; }
+
+# perf is the judge of what this machine allows, so that no fault of pmu64 can pass for a skip.
+need_sampling() {
+  need perf
+  perf stat -e cpu-clock "$@" true &>/dev/null ||
+    skip "this user may not run 'perf stat $*'; see /proc/sys/kernel/perf_event_paranoid"
+}
+
+perf_record() { perf record -q --no-buildid --no-bpf-event -o perf.data "$@"; }
+first_cpu() { awk -F'[-,\t]' '/^Cpus_allowed_list/ { print $2 }' /proc/self/status; }
+
+# perf renames [vdso] if it finds the process's program on this machine, and that is 32-bit.
+perf_script() { perf script "$@" | sed 's/\[vdso32\]/[vdso]/g'; }
+
+# agree FILE [FIELDS]: pmu64 script prints what perf script does. Leaves that in the file ours.
+agree() {
+  local fields=${2:-comm,pid,tid,time,period,event,ip,dso}
+  perf_script -i "$1" --ns -G -F "$fields" >theirs
+  pmu64 script -i "$1" --ns -F "$fields" >ours
+  same theirs ours
+}
+
+# The same for each frame. perf drops a whole callchain for one frame that is a small negative
+# number, as code without frame pointers may leave, so those samples are left out of both sides.
+agree_on_frames() {
+  local fields=comm,tid,time,event,ip,dso
+  perf_script -i "$1" --ns --no-inline -F $fields >theirs
+  pmu64 script -i "$1" --ns --show-call-graph -F $fields >all
+  awk -v RS= -v ORS='\n\n' 'NR == FNR { dropped[$0]; next }
+    { head = $0; sub(/\n.*/, "", head); print (head in dropped ? head : $0) }' theirs all >ours
+  has theirs $'^\t'
+  same theirs ours
+}
+
+clean_up() {
+  local job
+  for job in $(jobs -p); do kill -KILL "$job" && wait "$job" || true; done 2>/dev/null
+  rm -rf "$scratch"
+}
+
+run_tests() {
+  local name names=("$@") failures=0 runs=0
+  (($#)) || mapfile -t names < <(compgen -A function test_)
+  for name in "${names[@]}"; do
+    (
+      set -eE
+      trap 'echo "failed: line $LINENO: $BASH_COMMAND" >&2' ERR
+      scratch=$(mktemp -d)
+      trap clean_up EXIT
+      cd "$scratch"
+      "$name" </dev/null # perf would read a pipe there instead of perf.data.
+    )
+    case $? in
+      0) echo "ok   $name" && ((++runs)) ;;
+      "$skipped") echo "skip $name" ;;
+      *) echo "FAIL $name" && ((++failures)) ;;
+    esac
+  done
+  ((failures == 0)) || return 1
+  # ctest names one test at a time, and tells a skip by this status.
+  ((runs > 0 || $# == 0)) || return $skipped
+}
