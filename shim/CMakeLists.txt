@@ -1,5 +1,6 @@
 cmake_dependent_option(PMU64_SHARED "Build libpmu64 as a shared library" ${PROJECT_IS_TOP_LEVEL}
                        "NOT CMAKE_CROSSCOMPILING" OFF)
+option(PMU64_INSTALL "Install libpmu64 and the pmu64 program" ${PROJECT_IS_TOP_LEVEL})
 
 find_path(PMU64_BOOST_INCLUDE_DIR boost/pfr/core.hpp REQUIRED
           DOC "Folder of Boost 1.81 or later (Debian: libboost1.81-dev)")
@@ -35,9 +36,13 @@ if(PMU64_SHARED)
                                     LINKER:-Bsymbolic-functions)
 else()
   add_library(pmu64 STATIC ${library_sources})
+  # A project in C alone links with the C compiler.
+  target_link_libraries(pmu64 INTERFACE "$<$<LINK_LANGUAGE:C>:stdc++;m>")
 endif()
 add_library(pmu64::pmu64 ALIAS pmu64)
-target_compile_features(pmu64 PUBLIC cxx_std_20)
+# CMake would refuse a C++ feature in a project that has not enabled C++.
+target_compile_features(pmu64 PRIVATE cxx_std_20
+                              INTERFACE $<$<NOT:$<CXX_COMPILER_ID:>>:cxx_std_20>)
 target_include_directories(pmu64 PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 # After the compiler's own folders, so that a cross build never takes the host's libc from there.
@@ -65,4 +70,8 @@ if(PMU64_BUILD_MONITOR)
   # Optimising CLI11 would triple the build's time, and speed up nothing that matters.
   set_source_files_properties(monitor/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
   add_subdirectory(monitor/profile)
+endif()
+
+if(PMU64_INSTALL)
+  include(packaging/Install.cmake)
 endif()

@@ -102,7 +102,8 @@ struct Explanation {
   std::string cure;
 };
 
-std::optional<Explanation> explain_unsupported(const EventSpec& spec, const Attempt& attempt) {
+std::optional<Explanation> explain_unsupported(const EventSpec& spec, const Attempt& attempt,
+                                               int system_error) {
   const wire::EventAttr& attr = spec.attr;
   const auto most_hz = kernel_setting("perf_event_max_sample_rate");
   if ((attr.flags & wire::attr_flag::freq) != 0 && most_hz &&
@@ -122,6 +123,9 @@ std::optional<Explanation> explain_unsupported(const EventSpec& spec, const Atte
                        "make the group smaller"};
   }
   if (attr.type == wire::event_type::breakpoint) {
+    if (system_error == ENOENT || system_error == ENODEV) {
+      return Explanation{"this machine has no hardware breakpoints"};
+    }
     return Explanation{
         "this CPU has no breakpoint of that kind",
         "use 1, 2, 4 or 8 bytes at an aligned address; x86 cannot watch reads alone"};
@@ -185,7 +189,7 @@ Error explain_refusal(const EventSpec& spec, Placement placement, int group_lead
     case ENXIO:
     case EOPNOTSUPP:
       return explained(Errc::not_supported,
-                       explain_unsupported(spec, attempt)
+                       explain_unsupported(spec, attempt, system_error)
                            .value_or(Explanation{"this machine's PMU does not accept that event",
                                                  "'pmu64 info' lists those that open"}));
     default:
