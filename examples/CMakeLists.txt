@@ -1,0 +1,6 @@
+foreach(example count self_monitor sample)
+  foreach(language c cpp)
+    add_executable(example_${example}_${language} ${example}.${language})
+    target_link_libraries(example_${example}_${language} PRIVATE pmu64::pmu64)
+  endforeach()
+endforeach()

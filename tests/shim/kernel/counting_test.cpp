@@ -1,0 +1,149 @@
+#include <latch>
+#include <thread>
+
+#include "kernel/live.hpp"
+
+namespace pmu64::test {
+namespace {
+
+using Counting = Live;
+
+std::uint64_t first_value(Counters& counters) { return counters.read().value().at(0).value; }
+
+// Code and stack that run for the first time fault too.
+testing::AssertionResult is_about(std::uint64_t faults, std::uint64_t pages) {
+  return testing::AssertionResult(faults >= pages && faults < pages + 900)
+         << faults << " faults for " << pages << " pages";
+}
+
+TEST_F(Counting, Trap18CountsOnlyWhileEnabled) {
+  Counters counters = Counters::open(parse_events("page-faults:u").value()).value();
+  FreshPages(1000).touch();
+  EXPECT_EQ(counters.read().value().at(0), Count{});
+  counters.enable().value();
+  FreshPages(1000).touch();
+  counters.disable().value();
+  FreshPages(1000).touch();
+  EXPECT_TRUE(is_about(first_value(counters), 1000));
+  counters.reset().value();
+  EXPECT_EQ(counters.read().value().at(0), Count{});
+}
+
+TEST_F(Counting, AGroupSharesItsTimes) {
+  for (const Target& target : {Target::this_thread(), Target::this_process()}) {
+    Counters counters =
+        Counters::start("dummy,{task-clock,page-faults,alignment-faults}", target).value();
+    FreshPages(1000).touch();
+    counters.disable().value();
+    const auto counts = counters.read().value();
+    EXPECT_GT(counts.at(1).value, 10'000U);
+    EXPECT_TRUE(is_about(counts.at(2).value, 1000));
+    EXPECT_EQ(counts.at(3).value, 0U);
+    EXPECT_GT(counts.at(1).time_running, 0U);
+    EXPECT_EQ(counts.at(1).time_running, counts.at(3).time_running);
+  }
+}
+
+TEST_F(Counting, AProcessTakesInItsOldAndNewThreadsAndChildren) {
+  std::latch opened(1);
+  std::thread old_thread([&] {
+    opened.wait();
+    FreshPages(1000).touch();
+  });
+  auto thread = Counters::start("page-faults");
+  auto process = Counters::start("page-faults", Target::this_process());
+  opened.count_down();
+  old_thread.join();
+  std::thread([] { FreshPages(2000).touch(); }).join();
+  Child([] { return FreshPages(4000).touch(), ""; }).finish();
+  EXPECT_TRUE(is_about(first_value(thread.value()), 0));
+  EXPECT_TRUE(is_about(first_value(process.value()), 7000));
+}
+
+TEST_F(Counting, AGroupCanBeReadWhileThreadsComeAndGo) {
+  Counters counters =
+      Counters::start("{page-faults,cs,cs,cs,cs,cs,cs,cs}", Target::this_process()).value();
+  std::atomic<bool> done = false;
+  const std::jthread starter([&] {
+    for (int round = 0; round < 200; ++round) std::thread([] {}).join();
+    done = true;
+  });
+  do {
+    const auto counts = counters.read();
+    ASSERT_TRUE(counts) << counts.error().message();
+    std::this_thread::yield();
+  } while (!done);
+}
+
+TEST_F(Counting, ACommandCountsFromItsExec) {
+  Child child([] {
+    FreshPages(5000).touch();
+    execl("/bin/sh", "sh", "-c", ":", nullptr);
+    return "no shell";
+  });
+  Counters counters = Counters::start("page-faults", Target::command(child.pid())).value();
+  EXPECT_EQ(child.finish(), "");
+  EXPECT_TRUE(is_about(first_value(counters), 5));
+}
+
+TEST_F(Counting, Trap09SlowACountPasses32Bits) {
+  NEED("cpus");
+  Counters counters =
+      Counters::start("cpu-clock", Target::cpu(online_cpus().value().at(0))).value();
+  std::this_thread::sleep_for(std::chrono::milliseconds(4400));
+  const Count count = counters.read().value().at(0);
+  EXPECT_GT(count.value, four_gib);
+  EXPECT_NEAR(static_cast<double>(count.value), static_cast<double>(count.time_running), 1e8);
+}
+
+TEST_F(Counting, ATracepointWithAFilter) {
+  NEED("tracepoints");
+  Event all = Event::open(parse_event("sched:sched_process_fork").value()).value();
+  Event none = Event::open(all.spec()).value();
+  none.set_filter("child_pid == 1").value();
+  for (int round = 0; round < 3; ++round) Child([] { return ""; }).finish();
+  EXPECT_EQ(all.read().value().value, 3U);
+  EXPECT_EQ(none.read().value().value, 0U);
+  EXPECT_NE(all.id().value(), none.id().value());
+}
+
+TEST_F(Counting, Trap08ADataBreakpointHighInMemory) {
+  NEED("breakpoints");
+  // A 32-bit stack lies above 2 GiB.
+  alignas(8) volatile std::uint32_t watched = 0;
+  const Event event =
+      Event::open(breakpoint(address_of(&watched), wire::breakpoint_type::write)).value();
+  for (std::uint32_t round = 0; round < 7; ++round) watched = round;
+  EXPECT_EQ(event.read().value().value, 7U);
+}
+
+TEST_F(Counting, Trap13AnExecuteBreakpoint) {
+  NEED("breakpoints");
+  void (*const volatile function)(std::uint32_t) = spin;
+  const Event event =
+      Event::open(breakpoint(address_of(function), wire::breakpoint_type::execute)).value();
+  for (int round = 0; round < 5; ++round) function(1);
+  EXPECT_EQ(event.read().value().value, 5U);
+}
+
+TEST_F(Counting, Trap10MultiplexedCountsAreScaled) {
+  NEED("pmu");
+  constexpr std::uint32_t rounds = 100'000'000;
+  const auto count_with = [](const std::string& events) {
+    Counters counters = Counters::start(events).value();
+    spin(rounds);
+    counters.disable().value();
+    return counters.read().value();
+  };
+  const auto alone = static_cast<double>(count_with("instructions:u").at(0).value);
+  EXPECT_GT(alone, rounds);
+  std::string many = "instructions:u";
+  for (int more = 0; more < 15; ++more) many += ",instructions:u";
+  for (const Count& count : count_with(many)) {
+    EXPECT_LT(count.time_running, count.time_enabled);
+    EXPECT_NEAR(static_cast<double>(count.value), alone, alone / 5);
+  }
+}
+
+}  // namespace
+}  // namespace pmu64::test
