@@ -9,6 +9,8 @@ find_package(CLI11 REQUIRED)
 add_library(abiparity_support INTERFACE)
 target_include_directories(abiparity_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(abiparity_support SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+# Clang 19 blames the caller of std::stable_sort for a deprecated call inside libstdc++ 12.
+target_compile_options(abiparity_support INTERFACE -Wno-deprecated-declarations)
 target_link_libraries(abiparity_support INTERFACE LLVMSupport)
 target_link_options(abiparity_support INTERFACE -Wl,--as-needed -Wl,--gc-sections)
 
