@@ -1,5 +1,7 @@
 #include <llvm/Support/raw_ostream.h>
 
+#include <span>
+
 #include "cli/command.hpp"
 #include "report/summary.hpp"
 
