@@ -189,6 +189,8 @@ void Session::enter(const Header& header) {
   }
   const auto is_header = [&](const Journal::Visit& visit) { return visit.entry == *entry; };
   if (llvm::any_of(journal.visits(), is_header)) return;
+  // As #include would; a quoted #include inside it relies on the record that this makes.
+  state_->compiler.getPreprocessor().markIncluded(*entry);
   state_->parse(state_->compiler.getSourceManager().createFileID(*entry, state_->start(),
                                                                  clang::SrcMgr::C_User));
 }

@@ -89,6 +89,8 @@ bool is_padding_name(std::string_view name) {
   llvm::SplitString(llvm::StringRef(lower).substr(lower.rfind('.') + 1), parts, "_0123456789");
   if (parts.empty()) return false;
   if (llvm::is_contained(words, parts.back())) return true;
+  // The C library's `__ss_align` and the like only force an alignment.
+  if (parts.back() == "align" && lower[lower.rfind('.') + 1] == '_') return true;
   return parts.size() > 1 && llvm::is_contained(words, parts[0]) &&
          llvm::is_contained({"at", "for", "to", "bits", "bytes", "a", "b", "c"}, parts[1]);
 }
