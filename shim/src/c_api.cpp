@@ -3,6 +3,7 @@
 
 #include "pmu64/pmu64.h"
 #include "pmu64/pmu64.hpp"
+#include "self_reader.hpp"
 
 struct pmu64_counters {
   pmu64::Counters counters;
@@ -10,7 +11,7 @@ struct pmu64_counters {
 };
 
 struct pmu64_self_counter {
-  pmu64::SelfCounter counter;
+  pmu64::SelfReader reader;
 };
 
 struct pmu64_sampler {
@@ -43,8 +44,12 @@ template <class Body>
   }
 }
 
+[[noreturn, gnu::noinline]] void reject(const char* why) {
+  Error{Errc::invalid_argument, why}.raise();
+}
+
 void expect(bool condition, const char* otherwise) {
-  if (!condition) Error{Errc::invalid_argument, otherwise}.raise();
+  if (!condition) reject(otherwise);
 }
 
 template <class T>
@@ -194,14 +199,17 @@ void pmu64_counters_close(pmu64_counters* counters) { delete counters; }
 
 pmu64_status pmu64_self_counter_open(const char* event, pmu64_self_counter** counter) {
   return pmu64::create(counter, [&] {
-    return pmu64_self_counter{pmu64::SelfCounter::open(required(event)).value()};
+    return pmu64_self_counter{
+        pmu64::SelfReader::open(pmu64::parse_event(required(event)).value()).value()};
   });
 }
 
-pmu64_status pmu64_self_counter_read(const pmu64_self_counter* counter, pmu64_count* count,
-                                     uint32_t* method) {
+[[gnu::flatten]] pmu64_status pmu64_self_counter_read(const pmu64_self_counter* counter,
+                                                      pmu64_count* count, uint32_t* method) {
   return guarded([&] {
-    const pmu64::Reading reading = required(counter)->counter.read().value();
+    pmu64::Reading reading;
+    const std::int32_t result = required(counter)->reader.read(reading);
+    if (result <= 0) read_error(counter->reader.event(), result).raise();
     *required(count) = pmu64::to_c(reading.count);
     if (method != nullptr) *method = static_cast<uint32_t>(reading.method);
   });

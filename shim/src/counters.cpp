@@ -8,31 +8,44 @@
 namespace pmu64 {
 
 struct Counters::State {
-  OpenEvents open;
-  std::vector<std::uint64_t> buffer;
-  std::vector<Count> at_reset;  // One for each kernel event, in the order of the groups.
+  // Where one kernel event's count comes from.
+  struct Source {
+    const Event* event;
+    std::int32_t descriptor;  // -1 if the leader's read has brought the value.
+    std::uint32_t word;       // Alone: value, times. Together: their number, times, values.
+    std::uint32_t index;      // The event's number.
+    Count at_reset;
+  };
 
-  // Calls `visit(event's number, its count, its count at the last reset)` for each kernel event.
-  template <class Visitor>
-  [[gnu::always_inline]] Result<void> read_each(Visitor visit) {
-    Count* baseline = at_reset.data();
+  explicit State(OpenEvents opened) : open(std::move(opened)), buffer(3 + open.specs.size()) {
     for (const OpenGroup& group : open.groups) {
-      for (std::size_t member = 0; member < group.events.size(); ++member) {
+      for (std::uint32_t member = 0; member < group.events.size(); ++member) {
         const Event& event = group.events[member];
         const bool together = (event.spec().attr.read_format & wire::read_format::group) != 0;
-        if (member == 0 || !together) {
-          const std::int32_t size = sys::read(event.descriptor(), buffer);
-          if (size <= 0) [[unlikely]] {
-            return read_error(event, size);
-          }
-        }
-        // Alone: value, times. Together: the number of values, times, values.
-        const std::uint64_t value = buffer[together ? 3 + member : 0];
-        visit(group.indices[member], Count{0, value, buffer[1], buffer[2]}, *baseline++);
+        sources.push_back({&event, together && member != 0 ? -1 : event.descriptor(),
+                           together ? 3 + member : 0, group.indices[member]});
       }
+    }
+  }
+
+  // Calls `visit(source, its count)` for each kernel event.
+  template <class Visitor>
+  [[gnu::always_inline]] Result<void> read_each(Visitor visit) {
+    for (Source& source : sources) {
+      if (source.descriptor >= 0) {
+        const std::int32_t size = sys::read(source.descriptor, buffer);
+        if (size <= 0) [[unlikely]] {
+          return read_error(*source.event, size);
+        }
+      }
+      visit(source, Count{0, buffer[source.word], buffer[1], buffer[2]});
     }
     return {};
   }
+
+  OpenEvents open;
+  std::vector<std::uint64_t> buffer;
+  std::vector<Source> sources;
 };
 
 Counters::Counters(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -55,12 +68,7 @@ Result<Counters> Counters::open(const std::vector<EventGroup>& groups, const Tar
   }
   auto open = open_groups(counting, target, *placements, options.skip_unsupported);
   if (!open) return open.error();
-  auto state = std::make_unique<State>(State{std::move(*open)});
-  state->buffer.resize(3 + state->open.specs.size());
-  for (const OpenGroup& group : state->open.groups) {
-    state->at_reset.resize(state->at_reset.size() + group.events.size());
-  }
-  return Counters(std::move(state));
+  return Counters(std::make_unique<State>(std::move(*open)));
 }
 
 Result<Counters> Counters::start(std::string_view events, const Target& target) {
@@ -72,8 +80,7 @@ Result<void> Counters::disable() { return state_->open.disable(); }
 
 // The kernel's own reset keeps the times, which would spoil the scaling.
 Result<void> Counters::reset() {
-  return state_->read_each(
-      [](std::uint32_t, const Count& now, Count& baseline) { baseline = now; });
+  return state_->read_each([](State::Source& source, const Count& now) { source.at_reset = now; });
 }
 
 Result<void> Counters::read(std::span<Count> counts) {
@@ -81,10 +88,15 @@ Result<void> Counters::read(std::span<Count> counts) {
     return Error{.code = Errc::invalid_argument,
                  .cause = "reading " + std::to_string(size()) + " events needs as many counts"};
   }
+  if (counts.size() == 1 && state_->sources.size() == 1) {
+    return state_->read_each([&](const State::Source& source, const Count& now) {
+      counts[0] = now.since(source.at_reset);
+    });
+  }
   for (Count& count : counts) count = {};
-  return state_->read_each([&](std::uint32_t index, const Count& now, const Count& baseline) {
-    const Count part = now.since(baseline);
-    Count& sum = counts[index];
+  return state_->read_each([&](const State::Source& source, const Count& now) {
+    const Count part = now.since(source.at_reset);
+    Count& sum = counts[source.index];
     sum = {sum.value + part.value, sum.raw + part.raw, sum.time_enabled + part.time_enabled,
            sum.time_running + part.time_running};
   });

@@ -22,6 +22,6 @@ inline constexpr std::uint64_t both_times =
 }
 
 /// For a read(2) that returned 0 or a negative errno.
-[[gnu::cold]] Error read_error(const Event& event, std::int32_t result);
+[[gnu::cold, gnu::noinline]] Error read_error(const Event& event, std::int32_t result);
 
 }  // namespace pmu64

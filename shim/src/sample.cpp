@@ -125,6 +125,7 @@ Decoder::Decoder(const wire::EventAttr& attr, std::endian order) : attr_(attr), 
   place(field::period, offsets_.period);
   if (offsets_.pid != 0) offsets_.tid = offsets_.pid + sign * 4;
   leading_size_ = next;
+  only_callchain_ = later_fields_of(attr) == field::callchain;
   sufficient_size_ =
       later_fields_of(attr) == 0 ? leading_size_ : std::numeric_limits<std::uint32_t>::max();
 }
@@ -164,8 +165,8 @@ ReadValues Sample::read_values() const {
       .value_or(ReadValues{});
 }
 
-Callchain Sample::callchain() const {
-  return {Words(after(later(field::callchain), 8), decoder_->order_), cpu_mode()};
+Words Sample::later_entries(const Decoder* decoder, Record record) {
+  return Words(after(Sample(decoder, record).later(field::callchain), 8), decoder->order_);
 }
 
 Bytes Sample::raw() const { return after(later(field::raw), 4); }

@@ -52,30 +52,6 @@ ReadValue ReadValues::operator[](std::uint32_t index) const {
   return result;
 }
 
-void Callchain::Iterator::skip_markers() {
-  for (; index_ < entries_.size() && entries_[index_] >= wire::context::max; ++index_) {
-    switch (entries_[index_]) {
-      case wire::context::kernel:
-        mode_ = CpuMode::kernel;
-        break;
-      case wire::context::user:
-        mode_ = CpuMode::user;
-        break;
-      case wire::context::hv:
-        mode_ = CpuMode::hypervisor;
-        break;
-      case wire::context::guest_kernel:
-        mode_ = CpuMode::guest_kernel;
-        break;
-      case wire::context::guest_user:
-        mode_ = CpuMode::guest_user;
-        break;
-      default:
-        mode_ = CpuMode::unknown;
-    }
-  }
-}
-
 Branch BranchStack::operator[](std::uint32_t index) const {
   const std::uint64_t flags = entries_[index * 3 + 2];
   const auto field = [&](std::uint32_t first, std::uint32_t width) {

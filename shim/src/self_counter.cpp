@@ -1,16 +1,10 @@
 #include "pmu64/self_counter.hpp"
 
 #include "event_names.hpp"
-#include "read_count.hpp"
-#include "this_cpu.hpp"
-#include "user_page.hpp"
+#include "self_reader.hpp"
 
 namespace pmu64 {
 namespace {
-
-// Unlike a pthread_t or a thread id, a number is never given to a later thread. 0: has none yet.
-thread_local std::uint32_t thread_number = 0;
-std::atomic<std::uint32_t> threads_numbered{0};
 
 bool is_of_cpu(std::uint32_t type) {
   return type == wire::event_type::hardware || type == wire::event_type::hw_cache ||
@@ -19,10 +13,30 @@ bool is_of_cpu(std::uint32_t type) {
 
 }  // namespace
 
+Result<SelfReader> SelfReader::open(EventSpec spec) {
+  wire::EventAttr& attr = spec.attr;
+  attr.read_format = both_times;
+  attr.flags &= ~(wire::attr_flag::disabled | wire::attr_flag::inherit);
+  if (ThisCpu::config1_for_user_reads != 0 && is_of_cpu(attr.type)) {
+    attr.config1 |= ThisCpu::config1_for_user_reads;
+  }
+  auto event = Event::open(std::move(spec));
+  if (!event) return event.error();
+  return SelfReader(std::move(*event));
+}
+
+SelfReader::SelfReader(Event event) : event_(std::move(event)) {
+  // If the page cannot be mapped, every read is a system call, and says so.
+  if (event_.spec().attr.type != wire::event_type::software) {
+    page_ = sys::Mapping(event_.descriptor(), 0, sys::page_size(), false);
+  }
+  static std::atomic<std::uint32_t> threads_numbered{0};
+  if (thread_number == 0) thread_number = ++threads_numbered;
+  owner_ = thread_number;
+}
+
 struct SelfCounter::State {
-  Event event;
-  sys::Mapping page;
-  std::uint32_t owner;
+  SelfReader reader;
 };
 
 SelfCounter::SelfCounter(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -37,37 +51,21 @@ Result<SelfCounter> SelfCounter::open(std::string_view event) {
 }
 
 Result<SelfCounter> SelfCounter::open(EventSpec spec) {
-  wire::EventAttr& attr = spec.attr;
-  attr.read_format = both_times;
-  attr.flags &= ~(wire::attr_flag::disabled | wire::attr_flag::inherit);
-  if (ThisCpu::config1_for_user_reads != 0 && is_of_cpu(attr.type)) {
-    attr.config1 |= ThisCpu::config1_for_user_reads;
-  }
-  auto event = Event::open(std::move(spec));
-  if (!event) return event.error();
-  // If the page cannot be mapped, every read is a system call, and says so.
-  sys::Mapping page(event->descriptor(), 0, sys::page_size(), false);
-  if (thread_number == 0) thread_number = ++threads_numbered;
-  return SelfCounter(
-      std::make_unique<State>(State{std::move(*event), std::move(page), thread_number}));
+  auto reader = SelfReader::open(std::move(spec));
+  if (!reader) return reader.error();
+  return SelfCounter(std::make_unique<State>(State{std::move(*reader)}));
 }
 
 Result<Reading> SelfCounter::read() const {
-  // Another thread would read the counter of whichever CPU it is on.
-  if (state_->page.present() && state_->owner == thread_number) {
-    const auto* page = reinterpret_cast<const wire::MmapPage*>(state_->page.bytes().data());
-    if (const auto count = read_user_page(*page, ThisCpu{}))
-      return Reading{*count, ThisCpu::method};
-  }
   Reading reading;
-  const std::int32_t result = read_count(state_->event.descriptor(), both_times, reading.count);
+  const std::int32_t result = state_->reader.read(reading);
   if (result <= 0) [[unlikely]] {
-    return read_error(state_->event, result);
+    return read_error(state_->reader.event(), result);
   }
   return reading;
 }
 
-const EventSpec& SelfCounter::spec() const { return state_->event.spec(); }
+const EventSpec& SelfCounter::spec() const { return state_->reader.event().spec(); }
 
 const char* read_method_name(ReadMethod method) noexcept {
   static constexpr std::array names = {"read()", "rdpmc", "mrs", "mrc"};

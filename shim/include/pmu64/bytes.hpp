@@ -30,7 +30,10 @@ template <std::integral T>
 T load(const std::byte* from, std::endian order = std::endian::native) {
   T value;
   std::memcpy(&value, from, sizeof value);
-  return order == std::endian::native ? value : byte_swapped(value);
+  if (order == std::endian::native) [[likely]] {
+    return value;
+  }
+  return byte_swapped(value);
 }
 
 /// A pointer as the kernel wants it. A direct cast to u64 sign-extends under 32-bit GCC.
@@ -72,6 +75,7 @@ class Words {
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(bytes_.size() / 8); }
   bool empty() const { return size() == 0; }
+  Bytes bytes() const { return bytes_; }
   std::endian order() const { return order_; }
   std::uint64_t operator[](std::uint32_t index) const {
     return load<std::uint64_t>(bytes_.data() + std::size_t{index} * 8, order_);

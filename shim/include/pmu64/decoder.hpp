@@ -1,6 +1,7 @@
 // Turns records into values, with every length checked and without allocating.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "pmu64/record.hpp"
@@ -66,6 +67,8 @@ class PMU64_API Decoder {
   std::uint32_t leading_size_ = 0;
   // Samples of this size and up need no further check. Above any size if there are later fields.
   std::uint32_t sufficient_size_ = 0;
+  // The usual profile: a callchain is the only later field, and is checked and found inline.
+  bool only_callchain_ = false;
 };
 
 /// sample_field::weight_struct's three parts; their meaning is the PMU's.
@@ -104,7 +107,17 @@ class PMU64_API Sample {
   }
 
   ReadValues read_values() const;
-  Callchain callchain() const;
+  Callchain callchain() const {
+    if (!decoder_->only_callchain_) [[unlikely]] {
+      return {later_entries(decoder_, record_), cpu_mode()};
+    }
+    const Bytes rest = record_.bytes().subspan(decoder_->leading_size_ + 8);
+    const auto count =
+        static_cast<std::uint32_t>(load<std::uint64_t>(rest.data() - 8, decoder_->order_));
+    // Bounded again, since a write that began before an overwrite ring's pause may still land.
+    return {Words(rest.first(std::min<std::size_t>(count * 8, rest.size())), decoder_->order_),
+            cpu_mode()};
+  }
   /// As the kernel wrote it, in the records' byte order, with its padding.
   Bytes raw() const;
   BranchStack branches() const;
@@ -140,6 +153,8 @@ class PMU64_API Sample {
   // The bytes of one wire::sample_field that follows the leading ones.
   Bytes later(std::uint64_t field) const;
   std::uint64_t later_word(std::uint64_t field) const;
+  // Static, so that a caller's Sample can stay in registers.
+  [[gnu::pure]] static Words later_entries(const Decoder* decoder, Record record);
 
   const Decoder* decoder_;
   Record record_;
@@ -149,9 +164,15 @@ inline std::optional<Sample> Decoder::sample(Record record) const {
   if (record.type() != wire::record_type::sample) [[unlikely]] {
     return std::nullopt;
   }
-  if (record.size() < sufficient_size_) [[unlikely]] {
-    if (!later_fields_fit(record.bytes().data(), record.size())) return std::nullopt;
+  if (record.size() >= sufficient_size_) [[likely]] {
+    return Sample(this, record);
   }
+  const std::byte* data = record.bytes().data();
+  const bool fits =
+      only_callchain_ && record.size() >= leading_size_ + 8
+          ? load<std::uint64_t>(data + leading_size_, order_) < (record.size() - leading_size_) / 8
+          : later_fields_fit(data, record.size());
+  if (!fits) return std::nullopt;
   return Sample(this, record);
 }
 

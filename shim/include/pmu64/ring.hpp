@@ -44,12 +44,20 @@ class PMU64_API Ring {
     for (Bytes run = first_run(); !run.empty();) {
       const std::byte* next = run.data();
       const std::byte* const end = next + run.size();
-      while (const auto record = Record::parse({next, end})) {
-        if (record->type() != wire::record_type::sample) [[unlikely]] {
-          count_losses(next, record->size());
-        }
-        visit(*record);
-        next += record->size();
+      while (const auto first = Record::parse({next, end})) {
+        // Most records are as long as the last. Stepping by that size, instead of by each one's
+        // own, spares the CPU from waiting for a header before it can fetch the next.
+        const std::uint16_t size = first->size();
+        const std::byte* const last = end - size;
+        do {
+          const Record record(next,
+                              {load<std::uint32_t>(next), load<std::uint16_t>(next + 4), size});
+          if (record.type() != wire::record_type::sample) [[unlikely]] {
+            count_losses(next, size);
+          }
+          visit(record);
+          next += size;
+        } while (next <= last && load<std::uint16_t>(next + 6) == size);
       }
       run = next_run(static_cast<std::uint32_t>(next - run.data()));
     }

@@ -49,28 +49,55 @@ struct Frame {
 /// Frames from the innermost out. Context markers are not frames: they set the frames' mode.
 class Callchain {
  public:
-  class PMU64_API Iterator {
+  class Iterator {
    public:
     using value_type = Frame;
     using difference_type = std::int32_t;
 
     Iterator() = default;
-    Iterator(Words entries, CpuMode mode) : entries_(entries), mode_(mode) { skip_markers(); }
-    Frame operator*() const { return {entries_[index_], mode_}; }
+    Iterator(Words entries, CpuMode mode)
+        : next_(entries.bytes().data()),
+          end_(next_ + std::size_t{entries.size()} * 8),
+          plain_below_(entries.order() == std::endian::native ? wire::context::max >> 32 : 0),
+          frame_{0, mode} {
+      find_frame();
+    }
+    Frame operator*() const { return frame_; }
     Iterator& operator++() {
-      ++index_;
-      skip_markers();
+      next_ += 8;
+      find_frame();
       return *this;
     }
     void operator++(int) { ++*this; }
-    bool operator==(std::default_sentinel_t /*end*/) const { return index_ >= entries_.size(); }
+    bool operator==(std::default_sentinel_t /*end*/) const { return next_ == end_; }
 
    private:
-    void skip_markers();
+    void find_frame() {
+      for (; next_ != end_; next_ += 8) {
+        frame_.address = load<std::uint64_t>(next_);
+        if (static_cast<std::uint32_t>(frame_.address >> 32) < plain_below_) [[likely]] {
+          return;
+        }
+        if (plain_below_ == 0) frame_.address = byte_swapped(frame_.address);
+        if (frame_.address < wire::context::max) return;
+        frame_.mode = mode_after(frame_.address);
+      }
+    }
 
-    Words entries_;
-    std::uint32_t index_ = 0;
-    CpuMode mode_ = CpuMode::unknown;
+    static constexpr CpuMode mode_after(std::uint64_t marker) {
+      return marker == wire::context::user           ? CpuMode::user
+             : marker == wire::context::kernel       ? CpuMode::kernel
+             : marker == wire::context::hv           ? CpuMode::hypervisor
+             : marker == wire::context::guest_kernel ? CpuMode::guest_kernel
+             : marker == wire::context::guest_user   ? CpuMode::guest_user
+                                                     : CpuMode::unknown;
+    }
+
+    const std::byte* next_ = nullptr;
+    const std::byte* end_ = nullptr;
+    // An entry whose high half is below this is no marker and needs no swap: one test for both.
+    std::uint32_t plain_below_ = 0;
+    Frame frame_;
   };
 
   Callchain() = default;
