@@ -1,6 +1,8 @@
+add_custom_target(pmu64_examples)
 foreach(example count self_monitor sample)
   foreach(language c cpp)
     add_executable(example_${example}_${language} ${example}.${language})
     target_link_libraries(example_${example}_${language} PRIVATE pmu64::pmu64)
+    add_dependencies(pmu64_examples example_${example}_${language})
   endforeach()
 endforeach()

@@ -48,7 +48,8 @@ TEST_F(SelfMonitoring, ASoftwareEventTakesTheSystemCall) {
 }
 
 TEST_F(SelfMonitoring, AForkedChildLeavesThePageAlone) {
-  const SelfCounter counter = SelfCounter::open(lacking("pmu") ? "task-clock" : "cycles:u").value();
+  NEED("breakpoints");
+  const SelfCounter counter = SelfCounter::open("mem:0x10000:w:u").value();
   EXPECT_EQ(Child([&] { return read_method_name(counter.read().value().method); }).finish(),
             "read()");
 }

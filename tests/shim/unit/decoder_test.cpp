@@ -83,6 +83,12 @@ TEST_P(Decoding, Trap02TheModeComesFromMarkersNotAddresses) {
       "SAMPLE mode=1 ip=1000 frame=1000,1 frame=3ff00000000,2 frame=ffffff80,2 frame=20,4");
 }
 
+TEST_P(Decoding, ACallchainEndsWhereItsLengthSays) {
+  attr.sample_type = field::callchain;
+  expect(sample(PERF_RECORD_MISC_USER).u64({1, 0x10, 0x20}), "SAMPLE mode=2 frame=10,2", 8);
+  expect(sample().u64({0}), "SAMPLE");
+}
+
 TEST_P(Decoding, LengthsThatWouldWrapAreMalformed) {
   for (const std::uint64_t which :
        {field::read, field::callchain, field::branch_stack, field::stack_user, field::aux}) {
