@@ -1,6 +1,7 @@
 add_executable(abiparity
   abis.cpp
   check.cpp
+  dump.cpp
   explain.cpp
   input_options.cpp
   main.cpp
@@ -9,8 +10,12 @@ target_link_libraries(abiparity PRIVATE
   CLI11::CLI11
   abiparity_extract
   abiparity_report
+  abiparity_snapshot
   abiparity_rules)
 target_compile_definitions(abiparity PRIVATE ABIPARITY_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(abiparity PRIVATE <CLI/CLI.hpp> <llvm/Support/FormatVariadic.h>)
-# Wiring only: optimising CLI11 again in each file would double the build for nothing.
-target_compile_options(abiparity PRIVATE -O0)
+# CLI11 is compiled again in each file, so build time counts here. Not -O0: the linker would give
+# these files' copies of std::string's functions to Clang as well.
+target_compile_options(abiparity PRIVATE -O1)
+# Relocating Clang's tables at each start takes as long as parsing a header.
+target_link_options(abiparity PRIVATE -no-pie)

@@ -4,7 +4,19 @@ abiparity_add_part(extract
           batch.cpp extract.cpp guard.cpp ownership.cpp
   USES input)
 target_include_directories(abiparity_extract SYSTEM PRIVATE ${CLANG_INCLUDE_DIRS})
-target_link_libraries(abiparity_extract PRIVATE clangFrontend clangParse clangSema)
+
+# Debian's static Clang libraries ask for the shared LLVM. Give them its static parts instead.
+foreach(library IN LISTS CLANG_EXPORTED_TARGETS)
+  get_target_property(needs ${library} INTERFACE_LINK_LIBRARIES)
+  if(needs)
+    list(REMOVE_ITEM needs LLVM)
+    set_target_properties(${library} PROPERTIES INTERFACE_LINK_LIBRARIES "${needs}")
+  endif()
+endforeach()
+llvm_map_components_to_libnames(llvm_parts
+  core frontendhlsl frontendopenmp mcparser option profiledata targetparser windowsdriver)
+target_link_libraries(abiparity_extract PRIVATE clangFrontend clangParse clangSema ${llvm_parts})
+
 target_precompile_headers(abiparity_extract PRIVATE
   <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h> <clang/Parse/Parser.h>
   <clang/Sema/Sema.h>)

@@ -84,6 +84,7 @@ Journal::Expansion ConstantReader::expand(clang::IdentifierInfo& name,
 
 const Expr* ConstantReader::parse_tokens() {
   preprocessor_.EnterTokenStream(tokens_, /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
+  journal_.expect_end();
   parser_.ConsumeAnyToken();
   const clang::EnterExpressionEvaluationContext evaluation(
       sema_, clang::Sema::ExpressionEvaluationContext::ConstantEvaluated);

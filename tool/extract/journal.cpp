@@ -14,6 +14,7 @@ Journal::Journal(clang::Preprocessor& preprocessor, SourceCache& sources)
     : preprocessor_(preprocessor), manager_(preprocessor.getSourceManager()), sources_(sources) {
   preprocessor.setPreprocessToken(true);
   preprocessor.setTokenWatcher([this](const clang::Token& token) {
+    if (token.is(clang::tok::eof)) preprocessor_.enableIncrementalProcessing(false);
     // Pasting can double a token's length as well as expansion can double their number.
     if (token.getLocation().isMacroID() && !token.isAnnotation()) {
       count_expanded(1 + token.getLength() / 16);
@@ -76,6 +77,7 @@ bool Journal::undo_declarations(const Mark& mark, clang::Sema& sema) {
 
 Journal::Expansion Journal::watch_expansion(StringRef macro, llvm::function_ref<void()> expand) {
   expansion_ = {.macro = macro};
+  expect_end();
   expand();
   return *std::exchange(expansion_, std::nullopt);
 }
@@ -112,6 +114,7 @@ Location Journal::locate(SourceLocation location) {
 
 void Journal::LexedFileChanged(clang::FileID id, LexedFileChangeReason reason,
                                clang::SrcMgr::CharacteristicKind, clang::FileID, SourceLocation) {
+  if (reason == LexedFileChangeReason::ExitFile && id == manager_.getMainFileID()) expect_end();
   const auto entry = manager_.getFileEntryRefForID(id);
   if (reason != LexedFileChangeReason::EnterFile || !entry) return;
   visits_.push_back({*entry, source_of(*entry).get(), visited_.insert(*entry).second});

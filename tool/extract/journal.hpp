@@ -51,6 +51,10 @@ class Journal : public clang::PPCallbacks {
   /// Restores the state of C at `mark`. If that fails, the parser is of no further use.
   bool undo(const Mark& mark, clang::Sema& sema);
 
+  /// Lets the preprocessor outlive the next end of input. It cannot stay in that mode: there,
+  /// Clang 19 keeps a C function's parameters in scope for good.
+  void expect_end() { preprocessor_.enableIncrementalProcessing(); }
+
   void declared(clang::Decl* declaration) { declarations_.push_back(declaration); }
   Expansion watch_expansion(llvm::StringRef macro, llvm::function_ref<void()> expand);
 

@@ -143,7 +143,6 @@ Session::Session(const clang::CompilerInvocation& invocation, const HeaderSet& s
 
   compiler.createPreprocessor(clang::TU_Complete);
   clang::Preprocessor& preprocessor = compiler.getPreprocessor();
-  preprocessor.enableIncrementalProcessing();
   // Without the target's own thousands of builtins, which only function bodies use.
   clang::Builtin::Context().initializeBuiltins(preprocessor.getIdentifierTable(),
                                                compiler.getLangOpts());
