@@ -7,8 +7,8 @@ target_include_directories(abiparity_extract SYSTEM PRIVATE ${CLANG_INCLUDE_DIRS
 
 # Debian's static Clang libraries ask for the shared LLVM. Give them its static parts instead.
 foreach(library IN LISTS CLANG_EXPORTED_TARGETS)
-  get_target_property(needs ${library} INTERFACE_LINK_LIBRARIES)
-  if(needs)
+  if(TARGET ${library})
+    get_property(needs TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES)
     list(REMOVE_ITEM needs LLVM)
     set_target_properties(${library} PROPERTIES INTERFACE_LINK_LIBRARIES "${needs}")
   endif()
