@@ -5,10 +5,12 @@ add_executable(abiparity
   explain.cpp
   input_options.cpp
   main.cpp
-  output_options.cpp)
+  output_options.cpp
+  policy_options.cpp)
 target_link_libraries(abiparity PRIVATE
   CLI11::CLI11
   abiparity_extract
+  abiparity_policy
   abiparity_report
   abiparity_snapshot
   abiparity_rules)

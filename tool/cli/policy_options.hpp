@@ -2,7 +2,7 @@
 
 #include "cli/command.hpp"
 #include "cli/input_options.hpp"
-#include "policy/spec.hpp"
+#include "policy/policy.hpp"
 
 namespace abiparity {
 
@@ -29,6 +29,9 @@ inline const std::vector<std::string>& chosen_or(const std::vector<std::string>&
   return chosen.empty() ? from_spec : chosen;
 }
 
+/// What a run covers, given the paths and the pairs or ABIs on its command line.
+Coverage coverage_of(const InputOptions& input, const std::vector<std::string>& chosen_scopes);
+
 /// --baseline and --write-baseline.
 struct BaselineOptions {
   std::string read_path;
@@ -37,7 +40,7 @@ struct BaselineOptions {
   void add_to(CLI::App& command);
   /// Writes the baseline if asked to, and moves the findings that it lists to Report::suppressed.
   /// Call it after apply_policy and before fold_by_subject.
-  Error apply(const Spec& spec, Report& report) const;
+  Error apply(const Spec& spec, const std::vector<Interface>& interfaces, Report& report) const;
 };
 
 }  // namespace abiparity

@@ -11,12 +11,14 @@ namespace abiparity {
 struct Coverage {
   bool all_headers = false;
   bool all_scopes = false;
+  /// Rules that the run's options leave out.
+  std::vector<std::string> idle_rules;
 };
 
 /// Sets the spec's levels, and moves what the spec or a header's comment waives to
 /// Report::suppressed. Adds a finding for each waiver that is stale or malformed.
 /// The report must hold one finding a fault, and its scopes and unchecked headers.
-void apply_policy(const Spec& spec, const std::vector<Interface>& interfaces, Coverage coverage,
-                  Report& report);
+void apply_policy(const Spec& spec, const std::vector<Interface>& interfaces,
+                  const Coverage& coverage, Report& report);
 
 }  // namespace abiparity

@@ -25,6 +25,8 @@ struct Waiver {
 
 enum class Role : std::uint8_t { Address, Counter, Bitmask };
 
+const char* role_name(Role role);
+
 /// Says what members hold. `record` and each of `members` are globs.
 struct RoleClaim {
   Role role = Role::Address;

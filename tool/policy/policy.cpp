@@ -1,0 +1,251 @@
+#include "policy/policy.hpp"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <set>
+
+#include "abi/rule_catalog.hpp"
+#include "policy/comment_waivers.hpp"
+#include "policy/matching.hpp"
+
+namespace abiparity {
+namespace {
+
+void set_levels(const Spec& spec, std::vector<Finding>& findings) {
+  if (spec.levels.empty()) return;
+  std::vector<Finding> kept;
+  for (Finding& finding : findings) {
+    const auto entry = spec.levels.find(finding.rule);
+    if (entry != spec.levels.end()) {
+      if (!entry->second) continue;
+      finding.level = *entry->second;
+    }
+    kept.push_back(std::move(finding));
+  }
+  findings = std::move(kept);
+}
+
+Finding about_waiver(const char* rule, Level level, const Location& location,
+                     const Report& report) {
+  return {.rule = rule,
+          .level = level,
+          .scopes = report.scopes,
+          .subject = text("waiver at line {0}", location.line),
+          .location = location,
+          .subject_location = location};
+}
+
+/// A waiver of a change is unused in every comparison but one, so there it is only a note.
+Finding stale_waiver(const Location& location, const Report& report) {
+  const Level level = report.kind == ReportKind::Check ? Level::Warning : Level::Note;
+  return about_waiver("stale-waiver", level, location, report);
+}
+
+bool runs_rule(const std::string& rule, const Coverage& coverage, const Report& report) {
+  return kind_of(*find_rule(rule)) == report.kind && !llvm::is_contained(coverage.idle_rules, rule);
+}
+
+/// Waivers remove scopes from a finding; it is suppressed when none is left.
+class Waiving {
+ public:
+  explicit Waiving(Report& report) : report_(report), waived_(report.findings.size()) {}
+
+  const std::vector<Finding>& findings() const { return report_.findings; }
+
+  /// With no scopes, on all. Gives whether the finding holds on any of them.
+  bool waive(const Finding& finding, const std::vector<std::string>& scopes,
+             const std::string& reason) {
+    if (!scopes.empty() && without(finding.scopes, scopes) == finding.scopes) return false;
+    Waived& waived = waived_[&finding - report_.findings.data()];
+    llvm::append_range(waived.scopes, scopes.empty() ? finding.scopes : scopes);
+    if (!llvm::is_contained(waived.reasons, reason)) waived.reasons.push_back(reason);
+    return true;
+  }
+
+  void finish() {
+    std::vector<Finding> kept;
+    for (auto [finding, waived] : llvm::zip_equal(report_.findings, waived_)) {
+      if (!waived.reasons.empty()) {
+        std::vector<std::string> left = without(finding.scopes, waived.scopes);
+        if (left.empty()) {
+          report_.suppressed.push_back(
+              {std::move(finding), "waiver", llvm::join(waived.reasons, "; ")});
+          continue;
+        }
+        finding.message +=
+            text(" (waived on {0}, but not on {1})",
+                 llvm::join(without(finding.scopes, left), ", "), llvm::join(left, ", "));
+        finding.scopes = std::move(left);
+      }
+      kept.push_back(std::move(finding));
+    }
+    report_.findings = std::move(kept);
+  }
+
+ private:
+  struct Waived {
+    std::vector<std::string> scopes;
+    std::vector<std::string> reasons;
+  };
+
+  Report& report_;
+  std::vector<Waived> waived_;
+};
+
+bool covers_file(const Waiver& waiver, const Location& location) {
+  if (matches(waiver.file, location.file())) return true;
+  // A header's name has fewer folders when it is named alone than when its tree is.
+  return is_plain_name(waiver.file) && absolute_path(location).ends_with("/" + waiver.file);
+}
+
+bool covers(const Waiver& waiver, const Finding& finding) {
+  return waiver.rule == finding.rule && matches(waiver.subject, finding.subject) &&
+         matches(waiver.member, finding.member) && covers_file(waiver, finding.location);
+}
+
+using DeclarationVisitor =
+    llvm::function_ref<void(const Unit&, const std::string&, const Location&)>;
+
+void for_each_declaration(const std::vector<Interface>& interfaces, DeclarationVisitor visit) {
+  for (const Interface& interface : interfaces) {
+    for (const Unit& unit : interface.units) {
+      for (const RecordPtr& record : unit.records) visit(unit, record->name, record->location);
+      for (const Enumeration& entry : unit.enumerations) visit(unit, entry.name, entry.location);
+      for (const Constant& constant : unit.constants) visit(unit, constant.name, constant.location);
+    }
+  }
+}
+
+/// Whether a run of only some headers has seen the one thing that the waiver is about.
+bool sees_subject(const Waiver& waiver, const std::vector<Interface>& interfaces) {
+  if (!is_plain_name(waiver.subject)) return false;
+  bool seen = false;
+  for_each_declaration(interfaces, [&](const Unit&, const std::string& name, const Location& at) {
+    seen |= name == waiver.subject && covers_file(waiver, at);
+  });
+  return seen;
+}
+
+bool could_have_used(const Waiver& waiver, const std::vector<Interface>& interfaces,
+                     const Coverage& coverage, const Report& report) {
+  if (!runs_rule(waiver.rule, coverage, report) || !report.unchecked.empty()) return false;
+  const bool sees_scopes =
+      waiver.scopes.empty() ? coverage.all_scopes : without(waiver.scopes, report.scopes).empty();
+  return sees_scopes && (coverage.all_headers || sees_subject(waiver, interfaces));
+}
+
+/// Gives a finding for each waiver that is stale.
+std::vector<Finding> apply_spec_waivers(const Spec& spec, const std::vector<Interface>& interfaces,
+                                        const Coverage& coverage, const Report& report,
+                                        Waiving& waiving) {
+  std::vector<Finding> stale;
+  for (const Waiver& waiver : spec.waivers) {
+    bool used = false;
+    for (const Finding& finding : waiving.findings()) {
+      if (covers(waiver, finding)) used |= waiving.waive(finding, waiver.scopes, waiver.reason);
+    }
+    if (used || !could_have_used(waiver, interfaces, coverage, report)) continue;
+    Finding& finding = stale.emplace_back(stale_waiver(waiver.location, report));
+    finding.message = text("the waiver of {0} for '{1}' matches no finding", waiver.rule,
+                           waiver.subject.empty() ? waiver.file : waiver.subject);
+    finding.advice = "remove it, so that it cannot hide a later fault";
+  }
+  return stale;
+}
+
+struct CommentedFile {
+  std::vector<CommentWaiver> waivers;
+  /// Checked itself, rather than only included, so that all its findings are at hand.
+  bool checked = false;
+};
+
+std::vector<CommentedFile> commented_files(const std::vector<Interface>& interfaces,
+                                           const std::vector<Finding>& findings) {
+  std::vector<CommentedFile> files;
+  llvm::DenseSet<const SourceFile*> scanned;
+  std::set<std::pair<std::string_view, std::string_view>> listed;
+  const auto add = [&](const Location& location, bool checked) {
+    if (!location.source || !scanned.insert(location.source.get()).second) return;
+    std::vector<CommentWaiver> waivers = find_comment_waivers(location.source);
+    if (waivers.empty() || !listed.emplace(location.file(), location.source->content).second)
+      return;
+    files.push_back({std::move(waivers), checked});
+  };
+  for_each_declaration(interfaces, [&](const Unit& unit, const std::string&, const Location& at) {
+    if (at.file() == unit.header) add(at, true);
+  });
+  for (const Finding& finding : findings) add(finding.location, false);
+  return files;
+}
+
+/// The findings on the comment's line, or else those of the record that opens there.
+std::vector<const Finding*> findings_under(const CommentWaiver& comment,
+                                           const std::vector<Finding>& findings, bool& on_line) {
+  std::vector<const Finding*> here;
+  std::vector<const Finding*> inside;
+  for (const Finding& finding : findings) {
+    if (finding.rule != comment.rule) continue;
+    if (comment.targets(finding.location)) here.push_back(&finding);
+    if (comment.targets(finding.subject_location)) inside.push_back(&finding);
+  }
+  on_line = !here.empty();
+  return on_line ? here : inside;
+}
+
+/// Gives a finding if the comment waives nothing.
+std::optional<Finding> apply_comment(const CommentWaiver& comment, bool may_be_stale,
+                                     const Report& report, Waiving& waiving) {
+  Finding fault = about_waiver("invalid-waiver", Level::Warning, comment.location, report);
+  if (!comment.problem.empty()) {
+    fault.message = "this comment waives nothing: " + comment.problem;
+    return fault;
+  }
+  bool on_line = false;
+  const auto findings = findings_under(comment, waiving.findings(), on_line);
+  if (findings.empty()) {
+    if (!may_be_stale) return {};
+    fault = stale_waiver(comment.location, report);
+    fault.message = text("the waiver of {0} matches no finding", comment.rule);
+    fault.advice = "remove it, or move it to the line that the finding names";
+    return fault;
+  }
+  const auto same_member = [&](const Finding* other) {
+    return other->member == findings.front()->member;
+  };
+  if (!on_line && !llvm::all_of(findings, same_member)) {
+    fault.message = text("this comment waives nothing: several members of '{0}' have a {1} finding",
+                         findings.front()->subject, comment.rule);
+    fault.advice = "a comment waives one finding; move it to the member that it is about";
+    return fault;
+  }
+  for (const Finding* finding : findings) waiving.waive(*finding, {}, comment.reason);
+  return {};
+}
+
+}  // namespace
+
+void apply_policy(const Spec& spec, const std::vector<Interface>& interfaces,
+                  const Coverage& coverage, Report& report) {
+  set_levels(spec, report.findings);
+
+  Waiving waiving(report);
+  std::vector<Finding> faults = apply_spec_waivers(spec, interfaces, coverage, report, waiving);
+  for (const CommentedFile& file : commented_files(interfaces, report.findings)) {
+    const bool sees_all = file.checked && coverage.all_scopes && report.unchecked.empty();
+    for (const CommentWaiver& comment : file.waivers) {
+      const bool may_be_stale =
+          sees_all && comment.problem.empty() && runs_rule(comment.rule, coverage, report);
+      std::optional<Finding> fault = apply_comment(comment, may_be_stale, report, waiving);
+      if (fault && !comment.location.source->foreign) faults.push_back(std::move(*fault));
+    }
+  }
+  waiving.finish();
+
+  set_levels(spec, faults);
+  llvm::append_range(report.findings, faults);
+  report.findings = merge_scopes(std::move(report.findings));
+}
+
+}  // namespace abiparity

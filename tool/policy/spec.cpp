@@ -1,0 +1,90 @@
+#include "policy/spec.hpp"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include "abi/catalog.hpp"
+#include "policy/spec_yaml.hpp"
+#include "policy/user_file.hpp"
+
+namespace abiparity {
+namespace {
+
+namespace fs = llvm::sys::fs;
+namespace paths = llvm::sys::path;
+
+constexpr const char* kSpecName = ".abiparity.yaml";
+
+/// Makes the folders and files that flags name relative to the spec, as its headers are.
+std::vector<std::string> resolved_flags(const Spec& spec) {
+  std::vector<std::string> flags;
+  for (auto next = spec.flags.begin(); next != spec.flags.end(); ++next) {
+    flags.push_back(*next);
+    for (const llvm::StringRef option :
+         {"-I", "-isystem", "-iquote", "-idirafter", "-include", "-imacros"}) {
+      llvm::StringRef value = *next;
+      if (!value.consume_front(option)) continue;
+      if (value.empty() && next + 1 != spec.flags.end()) value = *++next;
+      if (value.empty()) break;
+      const std::string written = value.trim().str();
+      const std::string resolved = spec.resolve(written);
+      // Like the compiler, leave a forced include that is not there to the search path.
+      const bool searched = (option == "-include" || option == "-imacros") && !fs::exists(resolved);
+      flags.back() = option.str();
+      flags.push_back(searched ? written : resolved);
+      break;
+    }
+  }
+  return flags;
+}
+
+}  // namespace
+
+const char* role_name(Role role) {
+  if (role == Role::Address) return "address";
+  return role == Role::Counter ? "counter" : "bitmask";
+}
+
+std::string Spec::resolve(const std::string& written) const {
+  if (written.empty() || paths::is_absolute(written)) return written;
+  llvm::SmallString<256> resolved = paths::parent_path(path);
+  paths::append(resolved, written);
+  paths::remove_dots(resolved);
+  return resolved.empty() ? "." : resolved.str().str();
+}
+
+Expected<Spec> read_spec(const std::string& path) {
+  auto file = read_user_file(path, "spec");
+  if (!file) return file.takeError();
+  auto spec = parse_spec(*file);
+  if (!spec) return spec;
+
+  if (!spec->system) {
+    for (std::string& header : spec->headers) header = spec->resolve(header);
+  }
+  spec->flags = resolved_flags(*spec);
+  spec->compile_commands = spec->resolve(spec->compile_commands);
+  spec->baseline = spec->resolve(spec->baseline);
+  if (spec->abis.empty() && !spec->pairs.empty()) {
+    for (const Abi* abi : abis_of(llvm::cantFail(parse_pairs(spec->pairs)))) {
+      spec->abis.push_back(abi->name);
+    }
+  }
+  return spec;
+}
+
+std::string find_spec() {
+  if (fs::exists(kSpecName)) return kSpecName;
+  llvm::SmallString<256> working;
+  if (fs::real_path(".", working)) return {};
+  for (llvm::StringRef folder = paths::parent_path(working); !folder.empty();
+       folder = paths::parent_path(folder)) {
+    llvm::SmallString<256> candidate = folder;
+    paths::append(candidate, kSpecName);
+    if (fs::exists(candidate)) return candidate.str().str();
+  }
+  return {};
+}
+
+}  // namespace abiparity

@@ -1,0 +1,328 @@
+#include "policy/spec_yaml.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/GlobPattern.h>
+#include <llvm/Support/YAMLTraits.h>
+
+#include "abi/catalog.hpp"
+#include "abi/rule_catalog.hpp"
+#include "policy/matching.hpp"
+#include "policy/user_file.hpp"
+
+namespace abiparity {
+namespace {
+
+using llvm::StringRef;
+using llvm::yaml::IO;
+
+/// Checks a value, and may put it in its usual spelling.
+using Check = Error (*)(std::string& value);
+
+Error any_text(std::string& value) {
+  value = StringRef(value).trim().str();
+  return value.empty() ? fail("the value is empty") : Error::success();
+}
+
+Error a_glob(std::string& value) {
+  if (Error error = any_text(value)) return error;
+  if (Error error = llvm::GlobPattern::create(value).takeError()) {
+    return fail("'{0}': {1}", value, toString(std::move(error)));
+  }
+  return Error::success();
+}
+
+Error a_rule(std::string& value) {
+  return find_rule(value) ? Error::success() : fail("{0}", describe_unknown_rule(value));
+}
+
+Error a_pair(std::string& value) {
+  auto pairs = parse_pairs({value});
+  if (!pairs) return pairs.takeError();
+  if (pairs->size() != 1) return fail("'{0}' is not one pair", value);
+  value = pairs->front().name();
+  return Error::success();
+}
+
+Error an_abi(std::string& value) {
+  auto abi = find_abi(value);
+  if (!abi) return abi.takeError();
+  value = (*abi)->name;
+  return Error::success();
+}
+
+/// A scalar that is checked while the reader still knows its line.
+template <Check check>
+struct Checked {
+  std::string value;
+};
+
+struct RuleLevel {
+  std::optional<Level> level;
+};
+using RuleLevels = std::map<std::string, RuleLevel>;
+
+/// One entry of `roles`, which can make a claim for each role.
+struct RecordRoles {
+  std::vector<RoleClaim> claims;
+};
+
+struct SchemaOnly {
+  std::int64_t schema = 0;
+};
+
+/// The context of every mapping below.
+struct Reader {
+  explicit Reader(std::shared_ptr<const SourceFile> source)
+      : file(std::move(source)), input(file->content, this, keep_first_error, this) {}
+
+  static void keep_first_error(const llvm::SMDiagnostic& diagnostic, void* context) {
+    Reader& reader = *static_cast<Reader*>(context);
+    if (!reader.error.empty() || diagnostic.getKind() != llvm::SourceMgr::DK_Error) return;
+    StringRef message = diagnostic.getMessage();
+    std::string advice;
+    if (message.starts_with("unknown key '")) {
+      advice = suggest(message.split('\'').second.drop_back(), reader.known_keys);
+    }
+    if (message == "not a sequence") message = "expected a list, such as [a, b]";
+    if (message == "not a mapping") message = "expected 'key: value' lines";
+    if (message == "unexpected scalar") message = "expected one value";
+    if (message == "unknown node kind") message = "a YAML alias; quote a value that starts with *";
+    reader.error = text("{0}:{1}:{2}: {3}{4}", reader.file->path, diagnostic.getLineNo(),
+                        diagnostic.getColumnNo() + 1, message, advice);
+  }
+
+  Location here() const {
+    const char* start = input.getCurrentNode()->getSourceRange().Start.getPointer();
+    return location_at(file, start - file->content.data());
+  }
+
+  std::shared_ptr<const SourceFile> file;
+  std::string error;
+  std::vector<StringRef> known_keys;
+  llvm::yaml::Input input;
+};
+
+Reader& reader_of(IO& io) { return *static_cast<Reader*>(io.getContext()); }
+
+// Every key is optional here, or a misspelt one would be reported as a missing one, at the wrong
+// line. check_entries() asks for those that are needed.
+template <typename T>
+void map_key(IO& io, const char* key, T& value) {
+  reader_of(io).known_keys.emplace_back(key);
+  io.mapOptional(key, value);
+}
+
+template <Check check>
+void map_checked(IO& io, const char* key, std::string& value) {
+  Checked<check> read;
+  map_key(io, key, read);
+  value = std::move(read.value);
+}
+
+template <Check check>
+void map_checked(IO& io, const char* key, std::vector<std::string>& values) {
+  std::vector<Checked<check>> read;
+  map_key(io, key, read);
+  for (Checked<check>& item : read) values.push_back(std::move(item.value));
+}
+
+}  // namespace
+}  // namespace abiparity
+
+LLVM_YAML_IS_SEQUENCE_VECTOR(abiparity::Waiver)
+LLVM_YAML_IS_SEQUENCE_VECTOR(abiparity::RecordRoles)
+
+namespace llvm::yaml {
+
+using namespace abiparity;
+
+template <Check check>
+struct SequenceElementTraits<Checked<check>> {
+  static const bool flow = true;
+};
+
+template <Check check>
+struct ScalarTraits<Checked<check>> {
+  static void output(const Checked<check>& scalar, void*, raw_ostream& out) { out << scalar.value; }
+  static QuotingType mustQuote(StringRef scalar) { return needsQuotes(scalar); }
+
+  static StringRef input(StringRef written, void*, Checked<check>& scalar) {
+    scalar.value = written.str();
+    Error error = check(scalar.value);
+    if (!error) return {};
+    // The message has to outlive this call.
+    scalar.value = toString(std::move(error));
+    return scalar.value;
+  }
+};
+
+template <>
+struct ScalarTraits<RuleLevel> {
+  static void output(const RuleLevel& rule, void*, raw_ostream& out) {
+    out << (rule.level ? level_name(*rule.level, ReportKind::Check) : "off");
+  }
+  static QuotingType mustQuote(StringRef) { return QuotingType::None; }
+
+  static StringRef input(StringRef written, void*, RuleLevel& rule) {
+    rule.level = level_named(written);
+    if (rule.level || written == "off") return {};
+    return "expected error, warning, note, breaking, review, compatible or off";
+  }
+};
+
+template <>
+struct CustomMappingTraits<RuleLevels> {
+  static void output(IO& io, RuleLevels& levels) {
+    for (auto& [id, level] : levels) io.mapRequired(id.c_str(), level);
+  }
+
+  // Reading no unknown id makes the reader name it, with its line.
+  static void inputOne(IO& io, StringRef id, RuleLevels& levels) {
+    for (const Rule& rule : all_rules()) reader_of(io).known_keys.emplace_back(rule.id);
+    if (const Rule* rule = find_rule(id)) io.mapRequired(rule->id.c_str(), levels[rule->id]);
+  }
+};
+
+template <>
+struct MappingTraits<Waiver> {
+  static void mapping(IO& io, Waiver& waiver) {
+    waiver.location = reader_of(io).here();
+    map_checked<a_rule>(io, "rule", waiver.rule);
+    map_checked<a_glob>(io, "subject", waiver.subject);
+    map_checked<a_glob>(io, "member", waiver.member);
+    map_checked<a_glob>(io, "file", waiver.file);
+    map_checked<a_pair>(io, "pairs", waiver.scopes);
+    map_checked<an_abi>(io, "abis", waiver.scopes);
+    map_checked<any_text>(io, "reason", waiver.reason);
+  }
+};
+
+template <>
+struct MappingTraits<RecordRoles> {
+  static void mapping(IO& io, RecordRoles& entry) {
+    RoleClaim blank{.location = reader_of(io).here()};
+    map_checked<a_glob>(io, "record", blank.record);
+    for (const Role role : {Role::Address, Role::Counter, Role::Bitmask}) {
+      RoleClaim claim = blank;
+      claim.role = role;
+      map_checked<a_glob>(io, role_name(role), claim.members);
+      if (!claim.members.empty()) entry.claims.push_back(std::move(claim));
+    }
+    if (entry.claims.empty()) entry.claims.push_back(std::move(blank));
+  }
+};
+
+template <>
+struct MappingTraits<SchemaOnly> {
+  static void mapping(IO& io, SchemaOnly& file) { map_key(io, "schema", file.schema); }
+};
+
+template <>
+struct MappingTraits<Spec> {
+  static void mapping(IO& io, Spec& spec) {
+    std::int64_t schema = 0;
+    map_key(io, "schema", schema);
+    map_checked<any_text>(io, "headers", spec.headers);
+    map_key(io, "system", spec.system);
+    map_checked<any_text>(io, "flags", spec.flags);
+    map_checked<any_text>(io, "compile-commands", spec.compile_commands);
+    map_checked<a_glob>(io, "skip", spec.skip);
+    map_checked<a_pair>(io, "pairs", spec.pairs);
+    map_checked<an_abi>(io, "abis", spec.abis);
+    map_key(io, "strict", spec.strict);
+    map_checked<any_text>(io, "baseline", spec.baseline);
+    map_key(io, "waivers", spec.waivers);
+
+    RuleLevels levels;
+    map_key(io, "rules", levels);
+    for (const auto& [id, rule] : levels) spec.levels[id] = rule.level;
+
+    std::vector<RecordRoles> roles;
+    map_key(io, "roles", roles);
+    for (const RecordRoles& entry : roles) append_range(spec.roles, entry.claims);
+  }
+};
+
+}  // namespace llvm::yaml
+
+namespace abiparity {
+namespace {
+
+Error fail_at(const Location& location, const std::string& message) {
+  return fail("{0}:{1}:{2}: {3}", location.path(), location.line, location.column, message);
+}
+
+Error check_entries(const Spec& spec) {
+  for (const Waiver& waiver : spec.waivers) {
+    const Location& at = waiver.location;
+    if (waiver.rule.empty()) return fail_at(at, "a waiver needs a 'rule'");
+    if (waiver.subject.empty() && waiver.file.empty()) {
+      return fail_at(at, "a waiver needs a 'subject' or a 'file'");
+    }
+    if (waiver.reason.empty()) return fail_at(at, "a waiver needs a 'reason'");
+  }
+  for (const RoleClaim& claim : spec.roles) {
+    if (claim.record.empty() || claim.members.empty()) {
+      return fail_at(claim.location,
+                     "a role needs a 'record', and members as 'address', 'counter' or 'bitmask'");
+    }
+  }
+  return Error::success();
+}
+
+/// Nodes are parsed as they are visited, so this stops before the stack runs out.
+bool nests_within(llvm::yaml::Node* node, int levels) {
+  if (levels == 0) return false;
+  if (auto* list = llvm::dyn_cast_or_null<llvm::yaml::SequenceNode>(node)) {
+    for (llvm::yaml::Node& item : *list) {
+      if (!nests_within(&item, levels - 1)) return false;
+    }
+  } else if (auto* map = llvm::dyn_cast_or_null<llvm::yaml::MappingNode>(node)) {
+    for (llvm::yaml::KeyValueNode& entry : *map) {
+      if (!nests_within(entry.getKey(), levels - 1)) return false;
+      if (!nests_within(entry.getValue(), levels - 1)) return false;
+    }
+  }
+  return true;
+}
+
+Error check_nesting(const SourceFile& file) {
+  constexpr int kLevels = 32;
+  llvm::SourceMgr sources;
+  sources.setDiagHandler([](const llvm::SMDiagnostic&, void*) {});
+  llvm::yaml::Stream stream(file.content, sources);
+  for (llvm::yaml::Document& document : stream) {
+    if (!nests_within(document.getRoot(), kLevels)) {
+      return fail("{0}: the spec nests more than {1} levels deep", file.path, kLevels);
+    }
+  }
+  return Error::success();
+}
+
+/// Read on its own, since a newer format may have keys that this one lacks.
+std::int64_t schema_of(const std::shared_ptr<const SourceFile>& file) {
+  Reader reader(file);
+  reader.input.setAllowUnknownKeys(true);
+  SchemaOnly head;
+  reader.input >> head;
+  return head.schema;
+}
+
+}  // namespace
+
+Expected<Spec> parse_spec(const std::shared_ptr<const SourceFile>& file) {
+  if (Error error = check_nesting(*file)) return error;
+  const std::int64_t schema = schema_of(file);
+  Reader reader(file);
+  Spec spec{.path = file->path};
+  reader.input >> spec;
+  if (!reader.input.error() && reader.input.nextDocument() && reader.input.setCurrentDocument()) {
+    return fail_at(reader.here(), "a spec is one YAML document; remove the '---' above");
+  }
+  if (schema <= kPolicySchema && !reader.error.empty()) return fail("{0}", reader.error);
+  if (Error error = check_schema(file->path, "spec", schema)) return error;
+  if (Error error = check_entries(spec)) return error;
+  return spec;
+}
+
+}  // namespace abiparity

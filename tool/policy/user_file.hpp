@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "model/location.hpp"
+#include "support/error.hpp"
+
+namespace abiparity {
+
+/// The newest format of specs and baselines.
+inline constexpr int kPolicySchema = 1;
+
+/// Reads a file as UTF-8 without a byte-order mark. `kind` is "spec" or "baseline".
+Expected<std::shared_ptr<const SourceFile>> read_user_file(const std::string& path,
+                                                           const char* kind);
+
+Error check_schema(const std::string& path, const char* kind, std::int64_t schema);
+
+}  // namespace abiparity
