@@ -23,6 +23,7 @@ int run(std::span<char*> arguments) {
   program.require_subcommand(0, 1);
   const Command commands[] = {
       add_check(program),
+      add_dump(program),
       add_explain(program),
       add_abis(program),
   };
