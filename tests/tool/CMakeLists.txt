@@ -27,3 +27,6 @@ function(abiparity_add_tests name)
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. TEST_FILTER Slow*:*/Slow*
                        DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS tool-slow)
 endfunction()
+
+add_subdirectory(check)
+add_subdirectory(gcc)

@@ -1,0 +1,302 @@
+// Holds what abiparity extracts, and then concludes, against GCC's cross compilers.
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+#include <set>
+
+#include "abi/catalog.hpp"
+#include "extract/extract.hpp"
+#include "gcc/gcc_layouts.hpp"
+#include "gcc/random_header.hpp"
+#include "input/system_headers.hpp"
+#include "model/layout.hpp"
+#include "rules/check.hpp"
+#include "support/workspace.hpp"
+
+namespace abiparity::test {
+namespace {
+
+const Request kernel_headers{
+    .paths = {"linux", "drm", "misc", "mtd", "rdma", "sound", "video", "xen"},
+    .system = true,
+    .jobs = 1};
+
+Layout layout_of(const Record& record) {
+  Layout layout{record.size};
+  for (const Field& field : flatten(record)) {
+    const Member& member = *field.member;
+    if (!field.is_leaf()) continue;
+    layout.members[field.path] = {member.bit_offset, member.type.is_array() ? 0 : member.bit_size};
+  }
+  return layout;
+}
+
+/// Asserts each constant, and that no ioctl in the header's text was missed.
+std::string assertions_for(const Unit& unit, const std::string& content) {
+  std::string source;
+  std::set<std::string> names;
+  for (const Constant& constant : unit.constants) {
+    names.insert(constant.name);
+    if (constant.validity != Validity::Valid) continue;
+    source += text("_Static_assert((unsigned long long)({0}) == {1}ULL && (({0}) < 0) == {2}, \"\");\n",
+                   constant.name, static_cast<std::uint64_t>(constant.value), int{constant.value < 0});
+  }
+  static const llvm::Regex ioctl("^# *define[ \t]+([A-Za-z0-9_]+)[ \t]+_IO[RW]*\\(");
+  for (const llvm::StringRef line : llvm::split(content, '\n')) {
+    llvm::SmallVector<llvm::StringRef, 2> parts;
+    if (line.contains("_IO") && ioctl.match(line, &parts) && !names.contains(parts[1].str())) {
+      source += text("#ifdef {0}\n#error {0} was missed\n#endif\n", parts[1]);
+    }
+  }
+  return source;
+}
+
+class Gcc {
+ public:
+  /// `home` holds the headers; empty for the system's.
+  Gcc(const Abi& abi, std::string home) : home_(std::move(home)) {
+    for (const llvm::StringRef word : llvm::split(abi.gcc, ' ')) command_.push_back(word.str());
+    const std::string own = folder_.run(command_ + Words{"-print-file-name=include"}).out;
+    command_ = command_ + Words{"-w", "-nostdinc", "-isystem", llvm::StringRef(own).trim().str()};
+    for (const std::string& folder : cantFail(find_system_headers({}, abi)).folders) {
+      command_ = command_ + Words{"-isystem", folder};
+      if (home_.empty()) home_ = folder;
+    }
+    command_ = command_ + Words{"-idirafter", source_path("abi-specs/builtin"), "-I", home_};
+  }
+
+  /// Many headers in one unit, for speed. Where they clash, it halves them until each is alone.
+  void expect_agreement(llvm::ArrayRef<Unit> units) {
+    const std::string fault = disagreement(units, plain_);
+    if (fault.empty()) return count(units);
+    if (units.size() > 1) {
+      expect_agreement(units.take_front(units.size() / 2));
+      expect_agreement(units.drop_front(units.size() / 2));
+    } else if (disagreement(units, with_libc_).empty()) {
+      count(units);
+    } else if (compiles(units[0], plain_) || compiles(units[0], with_libc_)) {
+      ADD_FAILURE() << units[0].header << ": " << fault.substr(0, 2000);
+    }
+  }
+
+  std::size_t headers = 0, records = 0, constants = 0;
+
+ private:
+  void count(llvm::ArrayRef<Unit> units) {
+    for (const Unit& unit : units) {
+      ++headers;
+      records += unit.records.size();
+      constants += unit.constants.size();
+    }
+  }
+
+  Outcome compile(const std::string& source, const Words& options) const {
+    folder_.write("unit.c", source);
+    return folder_.run(command_ + options + Words{"unit.c"});
+  }
+
+  bool compiles(const Unit& unit, const std::string& prelude) const {
+    return compile(prelude + "#include <" + unit.header + ">\n", {"-fsyntax-only"}).status == 0;
+  }
+
+  std::string disagreement(llvm::ArrayRef<Unit> units, std::string source) const {
+    for (const Unit& unit : units) {
+      source += "#include <" + unit.header + ">\n" +
+                assertions_for(unit, folder_.read(home_ + "/" + unit.header));
+    }
+    const Outcome outcome =
+        compile(source, {"-gdwarf-5", "-fno-eliminate-unused-debug-types", "-Wfatal-errors", "-fPIC",
+                         "-ftrack-macro-expansion=0", "-shared", "-nostdlib", "-o", "unit.so"});
+    if (outcome.status != 0) return "GCC says: " + outcome.err;
+
+    const auto layouts = read_layouts(folder_.path("unit.so"));
+    std::set<std::string> files, ours;
+    for (const Unit& unit : units) {
+      files.insert(home_ + "/" + unit.header);
+      for (const RecordPtr& record : unit.records) {
+        ours.insert(record->name);
+        const auto theirs = layouts.find(record->name);
+        if (theirs == layouts.end()) return "GCC has no " + record->name;
+        if (const Layout layout = layout_of(*record); layout != theirs->second.layout) {
+          return text("{0}: {1} {2}, but GCC has {3} {4}", record->name, layout.size,
+                      testing::PrintToString(layout.members), theirs->second.layout.size,
+                      testing::PrintToString(theirs->second.layout.members));
+        }
+      }
+    }
+    for (const auto& [name, theirs] : layouts) {
+      if (files.contains(theirs.file) && !ours.contains(name)) return name + " was missed";
+    }
+    return "";
+  }
+
+  const std::string plain_ = "#include <stddef.h>\n#include <linux/ioctl.h>\n";
+  const std::string with_libc_ =
+      plain_ + "#include \"" + source_path("abi-specs/libc_prelude.h") + "\"\n";
+  Workspace folder_;
+  Words command_;
+  std::string home_;
+};
+
+class OnEachAbi : public testing::TestWithParam<Abi> {
+ protected:
+  void SetUp() override {
+    const std::string gcc = llvm::StringRef(GetParam().gcc).split(' ').first.str();
+    if (!has_program(gcc)) GTEST_SKIP() << gcc << " is not installed";
+  }
+
+  static Interface read(const Request& request) {
+    return std::move(cantFail(extract(request, {&GetParam()})).front());
+  }
+};
+using SlowOnEachAbi = OnEachAbi;
+
+TEST_P(SlowOnEachAbi, KernelHeadersEqualGcc) {
+  const Interface interface = read(kernel_headers);
+  Gcc gcc(GetParam(), "");
+  for (llvm::ArrayRef rest = interface.units; !rest.empty();) {
+    const llvm::ArrayRef group = rest.take_front(48);
+    gcc.expect_agreement(group);
+    rest = rest.drop_front(group.size());
+  }
+  EXPECT_GT(gcc.headers, 830);
+  std::cout << text("equal to GCC: {0} headers, {1} records, {2} constants\n", gcc.headers,
+                    gcc.records, gcc.constants);
+}
+
+TEST_P(OnEachAbi, RandomRecordsEqualGcc) {
+  const Workspace folder;
+  folder.write("random.h", random_header(1, 400));
+  const Interface interface = read({.paths = {folder.path("random.h")}});
+  Gcc gcc(GetParam(), folder.path());
+  gcc.expect_agreement(interface.units);
+  EXPECT_EQ(gcc.records, 400);
+}
+
+TEST_P(OnEachAbi, BuiltInHeadersAndStandInsEqualTheRealOnes) {
+  std::string body;
+  int index = 0;
+  const auto add_types = [&](llvm::StringRef names) {
+    for (const llvm::StringRef name : llvm::split(names, ' ')) {
+      body += text("struct t{0} {{ char c; {1} v; };\n#define SIGNED{0} (({1})-1 < 0)\n"
+                   "#define IOCTL{0} _IOWR(0xb7, {0}, struct t{0})\n",
+                   index++, name);
+    }
+  };
+  add_types("__u8 __s8 __u16 __s16 __u32 __s32 __u64 __s64 __le16 __be16 __le32 __be32 __le64 "
+            "__be64 __aligned_u64 int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t "
+            "intptr_t uintptr_t size_t ssize_t ptrdiff_t");
+  body += "#define NONE _IO(1, 2)\n#define IN _IOW(1, 2, int)\n#define OUT _IOR(1, 2, int)\n"
+          "#define PARTS (_IOC_SIZE(IN) + _IOC_NR(IN) * 8 + _IOC_TYPE(IN) * 64 + _IOC_DIR(IN) * 512)\n";
+  const std::string bare = body;
+  add_types("__kernel_long_t __kernel_ulong_t __kernel_size_t __kernel_ssize_t __kernel_pid_t "
+            "__kernel_uid32_t __kernel_loff_t __kernel_time64_t __sum16 __wsum __poll_t pid_t uid_t "
+            "gid_t mode_t intmax_t");
+  body += "#define LONG_BITS __BITS_PER_LONG\n#define ORDER __BYTE_ORDER\n#define TOP SIZE_MAX\n"
+          "#define LEAST INT64_MIN\n#define ONE UINT64_C(1)\n#define HIGH _BITULL(40)\n"
+          "#ifdef __BIG_ENDIAN_BITFIELD\n#define BIG 1\n#else\n#define BIG 0\n#endif\n";
+  const std::string includes =
+      "#include <asm/byteorder.h>\n#include <asm/bitsperlong.h>\n#include <endian.h>\n"
+      "#include <linux/const.h>\n#include <linux/types.h>\n#include <stdint.h>\n"
+      "#include <sys/ioctl.h>\n#include <sys/types.h>\n";
+
+  const Workspace folder;
+  folder.write("own/a.h", includes + body);
+  folder.write("bare/a.h", bare);
+  folder.write("real/a.h", includes + bare);
+  const std::map<std::string, std::string> built_in{{GetParam().name, "builtin"}};
+  for (const auto& [ours, theirs] : {std::pair("own", "own"), {"bare", "real"}}) {
+    const Interface interface = read({.paths = {folder.path(ours)}, .sysroots = built_in});
+    ASSERT_EQ(interface.units.size(), 1) << interface.unchecked.at(0).reason;
+    Gcc gcc(GetParam(), folder.path(theirs));
+    gcc.expect_agreement(interface.units);
+    EXPECT_EQ(gcc.constants, llvm::StringRef(folder.read(ours + std::string("/a.h"))).count("#define") -
+                                 (ours == std::string("own") ? 1 : 0));
+  }
+}
+
+std::string abi_name(const testing::TestParamInfo<Abi>& info) { return info.param.name; }
+INSTANTIATE_TEST_SUITE_P(, OnEachAbi, testing::ValuesIn(all_abis()), abi_name);
+INSTANTIATE_TEST_SUITE_P(, SlowOnEachAbi, testing::ValuesIn(all_abis()), abi_name);
+
+/// Whether any data lies elsewhere or is cut otherwise, told from the layouts alone.
+bool differs(const Record& user, const Record& kernel, bool big_endian) {
+  const auto data_of = [&](const Record& record) {
+    std::map<std::string, std::vector<std::uint64_t>> places;
+    for (const Field& field : flatten(record)) {
+      const Member& member = *field.member;
+      if (!field.is_leaf() && member.type.is_array()) places[field.path] = {member.type.element_bits};
+      if (!field.is_leaf() || is_padding_name(field.path)) continue;
+      const bool words_count = !member.is_bit_field && (big_endian || member.type.is_flexible() ||
+                                                        member.type.kind != TypeKind::Integer);
+      places[field.path] = {member.bit_offset, member.bit_size,
+                            words_count ? member.type.element_bits : 0};
+    }
+    return places;
+  };
+  if (user.size != kernel.size || data_of(user) != data_of(kernel)) return true;
+  const std::vector<Field> theirs = flatten(kernel);
+  return llvm::any_of(flatten(user), [&](const Field& field) {
+    const auto other = std::ranges::find(theirs, field.path, &Field::path);
+    return field.member->type.record && other != theirs.end() && other->member->type.record &&
+           differs(*field.member->type.record, *other->member->type.record, big_endian);
+  });
+}
+
+void expect_exact_verdicts(const Request& request, const std::string& pair_name) {
+  const std::vector<AbiPair> pairs = cantFail(parse_pairs({pair_name}));
+  const std::vector<Interface> sides = cantFail(extract(request, abis_of(pairs)));
+  std::set<std::string> named;
+  for (const Finding& finding : check(sides, pairs)) {
+    if (finding.level == Level::Note) continue;
+    named.insert(finding.subject);
+    for (const Affected& affected : finding.affects) named.insert(affected.name);
+  }
+
+  std::set<std::string> records, ioctls, equal;
+  for (const Unit& user : sides[0].units) {
+    const auto kernel = std::ranges::find(sides[1].units, user.header, &Unit::header);
+    if (kernel == sides[1].units.end()) continue;
+    for (const RecordPtr& record : user.records) {
+      const auto other = std::ranges::find(kernel->records, record->name, &Record::name);
+      if (other == kernel->records.end()) continue;
+      (differs(*record, **other, pairs[0].kernel->big_endian) ? records : equal).insert(record->name);
+    }
+    for (const Constant& ioctl : user.constants) {
+      if (!ioctl.is_ioctl || ioctl.validity != Validity::Valid) continue;
+      const auto other = std::ranges::find(kernel->constants, ioctl.name, &Constant::name);
+      if (other != kernel->constants.end() && other->value != ioctl.value) ioctls.insert(ioctl.name);
+    }
+  }
+  EXPECT_FALSE(records.empty() || ioctls.empty() || equal.empty());
+  for (const std::string& name : llvm::concat<const std::string>(records, ioctls)) {
+    EXPECT_TRUE(named.contains(name)) << name << " differs, but nothing names it";
+  }
+  for (const std::string& name : equal) {
+    EXPECT_TRUE(records.contains(name) || !named.contains(name)) << name << " is a false alarm";
+  }
+  std::cout << text("{0}: {1} records and {2} ioctls differ\n", pair_name, records.size(),
+                    ioctls.size());
+}
+
+using OnEachPair = testing::TestWithParam<const char*>;
+using SlowOnEachPair = OnEachPair;
+
+TEST_P(SlowOnEachPair, KernelVerdictsAreExact) { expect_exact_verdicts(kernel_headers, GetParam()); }
+
+TEST_P(OnEachPair, RandomVerdictsAreExact) {
+  const Workspace folder;
+  folder.write("random.h", random_header(2, 1500));
+  expect_exact_verdicts({.paths = {folder.path("random.h")}}, GetParam());
+}
+
+const char* const pair_names[] = {"i386:x86_64", "arm:aarch64", "ppc:ppc64", "x32:x86_64"};
+std::string user_name(const testing::TestParamInfo<const char*>& info) {
+  return llvm::StringRef(info.param).split(':').first.str();
+}
+INSTANTIATE_TEST_SUITE_P(, OnEachPair, testing::ValuesIn(pair_names), user_name);
+INSTANTIATE_TEST_SUITE_P(, SlowOnEachPair, testing::ValuesIn(pair_names), user_name);
+
+}  // namespace
+}  // namespace abiparity::test
