@@ -14,7 +14,10 @@ Journal::Journal(clang::Preprocessor& preprocessor, SourceCache& sources)
     : preprocessor_(preprocessor), manager_(preprocessor.getSourceManager()), sources_(sources) {
   preprocessor.setPreprocessToken(true);
   preprocessor.setTokenWatcher([this](const clang::Token& token) {
-    if (token.is(clang::tok::eof)) preprocessor_.enableIncrementalProcessing(false);
+    // A macro's argument also ends in an eof token.
+    if (token.is(clang::tok::eof) && token.getLocation() == origin()) {
+      preprocessor_.enableIncrementalProcessing(false);
+    }
     // Pasting can double a token's length as well as expansion can double their number.
     if (token.getLocation().isMacroID() && !token.isAnnotation()) {
       count_expanded(1 + token.getLength() / 16);
@@ -31,7 +34,6 @@ bool Journal::undo(const Mark& mark, clang::Sema& sema) {
   if (totals_.lasting_changes != mark.totals.lasting_changes) return false;
   if (!undo_declarations(mark, sema)) return false;
 
-  const SourceLocation start = manager_.getLocForStartOfFile(manager_.getMainFileID());
   for (; macros_.size() > mark.macros; macros_.pop_back()) {
     const MacroChange& change = macros_.back();
     if (change.before) {
@@ -39,7 +41,7 @@ bool Journal::undo(const Mark& mark, clang::Sema& sema) {
     } else {
       preprocessor_.appendMacroDirective(
           change.name,
-          new (preprocessor_.getPreprocessorAllocator()) clang::UndefMacroDirective(start));
+          new (preprocessor_.getPreprocessorAllocator()) clang::UndefMacroDirective(origin()));
     }
   }
   for (; visits_.size() > mark.visits; visits_.pop_back()) {

@@ -64,6 +64,10 @@ class Journal : public clang::PPCallbacks {
   /// Those at the top level, and every definition of a struct, union, class or enum.
   llvm::ArrayRef<clang::Decl*> declarations() const { return declarations_; }
 
+  /// In the empty main file, from which every other is entered.
+  clang::SourceLocation origin() const {
+    return manager_.getLocForStartOfFile(manager_.getMainFileID());
+  }
   /// Null for the command line and predefined macros.
   const std::shared_ptr<const SourceFile>& file_at(clang::SourceLocation location);
   const std::shared_ptr<const SourceFile>& source_of(clang::FileEntryRef entry);

@@ -107,14 +107,9 @@ struct Session::State {
   }
 
   void parse(clang::FileID file) {
-    compiler.getPreprocessor().EnterSourceFile(file, nullptr, start());
+    compiler.getPreprocessor().EnterSourceFile(file, nullptr, journal->origin());
     parser->ConsumeAnyToken();
     parse_to_end();
-  }
-
-  clang::SourceLocation start() const {
-    const clang::SourceManager& manager = compiler.getSourceManager();
-    return manager.getLocForStartOfFile(manager.getMainFileID());
   }
 
   const HeaderSet& set;
@@ -174,7 +169,7 @@ void Session::include(const std::string& name) {
   state_->marks.push_back(state_->journal->mark());
   state_->parse(state_->compiler.getSourceManager().createFileID(
       llvm::MemoryBuffer::getMemBufferCopy("#include " + name + "\n", "includes"),
-      clang::SrcMgr::C_User, 0, 0, state_->start()));
+      clang::SrcMgr::C_User, 0, 0, state_->journal->origin()));
 }
 
 void Session::enter(const Header& header) {
@@ -190,7 +185,7 @@ void Session::enter(const Header& header) {
   if (llvm::any_of(journal.visits(), is_header)) return;
   // As #include would; a quoted #include inside it relies on the record that this makes.
   state_->compiler.getPreprocessor().markIncluded(*entry);
-  state_->parse(state_->compiler.getSourceManager().createFileID(*entry, state_->start(),
+  state_->parse(state_->compiler.getSourceManager().createFileID(*entry, state_->journal->origin(),
                                                                  clang::SrcMgr::C_User));
 }
 
