@@ -7,8 +7,10 @@
 #include <exception>
 #include <functional>
 #include <map>
+#include <tuple>
 #include <utility>
 
+#include "crash_guard.hpp"
 #include "messages.hpp"
 
 static_assert(OCSD_VER_MAJOR == 1, "pmu64 trace needs OpenCSD 1.x: 1.0 added ETE");
@@ -17,7 +19,9 @@ namespace pmu64::monitor {
 namespace {
 
 constexpr std::size_t frame_bytes = OCSD_DFRMTR_FRAME_SIZE;
-constexpr std::size_t block_bytes = std::size_t{64} * 1024;
+// A crash of the decoder costs the rest of a block, and the decoder's memory.
+constexpr std::size_t block_bytes = 1024;
+constexpr std::uint32_t max_crashes = 1000;
 
 std::string error_text(ocsd_err_t error) {
   std::array<char, 256> text{};
@@ -110,6 +114,7 @@ struct CoreSightDecoder::State {
   std::map<std::uint32_t, Source> sources;
   TraceListener* listener = nullptr;
   std::exception_ptr thrown;  // OpenCSD would swallow it.
+  std::uint32_t crashes = 0;
   std::uint64_t invalid_places = 0;
   std::uint64_t first_invalid = 0;
 
@@ -238,35 +243,51 @@ struct CoreSightDecoder::State {
     if (error != OCSD_OK) Error{Errc::system, "OpenCSD: " + error_text(error)}.raise();
   }
 
+  void create_tree() {
+    using Format = TraceBuffer::Format;
+    tree.reset(ocsd_create_dcd_tree(
+        buffer.format == Format::single_source ? OCSD_TRC_SRC_SINGLE : OCSD_TRC_SRC_FRAME_FORMATTED,
+        buffer.format == Format::frames ? OCSD_DFRMTR_FRAME_MEM_ALIGN : OCSD_DFRMTR_HAS_FSYNCS));
+    if (!tree) Error{Errc::system, "OpenCSD cannot create a decoder"}.raise();
+    for (const auto& [core, source] : buffer.sources) {
+      add_source(snapshot.devices.at(core), snapshot.devices.at(source));
+    }
+    connect_callbacks();
+  }
+
   // False if the decoder gave up; `used` then says how far it came.
   bool process(ocsd_datapath_op_t operation, std::uint64_t offset, Bytes bytes,
-               std::uint32_t& used) const {
-    const ocsd_datapath_resp_t response =
-        ocsd_dt_process_data(tree.get(), operation, static_cast<ocsd_trc_index_t>(offset),
-                             static_cast<std::uint32_t>(bytes.size()),
-                             reinterpret_cast<const uint8_t*>(bytes.data()), &used);
+               std::uint32_t& used) {
+    ocsd_datapath_resp_t response = OCSD_RESP_FATAL_SYS_ERR;
+    const bool survived = survives([&] {
+      response = ocsd_dt_process_data(tree.get(), operation, static_cast<ocsd_trc_index_t>(offset),
+                                      static_cast<std::uint32_t>(bytes.size()),
+                                      reinterpret_cast<const uint8_t*>(bytes.data()), &used);
+    });
     if (thrown) std::rethrow_exception(thrown);
+    if (!survived) {
+      // OpenCSD 1.3 crashes on a Mispredict packet that comes straight after an address.
+      if (++crashes > max_crashes) {
+        Error{Errc::malformed_data, "buffer " + buffer.name + ": OpenCSD keeps crashing on its " +
+                                        "trace, last near byte " + std::to_string(offset)}
+            .raise();
+      }
+      std::ignore = tree.release();
+      create_tree();
+      used = static_cast<std::uint32_t>(bytes.size());
+    }
     return !OCSD_DATA_RESP_IS_FATAL(response);
   }
 };
 
 CoreSightDecoder::CoreSightDecoder(const Snapshot& snapshot, const TraceBuffer& buffer)
     : state_(new State{snapshot, buffer}) {
-  using Format = TraceBuffer::Format;
-  const bool single = buffer.format == Format::single_source;
-  if (single && buffer.sources.size() > 1) {
+  if (buffer.format == TraceBuffer::Format::single_source && buffer.sources.size() > 1) {
     Error{Errc::malformed_data,
           "buffer " + buffer.name + " is source_data, yet has several sources"}
         .raise();
   }
-  state_->tree.reset(ocsd_create_dcd_tree(
-      single ? OCSD_TRC_SRC_SINGLE : OCSD_TRC_SRC_FRAME_FORMATTED,
-      buffer.format == Format::frames ? OCSD_DFRMTR_FRAME_MEM_ALIGN : OCSD_DFRMTR_HAS_FSYNCS));
-  if (!state_->tree) Error{Errc::system, "OpenCSD cannot create a decoder"}.raise();
-  for (const auto& [core, source] : buffer.sources) {
-    state_->add_source(snapshot.devices.at(core), snapshot.devices.at(source));
-  }
-  state_->connect_callbacks();
+  state_->create_tree();
 }
 
 CoreSightDecoder::~CoreSightDecoder() = default;

@@ -177,8 +177,7 @@ int run_record(const RecordOptions& options) {
          counted(writer.size(), "byte") + ")");
   }
   if (const std::uint64_t lost = sampler.lost(); lost > 0) {
-    warn("lost " + counted(lost, "sample") +
-         ", since a ring was full; enlarge the rings with -m, or sample less often");
+    warn("lost " + counted(lost, "sample") + "; enlarge the rings with -m, or sample less often");
   }
   return workload.exit_status();
 }

@@ -9,6 +9,7 @@ namespace {
 constexpr std::uint64_t nanoseconds_per_second = 1'000'000'000;
 // One absurd name must not pad every line of the others.
 constexpr std::size_t max_name_width = 256;
+constexpr std::size_t id_width = 5;
 
 bool is_page_fault(const wire::EventAttr& attr) {
   return attr.type == wire::event_type::software &&
@@ -25,11 +26,6 @@ std::string_view branch_type_name(const Branch& branch) {
   return branch.new_type < later_types.size() ? later_types[branch.new_type] : "?";
 }
 
-// perf shows a missing id as -1.
-std::int32_t task_number(const Sample& sample, std::uint32_t id) {
-  return sample.has(wire::sample_field::tid) ? static_cast<std::int32_t>(id) : -1;
-}
-
 }  // namespace
 
 std::string printable(std::string_view text) {
@@ -41,7 +37,7 @@ std::string printable(std::string_view text) {
 
 SamplePrinter::SamplePrinter(std::span<const RecordedEvent> events, const FieldChoice& choice,
                              SampleLayout layout, const TaskTable& tasks, TextOutput& out)
-    : layout_(layout), tasks_(tasks), out_(out) {
+    : needs_mappings_(layout.call_graph), layout_(layout), tasks_(tasks), out_(out) {
   for (const RecordedEvent& event : events) {
     FieldSet fields = choice.for_event(event);
     if (layout.hide_call_graph || (layout.call_graph && fields.has(Field::ip))) {
@@ -49,6 +45,7 @@ SamplePrinter::SamplePrinter(std::span<const RecordedEvent> events, const FieldC
     }
     columns_.push_back(
         {fields, printable(event.name), fields.has(Field::dso) && is_page_fault(event.attr)});
+    needs_mappings_ = needs_mappings_ || fields.has(Field::dso);
     name_width_ = std::max(name_width_, std::min(event.name.size(), max_name_width));
   }
 }
@@ -100,25 +97,36 @@ void SamplePrinter::print(const Sample& sample, std::uint32_t event, std::uint64
 }
 
 void SamplePrinter::print_task(const Sample& sample, FieldSet fields, bool as_graph) {
-  const std::int32_t tid = task_number(sample, sample.tid());
+  // perf shows a missing id as -1.
+  const TaskId task =
+      sample.has(wire::sample_field::tid) ? TaskId{sample.pid(), sample.tid()} : TaskId{~0U, ~0U};
   if (fields.has(Field::comm)) {
     const std::size_t width = as_graph ? 0 : 16;
-    if (const std::string_view name = tasks_.name(static_cast<std::uint32_t>(tid)); !name.empty()) {
+    if (const std::string_view name = tasks_.name(task.tid); !name.empty()) {
       out_.put(name, width);
     } else {
-      out_.put(':' + std::to_string(tid), width);
+      out_.put(':' + std::to_string(static_cast<std::int32_t>(task.tid)), width);
     }
     out_.put(' ');
   }
   const bool with_pid = fields.has(Field::pid);
   const bool with_tid = fields.has(Field::tid);
   if (!with_pid && !with_tid) return;
-  out_.signed_decimal(with_pid ? task_number(sample, sample.pid()) : tid, 5);
+  print_id(with_pid ? task.pid : task.tid, id_width);
   if (with_pid && with_tid) {
     out_.put('/');
-    out_.put("", 5 - std::min<std::size_t>(out_.signed_decimal(tid), 5));
+    out_.put("", id_width - std::min(print_id(task.tid, 0), id_width));
   }
   out_.put(' ');
+}
+
+std::size_t SamplePrinter::print_id(std::uint32_t id, std::size_t width) {
+  if (const auto number = static_cast<std::int32_t>(id); number < 0) [[unlikely]] {
+    const std::string text = std::to_string(number);
+    out_.put(text, width);
+    return text.size();
+  }
+  return out_.decimal(id, width);
 }
 
 // perf tests the mode's bits one name at a time, so a hypervisor is "KUH".
@@ -170,7 +178,7 @@ void SamplePrinter::print_branches(const Sample& sample, bool with_dso) {
 
 void SamplePrinter::print_dso(std::string_view opening, const Mapping* mapping) {
   out_.put(opening);
-  out_.put(mapping ? std::string_view(mapping->file) : "[unknown]");
+  out_.put(mapping ? std::string_view(*mapping->file) : "[unknown]");
   out_.put(')');
 }
 

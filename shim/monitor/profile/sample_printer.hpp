@@ -26,6 +26,8 @@ class SamplePrinter {
   // `event` and `period` are apart from the sample because one sample may stand for a whole group.
   void print(const Sample& sample, std::uint32_t event, std::uint64_t period);
 
+  bool needs_mappings() const { return needs_mappings_; }
+
  private:
   struct Columns {
     FieldSet fields;
@@ -34,6 +36,8 @@ class SamplePrinter {
   };
 
   void print_task(const Sample& sample, FieldSet fields, bool as_graph);
+  // Returns the length without the padding.
+  std::size_t print_id(std::uint32_t id, std::size_t width);
   void print_mode(CpuMode mode);
   void print_time(std::uint64_t time);
   void print_call_graph(const Sample& sample, bool with_dso);
@@ -44,6 +48,7 @@ class SamplePrinter {
 
   std::vector<Columns> columns_;
   std::size_t name_width_ = 0;
+  bool needs_mappings_;
   SampleLayout layout_;
   const TaskTable& tasks_;
   TextOutput& out_;

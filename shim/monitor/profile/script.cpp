@@ -78,7 +78,7 @@ class Script {
   void follow(Record record, const Decoder& decoder) {
     const std::uint32_t type = record.type();
     if (const auto mapping = decoder.mapping(record)) {
-      add_mapping(*mapping, record.cpu_mode());
+      if (printer_.needs_mappings()) add_mapping(*mapping, record.cpu_mode());
     } else if (const auto comm = decoder.comm(record)) {
       tasks_.rename(comm->thread, printable(comm->name));
     } else if (const auto task = decoder.task(record)) {
@@ -97,7 +97,8 @@ class Script {
   void add_mapping(const MappingRecord& record, CpuMode mode) {
     const wire::MmapBody& range = record.range;
     const std::uint64_t end = range.addr + std::min(range.len, ~range.addr);
-    Mapping mapping{range.addr, end, range.pgoff, printable(record.filename)};
+    Mapping mapping{range.addr, end, range.pgoff,
+                    std::make_shared<std::string>(printable(record.filename))};
     if (mode == CpuMode::kernel) {
       tasks_.map_kernel(std::move(mapping));
     } else if (mode == CpuMode::user) {

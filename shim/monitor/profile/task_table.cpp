@@ -6,11 +6,16 @@
 #include <limits>
 #include <utility>
 
+#include "pmu64/result.hpp"
+
 namespace pmu64::monitor {
 namespace {
 
 // A thread is still sampled after its exit record, so it is forgotten only this many exits later.
 constexpr std::size_t remembered_exits = 4096;
+
+// Under 500 MB. Without a limit, a small file of mappings and forks could ask for their product.
+constexpr std::size_t max_user_mappings = 4'000'000;
 
 constexpr std::string_view kernel_image = "[kernel.kallsyms]";
 
@@ -54,10 +59,11 @@ void TaskTable::rename(TaskId task, std::string_view name) { thread(task).name =
 void TaskTable::fork(TaskId parent, TaskId child, bool inherits_mappings) {
   std::string inherited(name(parent.tid));
   thread(child) = {.name = std::move(inherited)};
+  recent_ = {};
   if (child.pid == parent.pid) return;
   const auto source = processes_.find(parent.pid);
   auto space = inherits_mappings && source != processes_.end() ? source->second.space : nullptr;
-  processes_[child.pid].space = std::move(space);
+  replace_space(processes_[child.pid], std::move(space));
 }
 
 void TaskTable::exit(TaskId task) {
@@ -69,21 +75,36 @@ void TaskTable::exit(TaskId task) {
 }
 
 void TaskTable::map_user(std::uint32_t pid, Mapping mapping, bool executable) {
-  if (has_no_file(mapping.file)) {
+  if (has_no_file(*mapping.file)) {
     mapping.file_offset = mapping.start;
     // perf names such code after the file in which a JIT compiler would list its symbols.
-    if (executable) mapping.file = "/tmp/perf-" + std::to_string(pid) + ".map";
+    if (executable) {
+      mapping.file = std::make_shared<std::string>("/tmp/perf-" + std::to_string(pid) + ".map");
+    }
   }
-  if (mapping.file == "[vdso]") mapping.file_offset = 0;
+  if (*mapping.file == "[vdso]") mapping.file_offset = 0;
+  recent_ = {};
   auto& space = processes_[pid].space;
   if (!space) space = std::make_shared<AddressSpace>();
-  if (space.use_count() > 1) space = std::make_shared<AddressSpace>(*space);
+  if (space.use_count() > 1) {
+    space = std::make_shared<AddressSpace>(*space);
+  } else {
+    user_mappings_ -= space->size();
+  }
   space->map(std::move(mapping));
+  user_mappings_ += space->size();
+  if (user_mappings_ <= max_user_mappings) return;
+  Error{Errc::limit_reached,
+        "the recording's processes have over " + std::to_string(max_user_mappings) +
+            " mappings at one time",
+        "leave out the field dso, and --show-call-graph"}
+      .raise();
 }
 
 void TaskTable::map_kernel(Mapping mapping) {
-  if (mapping.file.starts_with(kernel_image)) {
-    mapping.file = kernel_image;  // Without the symbol that follows it.
+  if (mapping.file->starts_with(kernel_image)) {
+    mapping.file =
+        std::make_shared<std::string>(kernel_image);  // Without the symbol that follows it.
     // Where kptr_restrict hid the kernel's place, it may be anywhere.
     if (mapping.end == 0) mapping.end = std::numeric_limits<std::uint64_t>::max();
   }
@@ -92,14 +113,22 @@ void TaskTable::map_kernel(Mapping mapping) {
 }
 
 std::string_view TaskTable::name(std::uint32_t tid) const {
-  const auto found = threads_.find(tid);
-  return found == threads_.end() ? std::string_view() : found->second.name;
+  if (!recent_.thread || recent_.tid != tid) {
+    const auto found = threads_.find(tid);
+    if (found == threads_.end()) return {};
+    recent_.thread = &found->second;
+    recent_.tid = tid;
+  }
+  return recent_.thread->name;
 }
 
 const Mapping* TaskTable::find_user(std::uint32_t pid, std::uint64_t address) const {
+  const Mapping* last = recent_.mapping;
+  if (last && recent_.pid == pid && last->start <= address && address < last->end) return last;
   const auto found = processes_.find(pid);
   if (found == processes_.end() || !found->second.space) return nullptr;
-  return found->second.space->find(address);
+  recent_.pid = pid;
+  return recent_.mapping = found->second.space->find(address);
 }
 
 TaskTable::Thread& TaskTable::thread(TaskId task) {
@@ -111,9 +140,17 @@ TaskTable::Thread& TaskTable::thread(TaskId task) {
 void TaskTable::forget(TaskId task) {
   const auto found = threads_.find(task.tid);
   if (found == threads_.end() || !found->second.exited) return;  // Its id is in use again.
+  recent_ = {};
   threads_.erase(found);
   const auto process = processes_.find(task.pid);
-  if (process != processes_.end() && process->second.threads-- <= 1) processes_.erase(process);
+  if (process == processes_.end() || process->second.threads-- > 1) return;
+  replace_space(process->second, nullptr);
+  processes_.erase(process);
+}
+
+void TaskTable::replace_space(Process& process, std::shared_ptr<AddressSpace> space) {
+  if (process.space.use_count() == 1) user_mappings_ -= process.space->size();
+  process.space = std::move(space);
 }
 
 }  // namespace pmu64::monitor

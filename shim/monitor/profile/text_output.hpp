@@ -1,68 +1,82 @@
 // Buffered standard output with printf's padding, at a fraction of printf's cost.
 #pragma once
 
-#include <algorithm>
-#include <array>
+#include <bit>
 #include <charconv>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 #include <vector>
 
 namespace pmu64::monitor {
 
 // Throws pmu64::Exception if the output cannot be written. The owner calls flush() at the end.
+// Each value is aligned to the right of `width` columns.
 class TextOutput {
  public:
-  void put(char character) {
-    if (size_ == buffer_.size()) flush();
-    buffer_[size_++] = character;
+  void put(char character) { *claim(1) = character; }
+
+  // In words, since a call of memcpy in a static 32-bit program costs more than such a copy.
+  [[gnu::always_inline]] void put(std::string_view text, std::size_t width = 0) {
+    char* place = column(text.size(), width, ' ');
+    for (; text.size() >= word; text.remove_prefix(word), place += word) {
+      std::memcpy(place, text.data(), word);
+    }
+    for (const char character : text) *place++ = character;
   }
 
-  // Aligned to the right of `width` columns.
-  void put(std::string_view text, std::size_t width = 0, char fill = ' ') {
-    const std::size_t padding = width > text.size() ? width - text.size() : 0;
-    char* place = claim(padding + text.size());
-    std::copy(text.begin(), text.end(), std::fill_n(place, padding, fill));
-  }
-
-  void decimal(std::uint64_t value, std::size_t width = 0, char fill = ' ') {
+  // Returns the length without the padding.
+  std::size_t decimal(std::uint64_t value, std::size_t width = 0, char fill = ' ') {
     // A 32-bit machine divides 64-bit numbers slowly.
-    if (value >> 32 == 0) {
-      number(static_cast<std::uint32_t>(value), 10, width, fill);
-    } else {
-      number(value, 10, width, fill);
+    if (value >> 32 == 0) return digits(static_cast<std::uint32_t>(value), width, fill);
+    return digits(value, width, fill);
+  }
+
+  void hex(std::uint64_t value, std::size_t width = 0) {
+    const std::size_t size = (std::bit_width(value | 1) + 3) / 4;
+    char* const first = column(size, width, ' ');
+    for (char* place = first + size; place != first; value >>= 4) {
+      *--place = "0123456789abcdef"[value & 15];
     }
   }
-  void hex(std::uint64_t value, std::size_t width = 0) { number(value, 16, width, ' '); }
+
   void address(std::uint64_t value) {
     put("0x");
     hex(value);
   }
 
-  // Returns the length without the padding.
-  std::size_t signed_decimal(std::int32_t value, std::size_t width = 0, char fill = ' ') {
-    return number(value, 10, width, fill);
-  }
-
   void flush();
 
  private:
+  static constexpr std::size_t word = 8;
+
   template <class T>
-  std::size_t number(T value, int base, std::size_t width, char fill) {
-    std::array<char, 24> digits;
-    const char* end = std::to_chars(digits.begin(), digits.end(), value, base).ptr;
-    put({digits.data(), end}, width, fill);
-    return static_cast<std::size_t>(end - digits.data());
+  std::size_t digits(T value, std::size_t width, char fill) {
+    std::size_t size = 1;
+    for (T power = 1; power <= value / 10; power *= 10) ++size;
+    char* const first = column(size, width, fill);
+    std::to_chars(first, first + size, value);
+    return size;
   }
 
-  char* claim(std::size_t size) {
-    if (buffer_.size() - size_ < size) {
-      flush();
-      buffer_.resize(std::max(buffer_.size(), size));
+  // Pads, and returns the place for `size` characters.
+  [[gnu::always_inline]] char* column(std::size_t size, std::size_t width, char fill) {
+    const std::size_t padding = width > size ? width - size : 0;
+    char* const place = claim(padding + size);
+    for (std::size_t done = 0; done < padding; done += word) std::memset(place + done, fill, word);
+    return place + padding;
+  }
+
+  // A word more than `size` may be written there.
+  [[gnu::always_inline]] char* claim(std::size_t size) {
+    if (buffer_.size() - size_ < size + word) [[unlikely]] {
+      make_room(size + word);
     }
     size_ += size;
     return buffer_.data() + size_ - size;
   }
+
+  void make_room(std::size_t size);
 
   std::vector<char> buffer_ = std::vector<char>(std::size_t{64} * 1024);
   std::size_t size_ = 0;

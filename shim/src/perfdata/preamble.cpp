@@ -114,6 +114,7 @@ class PreambleReader {
     std::copy_n(attr.begin(), std::min(attr.size(), whole.size()), whole.begin());
     RecordedEvent event{.attr = *decode<wire::EventAttr>(whole, order())};
     for (const std::uint64_t id : Words(ids, order())) event.ids.push_back(id);
+    std::erase(event.ids, 0);  // Padding: the kernel counts from 1.
     events().push_back(std::move(event));
     return {};
   }

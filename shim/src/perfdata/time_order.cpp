@@ -21,13 +21,14 @@ void TimeOrder::add(Record record, std::uint32_t event, std::uint64_t time) {
     const std::size_t older_half = (held_.size() + 1) / 2;
     released_early_until_ = std::max(released_early_until_, held_[older_half - 1].time);
     release(older_half);
+    compact();
   }
   if (time < released_early_until_) ++out_of_order_;
   held_.push_back({time, static_cast<std::uint32_t>(bytes_.size()), event});
   bytes_.insert(bytes_.end(), record.bytes().begin(), record.bytes().end());
 }
 
-// Sorting and releasing each work on a second copy.
+// Sorting and compacting each work on a second copy.
 std::size_t TimeOrder::room_needed() const {
   return 2 * (bytes_.size() + held_.size() * sizeof(Held));
 }
@@ -38,6 +39,12 @@ void TimeOrder::end_round() {
   const std::uint64_t safe_until = std::exchange(previous_round_end_, held_.back().time);
   const auto first_kept = std::ranges::upper_bound(held_, safe_until, {}, &Held::time);
   release(static_cast<std::size_t>(first_kept - held_.begin()));
+
+  // All that is left came in this round, so it lies at the end.
+  auto unused = static_cast<std::uint32_t>(bytes_.size());
+  for (const Held& held : held_) unused = std::min(unused, held.offset);
+  for (Held& held : held_) held.offset -= unused;
+  bytes_.erase(bytes_.begin(), bytes_.begin() + static_cast<std::ptrdiff_t>(unused));
 }
 
 void TimeOrder::finish() {
@@ -63,14 +70,16 @@ void TimeOrder::sort() {
   }
 }
 
+Record TimeOrder::record_of(const Held& held) const {
+  return *Record::parse(Bytes(bytes_).subspan(held.offset), order_);
+}
+
 void TimeOrder::release(std::size_t count) {
-  if (count == 0) return;
-  const auto record_of = [this](const Held& held) {
-    return *Record::parse(Bytes(bytes_).subspan(held.offset), order_);
-  };
   for (const Held& held : std::span(held_).first(count)) sink_(record_of(held), held.event);
   held_.erase(held_.begin(), held_.begin() + static_cast<std::ptrdiff_t>(count));
+}
 
+void TimeOrder::compact() {
   spare_bytes_.clear();
   for (Held& held : held_) {
     const Bytes kept = record_of(held).bytes();

@@ -31,7 +31,9 @@ class TimeOrder {
 
   std::size_t room_needed() const;
   void sort();
+  Record record_of(const Held& held) const;
   void release(std::size_t count);
+  void compact();
 
   std::uint32_t window_bytes_;
   std::endian order_;

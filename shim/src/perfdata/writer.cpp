@@ -90,6 +90,8 @@ struct PerfDataWriter::State {
     for (const RecordedEvent& event : events) {
       const std::size_t start = pending.begin_record(file_record_type::attr);
       pending.put_bytes(attr_bytes(event));
+      // Before 6.6, perf looks for the ids after an attr of its own size. Later ones see ids of 0.
+      pending.put_zeros(sizeof event.attr - event.attr.size);
       pending.put_bytes(std::as_bytes(std::span(event.ids)));
       if (pending.end_record(start)) continue;
       return Error{Errc::limit_reached, event.name + " is on too many threads and CPUs for a pipe",
