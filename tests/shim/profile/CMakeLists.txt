@@ -23,6 +23,22 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
+# pmu64 script without its command line.
+set(monitor ${PROJECT_SOURCE_DIR}/shim/monitor)
+set(script_sources sample_printer.cpp script.cpp script_fields.cpp task_table.cpp text_output.cpp)
+list(TRANSFORM script_sources PREPEND ${monitor}/profile/)
+add_library(profile_script STATIC ${script_sources})
+target_include_directories(profile_script PUBLIC ${monitor})
+target_link_libraries(profile_script PUBLIC pmu64)
+set_target_properties(profile_script PROPERTIES UNITY_BUILD ON)
+
+add_executable(profile_script_tests script_output_test.cpp)
+target_link_libraries(profile_script_tests PRIVATE profile_script gtest_main)
+target_compile_options(profile_script_tests PRIVATE -O0)
+add_test(NAME profile.script_output COMMAND profile_script_tests --gtest_filter=-ManyForks.*)
+add_test(NAME profile.script_limits COMMAND profile_script_tests --gtest_filter=ManyForks.*)
+set_tests_properties(profile.script_limits PROPERTIES LABELS slow)
+
 set(suites record script)
 if(PMU64_WITH_OPENCSD)
   list(APPEND suites snapshot captures)

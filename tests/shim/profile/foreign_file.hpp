@@ -52,8 +52,8 @@ class ForeignFile {
     attrs_.push_back(attr);
   }
 
-  void add_record(std::uint32_t type, const std::string& body) {
-    data += integer(type, 4) + integer(1, 2) + integer(8 + body.size(), 2) + body;
+  void add_record(std::uint32_t type, const std::string& body, std::uint16_t misc = 1) {
+    data += integer(type, 4) + integer(misc, 2) + integer(8 + body.size(), 2) + body;
   }
   void add_sample(std::uint64_t ip, std::uint64_t time, std::uint64_t id = 100) {
     add_record(9, words({id, ip, time}));

@@ -28,13 +28,13 @@ check_guest() {
     perf_script -i $name.data --ns -G -F comm,pid,tid,time,period,event,ip,dso |
       sed 's/:HG:/:/' >theirs
     same theirs $name.txt
-    perf report -i $name.data --stdio >report
-    has report '^ +[0-9.]+%'
+    perf report -i $name.data --stdio >summary
+    has summary '^ +[0-9.]+%'
   done
 
-  perf report -i calls.data --header --stdio --no-children -g none --symfs root >report
-  has report "^# arch : $2$"
-  equal "$(awk '/\[\.\]/ && !seen++ { print $NF }' report)" spin_inner
+  perf report -i calls.data --header --stdio --no-children -g none --symfs root >summary
+  has summary "^# arch : $2$"
+  equal "$(awk '/\[\.\]/ && !seen++ { print $NF }' summary)" spin_inner
 
   perf script -i faults.data -F addr >addresses
   equal "$(grep -cw "$(<address)" addresses)" 100

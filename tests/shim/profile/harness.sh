@@ -82,7 +82,10 @@ agree_on_frames() {
 
 clean_up() {
   local job
-  for job in $(jobs -p); do kill -KILL "$job" && wait "$job" || true; done 2>/dev/null
+  for job in $(jobs -p); do
+    kill -KILL "$job" || true
+    wait "$job" || true
+  done 2>/dev/null
   rm -rf "$scratch"
 }
 

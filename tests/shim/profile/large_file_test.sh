@@ -4,7 +4,7 @@
 source "$(dirname "$0")/harness.sh"
 
 test_a_file_above_4_gib() {
-  need_sampling
+  need_sampling -e page-faults
   (($(df --output=avail -BG . | tail -n 1 | tr -d G) > 6)) || skip "$PWD has under 6 GiB free"
   # Eight samples of 1 KiB for each fault. Sharing a CPU keeps the workload from outrunning the disk.
   local events=page-faults,minor-faults written

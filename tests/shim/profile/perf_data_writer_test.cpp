@@ -65,7 +65,7 @@ class Writer : public testing::Test {
 
     auto reader = PerfDataReader::attach(file.descriptor()).value();
     ASSERT_EQ(reader.events().size(), 2U);
-    EXPECT_EQ(reader.index_of(0x100000007), 0U);
+    EXPECT_EQ(reader.events()[0].ids, two_events()[0].ids);
     if (layout == PerfDataLayout::file || std::endian::native == std::endian::little) {
       EXPECT_EQ(reader.events()[0].followers, 1U);
       EXPECT_EQ(reader.events()[1].name, "follower");
@@ -90,6 +90,14 @@ class Writer : public testing::Test {
 
 TEST_F(Writer, AFileReadsBack) { expect_round_trip(PerfDataLayout::file); }
 TEST_F(Writer, APipeReadsBack) { expect_round_trip(PerfDataLayout::pipe); }
+
+// perf 6.3 to 6.5 look for them there, whatever size the attr states.
+TEST_F(Writer, APipesIdsComeAfter136BytesOfAttr) {
+  start(PerfDataLayout::pipe).finish().value();
+  std::uint64_t id = 0;
+  ASSERT_EQ(pread(file.descriptor(), &id, sizeof id, 16 + 8 + 136), 8);
+  EXPECT_EQ(id, 7U);
+}
 
 TEST_F(Writer, AFileWithoutSamplesIsWhole) {
   start().finish().value();

@@ -139,8 +139,8 @@ test_every_sample_is_written_or_reported_lost() {
   ((lost > 19000 && lost < 21000)) || fail "lost '$lost' of 20000"
   expect 0 pmu64 script
   has err "the recording lost $lost samples"
-  perf report --stdio >report 2>/dev/null
-  has report "Total Lost Samples: $lost$"
+  perf report --stdio >summary 2>/dev/null
+  has summary "Total Lost Samples: $lost$"
 }
 
 test_a_pipe_carries_the_recording_alone() {

@@ -108,6 +108,17 @@ test_decoding_goes_on_after_invalid_trace() {
   same both out
 }
 
+# An address packet and then a Mispredict packet crash OpenCSD 1.3.
+test_decoding_goes_on_after_a_crash_of_the_decoder() {
+  make_snapshot
+  { cat trace.bin && bytes 90 30 && head -c 2000 /dev/zero | tr '\0' '\4' && cat trace.bin; } >twice
+  mv twice trace.bin
+  ASAN_OPTIONS=detect_leaks=0 expect 1 pmu64 trace .
+  has err 'buffer ETB_0: invalid trace in 1 place'
+  cat wanted wanted >both
+  same both out
+}
+
 test_an_overflow_is_reported() {
   make_snapshot
   { cat trace.bin && bytes 00 05 && cat trace.bin; } >twice

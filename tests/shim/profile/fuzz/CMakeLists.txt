@@ -1,11 +1,7 @@
 # With -DABIPARITY_SANITIZE=fuzzer-no-link,address,undefined these are libFuzzer programs. Otherwise
 # they run the inputs that they are given, as the tests do with those kept here.
-set(monitor ${PROJECT_SOURCE_DIR}/shim/monitor)
-set(script_sources sample_printer.cpp script.cpp script_fields.cpp task_table.cpp text_output.cpp)
-list(TRANSFORM script_sources PREPEND ${monitor}/profile/)
-
-add_executable(perf_data_fuzzer perf_data_fuzzer.cpp ${script_sources})
-target_include_directories(perf_data_fuzzer PRIVATE ${monitor})
+add_executable(perf_data_fuzzer perf_data_fuzzer.cpp)
+target_link_libraries(perf_data_fuzzer PRIVATE profile_script)
 add_executable(trace_ranges_fuzzer trace_ranges_fuzzer.cpp)
 
 foreach(name perf_data trace_ranges)
