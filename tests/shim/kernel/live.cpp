@@ -46,7 +46,7 @@ FreshPages::FreshPages(std::uint32_t count)
 }
 
 // A sanitizer's shadow memory would fault too.
-[[gnu::no_sanitize("address", "thread")]] void FreshPages::touch() {
+__attribute__((no_sanitize("address", "thread"))) void FreshPages::touch() {
   for (std::size_t page = 0; page < count_; ++page) start_[page * page_size()] = 1;
 }
 
