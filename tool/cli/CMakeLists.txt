@@ -1,17 +1,22 @@
 add_executable(abiparity
   abis.cpp
   check.cpp
+  drift.cpp
   dump.cpp
   explain.cpp
+  fix.cpp
+  gen.cpp
   input_options.cpp
   main.cpp
   output_options.cpp
   policy_options.cpp)
 target_link_libraries(abiparity PRIVATE
   CLI11::CLI11
+  abiparity_drift
   abiparity_extract
   abiparity_policy
   abiparity_report
+  abiparity_rewrite
   abiparity_snapshot
   abiparity_rules)
 target_compile_definitions(abiparity PRIVATE ABIPARITY_VERSION="${PROJECT_VERSION}")

@@ -22,6 +22,9 @@ struct Command {
 
 Command add_check(CLI::App& program);
 Command add_dump(CLI::App& program);
+Command add_drift(CLI::App& program);
+Command add_fix(CLI::App& program);
+Command add_gen(CLI::App& program);
 Command add_explain(CLI::App& program);
 Command add_abis(CLI::App& program);
 

@@ -24,6 +24,9 @@ int run(std::span<char*> arguments) {
   const Command commands[] = {
       add_check(program),
       add_dump(program),
+      add_drift(program),
+      add_fix(program),
+      add_gen(program),
       add_explain(program),
       add_abis(program),
   };

@@ -16,9 +16,9 @@ using llvm::StringRef;
 using Flags = std::vector<std::string>;
 
 constexpr StringRef folder_options[] = {"-I", "-isystem", "-iquote", "-idirafter"};
-constexpr StringRef layout_options[] = {
-    "-std=",          "-fshort-enums",   "-fshort-wchar",  "-fpack-struct", "-fsigned-char",
-    "-funsigned-char", "-fms-extensions", "-mms-bitfields", "-malign-double"};
+constexpr StringRef layout_options[] = {"-std=",           "-fshort-enums",  "-fshort-wchar",
+                                        "-fpack-struct",   "-fsigned-char",  "-funsigned-char",
+                                        "-fms-extensions", "-mms-bitfields", "-malign-double"};
 
 /// The value of `option` at flags[index], joined to it or following it.
 std::optional<StringRef> take_value(const Flags& flags, std::size_t& index, StringRef option) {
@@ -68,9 +68,9 @@ Flags split_command(StringRef command) {
 
 Error check_flags(const Flags& flags) {
   for (const StringRef flag : flags) {
-    if (llvm::is_contained({"-m16", "-m31", "-m32", "-m64", "-mx32", "-target", "-mbig-endian",
-                            "-mlittle-endian"},
-                           flag) ||
+    if (llvm::is_contained(
+            {"-m16", "-m31", "-m32", "-m64", "-mx32", "-target", "-mbig-endian", "-mlittle-endian"},
+            flag) ||
         flag.starts_with("--target") || flag.starts_with("-mabi=")) {
       return fail("the compiler flag '{0}' would change the ABI; use --pair or --abi", flag);
     }
@@ -122,11 +122,13 @@ Expected<CompileCommands> CompileCommands::read(llvm::vfs::FileSystem& files, st
 
 Flags CompileCommands::flags_for(StringRef header) const {
   namespace path = llvm::sys::path;
-  return std::ranges::max_element(entries_, {}, [&](const Entry& entry) {
-           const auto parting = std::ranges::mismatch(header, entry.file).in1;
-           return std::pair(path::stem(entry.file) == path::stem(header),
-                            std::count(header.begin(), parting, '/'));
-         })
+  return std::ranges::max_element(entries_, {},
+                                  [&](const Entry& entry) {
+                                    const auto parting =
+                                        std::ranges::mismatch(header, entry.file).in1;
+                                    return std::pair(path::stem(entry.file) == path::stem(header),
+                                                     std::count(header.begin(), parting, '/'));
+                                  })
       ->flags;
 }
 

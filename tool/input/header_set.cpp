@@ -7,6 +7,7 @@
 #include <set>
 
 #include "input/compile_flags.hpp"
+#include "input/kernel_tree.hpp"
 #include "input/paths.hpp"
 #include "input/system_headers.hpp"
 
@@ -27,13 +28,16 @@ std::string substitute(std::string pattern, const Abi& abi) {
 
 class HeaderFinder {
  public:
-  HeaderFinder(const Request& request, HeaderSet& set)
-      : files_(*request.files), set_(set), abi_(*set.abi) {}
+  explicit HeaderFinder(HeaderSet& set) : files_(set.files), set_(set), abi_(*set.abi) {}
 
-  void add_path(const std::string& typed) {
-    const std::string target = absolute_path(files_, typed);
+  void add_path(const std::string& typed, const std::vector<std::string>& system_folders) {
+    const std::string target = absolute_path(*files_, typed);
+    if (const std::string tree = kernel_tree_of(*files_, target); !tree.empty()) {
+      add_kernel_path(tree, target, typed, system_folders);
+      return;
+    }
     if (!add_headers(target, typed)) return;
-    const bool folder = is_folder(files_, target);
+    const bool folder = is_folder(*files_, target);
     const std::string home = folder ? target : path::parent_path(target).str();
     const std::string include_root = include_root_of(home, folder);
     const Root root = include_root.empty() ? Root{home, Root::Kind::Folder}
@@ -45,8 +49,8 @@ class HeaderFinder {
 
   void add_system_path(const std::string& typed, const std::vector<std::string>& folders) {
     for (const std::string& folder : folders) {
-      const std::string target = absolute_path(files_, join_path(folder, typed));
-      if (!files_.exists(target)) continue;
+      const std::string target = absolute_path(*files_, join_path(folder, typed));
+      if (!files_->exists(target)) continue;
       add_headers(target, typed);
       return;
     }
@@ -62,18 +66,40 @@ class HeaderFinder {
     set_.unchecked.push_back({std::move(file), abi_.name, std::move(reason)});
   }
 
+  void add_kernel_path(const std::string& tree, const std::string& target, const std::string& typed,
+                       const std::vector<std::string>& system_folders) {
+    if (kernel_.tree.empty()) {
+      auto mounted = mount_kernel_tree(tree, system_folders, set_);
+      if (!mounted) return unchecked(typed, toString(mounted.takeError()));
+      kernel_ = std::move(*mounted);
+      files_ = set_.files;
+    }
+    if (tree != kernel_.tree) return unchecked(typed, "name one Linux tree at a time");
+    const auto holds_target = [&](StringRef folder) { return path_below(target + "/", folder); };
+    if (target == tree) {
+      for (const std::string& folder : kernel_.folders) add_headers(folder, typed);
+    } else if (llvm::any_of(kernel_.folders, holds_target)) {
+      add_headers(target, typed);
+    } else {
+      unchecked(typed, text("the Linux tree does not export it for {0}", abi_.arch));
+    }
+    std::erase_if(set_.headers, [&](const Header& header) {
+      return header.path != target && llvm::is_contained(kernel_.withheld, header.path);
+    });
+  }
+
   /// A folder that merely lies somewhere below one called linux is not in an include root.
   std::string include_root_of(StringRef home, bool was_named) {
-    if (was_named && is_folder(files_, join_path(home, "linux"))) return home.str();
+    if (was_named && is_folder(*files_, join_path(home, "linux"))) return home.str();
     if (path::filename(home) == "linux") return path::parent_path(home).str();
     for (StringRef folder = home; !folder.empty(); folder = path::parent_path(folder)) {
-      if (files_.exists(join_path(folder, "linux/types.h"))) return folder.str();
+      if (files_->exists(join_path(folder, "linux/types.h"))) return folder.str();
     }
     return "";
   }
 
   bool add_headers(const std::string& target, const std::string& typed) {
-    const auto status = files_.status(target);
+    const auto status = files_->status(target);
     if (!status) {
       unchecked(typed, status.getError().message());
       return false;
@@ -84,7 +110,7 @@ class HeaderFinder {
     }
     std::set<llvm::sys::fs::UniqueID> visited;
     if (walk(target, *status, visited) > 0) return true;
-    unchecked(typed, "the folder holds no headers");
+    unchecked(typed, no_headers_reason.str());
     return false;
   }
 
@@ -98,18 +124,19 @@ class HeaderFinder {
     if (!visited.insert(folder_status.getUniqueID()).second) return 0;
     std::vector<std::pair<bool, std::string>> entries;
     std::error_code error;
-    for (auto entry = files_.dir_begin(folder, error);
+    for (auto entry = files_->dir_begin(folder, error);
          !error && entry != llvm::vfs::directory_iterator(); entry.increment(error)) {
-      // Hidden entries are editors' and version control's. Links go last, to leave files their names.
+      // Hidden entries are editors' and version control's. Links go last, to leave files their
+      // names.
       if (path::filename(entry->path()).starts_with(".")) continue;
       entries.emplace_back(entry->type() == llvm::sys::fs::file_type::symlink_file, entry->path());
     }
-    if (error) unchecked(display_path(files_, folder), error.message());
+    if (error) unchecked(display_path(*files_, folder), error.message());
     std::ranges::sort(entries);
 
     std::size_t count = 0;
     for (const auto& [is_link, entry] : entries) {
-      const auto status = files_.status(entry);
+      const auto status = files_->status(entry);
       if (status && status->isDirectory()) {
         count += walk(entry, *status, visited);
       } else if (is_header_name(entry)) {
@@ -117,16 +144,17 @@ class HeaderFinder {
         if (status) {
           add_header(entry, *status);
         } else {
-          unchecked(display_path(files_, entry), status.getError().message());
+          unchecked(display_path(*files_, entry), status.getError().message());
         }
       }
     }
     return count;
   }
 
-  llvm::vfs::FileSystem& files_;
+  FileSystemPtr files_;
   HeaderSet& set_;
   const Abi& abi_;
+  KernelExport kernel_;
   std::set<llvm::sys::fs::UniqueID> seen_;
 };
 
@@ -175,17 +203,19 @@ void hide_other_architectures(HeaderSet& set, llvm::vfs::FileSystem& files) {
   }
 }
 
-Error drop_skipped(HeaderSet& set, const std::vector<std::string>& patterns) {
+}  // namespace
+
+Expected<std::function<bool(StringRef)>> skip_filter(const std::vector<std::string>& patterns) {
+  std::vector<llvm::GlobPattern> globs;
   for (const std::string& pattern : patterns) {
     auto glob = llvm::GlobPattern::create(pattern);
     if (!glob) return fail("cannot skip '{0}': {1}", pattern, toString(glob.takeError()));
-    std::erase_if(set.headers, [&](const Header& header) { return glob->match(header.name); });
-    std::erase_if(set.unchecked, [&](const Unchecked& entry) { return glob->match(entry.file); });
+    globs.push_back(std::move(*glob));
   }
-  return Error::success();
+  return [globs](StringRef name) {
+    return llvm::any_of(globs, [&](const llvm::GlobPattern& glob) { return glob.match(name); });
+  };
 }
-
-}  // namespace
 
 const Root* HeaderSet::root_of(StringRef file) const {
   // An include root names a file as #include does, so the innermost wins. Among plain folders
@@ -228,12 +258,12 @@ Expected<HeaderSet> find_headers(const Request& request, const Abi& abi) {
                 .system = request.system,
                 .has_system_headers = !system->folders.empty(),
                 .files = with_resources(request.files)};
-  HeaderFinder finder(request, set);
+  HeaderFinder finder(set);
   for (const std::string& pattern : request.paths) {
     if (request.system) {
       finder.add_system_path(substitute(pattern, abi), system->folders);
     } else {
-      finder.add_path(substitute(pattern, abi));
+      finder.add_path(substitute(pattern, abi), system->folders);
     }
   }
   set.roots.push_back({join_path(resource_folder, "clang"), Root::Kind::System});
@@ -247,7 +277,10 @@ Expected<HeaderSet> find_headers(const Request& request, const Abi& abi) {
     for (Header& header : set.headers) header.flags = commands->flags_for(header.path);
   }
   hide_other_architectures(set, *request.files);
-  if (Error error = drop_skipped(set, request.skip)) return error;
+  auto is_skipped = skip_filter(request.skip);
+  if (!is_skipped) return is_skipped.takeError();
+  std::erase_if(set.headers, [&](const Header& header) { return (*is_skipped)(header.name); });
+  std::erase_if(set.unchecked, [&](const Unchecked& entry) { return (*is_skipped)(entry.file); });
   return set;
 }
 

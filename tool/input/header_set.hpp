@@ -60,6 +60,12 @@ struct HeaderSet {
   bool hides(llvm::StringRef file) const;
 };
 
+inline constexpr llvm::StringLiteral no_headers_reason = "the folder holds no headers";
+
+/// Tells whether one of Request::skip matches a header's name. Fails on a malformed glob.
+Expected<std::function<bool(llvm::StringRef)>> skip_filter(
+    const std::vector<std::string>& patterns);
+
 /// Fails on wrong usage. A path that is missing or holds no header is listed as unchecked.
 Expected<HeaderSet> find_headers(const Request& request, const Abi& abi);
 

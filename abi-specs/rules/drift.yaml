@@ -1,0 +1,230 @@
+- id: member-inserted
+  level: breaking
+  summary: A new member moves the ones after it
+  explanation: |
+    Programs built with the old header look for every later member where it used to be. The members
+    that move are listed under the insertion.
+
+    Put the new member in reserved space or padding, or at the end of a record that carries its size.
+
+- id: member-moved
+  level: breaking
+  summary: A member or a bit-field has another offset
+  explanation: |
+    Members were reordered, or an alignment, a packing attribute or a run of reserved space changed.
+
+    Restore the old offset. When a member is taken from reserved space, shrink that space by as much.
+
+- id: member-resized
+  level: breaking
+  summary: A member, or each element of an array, has another size
+  explanation: |
+    Old programs read or write the wrong number of bytes. An array that grows into unused space and
+    moves nothing is for review.
+
+    Keep the member, and add a wider one under a new name.
+
+- id: member-removed
+  level: breaking
+  summary: A member is gone
+  explanation: |
+    Old programs still use its bytes. It is for review if it took no space, or if another member of
+    a union still names the same bytes.
+
+    Keep the member, or rename it as reserved.
+
+- id: record-shrunk
+  level: breaking
+  summary: A record is smaller
+  explanation: |
+    Old programs copy and index it by its old size, even if only padding went.
+
+    Keep the bytes as reserved space.
+
+- id: enum-resized
+  level: breaking
+  summary: An enum has another size
+  explanation: |
+    A new enumerator does not fit the old underlying type, or that type or a packing attribute
+    changed. Every object of the enum changes size with it.
+
+    Define the wide value as a macro.
+
+- id: value-changed
+  level: breaking
+  summary: A macro or an enumerator has another value
+  explanation: |
+    Old programs have the old value compiled in. Constants that change only because they are
+    computed from this one, or count on from it, are listed under it.
+
+    Add enumerators at the end of the list, and give new meanings new values.
+
+- id: ioctl-changed
+  level: breaking
+  summary: An ioctl has another number
+  explanation: |
+    Old programs send the old number. Where only the size of a record changed it, the number is
+    listed under that record instead.
+
+    Keep the old ioctl, and add one with a new number.
+
+- id: tail-growth
+  level: breaking
+  summary: A record grew at its end
+  explanation: |
+    No old member moved, so this is for review: it is safe only if each side learns the size that
+    the other uses. It is breaking where the size is part of an ioctl number, is the stride of an
+    array, or moves a member of another record.
+
+    Give a record that may grow a size member, and keep its size out of ioctl numbers.
+
+- id: member-renamed
+  level: review
+  summary: A member has another name in the same place
+  explanation: |
+    Built programs go on working if the meaning is the same. Source that uses the old name does not
+    compile. A member that is renamed as reserved space counts too.
+
+    Keep both names in an anonymous union.
+
+- id: member-retyped
+  level: review
+  summary: A member has another type of the same size
+  explanation: |
+    It is for review if the bytes may read differently: another signedness, byte order, element size
+    or kind of value. Another spelling of the same type is compatible.
+
+- id: record-realigned
+  level: review
+  summary: A record has another alignment and the same size
+  explanation: |
+    Its own layout holds, but it can move inside the records of those who use the header.
+
+- id: ioctl-retyped
+  level: review
+  summary: An ioctl keeps its number and passes another type
+  explanation: |
+    The two types have one size but different members. Check that old callers are still understood.
+
+- id: constant-retyped
+  level: review
+  summary: A constant has the same bits in another type
+  explanation: |
+    (1 << 31) and (1U << 31) are the same 32 bits, which is compatible. It is for review where the
+    type's width changed too, since only the signed form fills the upper bits of a 64-bit word.
+
+- id: limit-changed
+  level: review
+  summary: A limit rose, or the end of a list fell
+  explanation: |
+    Programs built earlier keep to the old limit, and may have sized buffers by it. Members that the
+    constant sizes are judged by themselves.
+
+- id: mask-widened
+  level: review
+  summary: A set of flags gained flags
+  explanation: |
+    Programs built earlier still pass or accept the old set. Check that no side needs the two equal.
+
+- id: version-changed
+  level: review
+  summary: A version number changed
+  explanation: |
+    Version numbers are meant to change. Check that the other side still accepts the old one. The
+    release numbers in linux/version.h are compatible.
+
+- id: value-unknown
+  level: review
+  summary: A constant changed, and its value cannot be worked out
+  explanation: |
+    It overflows its type, or it is an ioctl whose argument is not defined in the header.
+
+    Include the header that defines the argument.
+
+- id: name-removed
+  level: review
+  summary: A record, macro or enumerator is gone
+  explanation: |
+    Source that uses it no longer compiles. Whether built programs still work depends on whether the
+    other side still accepts it, which headers do not tell. A macro that is no longer an integer
+    constant counts as removed.
+
+- id: name-changed
+  level: review
+  summary: A record or a constant was renamed
+  explanation: |
+    One name went, and another with the same layout or value came to the same header.
+
+    Keep the old name as an alias.
+
+- id: header-removed
+  level: review
+  summary: A header is gone
+  explanation: |
+    The names that went with it are listed under it. Those that other headers now define are
+    compared there.
+
+- id: new-mismatch
+  level: review
+  summary: The new version differs between a 32-bit ABI and its 64-bit kernel
+  explanation: |
+    'check' finds an error in the new version that it does not find in the old one. No old program
+    breaks, but once released the fault cannot be mended. Both ABIs of the pair must be chosen.
+
+    Run 'abiparity check' or 'abiparity fix' on the header.
+
+- id: sized-growth
+  level: compatible
+  summary: A record that carries its own size grew at its end
+  explanation: |
+    Each side can tell which members the other knows. No ioctl number, array or enclosing record
+    depends on the size.
+
+- id: reserved-used
+  level: compatible
+  summary: Reserved space or padding was put to use
+  explanation: |
+    Nothing moves. This relies on old programs having zeroed the space.
+
+- id: member-added
+  level: compatible
+  summary: A member was added and moves nothing
+  explanation: |
+    It is another alternative of a union, or a flexible array at the end.
+
+- id: member-wrapped
+  level: compatible
+  summary: A member was wrapped in a union or a struct, in the same place
+  explanation: |
+    __struct_group does this, as does a union that gives the bytes a second meaning.
+
+- id: flexible-array
+  level: compatible
+  summary: An array of zero or one element became a flexible array
+  explanation: |
+    The record keeps its size, and the array its offset.
+
+- id: sentinel-grown
+  level: compatible
+  summary: The marker of a list's end grew
+  explanation: |
+    Names such as FOO_MAX, NUM_FOOS and __FOO_LAST follow the list that they count. Members and ioctl
+    numbers that the marker sizes are judged by themselves.
+
+- id: definition-moved
+  level: compatible
+  summary: A definition moved to another header
+  explanation: |
+    It is compared with its old self as if it had stayed.
+
+- id: name-added
+  level: compatible
+  summary: A record, macro or enumerator is new
+  explanation: |
+    Old programs do not use it.
+
+- id: header-added
+  level: compatible
+  summary: A header is new
+  explanation: |
+    Its names are listed under it.

@@ -1,0 +1,179 @@
+#include <llvm/ADT/STLExtras.h>
+
+#include <deque>
+
+#include "drift/name_words.hpp"
+#include "drift/rules.hpp"
+#include "drift/value_verdicts.hpp"
+#include "support/error.hpp"
+
+namespace abiparity {
+namespace {
+
+using ConstantPair = Matches<const Constant*>::Pair;
+
+/// Where an ioctl number holds its argument's size. Some ABIs use only the lower 13 of these bits.
+constexpr Value kIoctlSizeBits = Value{0x3fff} << 16;
+
+bool is_valid(const Constant& constant) { return constant.validity == Validity::Valid; }
+
+std::string without_spaces(std::string source) {
+  llvm::erase_if(source, [](char c) { return c == ' ' || c == '\t' || c == '\\' || c == '\n'; });
+  return source;
+}
+
+bool same_definition(const ConstantPair& pair) {
+  return without_spaces(pair.before->definition) == without_spaces(pair.after->definition);
+}
+
+class ConstantChanges {
+ public:
+  ConstantChanges(const Interface& before, const Matching& matching, RecordChanges& records)
+      : matching_(matching), records_(records), values_(before, matching) {
+    for (const ConstantPair& pair : matching.constants.kept) {
+      if (is_valid(*pair.before) && is_valid(*pair.after) &&
+          pair.before->value != pair.after->value) {
+        changed_.try_emplace(pair.after->name, &pair);
+      }
+    }
+    for (const Constant* constant : matching.constants.added) added_.insert(constant->name);
+  }
+
+  std::vector<Finding> run() {
+    for (const ConstantPair& pair : matching_.constants.kept) {
+      if (!is_valid(*pair.before) || !is_valid(*pair.after)) {
+        judge_without_value(pair);
+      } else if (pair.before->value != pair.after->value) {
+        judge(pair);
+      } else if (pair.after->is_ioctl) {
+        judge_argument(pair);
+      }
+    }
+    return {std::make_move_iterator(findings_.begin()), std::make_move_iterator(findings_.end())};
+  }
+
+ private:
+  Finding& report(const ConstantPair& pair, Verdict verdict) {
+    return findings_.emplace_back(
+        finding_about(pair.after->name, pair.after->location, std::move(verdict)));
+  }
+
+  /// Returns the findings that the change was reported as, or under.
+  Roots judge(const ConstantPair& pair) {
+    if (const auto [known, is_new] = judged_.try_emplace(&pair); !is_new) return known->second;
+    const Constant& after = *pair.after;
+    const Affected affected{after.name, "changes " + describe_change(*pair.before, after)};
+    Verdict verdict = values_.judge(*pair.before, after);
+
+    Roots roots = resized_records(pair);
+    if (!roots.empty()) {
+      blame(roots, affected, after.is_ioctl ? kBreaking : kReview,
+            text("that changes the {0} of {1}", after.is_ioctl ? "number" : "value", after.name));
+    } else if (verdict.level == kBreaking && !(roots = breaking_inputs(pair)).empty()) {
+      blame(roots, affected);
+    } else {
+      Finding& finding = report(pair, std::move(verdict));
+      finding.cause = cause_of(pair);
+      roots.insert(&finding);
+    }
+    return judged_[&pair] = roots;
+  }
+
+  /// The changes of size that wholly explain a change of value.
+  Roots resized_records(const ConstantPair& pair) {
+    const Constant& before = *pair.before;
+    const Constant& after = *pair.after;
+    const bool only_size_differs = after.is_ioctl
+                                       ? ((before.value ^ after.value) & ~kIoctlSizeBits) == 0
+                                       : same_definition(pair);
+    Roots roots;
+    if (!only_size_differs) return roots;
+    for (const auto& [was, is] : llvm::zip(before.measures, after.measures)) {
+      if (!was.record || !is.record || was.record->name != is.record->name) continue;
+      const Roots& found = records_.compare(was.record, is.record);
+      if (was.record->size != is.record->size || !after.is_ioctl) {
+        roots.insert(found.begin(), found.end());
+      }
+    }
+    return roots;
+  }
+
+  /// For a constant whose own text did not change: the breaking changes that it is computed from.
+  Roots breaking_inputs(const ConstantPair& pair) {
+    Roots roots;
+    if (!same_definition(pair)) return roots;
+    for (const llvm::StringRef name : identifiers_in(pair.after->definition)) {
+      const ConstantPair* input = changed_.lookup(name);
+      if (!input) continue;
+      for (Finding* root : judge(*input)) {
+        if (root->level == kBreaking) roots.insert(root);
+      }
+    }
+    return roots;
+  }
+
+  std::string cause_of(const ConstantPair& pair) const {
+    const Constant& before = *pair.before;
+    const Constant& after = *pair.after;
+    llvm::StringRef previous = after.definition;
+    if (after.is_enumerator && previous.consume_back(" + 1") && added_.contains(previous)) {
+      return text("'{0}' was added before it", previous);
+    }
+    if (same_definition(pair)) return text("it is still defined as {0}", after.definition);
+    return text("its definition went from {0} to {1}", before.definition, after.definition);
+  }
+
+  /// The number is the same, but what it passes may not be.
+  void judge_argument(const ConstantPair& pair) {
+    if (pair.before->measures.empty() || pair.after->measures.empty()) return;
+    const Type& was = pair.before->measures.front();
+    const Type& is = pair.after->measures.front();
+    if (was.record && is.record && was.record->name == is.record->name) {
+      blame(records_.compare(was.record, is.record), {pair.after->name, "keeps its number"});
+    } else if ((was.record || is.record) &&
+               !(was.record && is.record && records_.alike(*was.record, *is.record))) {
+      report(pair, {"ioctl-retyped", kReview,
+                    text("ioctl '{0}' keeps its number, but passes {1} instead of {2}",
+                         pair.after->name, is.spelling, was.spelling)});
+    }
+  }
+
+  void judge_without_value(const ConstantPair& pair) {
+    const Constant& before = *pair.before;
+    const Constant& after = *pair.after;
+    if (!same_definition(pair) || (is_valid(before) && !is_valid(after))) {
+      report(pair, {"value-unknown", kReview,
+                    text("'{0}' went from {1} to {2}, and its value cannot be worked out on {3}",
+                         after.name, before.definition, after.definition,
+                         is_valid(before)  ? "the new side"
+                         : is_valid(after) ? "the old side"
+                                           : "either side")});
+    }
+    if (after.validity != Validity::Unresolved) return;
+    // The argument is incomplete in this header, but another header may define it.
+    const auto names = identifiers_in(after.definition);
+    for (const auto& [was, is] : matching_.records.kept) {
+      if (was->size == is->size || names.empty()) continue;
+      if (!llvm::is_contained(identifiers_in(is->name), names.back())) continue;
+      blame(records_.compare(was, is), {after.name, "changes with its argument's size"}, kBreaking,
+            "that changes the number of " + after.name);
+    }
+  }
+
+  const Matching& matching_;
+  RecordChanges& records_;
+  const ValueVerdicts values_;
+  llvm::StringMap<const ConstantPair*> changed_;
+  llvm::StringSet<> added_;
+  llvm::DenseMap<const ConstantPair*, Roots> judged_;
+  std::deque<Finding> findings_;
+};
+
+}  // namespace
+
+std::vector<Finding> constant_changes(const Interface& before, const Matching& matching,
+                                      RecordChanges& records) {
+  return ConstantChanges(before, matching, records).run();
+}
+
+}  // namespace abiparity

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "model/finding.hpp"
+
+namespace abiparity {
+
+/// Judges every change from `before` to `after`, which hold the same ABIs in the same order.
+/// Gives one finding a change, merged across ABIs and sorted.
+std::vector<Finding> drift(const std::vector<Interface>& before,
+                           const std::vector<Interface>& after);
+
+/// fold_by_subject, except that a new mismatch stays a finding of its own.
+std::vector<Finding> fold_changes(std::vector<Finding> findings);
+
+}  // namespace abiparity

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/Hashing.h>
+
+#include "model/record.hpp"
+
+namespace abiparity {
+
+/// Equal for records whose members are alike at every depth, whatever the record itself is called
+/// and wherever it stands. Remembers each answer, so nesting costs no more than its size.
+class Fingerprints {
+ public:
+  std::size_t of(const Record& record);
+
+ private:
+  llvm::hash_code of(const std::vector<Member>& members);
+
+  llvm::DenseMap<const Record*, std::size_t> known_;
+};
+
+}  // namespace abiparity

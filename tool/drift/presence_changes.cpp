@@ -1,0 +1,137 @@
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+#include <map>
+
+#include "drift/rules.hpp"
+#include "support/error.hpp"
+
+namespace abiparity {
+namespace {
+
+/// Reports the names of a header that came or went under that header, not one by one.
+class WholeHeaders {
+ public:
+  WholeHeaders(const llvm::StringSet<>& headers, const char* rule, Level level, const char* verb) {
+    for (const llvm::StringRef header : headers.keys()) {
+      const std::string name = header.str();
+      findings_[name] = finding_about(name, location_in(name, 1),
+                                      {rule, level, text("header '{0}' was {1}", name, verb)});
+    }
+  }
+
+  bool absorb(const std::string& name, const Location& location) {
+    const auto found = findings_.find(location.file());
+    if (found == findings_.end()) return false;
+    Finding& finding = found->second;
+    finding.affects.push_back({name, ""});
+    finding.location.source = finding.subject_location.source = location.source;
+    return true;
+  }
+
+  void move_to(std::vector<Finding>& findings) {
+    for (auto& [header, finding] : findings_) findings.push_back(std::move(finding));
+  }
+
+ private:
+  std::map<std::string, Finding> findings_;
+};
+
+/// How many characters two names share at their start and their end.
+std::size_t resemblance(std::string_view a, std::string_view b) {
+  const auto prefix = std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
+  const auto suffix = std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
+  return static_cast<std::size_t>(prefix + suffix);
+}
+
+class Presence {
+ public:
+  explicit Presence(const Matching& matching)
+      : matching_(matching),
+        removed_headers_(matching.removed_headers, "header-removed", kReview, "removed"),
+        added_headers_(matching.added_headers, "header-added", kCompatible, "added") {}
+
+  template <typename Handle, typename SameThing>
+  void judge(const Matches<Handle>& matches, SameThing same_thing) {
+    for (const auto& [before, after] : matches.kept) {
+      if (matching_.same_file(before->location, after->location)) continue;
+      report(*after, {"definition-moved", kCompatible,
+                      text("'{0}' moved here from {1}", after->name, before->location.file())});
+    }
+    std::vector<Handle> added = matches.added;
+    for (const Handle& gone : matches.removed) {
+      if (removed_headers_.absorb(gone->name, gone->location)) continue;
+      if (const Handle heir = take_heir(gone, added, same_thing)) {
+        findings_.push_back(finding_about(
+            gone->name, heir->location,
+            {"name-changed", kReview, text("'{0}' was renamed to '{1}'", gone->name, heir->name)}));
+        findings_.back().affects.push_back({heir->name, "is its new name"});
+      } else {
+        report(*gone,
+               {"name-removed", kReview,
+                text("'{0}' was removed; source that uses it no longer compiles", gone->name)});
+      }
+    }
+    for (const Handle& item : added) {
+      if (added_headers_.absorb(item->name, item->location)) continue;
+      report(*item, {"name-added", kCompatible, text("'{0}' was added", item->name)});
+    }
+  }
+
+  std::vector<Finding> take_findings() {
+    removed_headers_.move_to(findings_);
+    added_headers_.move_to(findings_);
+    return std::move(findings_);
+  }
+
+ private:
+  template <typename Declaration>
+  void report(const Declaration& declaration, Verdict verdict) {
+    findings_.push_back(finding_about(declaration.name, declaration.location, std::move(verdict)));
+  }
+
+  /// The added declaration that is `gone` under another name, if there is one.
+  template <typename Handle, typename SameThing>
+  static Handle take_heir(const Handle& gone, std::vector<Handle>& added, SameThing same_thing) {
+    Handle heir{};
+    for (const Handle& item : added) {
+      if (same_thing(*gone, *item) &&
+          (!heir || resemblance(gone->name, item->name) > resemblance(gone->name, heir->name))) {
+        heir = item;
+      }
+    }
+    llvm::erase(added, heir);
+    return heir;
+  }
+
+  const Matching& matching_;
+  WholeHeaders removed_headers_;
+  WholeHeaders added_headers_;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace
+
+std::vector<Finding> presence_changes(const Matching& matching, RecordChanges& records) {
+  Presence presence(matching);
+  presence.judge(matching.records, [&](const Record& before, const Record& after) {
+    return matching.same_file(before.location, after.location) && records.alike(before, after);
+  });
+  presence.judge(matching.constants, [&](const Constant& before, const Constant& after) {
+    // Small values recur all over a header, so the names must also have something in common.
+    return before.value == after.value && matching.same_file(before.location, after.location) &&
+           2 * resemblance(before.name, after.name) >=
+               std::min(before.name.size(), after.name.size());
+  });
+  std::vector<Finding> findings = presence.take_findings();
+  for (const auto& [before, after] : matching.enumerations.kept) {
+    if (before->size == after->size) continue;
+    findings.push_back(finding_about(
+        after->name, after->location,
+        {"enum-resized", kBreaking,
+         text("'{0}' went from {1} to {2} bytes", after->name, before->size, after->size)}));
+  }
+  return findings;
+}
+
+}  // namespace abiparity

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <llvm/ADT/SetVector.h>
+
+#include <deque>
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "drift/fingerprints.hpp"
+#include "drift/shifts.hpp"
+#include "drift/verdict.hpp"
+
+namespace abiparity {
+
+/// The findings that explain why a record's layout differs: its own, or those of records in it.
+using Roots = llvm::SmallSetVector<Finding*, 2>;
+
+/// Lists `affected` under each root, and raises those below `level`, giving `why` as the reason.
+void blame(const Roots& roots, const Affected& affected, Level level = kCompatible,
+           const std::string& why = "");
+
+/// Compares the records of one ABI. Each pair is judged once, however many headers include it and
+/// however many records hold it.
+class RecordChanges {
+ public:
+  explicit RecordChanges(const Abi& abi) : abi_(abi) {}
+
+  const Roots& compare(const RecordPtr& before, const RecordPtr& after);
+  bool alike(const Record& a, const Record& b) {
+    return fingerprints_.of(a) == fingerprints_.of(b);
+  }
+  /// Call it last: what uses a record can still raise that record's verdict.
+  std::vector<Finding> take_findings();
+
+ private:
+  class Comparison;
+  using Key = std::tuple<std::string, std::string, std::size_t, std::size_t>;
+
+  const Abi& abi_;
+  Fingerprints fingerprints_;
+  std::map<Key, Roots> compared_;
+  std::deque<Finding> findings_;
+  Roots none_;
+};
+
+}  // namespace abiparity

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
+
+#include <optional>
+#include <vector>
+
+#include "drift/matching.hpp"
+
+namespace abiparity {
+
+/// Tells the constants that are meant to change from those that programs have compiled in.
+class ValueVerdicts {
+ public:
+  ValueVerdicts(const Interface& before, const Matching& matching);
+
+  /// For two valid constants of one name and different values.
+  Verdict judge(const Constant& before, const Constant& after) const;
+
+ private:
+  std::optional<Verdict> judge_end_marker(const Constant& before, const Constant& after) const;
+  bool gains_only_flags(const Constant& before, const Constant& after) const;
+  const std::vector<const Constant*>& added_beside(const Constant& constant) const;
+
+  /// Old enumerators from which the next one counts on.
+  llvm::StringSet<> counted_from_;
+  llvm::StringSet<> names_;
+  llvm::StringMap<std::vector<const Constant*>> added_by_file_;
+};
+
+/// "from 5 to 37", in hexadecimal for ioctls, masks and large values.
+std::string describe_change(const Constant& before, const Constant& after);
+
+}  // namespace abiparity

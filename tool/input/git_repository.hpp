@@ -1,0 +1,43 @@
+#pragma once
+
+#include <llvm/ADT/StringSet.h>
+
+#include <optional>
+#include <string>
+
+#include "input/request.hpp"
+#include "support/error.hpp"
+
+namespace abiparity {
+
+/// The repository around the working folder. Reading it changes neither work tree nor index.
+///
+/// What git ignores, such as a generated config.h, has no history. Every view finds it in the work
+/// tree when it is asked for by name, and none lists it.
+class GitRepository {
+ public:
+  static Expected<GitRepository> open();
+
+  /// The id of a revision's tree, if the name is one of a revision.
+  static std::optional<std::string> tree_of(const std::string& revision);
+  static Expected<std::string> merge_base(const std::string& one, const std::string& other);
+
+  /// Treats a file or a folder as ignored.
+  void share(const std::string& path);
+  /// False for a path that is ignored or lies outside the repository.
+  bool has_history(const std::string& path) const;
+
+  FileSystemPtr work_tree() const;
+  /// The machine's files, with that tree in place of the work tree.
+  FileSystemPtr files_at(const std::string& tree) const;
+
+  /// These take a path without links.
+  const std::string& top() const { return top_; }
+  bool ignores(llvm::StringRef path) const { return ignored_.contains(path); }
+
+ private:
+  std::string top_;
+  llvm::StringSet<> ignored_;
+};
+
+}  // namespace abiparity
