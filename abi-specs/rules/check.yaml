@@ -33,7 +33,7 @@
   summary: A member lies at two offsets for another reason
   explanation: |
     No width or alignment explains the move. Most often a preprocessor condition changes the order
-    of the members, or the padding among them.
+    of the members or the padding among them, or a 'long :0' stands before it.
 
     Declare the same members, in one order, on every ABI.
 
@@ -80,8 +80,7 @@
   summary: A bit-field starts at two bits
   explanation: |
     A bit-field that would straddle a unit of its declared type moves to the next unit. Units of
-    long, and on i386 of 64-bit types, have other boundaries than the kernel's. An unnamed
-    'long :0' moves what follows for the same reason.
+    long, and on i386 of 64-bit types, have other boundaries than the kernel's.
 
     Fill each unit exactly, or use masks on a fixed-width member.
 

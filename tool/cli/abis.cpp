@@ -20,7 +20,8 @@ Expected<ExitStatus> list_abis(const InputOptions& input) {
       source += text(" (Linux {0})", version);
     }
     if (source.empty()) source = text("built-in (for more, install {0})", abi.c_package);
-    table += text(row, abi.name, abi.long_bits, abi.big_endian ? "big" : "little", abi.arch, source);
+    table +=
+        text(row, abi.name, abi.long_bits, abi.big_endian ? "big" : "little", abi.arch, source);
   }
   llvm::outs() << table;
   return ExitStatus::Clean;

@@ -25,9 +25,10 @@ ExitStatus list_rules() {
 Expected<ExitStatus> explain_rule(const std::string& id) {
   const Rule* rule = find_rule(id);
   if (!rule) {
-    return fail("there is no rule '{0}'. 'abiparity explain' lists the rules; for a record, name "
-                "its header too",
-                id);
+    return fail(
+        "there is no rule '{0}'. 'abiparity explain' lists the rules; for a record, name "
+        "its header too",
+        id);
   }
   llvm::outs() << text("{0} ({1}): {2}\n\n{3}", rule->id, rule->level, rule->summary,
                        rule->explanation);
@@ -59,7 +60,8 @@ void visit_records(const Interface& interface, llvm::function_ref<void(const Rec
   }
 }
 
-void write_layouts(const std::vector<std::string>& abis, const std::vector<const Record*>& layouts) {
+void write_layouts(const std::vector<std::string>& abis,
+                   const std::vector<const Record*>& layouts) {
   const Record& any = **llvm::find_if(layouts, std::identity());
   llvm::outs() << printable(text("{0}:{1}: {2}", any.location.path(), any.location.line, any.name))
                << "\n";

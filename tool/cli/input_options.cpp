@@ -32,7 +32,8 @@ void InputOptions::add_to(CLI::App& command) {
   command.add_option("-j,--jobs", jobs, "Threads to use (default: every core)")
       ->type_name("N")
       ->check(CLI::Range(0, 4096).description(""));
-  command.add_flag("--isolated", isolated, "Share no parsing between headers: slower, same results");
+  command.add_flag("--isolated", isolated,
+                   "Share no parsing between headers: slower, same results");
 }
 
 Expected<Request> InputOptions::request(const CompilerFlags& flags) const {

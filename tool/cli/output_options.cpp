@@ -89,9 +89,9 @@ void OutputOptions::add_to(CLI::App& command, ReportKind kind) {
 
 Expected<ExitStatus> OutputOptions::emit(const Report& report) const {
   ReportStyle chosen = style;
-  chosen.colour = colour == "always" || (colour == "auto" && path == "-" &&
-                                         llvm::sys::Process::StandardOutHasColors() &&
-                                         llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());
+  chosen.colour = colour == "always" ||
+                  (colour == "auto" && path == "-" && llvm::sys::Process::StandardOutHasColors() &&
+                   llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());
   bool fails = false;
   for (const Level level : {Level::Note, Level::Warning, Level::Error}) {
     if (fail_on != level_name(level, report.kind)) continue;

@@ -67,7 +67,8 @@ class LayeredReader {
       const std::size_t hoisted = layers.size() - prelude_.size();
       if (hoisted > 0 && layers_depend_on(job)) continue;
       if (Error error = enter(job)) return error;
-      if (!session_->error().empty()) return is_first_ && hoisted == 0 ? finish(job) : read_alone(job);
+      if (!session_->error().empty())
+        return is_first_ && hoisted == 0 ? finish(job) : read_alone(job);
       if (session_->skipped_first_includes(hoisted)) return finish(job);
     }
   }
@@ -84,7 +85,8 @@ class LayeredReader {
 
  private:
   void stack(const Includes& layers) {
-    is_first_ = !session_ || !session_->rewind(common_length(layers, layers_)) || session_->is_worn();
+    is_first_ =
+        !session_ || !session_->rewind(common_length(layers, layers_)) || session_->is_worn();
     if (is_first_) {
       session_.reset();
       session_ = std::make_unique<Session>(*invocation_, set_, sources_);
@@ -153,7 +155,8 @@ class Batch {
       return true;
     };
     const auto needs_more = [](Job& job) { return !job.unit || count_unresolved(*job.unit) > 0; };
-    if (Error error = attempt(plain, [](Job&) { return true; }, options_.on_header_done)) return error;
+    if (Error error = attempt(plain, [](Job&) { return true; }, options_.on_header_done))
+      return error;
     if (Error error = attempt(with_libc, needs_more)) return error;
     if (Error error = attempt(plain, is_cxx_in_disguise)) return error;
 
@@ -183,8 +186,8 @@ class Batch {
     for (auto name = names.begin(); name != names.end(); ++name) {
       if (name->front() == '<') continue;
       // A layer has no folder of its own to search.
-      const std::string path = join_path(llvm::sys::path::parent_path(header.path),
-                                         llvm::StringRef(*name).trim('"'));
+      const std::string path =
+          join_path(llvm::sys::path::parent_path(header.path), llvm::StringRef(*name).trim('"'));
       if (!sources_->exists(path)) {
         names.erase(name, names.end());
         break;
@@ -198,7 +201,8 @@ class Batch {
                 const std::function<void()>& on_done = {}) {
     std::map<std::pair<Language, std::vector<std::string>>, std::vector<Job*>> groups;
     for (Job& job : jobs_) {
-      if (!job.is_hopeless && wanted(job)) groups[{job.language, job.header->flags}].push_back(&job);
+      if (!job.is_hopeless && wanted(job))
+        groups[{job.language, job.header->flags}].push_back(&job);
     }
     for (const auto& [key, jobs] : groups) {
       auto invocation = make_invocation(set_, key.first, key.second);

@@ -192,8 +192,8 @@ void ConstantReader::read_enumerators(const clang::EnumDecl& enumeration,
 /// On one line, whatever the file's line ends and indentation.
 std::string ConstantReader::text_of(clang::SourceRange range) const {
   const clang::SourceManager& manager = preprocessor_.getSourceManager();
-  const llvm::StringRef source =
-      clang::Lexer::getSourceText(manager.getExpansionRange(range), manager, context_.getLangOpts());
+  const llvm::StringRef source = clang::Lexer::getSourceText(manager.getExpansionRange(range),
+                                                             manager, context_.getLangOpts());
   llvm::SmallVector<llvm::StringRef, 8> words;
   llvm::SplitString(source, words);
   for (llvm::StringRef& word : words) word.consume_back("\\");

@@ -130,9 +130,10 @@ class Harvester {
   void add_variable(const clang::VarDecl& variable) {
     if (is_undefined_attribute(variable) && fault_.empty()) {
       const Location place = journal_.locate(variable.getLocation());
-      fault_ = text("{0}:{1}:{2}: '{3}' looks like an attribute macro, but is not defined; include "
-                    "its header, or define it with -D after '--'",
-                    place.file(), place.line, place.column, variable.getName());
+      fault_ = text(
+          "{0}:{1}:{2}: '{3}' looks like an attribute macro, but is not defined; include "
+          "its header, or define it with -D after '--'",
+          place.file(), place.line, place.column, variable.getName());
     }
     if (llvm::isa<clang::VarTemplateSpecializationDecl>(variable)) return;
     if (variable.getInstantiatedFromStaticDataMember()) return;

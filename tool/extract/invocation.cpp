@@ -27,16 +27,11 @@ void append_for(Language language, const Flags& flags, Flags& arguments) {
 
 Flags arguments_for(const HeaderSet& set, Language language, const Flags& header_flags) {
   const bool cxx = language == Language::Cxx;
-  Flags arguments{"clang",
-                  "--target=" + set.abi->target,
-                  "-fsyntax-only",
-                  "-nostdinc",
-                  "-fno-builtin",
-                  "-fno-spell-checking",
-                  "-ferror-limit=0",
-                  "-x",
-                  cxx ? "c++" : "c",
-                  cxx ? "-std=gnu++20" : "-std=gnu17"};
+  Flags arguments{"clang",           "--target=" + set.abi->target,
+                  "-fsyntax-only",   "-nostdinc",
+                  "-fno-builtin",    "-fno-spell-checking",
+                  "-ferror-limit=0", "-x",
+                  cxx ? "c++" : "c", cxx ? "-std=gnu++20" : "-std=gnu17"};
   llvm::append_range(arguments, set.abi->flags);
   append_for(language, header_flags, arguments);
   append_for(language, set.flags, arguments);
@@ -87,13 +82,13 @@ Expected<InvocationPtr> make_invocation(const HeaderSet& set, Language language,
   clang::TextDiagnosticBuffer complaints;
   // With no files to see, the driver cannot find this machine's GCC and lean on it.
   std::shared_ptr invocation = clang::createInvocation(
-      pointers,
-      {.Diags = clang::CompilerInstance::createDiagnostics(new clang::DiagnosticOptions,
-                                                           &complaints, /*ShouldOwnClient=*/false),
-       .VFS = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>()});
+      pointers, {.Diags = clang::CompilerInstance::createDiagnostics(
+                     new clang::DiagnosticOptions, &complaints, /*ShouldOwnClient=*/false),
+                 .VFS = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>()});
   if (complaints.err_begin() != complaints.err_end() || !invocation) {
-    const StringRef reason =
-        complaints.err_begin() == complaints.err_end() ? "" : StringRef(complaints.err_begin()->second);
+    const StringRef reason = complaints.err_begin() == complaints.err_end()
+                                 ? ""
+                                 : StringRef(complaints.err_begin()->second);
     if (reason.empty() || reason.contains("exactly one compiler job")) {
       return fail("only compiler flags may follow '--'; name the headers before it");
     }

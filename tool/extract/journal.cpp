@@ -26,8 +26,12 @@ Journal::Journal(clang::Preprocessor& preprocessor, SourceCache& sources)
 }
 
 Journal::Mark Journal::mark() const {
-  return {macros_.size(),       visits_.size(), inclusions_.size(),
-          declarations_.size(), manager_.getNextLocalOffset(), totals_};
+  return {macros_.size(),
+          visits_.size(),
+          inclusions_.size(),
+          declarations_.size(),
+          manager_.getNextLocalOffset(),
+          totals_};
 }
 
 bool Journal::undo(const Mark& mark, clang::Sema& sema) {
@@ -39,9 +43,8 @@ bool Journal::undo(const Mark& mark, clang::Sema& sema) {
     if (change.before) {
       preprocessor_.appendDefMacroDirective(change.name, change.before);
     } else {
-      preprocessor_.appendMacroDirective(
-          change.name,
-          new (preprocessor_.getPreprocessorAllocator()) clang::UndefMacroDirective(origin()));
+      preprocessor_.appendMacroDirective(change.name, new (preprocessor_.getPreprocessorAllocator())
+                                                          clang::UndefMacroDirective(origin()));
     }
   }
   for (; visits_.size() > mark.visits; visits_.pop_back()) {

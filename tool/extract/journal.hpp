@@ -103,7 +103,6 @@ class Journal : public clang::PPCallbacks {
   std::vector<clang::Decl*> declarations_;
   Totals totals_;
   std::optional<Expansion> expansion_;
-
 };
 
 }  // namespace abiparity

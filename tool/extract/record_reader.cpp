@@ -36,7 +36,8 @@ const Instance* standard_instance(QualType type, llvm::StringRef name) {
 }
 
 /// The type inside arrays and atomics, the standard library's included.
-QualType element_of(clang::ASTContext& context, QualType type, std::vector<std::uint64_t>& extents) {
+QualType element_of(clang::ASTContext& context, QualType type,
+                    std::vector<std::uint64_t>& extents) {
   const auto first_argument = [&](const Instance& instance) {
     const auto* written = type->getAs<clang::TemplateSpecializationType>();
     while (written && written->isTypeAlias()) {
@@ -268,9 +269,11 @@ void RecordReader::add_bases(const clang::CXXRecordDecl& declaration, std::uint6
   for (const clang::CXXBaseSpecifier& specifier : declaration.bases()) {
     const clang::CXXRecordDecl* base = specifier.getType()->getAsCXXRecordDecl();
     const clang::ASTRecordLayout& own = context_.getASTRecordLayout(base);
-    const clang::CharUnits offset = specifier.isVirtual() ? layout.getVBaseClassOffset(base)
-                                                          : layout.getBaseClassOffset(base);
-    const auto bits = [&](clang::CharUnits bytes) -> std::uint64_t { return context_.toBits(bytes); };
+    const clang::CharUnits offset =
+        specifier.isVirtual() ? layout.getVBaseClassOffset(base) : layout.getBaseClassOffset(base);
+    const auto bits = [&](clang::CharUnits bytes) -> std::uint64_t {
+      return context_.toBits(bytes);
+    };
     members.push_back({.name = base->getIdentifier() ? base->getName().str() : name_of(*base),
                        .bit_offset = start + bits(offset),
                        .bit_size = base->isEmpty() ? 0 : bits(own.getNonVirtualSize()),

@@ -2,6 +2,7 @@
 
 #include <clang/Basic/Builtins.h>
 #include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Sema/Lookup.h>
@@ -31,6 +32,9 @@ class FirstError : public clang::DiagnosticConsumer {
     message += words;
     if (diagnostic.getID() == clang::diag::err_pp_file_not_found) {
       message += "; " + cure_for_missing(diagnostic.getArgStdStr(0));
+    } else if (diagnostic.getID() == clang::diag::err_unknown_typename &&
+               !set_.has_system_headers) {
+      message += "; " + cure_for_missing("sys/types.h");
     }
   }
 
@@ -44,7 +48,7 @@ class FirstError : public clang::DiagnosticConsumer {
     const bool is_cxx = !name.contains('.');
     if (is_cxx ? set_.cxx_folders.empty() : !set_.has_system_headers) {
       const std::string& package = is_cxx ? abi.cxx_package : abi.c_package;
-      return text("if it is a system header, {0}give --sysroot {1}=DIR",
+      return text("if it is the system's, {0}give --sysroot {1}=DIR",
                   package.empty() ? "" : "install " + package + " or ", abi.name);
     }
     return "give its folder with -I after '--'";
@@ -235,7 +239,8 @@ bool Session::defines(const std::string& macro) const {
 Expected<Unit> Session::unit_of(const Header& header) {
   if (!error().empty()) return fail("{0}", error());
   Journal& journal = *state_->journal;
-  const auto& source = journal.source_of(*state_->compiler.getFileManager().getOptionalFileRef(header.path));
+  const auto& source =
+      journal.source_of(*state_->compiler.getFileManager().getOptionalFileRef(header.path));
   const FileSet files = owned_files(state_->set, *source, journal.inclusions());
 
   // A macro that is no expression is no fault of the header's.

@@ -80,9 +80,9 @@ std::vector<BitRange> holes(const Record& record) {
 }
 
 bool is_padding_name(std::string_view name) {
-  static constexpr llvm::StringRef words[] = {
-      "pad",  "padding", "reserved", "reserve", "resv",   "rsv",   "rsvd",
-      "rsrv", "rsrvd",   "unused",   "spare",   "filler", "dummy", "mbz"};
+  static constexpr llvm::StringRef words[] = {"pad",   "padding", "reserved", "reserve", "resv",
+                                              "rsv",   "rsvd",    "rsrv",     "rsrvd",   "unused",
+                                              "spare", "filler",  "dummy",    "mbz"};
   const std::string lower = llvm::StringRef(name).lower();
   // Whole words only: "keypad" and "pad_index" hold data, "sin_pad2" and "reserved_at_8" do not.
   llvm::SmallVector<llvm::StringRef, 4> parts;

@@ -77,7 +77,8 @@ void write_layout_table(const std::vector<std::string>& titles, const std::vecto
   llvm::append_range(lines.back(), titles);
   for (const LayoutRow& row : rows) {
     lines.push_back({row.label});
-    for (const auto& range : row.ranges) lines.back().push_back(range ? describe_range(*range) : "");
+    for (const auto& range : row.ranges)
+      lines.back().push_back(range ? describe_range(*range) : "");
   }
   std::vector<std::size_t> widths(titles.size() + 1, 7);
   for (const auto& cells : lines) {

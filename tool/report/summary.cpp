@@ -17,11 +17,10 @@ std::string count_of(std::size_t count, std::string_view noun) {
 std::string summarize(const Report& report) {
   const std::size_t errors = report.count(Level::Error);
   const std::size_t warnings = report.count(Level::Warning);
-  std::string line =
-      report.kind == ReportKind::Check
-          ? count_of(errors, "error") + " and " + count_of(warnings, "warning")
-          : text("{0} breaking, {1} to review and {2} compatible", errors, warnings,
-                 report.count(Level::Note));
+  std::string line = report.kind == ReportKind::Check
+                         ? count_of(errors, "error") + " and " + count_of(warnings, "warning")
+                         : text("{0} breaking, {1} to review and {2} compatible", errors, warnings,
+                                report.count(Level::Note));
   line += text(" in {0} ({1}) on {2}", count_of(report.header_count, "header"),
                count_of(report.record_count, "record"), llvm::join(report.scopes, ", "));
 

@@ -91,6 +91,38 @@ class TextWriter {
     if (cut) write_entry("", text("({0} more; --notes lists them)", items.size() - most_listed));
   }
 
+  /// The lines that the edits take away and add, as in a diff.
+  void write_edits(const Finding& finding) {
+    std::vector<std::string> rows;
+    const auto add = [&](char mark, llvm::StringRef lines) {
+      while (!lines.empty()) {
+        rows.push_back(text("{0} {1}", mark, lines.split('\n').first.rtrim('\r')));
+        lines = lines.split('\n').second;
+      }
+    };
+    std::string path = finding.location.path();
+    for (llvm::ArrayRef<Edit> rest = finding.edits; !rest.empty();) {
+      const Location& first = rest[0].at;
+      const llvm::StringRef content = first.source->content;
+      const std::size_t begin = first.offset + 1 - first.column;
+      std::size_t done = begin;
+      std::string lines;
+      do {
+        lines += content.slice(done, rest[0].at.offset).str() + rest[0].replacement;
+        done = rest[0].at.offset + rest[0].length;
+        rest = rest.drop_front();
+      } while (!rest.empty() && rest[0].at.source == first.source &&
+               !content.slice(done, rest[0].at.offset).contains('\n'));
+      const bool ends_line = (done == begin || content[done - 1] == '\n') &&
+                             (lines.empty() || lines.ends_with('\n'));
+      const std::size_t end = ends_line ? done : content.find('\n', done);
+      if (std::exchange(path, first.path()) != first.path()) rows.push_back("in " + path + ":");
+      add('-', content.slice(begin, end));
+      add('+', lines + content.slice(done, end).str());
+    }
+    write_list("", rows, std::identity());
+  }
+
   void write_finding(const Finding& finding) {
     write_headline(finding);
     write_source(finding.location);
@@ -101,14 +133,14 @@ class TextWriter {
           {layouts.left_label, layouts.right_label},
           abridge(layout_rows({layouts.left.get(), layouts.right.get()}), finding.member), 4, out_);
     }
-    write_list("and:", finding.further, [](const Finding& other) {
-      return text("{0} [{1}]", other.message, other.rule);
-    });
+    write_list("and:", finding.further,
+               [](const Finding& other) { return text("{0} [{1}]", other.message, other.rule); });
     write_list("also:", finding.affects, [](const Affected& item) {
       return item.detail.empty() ? item.name : item.name + " " + item.detail;
     });
     if (report_.scopes.size() > 1) write_entry("on:", llvm::join(finding.scopes, ", "));
     write_entry("fix:", finding.advice);
+    write_edits(finding);
     out_ << "\n";
   }
 

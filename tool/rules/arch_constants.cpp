@@ -40,9 +40,9 @@ bool tells_word_size(const PairCheck& check, const Constant& user, const Constan
   if (!is_named_so && !derives_from_word(check, user, kernel)) return false;
 
   const bool is_count_of_words = wide > 0 && (narrow + 1) / 2 == wide;
-  const bool is_bits = narrow == 32 && wide == 64 &&
-                       (is_named_so || name.contains_insensitive("BIT") ||
-                        name.contains_insensitive("BP"));
+  const bool is_bits =
+      narrow == 32 && wide == 64 &&
+      (is_named_so || name.contains_insensitive("BIT") || name.contains_insensitive("BP"));
   const bool is_shift_or_mask =
       is_named_so && ((narrow == 5 && wide == 6) || (narrow == 31 && wide == 63));
   return is_count_of_words || is_bits || is_shift_or_mask;

@@ -40,8 +40,8 @@ void check_invalid(PairCheck& check, const Constant& user, const Constant& kerne
                                                 : "";
     Finding& finding = report_on(check, "ioctl-unresolved", Level::Warning, kernel,
                                  "cannot be computed" + where + ", so it is not checked");
-    finding.cause = text("'{0}' uses a type or a name that this header does not define",
-                         kernel.definition);
+    finding.cause =
+        text("'{0}' uses a type or a name that this header does not define", kernel.definition);
     finding.advice = "include the header that defines it";
     return;
   }
@@ -93,7 +93,8 @@ void check_value(PairCheck& check, const Constant& user, const Constant& kernel)
 std::vector<llvm::StringRef> names_in(const Constant& constant) {
   const auto is_name_part = [](char c) { return llvm::isAlnum(c) || c == '_'; };
   std::vector<llvm::StringRef> names;
-  for (llvm::StringRef rest = constant.definition; !(rest = rest.drop_until(is_name_part)).empty();) {
+  for (llvm::StringRef rest = constant.definition;
+       !(rest = rest.drop_until(is_name_part)).empty();) {
     names.push_back(rest.take_while(is_name_part));
     rest = rest.drop_front(names.back().size());
   }
@@ -124,7 +125,8 @@ bool blame_origin(PairCheck& check, const Constant& user, const Constant& kernel
     if (name != kernel.name) origins.push_back(check.by_name.lookup(name));
   }
   if (kernel.is_enumerator) origins.push_back(check.by_name.lookup(kernel.enumeration));
-  std::erase_if(origins, [](const Finding* cause) { return !cause || cause->level != Level::Error; });
+  std::erase_if(origins,
+                [](const Finding* cause) { return !cause || cause->level != Level::Error; });
 
   for (Finding* origin : origins) {
     check.add_affected(*origin, kernel.name, contrast_values(check, user, kernel));

@@ -58,8 +58,9 @@ void check_ioctl(PairCheck& check, const Constant& user, const Constant& kernel)
   const bool by_size_alone = (difference & command_bits) == 0;
   if (blame_origin(check, user, kernel) && by_size_alone) return;
 
-  Finding& finding = check.report("ioctl-number", Level::Error, kernel.name, kernel.location,
-                                  text("'{0}' {1}", kernel.name, contrast_values(check, user, kernel)));
+  Finding& finding =
+      check.report("ioctl-number", Level::Error, kernel.name, kernel.location,
+                   text("'{0}' {1}", kernel.name, contrast_values(check, user, kernel)));
   check.by_name[kernel.name] = &finding;
   finding.cause = "its definition depends on the ABI";
   finding.advice = "define it alike on every ABI";

@@ -36,9 +36,9 @@ void check_bit_field(RecordComparison& record, const FieldPair& field) {
           within_parent(kernel, kernel.member->bit_offset)) {
     return;
   }
-  Finding& finding =
-      record.report("bit-field-placement", Level::Error, &field,
-                    text("{0} starts at {1}", record.quote(field), contrast_offsets(record, field)));
+  Finding& finding = record.report(
+      "bit-field-placement", Level::Error, &field,
+      text("{0} starts at {1}", record.quote(field), contrast_offsets(record, field)));
   finding.cause =
       user.member->align == kernel.member->align
           ? "an unnamed bit-field before it has a type that follows the ABI"
@@ -78,9 +78,9 @@ void check_member_placement(RecordComparison& record, const FieldPair& field) {
   Finding& finding = record.report(
       kernel.type.is_flexible() ? "flexible-array-offset" : "member-alignment", Level::Error,
       &field, text("{0} is at {1}", record.quote(field), contrast_offsets(record, field)));
-  finding.cause = text("'{0}' is aligned to {1} on {2} and to {3} on {4}",
-                       most_aligned(kernel).type.spelling, user.align, record.check.user.name,
-                       kernel.align, record.check.kernel.name);
+  finding.cause =
+      text("'{0}' is aligned to {1} on {2} and to {3} on {4}", most_aligned(kernel).type.spelling,
+           user.align, record.check.user.name, kernel.align, record.check.kernel.name);
   finding.advice = text("add {0} bytes of explicit padding before it",
                         (std::max(on_user, on_kernel) - earliest) / 8);
   record.has_shifting_error = true;

@@ -9,9 +9,9 @@ void check_member_presence(RecordComparison& record, const FieldPair& field) {
   if (present.member->bit_size == 0 && !present.member->type.is_flexible()) return;
   if (is_padding_name(present.path) && !record.moves_what_follows(field)) return;
 
-  Finding& finding = record.report("one-sided-member", Level::Error, &field,
-                                   text("{0} exists {1}", record.quote(field),
-                                        record.check.only_on(field.left.has_value())));
+  Finding& finding = record.report(
+      "one-sided-member", Level::Error, &field,
+      text("{0} exists {1}", record.quote(field), record.check.only_on(field.left.has_value())));
   finding.cause = "a preprocessor condition depends on the ABI";
   finding.advice = "declare the same members on every ABI";
   record.misshapen.insert(present.member);

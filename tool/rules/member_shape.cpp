@@ -83,10 +83,10 @@ void check_nested_record(RecordComparison& record, const FieldPair& field) {
     return;
   }
 
-  const std::string fault =
-      resized ? "is " + record.check.contrast_sizes(user.type.element_bits, kernel.type.element_bits)
-              : text("does not mean the same on {0} and {1}", record.check.user.name,
-                     record.check.kernel.name);
+  const std::string fault = resized ? "is " + record.check.contrast_sizes(user.type.element_bits,
+                                                                          kernel.type.element_bits)
+                                    : text("does not mean the same on {0} and {1}",
+                                           record.check.user.name, record.check.kernel.name);
   const bool is_stride = resized && kernel.type.is_array();
   Finding& finding = record.report(
       is_stride ? "array-stride" : (resized ? "member-width" : "member-type"), worst->level, &field,
@@ -147,10 +147,9 @@ void check_member_shape(RecordComparison& record, const FieldPair& field) {
   const Member& user = *field.left->member;
   const Member& kernel = *field.right->member;
   if (family_of(user) != family_of(kernel)) {
-    report_misshapen(record, field, "member-type",
-                     "is " + contrast_types(record, user.type, kernel.type),
-                     "the two sides read its bytes in different ways",
-                     "declare it alike on every ABI");
+    report_misshapen(
+        record, field, "member-type", "is " + contrast_types(record, user.type, kernel.type),
+        "the two sides read its bytes in different ways", "declare it alike on every ABI");
     return;
   }
   if (!kernel.type.is_aggregate()) {

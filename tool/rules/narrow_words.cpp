@@ -47,10 +47,10 @@ bool check_word_order(RecordComparison& record, const FieldPair& field) {
 
   const std::uint64_t narrow = std::min(user.type.element_bits, kernel.type.element_bits);
   const std::uint64_t wide = std::max(user.type.element_bits, kernel.type.element_bits);
-  Finding& finding = record.report(
-      "word-order", Level::Error, &field,
-      text("{0} has its bits in another order on {1} than on {2}", record.quote(field),
-           record.check.user.name, record.check.kernel.name));
+  Finding& finding =
+      record.report("word-order", Level::Error, &field,
+                    text("{0} has its bits in another order on {1} than on {2}",
+                         record.quote(field), record.check.user.name, record.check.kernel.name));
   finding.cause =
       text("its words are {0}, and big-endian: bit 3 on one side is bit {1} on the other",
            record.check.contrast_sizes(user.type.element_bits, kernel.type.element_bits),
@@ -90,10 +90,9 @@ bool check_padded_pointer(RecordComparison& record, const FieldPair& field) {
   finding.cause = text("it is {0}, and {1} makes up only the size",
                        record.check.contrast_sizes(user.bit_size, kernel.bit_size),
                        in_union ? "the union" : "the padding");
-  finding.advice = text("declare it as {0} alone{1}", fixed_width_for(wide.type),
-                        wide.type.kind == TypeKind::Pointer
-                            ? ", and cast the pointer through uintptr_t"
-                            : "");
+  finding.advice =
+      text("declare it as {0} alone{1}", fixed_width_for(wide.type),
+           wide.type.kind == TypeKind::Pointer ? ", and cast the pointer through uintptr_t" : "");
   record.placed.insert(&kernel);
   return true;
 }

@@ -15,7 +15,9 @@ struct Extent {
   std::uint64_t align;
 };
 
-Extent extent_of(const Record& record) { return {record.members, 0, record.size * 8, record.align}; }
+Extent extent_of(const Record& record) {
+  return {record.members, 0, record.size * 8, record.align};
+}
 
 Extent extent_of(const Member& member) {
   return {member.members, member.bit_offset, member.type.element_bits, member.align};
@@ -37,27 +39,28 @@ void check_tail(RecordComparison& record, const FieldPair* field, const Extent& 
   if (on_user == on_kernel) return;
 
   const bool is_stride = field && field->right->member->type.is_array();
-  Finding& finding = record.report(
-      is_stride ? "array-stride" : "tail-padding", Level::Error, field,
-      text("{0}{1} is {2}", is_stride ? "each element of " : "",
-           field ? record.quote(*field) : "'" + record.kernel->name + "'",
-           record.check.contrast_sizes(user.bits, kernel.bits)));
+  Finding& finding =
+      record.report(is_stride ? "array-stride" : "tail-padding", Level::Error, field,
+                    text("{0}{1} is {2}", is_stride ? "each element of " : "",
+                         field ? record.quote(*field) : "'" + record.kernel->name + "'",
+                         record.check.contrast_sizes(user.bits, kernel.bits)));
 
   const Member* widest = &*std::ranges::max_element(kernel.members, {}, &Member::align);
   const bool by_attribute = widest->align < kernel.align;
   while (!widest->members.empty()) {
     widest = &*std::ranges::max_element(widest->members, {}, &Member::align);
   }
-  finding.cause = text("{0} is aligned to {1} on {2} and to {3} on {4}",
-                       by_attribute ? "it" : text("'{0}' ({1})", widest->name, widest->type.spelling),
-                       user.align, record.check.user.name, kernel.align, record.check.kernel.name);
+  finding.cause =
+      text("{0} is aligned to {1} on {2} and to {3} on {4}",
+           by_attribute ? "it" : text("'{0}' ({1})", widest->name, widest->type.spelling),
+           user.align, record.check.user.name, kernel.align, record.check.kernel.name);
   const Member& last = kernel.members.back();
-  const bool is_union = field ? field->right->member->type.kind == TypeKind::Union
-                              : record.kernel->is_union;
+  const bool is_union =
+      field ? field->right->member->type.kind == TypeKind::Union : record.kernel->is_union;
   const std::uint64_t padded = std::max(on_user, on_kernel);
   finding.advice = is_union ? text("add a member of {0} bytes", padded / 8)
-                            : text("add {0} bytes of explicit padding {1} '{2}'", (padded - end) / 8,
-                                   last.type.is_flexible() ? "before" : "after",
+                            : text("add {0} bytes of explicit padding {1} '{2}'",
+                                   (padded - end) / 8, last.type.is_flexible() ? "before" : "after",
                                    last.name.empty() ? "the last member" : last.name);
   record.has_shifting_error = true;
 }
@@ -75,10 +78,10 @@ void check_tail_padding(RecordComparison& record) {
     }
     if (kernel.type.is_array() && user.type.element_bits != kernel.type.element_bits &&
         !record.has_shifting_error) {
-      record.report("array-stride", Level::Error, &field,
-                    text("each element of {0} is {1}", record.quote(field),
-                         record.check.contrast_sizes(user.type.element_bits,
-                                                     kernel.type.element_bits)));
+      record.report(
+          "array-stride", Level::Error, &field,
+          text("each element of {0} is {1}", record.quote(field),
+               record.check.contrast_sizes(user.type.element_bits, kernel.type.element_bits)));
       record.has_shifting_error = true;
     }
   }

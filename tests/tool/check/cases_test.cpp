@@ -32,11 +32,13 @@ TEST(SlowOutsideCases, GetTheirAnswers) {
       const Outcome bad = check_json(folder, options + Words{home + "/bad.h"} + flags);
       EXPECT_EQ(bad.status, *differs.getAsBoolean() ? 1 : 0);
       if (*differs.getAsBoolean()) {
-        for (const auto& name : Words{string(answer, "subject")} + strings(answer, "also_affected")) {
+        for (const auto& name :
+             Words{string(answer, "subject")} + strings(answer, "also_affected")) {
           EXPECT_TRUE(llvm::is_contained(named_by_errors(bad), name)) << name;
         }
       }
-      EXPECT_EQ(findings_in(check_json(folder, options + Words{home + "/good.h"} + flags)), Words{});
+      EXPECT_EQ(findings_in(check_json(folder, options + Words{home + "/good.h"} + flags)),
+                Words{});
       ++judged;
     }
   }

@@ -66,7 +66,8 @@ TEST_F(Commands, OutputGoesThroughALinkAndKeepsPermissions) {
   const Outcome outcome = abiparity({"check", "meter.h", "-o", "link.txt"});
   EXPECT_EQ(outcome.out, "");
   EXPECT_TRUE(contains(read("real.txt"), "tail-padding"));
-  EXPECT_EQ(fs::status(path("real.txt")).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+  EXPECT_EQ(fs::status(path("real.txt")).permissions(),
+            fs::perms::owner_read | fs::perms::owner_write);
 }
 
 TEST_F(Commands, WrongUsageExitsWithTwoAndSaysWhy) {

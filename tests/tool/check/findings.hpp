@@ -9,8 +9,8 @@ namespace abiparity::test {
 /// "error tail-padding struct x.member i386 -> OTHER, ANOTHER": pairs by their user's side, or
 /// "all" for the three default ones.
 inline std::string one_line(const llvm::json::Object& finding) {
-  std::string line =
-      string(finding, "severity") + " " + string(finding, "rule") + " " + string(finding, "subject");
+  std::string line = string(finding, "severity") + " " + string(finding, "rule") + " " +
+                     string(finding, "subject");
   if (const std::string member = string(finding, "member"); !member.empty()) line += "." + member;
   Words users = strings(finding, "pairs");
   for (std::string& pair : users) pair.resize(pair.find(':'));

@@ -17,8 +17,9 @@ class Input : public testing::Test, public Workspace {
 };
 
 TEST_F(Input, TheWayAFileIsSavedChangesNothing) {
-  const std::string lines[] = {"struct meter { /* ", " */", "  __u64 litres;", "  __u32 resets;",
-                               "};", "#define ALL \\", "  (~0UL)"};
+  const std::string lines[] = {
+      "struct meter { /* ", " */",     "  __u64 litres;", "  __u32 resets;", "};",
+      "#define ALL \\",     "  (~0UL)"};
   const auto report_on = [&](const std::string& start, const char* end, const char* comment) {
     write("m.h", start + lines[0] + comment + llvm::join(llvm::drop_begin(lines), end));
     return check_json(*this, {"m.h"}).out;
@@ -44,8 +45,8 @@ TEST_F(Input, CommonNamesNeedNoInclude) {
   write("a.h",
         "struct a { uint32_t x; u32 y; bool b; u8 c[7]; size_t n; char __user *p; } __packed;\n"
         "#define A _IOW(1, 1, struct a)\n");
-  EXPECT_EQ(check({"a.h"}), (Words{"error member-width struct a.n all -> A",
-                                   "error member-width struct a.p all"}));
+  EXPECT_EQ(check({"a.h"}),
+            (Words{"error member-width struct a.n all -> A", "error member-width struct a.p all"}));
 }
 
 TEST_F(Input, AHeadersOwnDefinitionsWin) {

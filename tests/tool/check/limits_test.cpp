@@ -45,8 +45,9 @@ TEST_F(Limits, MacroThatDoubles) {
 }
 
 TEST_F(SlowLimits, MacroThatDoublesInADeclaration) {
-  EXPECT_TRUE(contains(
-      refusal_of("#define M0\n" + chain(40, "#define M{0} M{1} M{1}\n") + "int M40 x;\n"), "limit"));
+  EXPECT_TRUE(
+      contains(refusal_of("#define M0\n" + chain(40, "#define M{0} M{1} M{1}\n") + "int M40 x;\n"),
+               "limit"));
 }
 
 TEST_F(SlowLimits, ArgumentThatDoubles) {
@@ -74,10 +75,10 @@ TEST_F(Limits, UnnamedStructsThatDouble) {
 }
 
 TEST_F(Limits, TypeNameThatDoubles) {
-  EXPECT_TRUE(contains(refusal_of("typedef int f0;\n" +
-                                  chain(20, "typedef void (*f{0})(f{1}, f{1});\n") +
-                                  "struct a { f20 f; };\n"),
-                       "name is longer"));
+  EXPECT_TRUE(
+      contains(refusal_of("typedef int f0;\n" + chain(20, "typedef void (*f{0})(f{1}, f{1});\n") +
+                          "struct a { f20 f; };\n"),
+               "name is longer"));
 }
 
 TEST_F(Limits, DeepNesting) {

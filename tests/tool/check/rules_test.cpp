@@ -69,7 +69,7 @@ const Case c_cases[] = {
      {"error array-length struct a.name all"}},
     {"FlexibleArray",
      "struct a { __u32 n; __u64 v[]; };",
-     {"error flexible-array-offset struct a.v i386", "error tail-padding struct a i386"}},
+     {"error flexible-array-offset struct a.v i386"}},
     {"FlexibleArrayOfLongs",
      "struct a { __u64 n; long v[]; };",
      {"error member-width struct a.v all"}},
@@ -81,7 +81,7 @@ const Case c_cases[] = {
      {"error bit-field-placement struct a.y all"}},
     {"ZeroWidthBitField",
      "struct a { char x; long : 0; char y; } __aligned(16);",
-     {"error bit-field-placement struct a.y all"}},
+     {"error member-offset struct a.y all"}},
     {"LongBitFieldsThatAgree", "struct a { unsigned long x : 8, y : 24; __u32 z; };", {}},
     {"PointerInUnion",
      "struct a { union { void *p; __aligned_u64 raw; }; };\n#define A _IOW(1, 1, struct a)",
@@ -101,7 +101,7 @@ const Case c_cases[] = {
      {"error member-width struct a.p all"}},
     {"ReservedLongs", "struct a { __u64 v; unsigned long reserved[16 / sizeof(long)]; };", {}},
     {"ReservedLongThatMoves",
-     "struct a { unsigned long reserved; __u64 v; };",
+     "struct a { unsigned long reserved; __u32 v, w; };",
      {"error member-width struct a.reserved all"}},
     {"PaddingOnOneSide",
      "struct a { __u32 x;\n#ifndef __LP64__\n__u32 pad;\n#endif\n__u64 y; };",
@@ -133,9 +133,7 @@ const Case c_cases[] = {
     {"BitMacroPastLong", "#define A BIT(32)", {"error one-sided-constant A all"}},
     {"EnumeratorPastLong", "enum { A = 1UL << 40 };", {"error one-sided-constant A all"}},
     {"ShiftInDeadBranch", "#define A (sizeof(char) == 1 ? 1 : 1UL << 40)", {}},
-    {"ConstantValue",
-     "#define A (~0UL)\n#define B (A >> 1)",
-     {"error constant-value A all -> B"}},
+    {"ConstantValue", "#define A (~0UL)\n#define B (A >> 1)", {"error constant-value A all -> B"}},
     {"AlignmentConstant", "#define A_ALIGN sizeof(long)", {"error constant-value A_ALIGN all"}},
     {"MacrosThatAreNoConstants",
      "#define A do { } while (0)\n#define B \"text\"\n#define C __LINE__\n#define D (\n"
@@ -212,9 +210,10 @@ INSTANTIATE_TEST_SUITE_P(, CxxRules, testing::ValuesIn(cxx_cases), case_name);
 
 TEST(Rules, NotesDoNotFail) {
   const Workspace folder;
-  folder.write("a.h",
-               "struct a { __u64 v; };\n#define FLAG (1UL << 3)\n"
-               "#define A_BITS_PER_LONG (8 * sizeof(long))\n#define SLOTS (320 / A_BITS_PER_LONG)\n");
+  folder.write(
+      "a.h",
+      "struct a { __u64 v; };\n#define FLAG (1UL << 3)\n"
+      "#define A_BITS_PER_LONG (8 * sizeof(long))\n#define SLOTS (320 / A_BITS_PER_LONG)\n");
   const Outcome outcome = check_json(folder, {"a.h"});
   EXPECT_EQ(findings_in(outcome, /*with_notes=*/true),
             (Words{"note record-alignment struct a i386", "note constant-type FLAG all",
@@ -234,14 +233,16 @@ TEST(Rules, HeaderOnOneSide) {
 TEST(Rules, Perfmon2MasksAreWrongOnBigEndianAlone) {
   const Workspace folder;
   const Words pairs{"--pair", "mips:mips64", "--pair", "mipsel:mips64el"};
-  const Words before = findings_in(check_json(folder, pairs + Words{source_path("abi-specs/perfmon2/before.h")}));
+  const Words before =
+      findings_in(check_json(folder, pairs + Words{source_path("abi-specs/perfmon2/before.h")}));
   EXPECT_EQ(before, (Words{"error word-order struct pfarg_pmd.reg_smpl_pmds mips",
                            "error word-order struct pfarg_pmd.reg_reset_pmds mips",
                            "error member-width struct pfm_smpl_hdr.hdr_cur_offs mips,mipsel",
                            "error member-width struct pfm_smpl_hdr.hdr_buf_size mips,mipsel",
                            "error member-width struct pfm_smpl_entry.ip mips,mipsel"}));
-  EXPECT_EQ(findings_in(check_json(folder, pairs + Words{source_path("abi-specs/perfmon2/after.h")})),
-            Words{});
+  EXPECT_EQ(
+      findings_in(check_json(folder, pairs + Words{source_path("abi-specs/perfmon2/after.h")})),
+      Words{});
 }
 
 TEST(Rules, PerfEventDiffersInFourIoctls) {

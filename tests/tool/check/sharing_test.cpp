@@ -68,7 +68,8 @@ INSTANTIATE_TEST_SUITE_P(, Sharing, testing::ValuesIn(neighbours),
 
 TEST(SharingOfIncludes, WithoutAGuardReadsThemOnce) {
   const Workspace folder;
-  folder.write("twice.inc", "#ifdef SEEN\n#define W long\n#else\n#define W int\n#define SEEN\n#endif\n");
+  folder.write("twice.inc",
+               "#ifdef SEEN\n#define W long\n#else\n#define W int\n#define SEEN\n#endif\n");
   for (const char* name : {"a.h", "b.h"}) {
     folder.write(name, "#include \"twice.inc\"\nstruct s { W v; };\n");
   }

@@ -36,7 +36,8 @@ void add_members(DWARFDie record, std::uint64_t start, const std::string& prefix
       add_members(inner, offset, name.empty() ? prefix : prefix + name + ".", layout);
       continue;
     }
-    DWARFDie type = strip(type_of(member), {DW_TAG_const_type, DW_TAG_volatile_type, DW_TAG_typedef});
+    DWARFDie type =
+        strip(type_of(member), {DW_TAG_const_type, DW_TAG_volatile_type, DW_TAG_typedef});
     const std::uint64_t bytes = toUnsigned(type.find(DW_AT_byte_size), 0);
     layout.members[prefix + name] = {
         offset, toUnsigned(member.find(DW_AT_bit_size),
@@ -66,7 +67,8 @@ std::map<std::string, DeclaredLayout> read_layouts(const std::string& path) {
         if (!named.insert(record.getOffset()).second) continue;
       }
       DeclaredLayout& entry = layouts[name];
-      entry.file = record.getDeclFile(llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath);
+      entry.file =
+          record.getDeclFile(llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath);
       entry.layout.size = toUnsigned(record.find(DW_AT_byte_size), 0);
       add_members(record, 0, "", entry.layout);
     }

@@ -39,8 +39,9 @@ std::string assertions_for(const Unit& unit, const std::string& content) {
   for (const Constant& constant : unit.constants) {
     names.insert(constant.name);
     if (constant.validity != Validity::Valid) continue;
-    source += text("_Static_assert((unsigned long long)({0}) == {1}ULL && (({0}) < 0) == {2}, \"\");\n",
-                   constant.name, static_cast<std::uint64_t>(constant.value), int{constant.value < 0});
+    source +=
+        text("_Static_assert((unsigned long long)({0}) == {1}ULL && (({0}) < 0) == {2}, \"\");\n",
+             constant.name, static_cast<std::uint64_t>(constant.value), int{constant.value < 0});
   }
   static const llvm::Regex ioctl("^# *define[ \t]+([A-Za-z0-9_]+)[ \t]+_IO[RW]*\\(");
   for (const llvm::StringRef line : llvm::split(content, '\n')) {
@@ -105,9 +106,9 @@ class Gcc {
       source += "#include <" + unit.header + ">\n" +
                 assertions_for(unit, folder_.read(home_ + "/" + unit.header));
     }
-    const Outcome outcome =
-        compile(source, {"-gdwarf-5", "-fno-eliminate-unused-debug-types", "-Wfatal-errors", "-fPIC",
-                         "-ftrack-macro-expansion=0", "-shared", "-nostdlib", "-o", "unit.so"});
+    const Outcome outcome = compile(
+        source, {"-gdwarf-5", "-fno-eliminate-unused-debug-types", "-Wfatal-errors", "-fPIC",
+                 "-ftrack-macro-expansion=0", "-shared", "-nostdlib", "-o", "unit.so"});
     if (outcome.status != 0) return "GCC says: " + outcome.err;
 
     const auto layouts = read_layouts(folder_.path("unit.so"));
@@ -131,7 +132,8 @@ class Gcc {
     return "";
   }
 
-  const std::string plain_ = "#include <stddef.h>\n#include <linux/ioctl.h>\n";
+  const std::string plain_ =
+      "#include <stddef.h>\n#include <linux/ioctl.h>\n#define BIT(n) (1UL << (n))\n";
   const std::string with_libc_ =
       plain_ + "#include \"" + source_path("abi-specs/libc_prelude.h") + "\"\n";
   Workspace folder_;
@@ -179,23 +181,28 @@ TEST_P(OnEachAbi, BuiltInHeadersAndStandInsEqualTheRealOnes) {
   int index = 0;
   const auto add_types = [&](llvm::StringRef names) {
     for (const llvm::StringRef name : llvm::split(names, ' ')) {
-      body += text("struct t{0} {{ char c; {1} v; };\n#define SIGNED{0} (({1})-1 < 0)\n"
-                   "#define IOCTL{0} _IOWR(0xb7, {0}, struct t{0})\n",
-                   index++, name);
+      body += text(
+          "struct t{0} {{ char c; {1} v; };\n#define SIGNED{0} (({1})-1 < 0)\n"
+          "#define IOCTL{0} _IOWR(0xb7, {0}, struct t{0})\n",
+          index++, name);
     }
   };
-  add_types("__u8 __s8 __u16 __s16 __u32 __s32 __u64 __s64 __le16 __be16 __le32 __be32 __le64 "
-            "__be64 __aligned_u64 int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t "
-            "intptr_t uintptr_t size_t ssize_t ptrdiff_t");
-  body += "#define NONE _IO(1, 2)\n#define IN _IOW(1, 2, int)\n#define OUT _IOR(1, 2, int)\n"
-          "#define PARTS (_IOC_SIZE(IN) + _IOC_NR(IN) * 8 + _IOC_TYPE(IN) * 64 + _IOC_DIR(IN) * 512)\n";
+  add_types(
+      "__u8 __s8 __u16 __s16 __u32 __s32 __u64 __s64 __le16 __be16 __le32 __be32 __le64 "
+      "__be64 __aligned_u64 int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t "
+      "intptr_t uintptr_t size_t ssize_t ptrdiff_t");
+  body +=
+      "#define NONE _IO(1, 2)\n#define IN _IOW(1, 2, int)\n#define OUT _IOR(1, 2, int)\n"
+      "#define PARTS (_IOC_SIZE(IN) + _IOC_NR(IN) * 8 + _IOC_TYPE(IN) * 64 + _IOC_DIR(IN) * 512)\n";
   const std::string bare = body;
-  add_types("__kernel_long_t __kernel_ulong_t __kernel_size_t __kernel_ssize_t __kernel_pid_t "
-            "__kernel_uid32_t __kernel_loff_t __kernel_time64_t __sum16 __wsum __poll_t pid_t uid_t "
-            "gid_t mode_t intmax_t");
-  body += "#define LONG_BITS __BITS_PER_LONG\n#define ORDER __BYTE_ORDER\n#define TOP SIZE_MAX\n"
-          "#define LEAST INT64_MIN\n#define ONE UINT64_C(1)\n#define HIGH _BITULL(40)\n"
-          "#ifdef __BIG_ENDIAN_BITFIELD\n#define BIG 1\n#else\n#define BIG 0\n#endif\n";
+  add_types(
+      "__kernel_long_t __kernel_ulong_t __kernel_size_t __kernel_ssize_t __kernel_pid_t "
+      "__kernel_uid32_t __kernel_loff_t __kernel_time64_t __sum16 __wsum __poll_t pid_t uid_t "
+      "gid_t mode_t intmax_t");
+  body +=
+      "#define LONG_BITS __BITS_PER_LONG\n#define ORDER __BYTE_ORDER\n#define TOP SIZE_MAX\n"
+      "#define LEAST INT64_MIN\n#define ONE UINT64_C(1)\n#define HIGH _BITULL(40)\n"
+      "#ifdef __BIG_ENDIAN_BITFIELD\n#define BIG 1\n#else\n#define BIG 0\n#endif\n";
   const std::string includes =
       "#include <asm/byteorder.h>\n#include <asm/bitsperlong.h>\n#include <endian.h>\n"
       "#include <linux/const.h>\n#include <linux/types.h>\n#include <stdint.h>\n"
@@ -211,8 +218,9 @@ TEST_P(OnEachAbi, BuiltInHeadersAndStandInsEqualTheRealOnes) {
     ASSERT_EQ(interface.units.size(), 1) << interface.unchecked.at(0).reason;
     Gcc gcc(GetParam(), folder.path(theirs));
     gcc.expect_agreement(interface.units);
-    EXPECT_EQ(gcc.constants, llvm::StringRef(folder.read(ours + std::string("/a.h"))).count("#define") -
-                                 (ours == std::string("own") ? 1 : 0));
+    EXPECT_EQ(gcc.constants,
+              llvm::StringRef(folder.read(ours + std::string("/a.h"))).count("#define") -
+                  (ours == std::string("own") ? 1 : 0));
   }
 }
 
@@ -226,7 +234,8 @@ bool differs(const Record& user, const Record& kernel, bool big_endian) {
     std::map<std::string, std::vector<std::uint64_t>> places;
     for (const Field& field : flatten(record)) {
       const Member& member = *field.member;
-      if (!field.is_leaf() && member.type.is_array()) places[field.path] = {member.type.element_bits};
+      if (!field.is_leaf() && member.type.is_array())
+        places[field.path] = {member.type.element_bits};
       if (!field.is_leaf() || is_padding_name(field.path)) continue;
       const bool words_count = !member.is_bit_field && (big_endian || member.type.is_flexible() ||
                                                         member.type.kind != TypeKind::Integer);
@@ -261,12 +270,14 @@ void expect_exact_verdicts(const Request& request, const std::string& pair_name)
     for (const RecordPtr& record : user.records) {
       const auto other = std::ranges::find(kernel->records, record->name, &Record::name);
       if (other == kernel->records.end()) continue;
-      (differs(*record, **other, pairs[0].kernel->big_endian) ? records : equal).insert(record->name);
+      (differs(*record, **other, pairs[0].kernel->big_endian) ? records : equal)
+          .insert(record->name);
     }
     for (const Constant& ioctl : user.constants) {
       if (!ioctl.is_ioctl || ioctl.validity != Validity::Valid) continue;
       const auto other = std::ranges::find(kernel->constants, ioctl.name, &Constant::name);
-      if (other != kernel->constants.end() && other->value != ioctl.value) ioctls.insert(ioctl.name);
+      if (other != kernel->constants.end() && other->value != ioctl.value)
+        ioctls.insert(ioctl.name);
     }
   }
   EXPECT_FALSE(records.empty() || ioctls.empty() || equal.empty());
@@ -283,7 +294,9 @@ void expect_exact_verdicts(const Request& request, const std::string& pair_name)
 using OnEachPair = testing::TestWithParam<const char*>;
 using SlowOnEachPair = OnEachPair;
 
-TEST_P(SlowOnEachPair, KernelVerdictsAreExact) { expect_exact_verdicts(kernel_headers, GetParam()); }
+TEST_P(SlowOnEachPair, KernelVerdictsAreExact) {
+  expect_exact_verdicts(kernel_headers, GetParam());
+}
 
 TEST_P(OnEachPair, RandomVerdictsAreExact) {
   const Workspace folder;

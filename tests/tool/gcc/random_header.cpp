@@ -32,8 +32,9 @@ class Generator {
   bool one_in(std::size_t cases) { return below(cases) == 0; }
 
   const char* scalar() {
-    static const char* const fixed[] = {"__u8", "__u16", "__u32", "__s32", "__u64", "__s64",
-                                        "__aligned_u64", "float", "double", "_Bool", "enum kind"};
+    static const char* const fixed[] = {"__u8",   "__u16", "__u32",         "__s32",
+                                        "__u64",  "__s64", "__aligned_u64", "float",
+                                        "double", "_Bool", "enum kind"};
     static const char* const varying[] = {"long", "void *", "__kernel_size_t", "long double"};
     return one_in(10) ? varying[below(std::size(varying))] : fixed[below(std::size(fixed))];
   }
