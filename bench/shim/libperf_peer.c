@@ -1,6 +1,9 @@
 /* libperf has no decoder, so these loops cast each record to its known layout and check nothing. */
 #include "libperf_peer.h"
 
+/* Linters see this file without the kernel's source. */
+#if __has_include(<internal/mmap.h>)
+
 #include <internal/mmap.h>
 #include <perf/core.h>
 #include <perf/cpumap.h>
@@ -73,3 +76,5 @@ uint64_t peer_read(struct perf_evsel* counter, uint32_t times) {
   }
   return sum;
 }
+
+#endif

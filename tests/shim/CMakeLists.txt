@@ -17,6 +17,9 @@ function(add_shim_tests target)
   target_link_libraries(${target} PRIVATE pmu64_test_settings gtest_main)
   # GoogleTest's headers take longer to compile than most of the tests.
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # Never built: it gives each file its own entry in compile_commands.json.
+  add_library(${target}_files OBJECT EXCLUDE_FROM_ALL ${ARGN})
+  target_link_libraries(${target}_files PRIVATE pmu64_test_settings gtest_main)
 endfunction()
 
 add_shim_tests(pmu64_unit_tests

@@ -1,5 +1,6 @@
 #include "kernel/live.hpp"
 
+#include <sys/prctl.h>
 #include <sys/socket.h>
 
 namespace pmu64::test {
@@ -49,6 +50,8 @@ FreshPages::FreshPages(std::uint32_t count)
 __attribute__((no_sanitize("address", "thread"))) void FreshPages::touch() {
   for (std::size_t page = 0; page < count_; ++page) start_[page * page_size()] = 1;
 }
+
+void FreshPages::touch_from_kernel() { prctl(PR_GET_NAME, start_); }
 
 Numbers FreshPages::addresses() const {
   Numbers all(count_);

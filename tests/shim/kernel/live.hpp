@@ -46,6 +46,8 @@ class FreshPages {
   ~FreshPages() { munmap(start_, count_ * page_size()); }
 
   void touch();
+  /// The first page only.
+  void touch_from_kernel();
   Numbers addresses() const;
   bool holds(std::uint64_t address) const {
     return address - address_of(start_) < count_ * page_size();

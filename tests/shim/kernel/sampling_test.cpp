@@ -113,8 +113,8 @@ TEST_F(Sampling, Trap01Trap02KernelAddressesArriveWhole) {
   if (text == 0) GTEST_SKIP() << "/proc/kallsyms hides the kernel's addresses";
   const Architecture kernel = kernel_architecture().value();
   Sampler sampler =
-      every_fault({.fields = field::ip | field::callchain | field::regs_intr}, {}, "cs:k");
-  usleep(2000);
+      every_fault({.fields = field::ip | field::callchain | field::regs_intr}, {}, "page-faults:k");
+  FreshPages(1).touch_from_kernel();
   sampler.disable().value();
   int seen = 0;
   sampler
@@ -137,7 +137,7 @@ TEST_F(Sampling, Trap01Trap17A64BitChildsAddressesAndRegistersArriveWhole) {
     return "no shell";
   });
   Sampler sampler = every_fault(
-      {.fields = field::regs_user, .side_band = wire::attr_flag::comm | wire::attr_flag::mmap_data},
+      {.fields = field::regs_user, .side_band = wire::attr_flag::mmap | wire::attr_flag::mmap_data},
       Target::thread(child.pid()));
   EXPECT_EQ(child.finish(), "");
   const Architecture kernel = kernel_architecture().value();
