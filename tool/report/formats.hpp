@@ -27,5 +27,9 @@ std::span<const Format> formats();
 
 void write_text(const Report& report, const ReportStyle& style, llvm::raw_ostream& out);
 void write_json(const Report& report, const ReportStyle& style, llvm::raw_ostream& out);
+void write_sarif(const Report& report, const ReportStyle& style, llvm::raw_ostream& out);
+void write_markdown(const Report& report, const ReportStyle& style, llvm::raw_ostream& out);
+void write_html(const Report& report, const ReportStyle& style, llvm::raw_ostream& out);
+void write_github(const Report& report, const ReportStyle& style, llvm::raw_ostream& out);
 
 }  // namespace abiparity

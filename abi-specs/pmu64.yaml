@@ -1,0 +1,34 @@
+# What libpmu64 shares with the kernel, and with programs in C.
+schema: 1
+headers:
+  - ../shim/include/pmu64/wire.hpp
+  - ../shim/include/pmu64/pmu64.h
+pairs: [i386:x86_64, x32:x86_64, arm:aarch64, ppc:ppc64, s390:s390x]
+strict: true
+
+roles:
+  - record: pmu64::wire::EventAttr
+    address: [config1]
+    bitmask: [flags, sample_type, read_format, branch_sample_type, "sample_regs_*"]
+  - record: pmu64::wire::MmapPage
+    counter: [offset, time_enabled, time_running, data_head, data_tail, aux_head, aux_tail]
+    bitmask: [capabilities]
+  - record: pmu64::wire::BranchEntry
+    address: [from, to]
+  - record: pmu64::wire::MmapBody
+    address: [addr]
+  - record: pmu64::wire::KsymbolBody
+    address: [addr]
+  - record: pmu64::wire::LostBody
+    counter: [lost]
+  - record: struct pmu64_count
+    counter: ["*"]
+  - record: struct pmu64_sampler_options
+    bitmask: [recorded, since_last]
+  - record: struct pmu64_sample
+    address: [ip, addr]
+    counter: [period]
+  - record: struct pmu64_frame
+    address: [address]
+  - record: struct pmu64_shared_counter
+    counter: [opaque]

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/rule.hpp"
+#include "report/formats.hpp"
+
+namespace abiparity {
+
+/// One labelled part of what a finding says below its message.
+struct Detail {
+  const char* label;
+  std::vector<std::string> lines;
+};
+
+/// Cause, further faults, affected names and advice, those that there are. A list stops after
+/// `most` lines, and says how many it left out.
+std::vector<Detail> details_of(const Finding& finding, std::size_t most);
+
+/// The message, the details and the scopes as plain lines.
+std::string plain_description(const Finding& finding);
+
+/// The worst first, and else in the report's order.
+std::vector<const Finding*> worst_first(const Report& report, bool with_notes);
+
+/// "meter.h:4".
+std::string place_of(const Location& location);
+
+/// Stays the same when lines move or the tree is checked out elsewhere.
+std::string fingerprint_of(const Finding& finding);
+
+/// The rules that the findings name, sorted by id.
+std::vector<const Rule*> rules_of(const std::vector<const Finding*>& findings);
+
+/// "abiparity check" or "abiparity drift".
+const char* title_of(const Report& report);
+
+}  // namespace abiparity

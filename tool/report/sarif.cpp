@@ -1,0 +1,198 @@
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/Base64.h>
+#include <llvm/Support/JSON.h>
+
+#include <map>
+#include <set>
+
+#include "report/details.hpp"
+#include "report/summary.hpp"
+#include "support/error.hpp"
+#include "support/utf8.hpp"
+
+namespace abiparity {
+namespace {
+
+using llvm::StringRef;
+using llvm::json::Array;
+using llvm::json::Object;
+
+Array one(Object item) {
+  Array items;
+  items.push_back(std::move(item));
+  return items;
+}
+
+/// In SARIF, "{0}" is a placeholder and "[a](b)" is a link.
+Object message(StringRef words) {
+  std::string plain;
+  for (const char byte : as_utf8(words)) {
+    if (byte == '(' && plain.ends_with(']')) plain += ' ';
+    plain.append(byte == '{' || byte == '}' ? 2 : 1, byte);
+  }
+  return Object{{"text", std::move(plain)}};
+}
+
+Object artifact(StringRef path) {
+  std::string uri;
+  for (const char byte : path) {
+    const bool is_plain = llvm::isAlnum(byte) || StringRef("/-._~").contains(byte);
+    uri += is_plain ? std::string(1, byte) : "%" + llvm::toHex(StringRef(&byte, 1));
+  }
+  if (path.starts_with("/")) return Object{{"uri", "file://" + uri}};
+  return Object{{"uri", std::move(uri)}, {"uriBaseId", "%SRCROOT%"}};
+}
+
+/// The column that follows `before`, which is a line's start, in code points.
+std::size_t column_after(StringRef before) {
+  before.consume_front("\xEF\xBB\xBF");
+  return 1 + llvm::count_if(as_utf8(before), [](char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+Object location(const Location& place) {
+  Object physical{{"artifactLocation", artifact(place.path())}};
+  if (place.line != 0) {
+    Object region{{"startLine", place.line}};
+    if (const StringRef line = place.source_line(); !line.empty()) {
+      region["startColumn"] = column_after(line.take_front(place.column - 1));
+    }
+    physical["region"] = std::move(region);
+  }
+  return Object{{"physicalLocation", std::move(physical)}};
+}
+
+/// By lines and by bytes, since some readers know only one of the two.
+Object deleted_region(const Edit& edit) {
+  Object region{{"byteOffset", edit.at.offset}, {"byteLength", edit.length}};
+  const auto add = [&](const char* line, const char* column, std::size_t offset) {
+    const StringRef before = StringRef(edit.at.source->content).take_front(offset);
+    region[line] = 1 + before.count('\n') + before.count('\r') - before.count("\r\n");
+    region[column] = column_after(before.substr(before.find_last_of("\r\n") + 1));
+  };
+  add("startLine", "startColumn", edit.at.offset);
+  add("endLine", "endColumn", edit.at.offset + edit.length);
+  return region;
+}
+
+/// One fix with the edits of all the subject's faults; a list of fixes would mean alternatives.
+Array fixes(const Finding& finding) {
+  std::map<StringRef, Array> by_file;
+  std::set<std::tuple<StringRef, std::uint32_t, std::uint32_t, StringRef>> seen;
+  const auto collect = [&](const Finding& fault) {
+    for (const Edit& edit : fault.edits) {
+      const StringRef path = edit.at.path();
+      if (!seen.emplace(path, edit.at.offset, edit.length, edit.replacement).second) continue;
+      Object content = llvm::json::isUTF8(edit.replacement)
+                           ? Object{{"text", edit.replacement}}
+                           : Object{{"binary", llvm::encodeBase64(edit.replacement)}};
+      by_file[path].push_back(
+          Object{{"deletedRegion", deleted_region(edit)}, {"insertedContent", std::move(content)}});
+    }
+  };
+  collect(finding);
+  llvm::for_each(finding.further, collect);
+  if (by_file.empty()) return {};
+
+  Array changes;
+  for (auto& [path, replacements] : by_file) {
+    changes.push_back(
+        Object{{"artifactLocation", artifact(path)}, {"replacements", std::move(replacements)}});
+  }
+  Object fix{{"artifactChanges", std::move(changes)}};
+  if (!finding.advice.empty()) fix["description"] = message(finding.advice);
+  return one(std::move(fix));
+}
+
+StringRef sarif_level(Level level) { return level_name(level, ReportKind::Check); }
+
+Object result(const Finding& finding, ReportKind kind) {
+  const bool is_check = kind == ReportKind::Check;
+  Array affects;
+  for (const Affected& item : finding.affects) affects.push_back(as_utf8(item.name));
+  Object properties{{"subject", as_utf8(finding.subject)},
+                    {is_check ? "pairs" : "abis", finding.scopes},
+                    {"affects", std::move(affects)}};
+  if (!finding.member.empty()) properties["member"] = as_utf8(finding.member);
+  if (!is_check) properties["verdict"] = StringRef(level_name(finding.level, kind));
+
+  Object entry{{"ruleId", finding.rule},
+               {"level", sarif_level(finding.level)},
+               {"message", message(plain_description(finding))},
+               {"partialFingerprints", Object{{"abiparity/v1", fingerprint_of(finding)}}},
+               {"properties", std::move(properties)}};
+  if (!finding.location.path().empty()) entry["locations"] = one(location(finding.location));
+
+  Array related;
+  for (const Finding& other : finding.further) {
+    Object place = location(other.location);
+    place["id"] = related.size();
+    place["message"] = message(other.message);
+    related.push_back(std::move(place));
+  }
+  if (!related.empty()) entry["relatedLocations"] = std::move(related);
+  if (Array found = fixes(finding); !found.empty()) entry["fixes"] = std::move(found);
+  return entry;
+}
+
+Object descriptor(const Rule& rule) {
+  const StringRef level = llvm::StringSwitch<StringRef>(rule.level)
+                              .Case("breaking", "error")
+                              .Case("review", "warning")
+                              .Case("compatible", "note")
+                              .Default(rule.level);
+  return Object{
+      {"id", rule.id},
+      {"shortDescription", message(rule.summary)},
+      {"fullDescription", message(StringRef(rule.explanation).split("\n\n").first.trim())},
+      {"help", message(rule.explanation)},
+      {"defaultConfiguration", Object{{"level", level}}}};
+}
+
+Object invocation(const Report& report) {
+  Array notifications;
+  for (const UncheckedHeader& header : group_unchecked(report.unchecked)) {
+    notifications.push_back(
+        Object{{"level", "error"},
+               {"message", message(text("{0} could not be checked on {1}: {2}", header.file,
+                                        llvm::join(header.abis, ", "), header.reason))}});
+  }
+  return Object{{"executionSuccessful", report.unchecked.empty()},
+                {"toolExecutionNotifications", std::move(notifications)}};
+}
+
+}  // namespace
+
+void write_sarif(const Report& report, const ReportStyle& style, llvm::raw_ostream& out) {
+  std::vector<const Finding*> findings = worst_first(report, style.show_notes);
+  Array results;
+  for (const Finding* finding : findings) results.push_back(result(*finding, report.kind));
+  // Only on request: a reader that ignores suppressions would raise the whole baseline again.
+  if (style.show_notes) {
+    for (llvm::json::Value& open : results) (*open.getAsObject())["suppressions"] = Array();
+    for (const Suppressed& accepted : report.suppressed) {
+      Object entry = result(accepted.finding, report.kind);
+      entry["suppressions"] =
+          one(Object{{"kind", "external"}, {"justification", as_utf8(accepted.reason)}});
+      results.push_back(std::move(entry));
+      findings.push_back(&accepted.finding);
+    }
+  }
+  Array rules;
+  for (const Rule* rule : rules_of(findings)) rules.push_back(descriptor(*rule));
+
+  Object driver{{"name", "abiparity"}, {"version", ABIPARITY_VERSION}, {"rules", std::move(rules)}};
+  Object run{{"tool", Object{{"driver", std::move(driver)}}},
+             {"columnKind", "unicodeCodePoints"},
+             {"invocations", one(invocation(report))},
+             {"results", std::move(results)}};
+  llvm::json::OStream(out, 1).value(
+      Object{{"$schema",
+              "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+              "sarif-schema-2.1.0.json"},
+             {"version", "2.1.0"},
+             {"runs", one(std::move(run))}});
+  out << "\n";
+}
+
+}  // namespace abiparity
