@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/finding.hpp"
+#include "rules/twins.hpp"
 #include "support/error.hpp"
 
 namespace abiparity {
@@ -35,6 +36,21 @@ struct RoleClaim {
   Location location;
 };
 
+/// Tells `gen compat` what a header cannot: which member of a union is in use, or how long a
+/// flexible array is.
+struct CompatChoice {
+  std::string record;
+  /// A Field::path; empty for a record that is itself a union.
+  std::string member;
+  /// The union's member that is always in use; or a member whose value selects it from `cases`.
+  std::string use;
+  std::string tag;
+  std::map<std::string, std::string> cases;
+  /// The member that counts the array's elements, or "0".
+  std::string count;
+  Location location;
+};
+
 /// A spec file, which docs/specs.md describes. Paths in it are made to work from the working
 /// folder. A default Spec stands for "no spec" and changes nothing.
 struct Spec {
@@ -54,6 +70,8 @@ struct Spec {
   std::map<std::string, std::optional<Level>> levels;
   std::vector<Waiver> waivers;
   std::vector<RoleClaim> roles;
+  std::vector<Twin> twins;
+  std::vector<CompatChoice> compat;
 
   /// A path as the spec's author wrote it, made to work from the working folder.
   std::string resolve(const std::string& written) const;

@@ -50,6 +50,10 @@ Error an_abi(std::string& value) {
   return Error::success();
 }
 
+Error a_side(std::string& value) {
+  return value == "user" || value == "kernel" ? Error::success() : an_abi(value);
+}
+
 /// A scalar that is checked while the reader still knows its line.
 template <Check check>
 struct Checked {
@@ -131,6 +135,9 @@ void map_checked(IO& io, const char* key, std::vector<std::string>& values) {
 
 LLVM_YAML_IS_SEQUENCE_VECTOR(abiparity::Waiver)
 LLVM_YAML_IS_SEQUENCE_VECTOR(abiparity::RecordRoles)
+LLVM_YAML_IS_SEQUENCE_VECTOR(abiparity::Twin)
+LLVM_YAML_IS_SEQUENCE_VECTOR(abiparity::CompatChoice)
+LLVM_YAML_IS_STRING_MAP(std::string)
 
 namespace llvm::yaml {
 
@@ -213,6 +220,33 @@ struct MappingTraits<RecordRoles> {
 };
 
 template <>
+struct MappingTraits<Twin> {
+  static void mapping(IO& io, Twin& twin) {
+    twin.location = reader_of(io).here();
+    map_checked<any_text>(io, "record", twin.record);
+    map_checked<a_side>(io, "abi", twin.abi);
+    map_checked<any_text>(io, "equals", twin.equals);
+    map_checked<a_side>(io, "equals-abi", twin.equals_abi);
+    map_checked<any_text>(io, "system-header", twin.system_header);
+    map_key(io, "members", twin.members);
+    map_key(io, "may-be-longer", twin.may_be_longer);
+  }
+};
+
+template <>
+struct MappingTraits<CompatChoice> {
+  static void mapping(IO& io, CompatChoice& choice) {
+    choice.location = reader_of(io).here();
+    map_checked<any_text>(io, "record", choice.record);
+    map_checked<any_text>(io, "member", choice.member);
+    map_checked<any_text>(io, "use", choice.use);
+    map_checked<any_text>(io, "tag", choice.tag);
+    map_key(io, "cases", choice.cases);
+    map_checked<any_text>(io, "count", choice.count);
+  }
+};
+
+template <>
 struct MappingTraits<SchemaOnly> {
   static void mapping(IO& io, SchemaOnly& file) { map_key(io, "schema", file.schema); }
 };
@@ -232,6 +266,8 @@ struct MappingTraits<Spec> {
     map_key(io, "strict", spec.strict);
     map_checked<any_text>(io, "baseline", spec.baseline);
     map_key(io, "waivers", spec.waivers);
+    map_key(io, "twins", spec.twins);
+    map_key(io, "compat", spec.compat);
 
     RuleLevels levels;
     map_key(io, "rules", levels);
@@ -252,7 +288,34 @@ Error fail_at(const Location& location, const std::string& message) {
   return fail("{0}:{1}:{2}: {3}", location.path(), location.line, location.column, message);
 }
 
+Error check_choice(const CompatChoice& choice) {
+  const Location& at = choice.location;
+  const int answers = !choice.use.empty() + !choice.tag.empty() + !choice.count.empty();
+  if (choice.record.empty() || answers != 1 || choice.tag.empty() != choice.cases.empty()) {
+    return fail_at(at,
+                   "a compat entry needs a 'record', and 'use', 'count', or 'tag' with 'cases'");
+  }
+  // These go into C as they are.
+  for (const auto& [value, member] : choice.cases) {
+    const StringRef word = StringRef(value).drop_front(value.starts_with('-') ? 1 : 0);
+    if (word.empty() || !llvm::all_of(word, [](char c) { return llvm::isAlnum(c) || c == '_'; })) {
+      return fail_at(at, text("a case is a number, a constant or 'default', not '{0}'", value));
+    }
+  }
+  return Error::success();
+}
+
 Error check_entries(const Spec& spec) {
+  for (const Twin& twin : spec.twins) {
+    if (twin.record.empty() || twin.equals.empty() || twin.abi.empty() != twin.equals_abi.empty()) {
+      return fail_at(
+          twin.location,
+          "a twin needs 'record' and 'equals', and both 'abi' and 'equals-abi' or neither");
+    }
+  }
+  for (const CompatChoice& choice : spec.compat) {
+    if (Error error = check_choice(choice)) return error;
+  }
   for (const Waiver& waiver : spec.waivers) {
     const Location& at = waiver.location;
     if (waiver.rule.empty()) return fail_at(at, "a waiver needs a 'rule'");

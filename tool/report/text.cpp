@@ -113,8 +113,8 @@ class TextWriter {
         rest = rest.drop_front();
       } while (!rest.empty() && rest[0].at.source == first.source &&
                !content.slice(done, rest[0].at.offset).contains('\n'));
-      const bool ends_line = (done == begin || content[done - 1] == '\n') &&
-                             (lines.empty() || lines.ends_with('\n'));
+      const bool ends_line =
+          (done == begin || content[done - 1] == '\n') && (lines.empty() || lines.ends_with('\n'));
       const std::size_t end = ends_line ? done : content.find('\n', done);
       if (std::exchange(path, first.path()) != first.path()) rows.push_back("in " + path + ":");
       add('-', content.slice(begin, end));

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "input/request.hpp"
+#include "model/abi.hpp"
+#include "model/record.hpp"
+
+namespace abiparity {
+
+/// Where the headers' own inline functions and macros use members. The parser skips the first and
+/// expands none of the second, so it cannot tell that a new type would break them.
+class MemberUses {
+ public:
+  MemberUses(const Request& request, const Abi& abi);
+
+  /// "the function at a.h:12". Another file counts only if it names the record or one of `holders`.
+  std::optional<std::string> find(const Record& record, const std::string& member,
+                                  const std::set<std::string>& holders, bool in_macros_too);
+
+ private:
+  struct Use {
+    std::string name;
+    std::size_t line = 0;
+    bool in_macro = false;
+    /// After `.` or `->`. Only a method names a member without them.
+    bool is_selected = false;
+  };
+  struct File {
+    std::string content;
+    std::vector<Use> uses;
+  };
+
+  void add(const std::string& name, llvm::StringRef content);
+
+  std::map<std::string, File> files_;
+};
+
+}  // namespace abiparity

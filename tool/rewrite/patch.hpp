@@ -1,0 +1,17 @@
+#pragma once
+
+#include <llvm/Support/raw_ostream.h>
+
+#include "rewrite/draft.hpp"
+#include "support/error.hpp"
+
+namespace abiparity {
+
+/// For `patch -p1` and `git apply` in the working folder.
+void write_unified_diff(const Draft& draft, llvm::raw_ostream& out);
+
+/// Writes every file beside its original before it renames any, so a full disk, a read-only
+/// header or one that was changed meanwhile leaves them all as they were.
+Error write_files(const Draft& draft);
+
+}  // namespace abiparity
