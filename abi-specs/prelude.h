@@ -17,6 +17,11 @@
 #define BIT(n) (1UL << (n))
 #define BIT_ULL(n) (1ULL << (n))
 
+/* A 64-bit kernel is built with it, and no 32-bit program is. */
+#ifdef __LP64__
+#define CONFIG_64BIT 1
+#endif
+
 /* When a type's name is looked up in vain, the one with this prefix stands in. */
 #define ABIPARITY_INTEGERS(bits, word)                                                       \
   typedef signed word __abiparity_s##bits, __abiparity___s##bits;                            \

@@ -7,7 +7,8 @@
     two sides read different bytes for this member and, most often, for all that follow.
 
     Use a fixed-width type. Pass a pointer as __u64, cast through uintptr_t. A member named as
-    padding (pad, reserved, unused) is only a note while it moves nothing.
+    padding (pad, reserved, unused) is a note while it moves nothing, and a warning if part of it
+    is a hole on the other side.
 
 - id: member-type
   level: error

@@ -1,6 +1,7 @@
 #include "extract/journal.hpp"
 
 #include <clang/Lex/HeaderSearch.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "extract/guard.hpp"
 #include "extract/limits.hpp"
@@ -167,6 +168,32 @@ void Journal::MacroExpands(const clang::Token& token, const clang::MacroDefiniti
     if (expansion_ && name != "_Pragma") expansion_->depends_on_place = true;
   } else if (expansion_ && name.starts_with("_IO")) {
     expansion_->is_ioctl |= llvm::is_contained({"_IOC", "_IO", "_IOR", "_IOW", "_IOWR"}, name);
+  }
+}
+
+void Journal::If(SourceLocation location, clang::SourceRange, ConditionValueKind) {
+  refuse_unknown_word_size(location);
+}
+
+void Journal::Elif(SourceLocation location, clang::SourceRange, ConditionValueKind value,
+                   SourceLocation) {
+  if (value != CVK_NotEvaluated) refuse_unknown_word_size(location);
+}
+
+/// An undefined name counts as 0 in #if, so every ABI would take the same branch and agree.
+void Journal::refuse_unknown_word_size(SourceLocation directive) {
+  const char* start = manager_.getCharacterData(directive);
+  const StringRef line(start, std::strcspn(start, "\r\n/"));
+  if (!line.contains("BITS_PER_LONG") && !line.contains("__WORDSIZE")) return;
+  llvm::SmallVector<StringRef> words;
+  llvm::SplitString(line, words, " \t()<>=!&|+-*\\");
+  for (const StringRef name : {"BITS_PER_LONG", "__BITS_PER_LONG", "__WORDSIZE"}) {
+    if (!llvm::is_contained(words, name) || preprocessor_.isMacroDefined(name)) continue;
+    if (llvm::is_contained(words, "defined")) continue;
+    clang::DiagnosticsEngine& diagnostics = preprocessor_.getDiagnostics();
+    diagnostics.Report(directive, diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
+                                                              "'%0' is tested, but not defined"))
+        << name;
   }
 }
 

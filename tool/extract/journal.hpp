@@ -87,8 +87,12 @@ class Journal : public clang::PPCallbacks {
                       const clang::MacroDirective*) override;
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& definition,
                     clang::SourceRange, const clang::MacroArgs*) override;
+  void If(clang::SourceLocation location, clang::SourceRange, ConditionValueKind) override;
+  void Elif(clang::SourceLocation location, clang::SourceRange, ConditionValueKind value,
+            clang::SourceLocation) override;
   void PragmaDirective(clang::SourceLocation location, clang::PragmaIntroducerKind kind) override;
 
+  void refuse_unknown_word_size(clang::SourceLocation directive);
   void count_expanded(std::uint64_t tokens);
   bool undo_declarations(const Mark& mark, clang::Sema& sema);
 

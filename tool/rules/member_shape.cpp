@@ -5,17 +5,35 @@
 namespace abiparity {
 namespace {
 
+/// Whether bytes that one side may require to be zero are a hole on the other, which nothing sets.
+bool faces_a_hole(const RecordComparison& record, const FieldPair& field) {
+  const auto overlaps_hole = [](const Member& member, const Record& other_side) {
+    return llvm::any_of(holes(other_side), [&](const BitRange& hole) {
+      return hole.begin < member.bit_end() && member.bit_offset < hole.end;
+    });
+  };
+  return overlaps_hole(*field.right->member, *record.user) ||
+         overlaps_hole(*field.left->member, *record.kernel);
+}
+
 void report_misshapen(RecordComparison& record, const FieldPair& field, const char* rule,
                       const std::string& fault, std::string cause, std::string advice) {
+  Finding* finding = nullptr;
+  const std::string message = record.quote(field) + " " + fault;
   // Padding may differ as it likes, and often must, as long as the data stays in place.
-  const bool harmless = is_padding_name(field.right->path) && !record.moves_what_follows(field);
-  Finding& finding = record.report(rule, harmless ? Level::Note : Level::Error, &field,
-                                   record.quote(field) + " " + fault);
-  finding.cause = harmless ? "it is padding, and moves nothing" : std::move(cause);
-  if (harmless) return;
-  finding.advice = std::move(advice);
-  record.misshapen.insert(field.right->member);
-  record.has_shifting_error = true;
+  if (!is_padding_name(field.right->path) || record.moves_what_follows(field)) {
+    finding = &record.report(rule, Level::Error, &field, message);
+    record.misshapen.insert(field.right->member);
+    record.has_shifting_error = true;
+  } else if (faces_a_hole(record, field)) {
+    finding = &record.report(rule, Level::Warning, &field, message);
+    cause = "it moves nothing, but part of it is a hole on one side, which nothing sets to zero";
+  } else {
+    record.report(rule, Level::Note, &field, message).cause = "it is padding, and moves nothing";
+    return;
+  }
+  finding->cause = std::move(cause);
+  finding->advice = std::move(advice);
 }
 
 std::string contrast_types(const RecordComparison& record, const Type& user, const Type& kernel) {

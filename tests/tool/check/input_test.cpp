@@ -63,6 +63,14 @@ TEST_F(Input, LibcTypesNeedNoInclude) {
   EXPECT_EQ(check({"a.h"}), Words{"error member-width struct a.o all"});
 }
 
+TEST_F(Input, ATestOfTheWordSizeNeedsNoInclude) {
+  for (const std::string test : {"if __BITS_PER_LONG == 64", "if BITS_PER_LONG>32",
+                                 "if 0\n#elif (__WORDSIZE == 64)", "ifdef CONFIG_64BIT"}) {
+    write("a.h", "struct a {\n#" + test + "\n__u64 v;\n#else\n__u32 v;\n#endif\n};\n");
+    EXPECT_EQ(check({"a.h"}), Words{"error member-width struct a.v all"}) << test;
+  }
+}
+
 TEST_F(Input, UndefinedAttributeMacroIsNotTakenForAVariable) {
   write("a.h", "struct a { __u32 x; __u64 y; } PACKED;\n");
   EXPECT_TRUE(contains(reason_for({"a.h"}), "'PACKED'"));
