@@ -17,9 +17,8 @@ const std::vector<IniFile::Entry>& list_section(const IniFile& file, const std::
   if (entries.size() > max_list_entries) {
     file.fail("[" + name + "] has over " + counted(max_list_entries, "line"));
   }
-  for (const auto& [key, value] : entries) {
-    if (value.empty()) file.fail("[" + name + "] gives '" + key + "' no value");
-  }
+  const auto blank = std::ranges::find(entries, "", &IniFile::Entry::value);
+  if (blank != entries.end()) file.fail("[" + name + "] gives '" + blank->key + "' no value");
   return entries;
 }
 

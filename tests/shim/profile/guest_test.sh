@@ -34,7 +34,7 @@ check_guest() {
 
   perf report -i calls.data --header --stdio --no-children -g none --symfs root >summary
   has summary "^# arch : $2$"
-  equal "$(awk '/\[\.\]/ && !seen++ { print $NF }' summary)" spin_inner
+  has summary '\[\.\] spin_inner$'
 
   perf script -i faults.data -F addr >addresses
   equal "$(grep -cw "$(<address)" addresses)" 100

@@ -15,7 +15,7 @@ pmu64 record -q -F 1000 -o - -- /bin/profile_workload spin 20 >pipe.data
 # BusyBox is of the kernel's word size, and runs before the monitor does.
 while :; do :; done &
 cat /proc/$!/maps >maps
-pmu64 record -q -g -F 1000 -p $! -o running.data -- sleep 0.1
+pmu64 record -q -g -F 1000 -p $! -o running.data -- sleep 0.3
 kill $!
 
 mkdir /tmp/small

@@ -33,7 +33,7 @@ void spin_inner() {
 }
 
 void spin_outer() {
-  while (cpu_milliseconds() < amount) spin_inner();
+  for (const long end = cpu_milliseconds() + amount; cpu_milliseconds() < end;) spin_inner();
 }
 
 void* spin_as_worker(void* /*unused*/) {
