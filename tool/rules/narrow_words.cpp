@@ -77,6 +77,8 @@ bool check_padded_pointer(RecordComparison& record, const FieldPair& field) {
   const bool at_end = !in_union && narrow.bit_end() == wide.bit_end() &&
                       is_filled(narrow_side, {wide.bit_offset, narrow.bit_offset});
   if (!at_start && !at_end) return false;
+  // Padding that both sides have makes up for nothing.
+  if (!in_union && record.moves_what_follows(field)) return false;
 
   const bool in_low_half = record.check.kernel.big_endian ? at_end : at_start;
   const std::string& narrow_abi = (user_is_narrow ? record.check.user : record.check.kernel).name;

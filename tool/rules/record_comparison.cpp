@@ -26,7 +26,12 @@ void RecordComparison::inherit(Finding& cause) {
 }
 
 std::string RecordComparison::quote(const FieldPair& field) const {
-  return text("'{0}' in '{1}'", field.either().path, kernel->name);
+  const Member& member = *field.either().member;
+  if (!member.name.empty()) return text("'{0}' in '{1}'", field.either().path, kernel->name);
+  const Member* first = &member;
+  while (first->name.empty() && !first->members.empty()) first = &first->members.front();
+  return text("the {0} that holds '{1}' in '{2}'",
+              member.type.kind == TypeKind::Union ? "union" : "struct", first->name, kernel->name);
 }
 
 bool RecordComparison::is_misshapen(const Member& on_kernel) const {

@@ -89,6 +89,9 @@ const Case c_cases[] = {
     {"PointerBeforeFiller",
      "struct a { void *p; char pad[8 - sizeof(void *)]; };",
      {"warning padded-pointer struct a.p i386,arm", "error padded-pointer struct a.p ppc"}},
+    {"PointerBeforeReserved",
+     "struct a { void *p; __u32 reserved; __u32 x; };",
+     {"error member-width struct a.p all"}},
     {"Bitmap",
      "#define A_LONGS (128 / (8 * sizeof(long)))\nstruct a { unsigned long m[A_LONGS]; };\n"
      "struct b { struct a a; };",
