@@ -16,7 +16,7 @@ test_events_with_different_fields() {
   perf_record -e cpu-clock/period=200000,name=tick/,page-faults/period=3,call-graph=fp/ \
     -- profile_workload family 30
   agree perf.data
-  has ours ' tick: '
+  has ours ' tick:'
 }
 
 test_a_group_with_callchains() {
