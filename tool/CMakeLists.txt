@@ -34,3 +34,5 @@ add_subdirectory(policy)
 add_subdirectory(report)
 add_subdirectory(rewrite)
 add_subdirectory(cli)
+
+include(packaging/Install.cmake)

@@ -30,3 +30,10 @@ endfunction()
 
 add_subdirectory(check)
 add_subdirectory(gcc)
+add_subdirectory(rewrite EXCLUDE_FROM_ALL)
+add_subdirectory(policy)
+add_subdirectory(report)
+
+add_test(NAME install.DebWorksElsewhere
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.sh ${PROJECT_BINARY_DIR})
+set_tests_properties(install.DebWorksElsewhere PROPERTIES LABELS tool-slow)
