@@ -10,9 +10,15 @@ using Counting = Live;
 
 std::uint64_t first_value(Counters& counters) { return counters.read().value().at(0).value; }
 
-// Code and stack that run for the first time fault too.
+// Code and stack that run for the first time fault too, and so does a sanitizer's memory.
+#ifdef PMU64_TEST_SANITIZED
+constexpr std::uint64_t stray_faults = 4000;
+#else
+constexpr std::uint64_t stray_faults = 900;
+#endif
+
 testing::AssertionResult is_about(std::uint64_t faults, std::uint64_t pages) {
-  return testing::AssertionResult(faults >= pages && faults < pages + 900)
+  return testing::AssertionResult(faults >= pages && faults < pages + stray_faults)
          << faults << " faults for " << pages << " pages";
 }
 
@@ -109,11 +115,12 @@ TEST_F(Counting, ATracepointWithAFilter) {
 
 TEST_F(Counting, Trap08ADataBreakpointHighInMemory) {
   NEED("breakpoints");
-  // A 32-bit stack lies above 2 GiB.
-  alignas(8) volatile std::uint32_t watched = 0;
+  // A 32-bit stack lies above 2 GiB. The word has a page to itself, because QEMU takes any
+  // unaligned store on a watched page for a hit.
+  alignas(4096) volatile std::uint32_t page[1024] = {};
   const Event event =
-      Event::open(breakpoint(address_of(&watched), wire::breakpoint_type::write)).value();
-  for (std::uint32_t round = 0; round < 7; ++round) watched = round;
+      Event::open(breakpoint(address_of(page), wire::breakpoint_type::write)).value();
+  for (std::uint32_t round = 0; round < 14; ++round) page[round % 2] = round;
   EXPECT_EQ(event.read().value().value, 7U);
 }
 

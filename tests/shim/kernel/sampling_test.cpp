@@ -214,6 +214,18 @@ TEST_F(Sampling, Trap15APeriodKeepsAllItsBits) {
   EXPECT_LE(samples_at(four_gib + 10), 1);
 }
 
+TEST_F(Sampling, ARefreshedEventStopsAfterThatManyOverflows) {
+  EventSpec spec = parse_event("page-faults/period=100/u").value();
+  spec.attr.flags |= wire::attr_flag::disabled;
+  Event event = Event::open(spec).value();
+  event.refresh(2).value();
+  for (int round = 0; round < 8; ++round) {
+    FreshPages(50).touch();
+    usleep(20'000);  // Some kernels stop it only at their next tick.
+  }
+  EXPECT_NEAR(static_cast<double>(event.read().value().value), 250, 50);
+}
+
 TEST_F(Sampling, Trap16SigDataArrivesWholeOrIsRefused) {
   namespace flag = wire::attr_flag;
   const auto delivered = [](std::uint64_t data) {
@@ -227,12 +239,12 @@ TEST_F(Sampling, Trap16SigDataArrivesWholeOrIsRefused) {
                    load<std::uintptr_t>(reinterpret_cast<const std::byte*>(&info->si_addr + 1));
              };
              sigaction(SIGTRAP, &action, nullptr);
-             EventSpec spec = parse_event("cpu-clock/period=1000000/u").value();
-             spec.attr.flags |= flag::sigtrap | flag::remove_on_exec | flag::disabled;
+             EventSpec spec = parse_event("page-faults/period=100/u").value();
+             spec.attr.flags |= flag::sigtrap | flag::remove_on_exec;
              spec.attr.sig_data = data;
-             Event event = Event::open(spec).value();
-             event.refresh(1).value();
-             for (int round = 0; round < 10'000 && received == 0; ++round) spin(100'000);
+             const Event event = Event::open(spec).value();
+             FreshPages(100).touch();
+             for (int round = 0; round < 1000 && received == 0; ++round) usleep(5000);
              return std::to_string(received);
            })
         .finish();
