@@ -115,7 +115,7 @@
 
 - id: limit-changed
   level: review
-  summary: A limit rose, or the end of a list fell
+  summary: A limit rose, or a name that may mark the end of a list changed
   explanation: |
     Programs built earlier keep to the old limit, and may have sized buffers by it. Members that the
     constant sizes are judged by themselves.
@@ -184,7 +184,8 @@
   level: compatible
   summary: Reserved space or padding was put to use
   explanation: |
-    Nothing moves. This relies on old programs having zeroed the space.
+    Nothing moves. This relies on old programs having zeroed the space. A mask of reserved bits
+    that gives some up to new flags counts too.
 
 - id: member-added
   level: compatible

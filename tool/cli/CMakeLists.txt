@@ -13,6 +13,7 @@ add_executable(abiparity
 target_link_libraries(abiparity PRIVATE
   CLI11::CLI11
   abiparity_drift
+  abiparity_drift_sides
   abiparity_extract
   abiparity_policy
   abiparity_report

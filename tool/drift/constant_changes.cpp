@@ -1,5 +1,6 @@
 #include <llvm/ADT/STLExtras.h>
 
+#include <algorithm>
 #include <deque>
 
 #include "drift/name_words.hpp"
@@ -40,15 +41,19 @@ class ConstantChanges {
   }
 
   std::vector<Finding> run() {
+    std::vector<const ConstantPair*> changed;
     for (const ConstantPair& pair : matching_.constants.kept) {
       if (!is_valid(*pair.before) || !is_valid(*pair.after)) {
         judge_without_value(pair);
       } else if (pair.before->value != pair.after->value) {
-        judge(pair);
+        changed.push_back(&pair);
       } else if (pair.after->is_ioctl) {
         judge_argument(pair);
       }
     }
+    // In the order that enumerators count in, or judge() would recurse through a whole enum.
+    std::ranges::stable_sort(changed, {}, [](const auto* pair) { return pair->after->value; });
+    for (const ConstantPair* pair : changed) judge(*pair);
     return {std::make_move_iterator(findings_.begin()), std::make_move_iterator(findings_.end())};
   }
 
@@ -141,7 +146,13 @@ class ConstantChanges {
   void judge_without_value(const ConstantPair& pair) {
     const Constant& before = *pair.before;
     const Constant& after = *pair.after;
-    if (!same_definition(pair) || (is_valid(before) && !is_valid(after))) {
+    if (same_definition(pair) && is_valid(before)) {
+      report(pair, {"value-unknown", kReview,
+                    text("'{0}' is still {1}, but {2}", after.name, after.definition,
+                         after.validity == Validity::Unresolved
+                             ? "its header no longer defines the argument"
+                             : "that now overflows")});
+    } else if (!same_definition(pair)) {
       report(pair, {"value-unknown", kReview,
                     text("'{0}' went from {1} to {2}, and its value cannot be worked out on {3}",
                          after.name, before.definition, after.definition,

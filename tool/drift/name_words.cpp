@@ -6,6 +6,8 @@
 #include <initializer_list>
 #include <string>
 
+#include "model/layout.hpp"
+
 namespace abiparity {
 namespace {
 
@@ -40,8 +42,9 @@ bool is_plain_integer(const Member& member) {
 }
 
 bool points_at_data(const Member& member) {
-  return member.type.kind == TypeKind::Pointer || member.type.is_array() ||
-         has_word(words_of(member.name), {"addr", "address", "ptr", "buf", "buffer", "data"});
+  return !is_unused_space(member) &&
+         (member.type.kind == TypeKind::Pointer || member.type.is_array() ||
+          has_word(words_of(member.name), {"addr", "address", "ptr", "buf", "buffer", "data"}));
 }
 
 const Member* own_size_member(const std::vector<Member>& members) {
@@ -55,7 +58,8 @@ const Member* own_size_member(const std::vector<Member>& members) {
                            "selfsize"})) {
         return &member;
       }
-      if (in_preamble && is_one_of(name, {"size", "sz"})) return &member;
+      const bool precedes_data = &member != &members.back() && points_at_data(*(&member + 1));
+      if (in_preamble && !precedes_data && is_one_of(name, {"size", "sz"})) return &member;
       if (&member == &members.front() && is_one_of(name, {"len", "length"}) &&
           llvm::none_of(members, points_at_data)) {
         return &member;
@@ -75,22 +79,59 @@ bool names_an_end(llvm::StringRef name) {
   // __NR_ is the prefix of system call numbers, whatever words follow it.
   if (name.starts_with("__NR_")) return name.ends_with("_syscalls");
   const Words words = words_of(name);
-  return has_word(words, {"max", "maximum", "last", "count", "cnt", "num", "nr", "end", "top",
-                          "sentinel", "highest", "total", "nbits", "limit"}) ||
-         llvm::StringRef(words.back()).starts_with("max") ||
-         llvm::StringRef(words.back()).ends_with("max");
+  // FOO_GET_COUNT asks for a count.
+  if (has_word(words, {"get", "set"}) && !name.starts_with("__") && words.back() != "max") {
+    return false;
+  }
+  const llvm::StringRef last = words.back();
+  return has_word(words, {"max", "maximum", "last", "num", "nr", "sentinel", "highest"}) ||
+         is_one_of(last, {"count", "cnt", "end", "top", "total", "nbits", "limit"}) ||
+         last.starts_with("max") || last.ends_with("max") || name.starts_with("NSIG");
+}
+
+bool may_name_an_end(llvm::StringRef name) {
+  return is_one_of(words_of(name).back(), {"size", "len", "length"});
+}
+
+bool names_reserved_bits(llvm::StringRef name) {
+  return has_word(words_of(name), {"reserved", "rsvd", "resv", "unused", "mbz"});
 }
 
 bool names_a_flag_set(llvm::StringRef name) {
-  return has_word(words_of(name), {"all", "mask", "flags", "supported", "valid", "features"});
+  return has_word(words_of(name),
+                  {"all", "mask", "flags", "supported", "valid", "known", "features", "caps",
+                   "bits", "events", "ioctls", "modes", "options"});
 }
 
 bool names_a_version(llvm::StringRef name) {
   const Words words = words_of(name);
-  // FOO_ATTR_VERSION and FOO_GET_VERSION are numbers that ask for a version.
-  if (has_word(words, {"attr", "get", "set", "cmd", "param", "cap", "reg", "offset"})) return false;
-  return has_word(words, {"version", "revision", "patchlevel", "sublevel"}) ||
-         is_one_of(words.back(), {"minor", "ver"});
+  // FOO_ATTR_VERSION and FOO_GET_VERSION ask for a version, and FOO_VERSION_SHIFT finds one.
+  if (has_word(words, {"attr", "get", "set", "cmd", "param", "cap", "reg", "offset", "shift",
+                       "mask", "size", "len"})) {
+    return false;
+  }
+  if (has_word(words, {"version", "subversion", "revision", "patchlevel", "sublevel"})) return true;
+  // A bare FOO_MINOR is as often a device number.
+  return words.back() == "ver" || (is_one_of(words.back(), {"major", "minor", "patch"}) &&
+                                   has_word(words, {"abi", "api", "ver", "proto", "protocol"}));
+}
+
+bool is_unused_space(const Member& member) {
+  if (is_padding_name(member.name)) return true;
+  const Words words = words_of(member.name);
+  const llvm::StringRef first = llvm::StringRef(words.front()).rtrim("0123456789");
+  // A plain `res` is a result, and a plain `reserved_blocks` a count.
+  if (first == "res" && words.size() == 1) {
+    return member.type.is_array() || member.name.starts_with('_') ||
+           (member.is_bit_field && first != words.front());
+  }
+  return member.type.is_array() && is_one_of(first, {"reserved", "unused", "spare", "future"});
+}
+
+std::string stem_of(llvm::StringRef record_name) {
+  if (!record_name.consume_front("struct ")) record_name.consume_front("union ");
+  if (!record_name.consume_back("_t")) record_name.consume_back("_s");
+  return record_name.trim('_').lower();
 }
 
 const Member* own_size_member(const Record& record) { return own_size_member(record.members); }

@@ -30,8 +30,8 @@ class KnownMismatches {
  public:
   KnownMismatches(const std::vector<Interface>& before, const AbiPair& pair) {
     for (const Finding& finding : check(before, {pair})) {
-      if (finding.level != Level::Error) continue;
       faults_.emplace(finding.subject, finding.member);
+      if (finding.level != Level::Error) continue;
       names_.insert(finding.subject);
       for (const Affected& affected : finding.affects) names_.insert(affected.name);
     }
@@ -48,8 +48,8 @@ class KnownMismatches {
   bool has_name(const std::string& name) const { return names_.contains(name); }
   bool has_fault(const Finding& finding) const {
     // Padding and alignment faults wander from member to member as a mismatched record is edited.
-    return finding.rule == "member-width" ? faults_.contains({finding.subject, finding.member})
-                                          : has_name(finding.subject);
+    return has_name(finding.subject) &&
+           (finding.rule != "member-width" || faults_.contains({finding.subject, finding.member}));
   }
 
  private:
@@ -70,7 +70,7 @@ std::vector<Finding> new_mismatches(const std::vector<Interface>& before,
       if (finding.level != Level::Error || known.cannot_tell(finding)) continue;
       if (known.has_fault(finding)) {
         llvm::erase_if(finding.affects, [&](const Affected& a) { return known.has_name(a.name); });
-        if (finding.affects.empty()) continue;
+        if (finding.affects.empty() || finding.rule == "one-sided-header") continue;
         finding.message = text("new 32/64 mismatch: {0} inherits an old one: {1}",
                                finding.affects.front().name, finding.message);
       } else {

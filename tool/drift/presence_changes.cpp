@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "drift/name_words.hpp"
 #include "drift/rules.hpp"
 #include "support/error.hpp"
 
@@ -51,8 +52,10 @@ class Presence {
         removed_headers_(matching.removed_headers, "header-removed", kReview, "removed"),
         added_headers_(matching.added_headers, "header-added", kCompatible, "added") {}
 
+  /// Returns the declarations that were renamed.
   template <typename Handle, typename SameThing>
-  void judge(const Matches<Handle>& matches, SameThing same_thing) {
+  auto judge(const Matches<Handle>& matches, SameThing same_thing) {
+    std::vector<std::pair<Handle, Handle>> renamed;
     for (const auto& [before, after] : matches.kept) {
       if (matching_.same_file(before->location, after->location)) continue;
       report(*after, {"definition-moved", kCompatible,
@@ -66,6 +69,7 @@ class Presence {
             gone->name, heir->location,
             {"name-changed", kReview, text("'{0}' was renamed to '{1}'", gone->name, heir->name)}));
         findings_.back().affects.push_back({heir->name, "is its new name"});
+        renamed.emplace_back(gone, heir);
       } else {
         report(*gone,
                {"name-removed", kReview,
@@ -76,6 +80,7 @@ class Presence {
       if (added_headers_.absorb(item->name, item->location)) continue;
       report(*item, {"name-added", kCompatible, text("'{0}' was added", item->name)});
     }
+    return renamed;
   }
 
   std::vector<Finding> take_findings() {
@@ -114,14 +119,18 @@ class Presence {
 
 std::vector<Finding> presence_changes(const Matching& matching, RecordChanges& records) {
   Presence presence(matching);
-  presence.judge(matching.records, [&](const Record& before, const Record& after) {
-    return matching.same_file(before.location, after.location) && records.alike(before, after);
-  });
+  const auto renamed =
+      presence.judge(matching.records, [&](const Record& before, const Record& after) {
+        return matching.same_file(before.location, after.location) &&
+               (records.alike(before, after) || stem_of(before.name) == stem_of(after.name));
+      });
+  // Giving `foo_t` a tag changes the name that it is known by, and must not hide what else changed.
+  for (const auto& [before, after] : renamed) records.compare(before, after);
   presence.judge(matching.constants, [&](const Constant& before, const Constant& after) {
     // Small values recur all over a header, so the names must also have something in common.
     return before.value == after.value && matching.same_file(before.location, after.location) &&
            2 * resemblance(before.name, after.name) >=
-               std::min(before.name.size(), after.name.size());
+               std::max(before.name.size(), after.name.size());
   });
   std::vector<Finding> findings = presence.take_findings();
   for (const auto& [before, after] : matching.enumerations.kept) {

@@ -70,8 +70,7 @@ class RecordChanges::Comparison {
 
   const Slot* on_new_side(const Slot* slot) const {
     if (!slot) return nullptr;
-    const bool is_new = llvm::any_of(slots_.after, [&](const Slot& s) { return &s == slot; });
-    return is_new ? slot : slot->partner;
+    return slot->is_new ? slot : slot->partner;
   }
 
   void judge_old_members() {
@@ -165,11 +164,20 @@ class RecordChanges::Comparison {
     }
   }
 
+  /// Whether the first new member fits the old tail padding depends on the ABI. Taking it either
+  /// way makes the growth one finding on all of them.
   const Slot* first_appended() const {
-    const auto found = llvm::find_if(slots_.after, [&](const Slot& slot) {
-      return !slot.partner && slot.holds_data() && slot.end() > before_->size * 8;
-    });
-    return found == slots_.after.end() ? nullptr : &*found;
+    std::uint64_t old_end = 0;
+    for (const Slot& slot : slots_.before) {
+      if (!slot.is_open) old_end = std::max(old_end, slot.end());
+    }
+    const Slot* first = nullptr;
+    for (const Slot& slot : slots_.after) {
+      if (slot.partner || !slot.holds_data() || slot.end() <= old_end) continue;
+      if (!first) first = &slot;
+      if (slot.end() > before_->size * 8) return first;
+    }
+    return nullptr;
   }
 
   bool resized_by_inner_record() const {

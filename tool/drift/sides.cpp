@@ -4,11 +4,13 @@
 #include <llvm/Support/FileSystem.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "extract/extract.hpp"
 #include "input/git_repository.hpp"
 #include "input/header_set.hpp"
+#include "input/kernel_tree.hpp"
 #include "input/paths.hpp"
 #include "snapshot/snapshot.hpp"
 
@@ -122,6 +124,43 @@ void accept_absent_paths(Interface& interface, const std::vector<Unchecked>& oth
   });
 }
 
+/// The text of each header that did not parse, by name, if the side is a whole Linux tree.
+std::map<std::string, std::string> unparsed_kernel_headers(const Request& request,
+                                                           const Interface& interface) {
+  std::map<std::string, std::string> texts;
+  if (interface.unchecked.empty() || request.system || request.paths.size() != 1) return texts;
+  const std::string path = absolute_path(*request.files, request.paths.front());
+  if (kernel_tree_of(*request.files, path) != path) return texts;
+  const std::string own = text("{0}/arch/{1}/include/uapi", path, interface.abi->arch);
+  const auto test_list = request.files->getBufferForFile(path + "/usr/include/Makefile");
+  if (!test_list) return texts;
+  for (const Unchecked& entry : interface.unchecked) {
+    const auto is_listed = [&](StringRef pattern) {
+      return (*test_list)->getBuffer().contains(text("no-header-test += {0}\n", pattern));
+    };
+    if (!is_listed(entry.file) && !is_listed(text("{0}/%", StringRef(entry.file).split('/').first)))
+      continue;
+    for (const std::string& folder : {path + "/include/uapi", own}) {
+      const auto file = request.files->getBufferForFile(join_path(folder, entry.file));
+      if (file) texts[entry.file] = (*file)->getBuffer();
+    }
+  }
+  return texts;
+}
+
+/// Linux lists a few headers as unfit to compile alone. One whose text is the same on both sides
+/// has no change of its own, and whatever it includes is compared with the rest of the tree.
+void accept_unchanged_kernel_headers(const Sides& sides, Interface& before, Interface& after) {
+  const auto old_texts = unparsed_kernel_headers(sides.before.request, before);
+  const auto new_texts = unparsed_kernel_headers(sides.after.request, after);
+  for (Interface* interface : {&before, &after}) {
+    std::erase_if(interface->unchecked, [&](const Unchecked& entry) {
+      return old_texts.contains(entry.file) && new_texts.contains(entry.file) &&
+             old_texts.at(entry.file) == new_texts.at(entry.file);
+    });
+  }
+}
+
 void name_side(Interface& interface, const char* side, const std::vector<Unchecked>& other_side) {
   const std::set<Unchecked> shared(other_side.begin(), other_side.end());
   for (Unchecked& entry : interface.unchecked) {
@@ -190,6 +229,7 @@ Expected<Versions> read_sides(Sides sides, const std::vector<const Abi*>& abis) 
   auto after = read_side(sides.after, abis);
   if (!after) return after.takeError();
   for (auto [old_side, new_side] : llvm::zip_equal(*before, *after)) {
+    accept_unchanged_kernel_headers(sides, old_side, new_side);
     const std::vector<Unchecked> old_unchecked = old_side.unchecked;
     const std::vector<Unchecked> new_unchecked = new_side.unchecked;
     if (sides.share_paths) {

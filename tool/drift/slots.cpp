@@ -4,7 +4,7 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
 
-#include "model/layout.hpp"
+#include "drift/name_words.hpp"
 
 namespace abiparity {
 namespace {
@@ -27,7 +27,7 @@ void list_slots(const std::vector<Member>& members, const Slot& around, std::uin
     if (!member.name.empty()) slot.path += (slot.path.empty() ? "" : ".") + member.name;
     slot.member = &member;
     slot.begin = base + member.bit_offset;
-    slot.is_padding |= is_padding_name(member.name);
+    slot.is_padding |= is_unused_space(member);
     const RecordPtr& record = member.type.record;
     slot.is_open =
         record ? member.name.empty() || exceptions.opened_records.contains(slot.path)
@@ -127,6 +127,7 @@ SlotPairs::SlotPairs(const Record& old_record, const Record& new_record) {
     const bool new_changed = add_exceptions(after, before, new_exceptions);
     if (!old_changed && !new_changed) break;
   }
+  for (Slot& slot : after) slot.is_new = true;
   link_rest(before, after, [](const Slot& a, const Slot& b) {
     return a.member->name == b.member->name && a.same_place(b);
   });

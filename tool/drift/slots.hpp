@@ -17,6 +17,8 @@ struct Slot {
   std::uint64_t begin = 0;
   /// The member of the record itself that holds it, for its line.
   const Member* shown_at = nullptr;
+  /// It belongs to the new version.
+  bool is_new = false;
   bool in_union = false;
   /// It, or something around it, is named as unused space.
   bool is_padding = false;

@@ -29,6 +29,7 @@ std::string describe_change(const Constant& before, const Constant& after) {
 ValueVerdicts::ValueVerdicts(const Interface& before, const Matching& matching) {
   for (const Unit& unit : before.units) {
     for (const Constant& constant : unit.constants) {
+      if (constant.is_enumerator) old_by_enumeration_[constant.enumeration].push_back(&constant);
       llvm::StringRef previous = constant.definition;
       if (constant.is_enumerator && previous.consume_back(" + 1")) counted_from_.insert(previous);
     }
@@ -46,39 +47,76 @@ const std::vector<const Constant*>& ValueVerdicts::added_beside(const Constant& 
   return found == added_by_file_.end() ? none : found->second;
 }
 
+/// FOO_ATTR_MAX_RATE in the middle of a list is an entry like its neighbours.
+bool ValueVerdicts::overtakes_an_entry(const Constant& before, const Constant& after) const {
+  if (!before.is_enumerator) return false;
+  const bool is_alias = names_.contains(before.definition);
+  if (counted_from_.contains(before.name) && !is_alias) return true;
+  return llvm::any_of(old_by_enumeration_.at(before.enumeration), [&](const Constant* other) {
+    return other->value > before.value && other->value <= after.value && !names_an_end(other->name);
+  });
+}
+
 std::optional<Verdict> ValueVerdicts::judge_end_marker(const Constant& before,
                                                        const Constant& after) const {
-  if (after.value < before.value || !names_an_end(after.name)) return std::nullopt;
-  // FOO_ATTR_MAX_RATE in the middle of a list is an entry like its neighbours.
-  const bool is_alias = names_.contains(before.definition);
-  if (before.is_enumerator && counted_from_.contains(before.name) && !is_alias) return std::nullopt;
+  const bool closes_list = after.is_enumerator && after.definition.ends_with(" + 1") &&
+                           !counted_from_.contains(before.name);
+  const bool is_private = after.name.starts_with("__");
+  const bool is_marker = names_an_end(after.name) || (closes_list && is_private);
+  if (!is_marker && !(closes_list && may_name_an_end(after.name))) return std::nullopt;
+  if (overtakes_an_entry(before, after)) return std::nullopt;
 
+  const std::string change =
+      text("'{0}' {1} {2}", after.name, after.value > before.value ? "grew" : "fell",
+           describe_change(before, after));
+  if (after.value < before.value) {
+    if (!is_private || before.enumeration == after.enumeration) return std::nullopt;
+    return Verdict{"limit-changed", kReview, change + "; it now marks the end of another list"};
+  }
+  if (!is_marker) {
+    return Verdict{"limit-changed", kReview, change + "; that is harmless if it counts the list"};
+  }
   const bool is_derived = llvm::any_of(identifiers_in(after.definition),
                                        [&](llvm::StringRef name) { return names_.contains(name); });
   const bool follows_addition = llvm::any_of(added_beside(after), [&](const Constant* added) {
-    return added->value >= before.value && added->value <= after.value &&
-           added->value + 1 >= after.value;
+    return added->value >= before.value &&
+           llvm::is_contained({added->value, added->value + 1, added->value * 2}, after.value);
   });
-  const std::string change = text("'{0}' grew {1}", after.name, describe_change(before, after));
-  if (after.is_enumerator || is_derived || follows_addition) {
+  if (is_derived || follows_addition) {
     return Verdict{"sentinel-grown", kCompatible, change + "; it marks the end of a list"};
   }
   return Verdict{"limit-changed", kReview,
                  change + "; programs built earlier still keep to the old limit"};
 }
 
-bool ValueVerdicts::gains_only_flags(const Constant& before, const Constant& after) const {
-  if ((before.value & ~after.value) != 0) return false;
-  const bool is_union_of_names = llvm::StringRef(after.definition).contains('|') &&
-                                 identifiers_in(after.definition).size() > 1;
-  if (!names_a_flag_set(after.name)) return false;
-  const Value gained = after.value & ~before.value;
-  Value new_flags = 0;
-  for (const Constant* added : added_beside(after)) {
-    if ((added->value & ~gained) == 0) new_flags |= added->value;
+Value ValueVerdicts::new_flags_among(Value bits, const Constant& beside) const {
+  Value flags = 0;
+  for (const Constant* added : added_beside(beside)) {
+    if ((added->value & ~bits) == 0) flags |= added->value;
   }
-  const bool follows_sentinel = llvm::any_of(identifiers_in(after.definition), names_an_end);
-  return is_union_of_names || follows_sentinel || new_flags == gained;
+  return flags;
+}
+
+std::optional<Verdict> ValueVerdicts::judge_reserved_bits(const Constant& before,
+                                                          const Constant& after) const {
+  const Value released = before.value & ~after.value;
+  if (!names_reserved_bits(after.name) || (after.value & ~before.value) != 0 ||
+      new_flags_among(released, after) != released) {
+    return std::nullopt;
+  }
+  return Verdict{"reserved-used", kCompatible,
+                 text("'{0}' changed {1}; new flags take the bits that it gave up", after.name,
+                      describe_change(before, after))};
+}
+
+bool ValueVerdicts::gains_only_flags(const Constant& before, const Constant& after) const {
+  if ((before.value & ~after.value) != 0 || !names_a_flag_set(after.name)) return false;
+  const auto names = identifiers_in(after.definition);
+  const bool is_union_of_names =
+      llvm::StringRef(after.definition).contains('|') && names.size() > 1;
+  const Value gained = after.value & ~before.value;
+  return is_union_of_names || llvm::any_of(names, names_an_end) ||
+         new_flags_among(gained, after) == gained;
 }
 
 Verdict ValueVerdicts::judge(const Constant& before, const Constant& after) const {
@@ -90,10 +128,14 @@ Verdict ValueVerdicts::judge(const Constant& before, const Constant& after) cons
   }
   if (before.is_ioctl || after.is_ioctl) return {"ioctl-changed", kBreaking, "ioctl " + change};
   if (auto verdict = judge_end_marker(before, after)) return *verdict;
+  if (auto verdict = judge_reserved_bits(before, after)) return *verdict;
   if (gains_only_flags(before, after)) {
     return {"mask-widened", kReview, change + "; it keeps its flags and gains others"};
   }
-  if (!before.is_enumerator && after.value > before.value && names_a_version(after.name)) {
+  if (after.location.file() == "linux/version.h") {
+    return {"version-changed", kCompatible, change + "; it numbers the release"};
+  }
+  if (!before.is_enumerator && names_a_version(after.name)) {
     return {"version-changed", kReview, change + "; it is a version number"};
   }
   return {"value-changed", kBreaking, change};

@@ -20,12 +20,16 @@ class ValueVerdicts {
 
  private:
   std::optional<Verdict> judge_end_marker(const Constant& before, const Constant& after) const;
+  bool overtakes_an_entry(const Constant& before, const Constant& after) const;
+  std::optional<Verdict> judge_reserved_bits(const Constant& before, const Constant& after) const;
+  Value new_flags_among(Value bits, const Constant& beside) const;
   bool gains_only_flags(const Constant& before, const Constant& after) const;
   const std::vector<const Constant*>& added_beside(const Constant& constant) const;
 
   /// Old enumerators from which the next one counts on.
   llvm::StringSet<> counted_from_;
   llvm::StringSet<> names_;
+  llvm::StringMap<std::vector<const Constant*>> old_by_enumeration_;
   llvm::StringMap<std::vector<const Constant*>> added_by_file_;
 };
 
