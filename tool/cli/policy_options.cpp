@@ -4,12 +4,22 @@
 #include "policy/baseline.hpp"
 
 namespace abiparity {
+namespace {
+
+/// An unset variable in a CI script must not pass for an option that was left out.
+CLI::Option* add_file_option(CLI::App& command, const char* name, std::string& path,
+                             const char* help) {
+  return command.add_option(name, path, help)
+      ->type_name("FILE")
+      ->check(
+          [](const std::string& value) { return value.empty() ? "the file's name is empty" : ""; });
+}
+
+}  // namespace
 
 void SpecOptions::add_to(CLI::App& command) {
-  CLI::Option* named =
-      command
-          .add_option("--spec", path, "The spec to follow (default: the nearest .abiparity.yaml)")
-          ->type_name("FILE");
+  CLI::Option* named = add_file_option(command, "--spec", path,
+                                       "The spec to follow (default: the nearest .abiparity.yaml)");
   command.add_flag("--no-spec", none, "Look for no .abiparity.yaml")->excludes(named);
 }
 
@@ -47,12 +57,9 @@ Coverage coverage_of(const InputOptions& input, const std::vector<std::string>& 
 }
 
 void BaselineOptions::add_to(CLI::App& command) {
-  command.add_option("--baseline", read_path, "Accept the findings that this file lists")
-      ->type_name("FILE");
-  command
-      .add_option("--write-baseline", write_path,
-                  "List every present finding in this file, and accept them")
-      ->type_name("FILE");
+  add_file_option(command, "--baseline", read_path, "Accept the findings that this file lists");
+  add_file_option(command, "--write-baseline", write_path,
+                  "List every present finding in this file, and accept them");
 }
 
 Error BaselineOptions::apply(const Spec& spec, const std::vector<Interface>& interfaces,

@@ -141,7 +141,7 @@ std::vector<Finding> check_roles(const std::vector<RoleClaim>& claims,
                           .subject_location = claim.location,
                           .message = text("no header declares the {0} '{1}' of '{2}'",
                                           role_name(claim.role), pattern, claim.record),
-                          .advice = "give the record's and the member's present names"});
+                          .advice = "name both as reports do, such as 'struct x' and 'u.a'"});
     }
   }
   return merge_scopes(std::move(findings));

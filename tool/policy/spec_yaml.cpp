@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/GlobPattern.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/YAMLTraits.h>
 
 #include "abi/catalog.hpp"
@@ -20,7 +21,16 @@ using Check = Error (*)(std::string& value);
 
 Error any_text(std::string& value) {
   value = StringRef(value).trim().str();
-  return value.empty() ? fail("the value is empty") : Error::success();
+  const bool is_null = value.empty() || value == "~" || value == "null";
+  return is_null ? fail("the value is empty") : Error::success();
+}
+
+Error a_flag(std::string& value) {
+  // The compiler would take "-DA -DB" for one odd definition of A, and leave B undefined.
+  if (llvm::Regex(" -[-A-Za-z]").match(value) && !StringRef(value).contains('"')) {
+    return fail("'{0}' is several flags; give each as an item of the list", value);
+  }
+  return any_text(value);
 }
 
 Error a_glob(std::string& value) {
@@ -61,9 +71,13 @@ struct Checked {
 };
 
 struct RuleLevel {
+  bool is_given = false;
   std::optional<Level> level;
 };
-using RuleLevels = std::map<std::string, RuleLevel>;
+
+struct RuleLevels {
+  std::map<std::string, std::optional<Level>> by_rule;
+};
 
 /// One entry of `roles`, which can make a claim for each role.
 struct RecordRoles {
@@ -90,7 +104,17 @@ struct Reader {
     if (message == "not a sequence") message = "expected a list, such as [a, b]";
     if (message == "not a mapping") message = "expected 'key: value' lines";
     if (message == "unexpected scalar") message = "expected one value";
-    if (message == "unknown node kind") message = "a YAML alias; quote a value that starts with *";
+    if (message == "unknown node kind" || message == "Got empty alias or anchor") {
+      message = "a YAML alias; quote a value that starts with *";
+    }
+    const StringRef line = diagnostic.getLineContents();
+    if (line.contains("\u00a0")) {
+      advice = "; the line holds a no-break space";
+    } else if (line.take_while(llvm::isSpace).contains('\t')) {
+      advice = "; indent with spaces, not tabs";
+    } else if (message.starts_with("Unexpected token")) {
+      advice = "; check the indentation, and quote a value that holds ': '";
+    }
     reader.error = text("{0}:{1}:{2}: {3}{4}", reader.file->path, diagnostic.getLineNo(),
                         diagnostic.getColumnNo() + 1, message, advice);
   }
@@ -171,6 +195,7 @@ struct ScalarTraits<RuleLevel> {
   static QuotingType mustQuote(StringRef) { return QuotingType::None; }
 
   static StringRef input(StringRef written, void*, RuleLevel& rule) {
+    rule.is_given = true;
     rule.level = level_named(written);
     if (rule.level || written == "off") return {};
     return "expected error, warning, note, breaking, review, compatible or off";
@@ -178,15 +203,13 @@ struct ScalarTraits<RuleLevel> {
 };
 
 template <>
-struct CustomMappingTraits<RuleLevels> {
-  static void output(IO& io, RuleLevels& levels) {
-    for (auto& [id, level] : levels) io.mapRequired(id.c_str(), level);
-  }
-
-  // Reading no unknown id makes the reader name it, with its line.
-  static void inputOne(IO& io, StringRef id, RuleLevels& levels) {
-    for (const Rule& rule : all_rules()) reader_of(io).known_keys.emplace_back(rule.id);
-    if (const Rule* rule = find_rule(id)) io.mapRequired(rule->id.c_str(), levels[rule->id]);
+struct MappingTraits<RuleLevels> {
+  static void mapping(IO& io, RuleLevels& levels) {
+    for (const Rule& rule : all_rules()) {
+      RuleLevel read;
+      map_key(io, rule.id.c_str(), read);
+      if (read.is_given) levels.by_rule[rule.id] = read.level;
+    }
   }
 };
 
@@ -258,7 +281,7 @@ struct MappingTraits<Spec> {
     map_key(io, "schema", schema);
     map_checked<any_text>(io, "headers", spec.headers);
     map_key(io, "system", spec.system);
-    map_checked<any_text>(io, "flags", spec.flags);
+    map_checked<a_flag>(io, "flags", spec.flags);
     map_checked<any_text>(io, "compile-commands", spec.compile_commands);
     map_checked<a_glob>(io, "skip", spec.skip);
     map_checked<a_pair>(io, "pairs", spec.pairs);
@@ -271,7 +294,7 @@ struct MappingTraits<Spec> {
 
     RuleLevels levels;
     map_key(io, "rules", levels);
-    for (const auto& [id, rule] : levels) spec.levels[id] = rule.level;
+    spec.levels = std::move(levels.by_rule);
 
     std::vector<RecordRoles> roles;
     map_key(io, "roles", roles);
@@ -323,6 +346,12 @@ Error check_entries(const Spec& spec) {
       return fail_at(at, "a waiver needs a 'subject' or a 'file'");
     }
     if (waiver.reason.empty()) return fail_at(at, "a waiver needs a 'reason'");
+    const bool takes_pairs = kind_of(*find_rule(waiver.rule)) == ReportKind::Check;
+    for (const StringRef scope : waiver.scopes) {
+      if (scope.contains(':') == takes_pairs) continue;
+      return fail_at(at, text("a waiver of {0} is narrowed by '{1}'", waiver.rule,
+                              takes_pairs ? "pairs" : "abis"));
+    }
   }
   for (const RoleClaim& claim : spec.roles) {
     if (claim.record.empty() || claim.members.empty()) {
@@ -333,34 +362,66 @@ Error check_entries(const Spec& spec) {
   return Error::success();
 }
 
-/// Nodes are parsed as they are visited, so this stops before the stack runs out.
-bool nests_within(llvm::yaml::Node* node, int levels) {
-  if (levels == 0) return false;
-  if (auto* list = llvm::dyn_cast_or_null<llvm::yaml::SequenceNode>(node)) {
-    for (llvm::yaml::Node& item : *list) {
-      if (!nests_within(&item, levels - 1)) return false;
-    }
-  } else if (auto* map = llvm::dyn_cast_or_null<llvm::yaml::MappingNode>(node)) {
-    for (llvm::yaml::KeyValueNode& entry : *map) {
-      if (!nests_within(entry.getKey(), levels - 1)) return false;
-      if (!nests_within(entry.getValue(), levels - 1)) return false;
-    }
-  }
-  return true;
-}
+/// Finds what the reader below would miss: it recurses without a limit, and it blames the next
+/// line for a key that has no value.
+class ShapeCheck {
+ public:
+  explicit ShapeCheck(std::shared_ptr<const SourceFile> file) : file_(std::move(file)) {}
 
-Error check_nesting(const SourceFile& file) {
-  constexpr int kLevels = 32;
-  llvm::SourceMgr sources;
-  sources.setDiagHandler([](const llvm::SMDiagnostic&, void*) {});
-  llvm::yaml::Stream stream(file.content, sources);
-  for (llvm::yaml::Document& document : stream) {
-    if (!nests_within(document.getRoot(), kLevels)) {
-      return fail("{0}: the spec nests more than {1} levels deep", file.path, kLevels);
+  Error run() {
+    llvm::SourceMgr sources;
+    sources.setDiagHandler([](const llvm::SMDiagnostic&, void*) {});
+    llvm::yaml::Stream stream(file_->content, sources);
+    bool has_content = false;
+    for (llvm::yaml::Document& document : stream) {
+      has_content |= !llvm::isa_and_present<llvm::yaml::NullNode>(document.getRoot());
+      if (!nests_within(document.getRoot(), kLevels)) {
+        return fail("{0}: the spec nests more than {1} levels deep", file_->path, kLevels);
+      }
+    }
+    // The reader words a syntax error better.
+    if (stream.failed()) return Error::success();
+    if (!has_content) return fail("{0}: the spec is empty", file_->path);
+    if (bare_key_.empty()) return Error::success();
+    return fail_at(location_at(file_, bare_key_.data() - file_->content.data()),
+                   text("'{0}' has no value", bare_key_));
+  }
+
+ private:
+  static constexpr int kLevels = 32;
+
+  /// Nodes are parsed as they are visited, so this stops before the stack runs out.
+  bool nests_within(llvm::yaml::Node* node, int levels) {
+    if (levels == 0) return false;
+    if (auto* list = llvm::dyn_cast_or_null<llvm::yaml::SequenceNode>(node)) {
+      for (llvm::yaml::Node& item : *list) {
+        if (!nests_within(&item, levels - 1)) return false;
+      }
+    } else if (auto* map = llvm::dyn_cast_or_null<llvm::yaml::MappingNode>(node)) {
+      for (llvm::yaml::KeyValueNode& entry : *map) {
+        if (!nests_within(entry.getKey(), levels - 1)) return false;
+        if (!nests_within(entry.getValue(), levels - 1)) return false;
+        note_if_bare(entry);
+      }
+    }
+    return true;
+  }
+
+  void note_if_bare(llvm::yaml::KeyValueNode& entry) {
+    static constexpr StringRef may_be_empty[] = {"flags",   "skip",  "rules", "roles",
+                                                 "waivers", "twins", "compat"};
+    const auto* key = llvm::dyn_cast_or_null<llvm::yaml::ScalarNode>(entry.getKey());
+    if (!key || !bare_key_.empty() || llvm::is_contained(may_be_empty, key->getRawValue())) return;
+    // "key:" and a no-break space is one long unknown key, and is reported as that.
+    if (key->getRawValue().contains(':')) return;
+    if (llvm::isa_and_present<llvm::yaml::NullNode>(entry.getValue())) {
+      bare_key_ = key->getRawValue();
     }
   }
-  return Error::success();
-}
+
+  std::shared_ptr<const SourceFile> file_;
+  StringRef bare_key_;
+};
 
 /// Read on its own, since a newer format may have keys that this one lacks.
 std::int64_t schema_of(const std::shared_ptr<const SourceFile>& file) {
@@ -374,7 +435,7 @@ std::int64_t schema_of(const std::shared_ptr<const SourceFile>& file) {
 }  // namespace
 
 Expected<Spec> parse_spec(const std::shared_ptr<const SourceFile>& file) {
-  if (Error error = check_nesting(*file)) return error;
+  if (Error error = ShapeCheck(file).run()) return error;
   const std::int64_t schema = schema_of(file);
   Reader reader(file);
   Spec spec{.path = file->path};

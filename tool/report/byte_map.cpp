@@ -42,7 +42,7 @@ Parts parts_of(const Record* record) {
 /// Sets each member's kind, and gives the parts that the other side does not have alike.
 Parts compare(Parts& parts, const Parts& others) {
   llvm::StringMap<BitRange> members;
-  std::set<std::pair<std::uint64_t, std::uint64_t>> gaps;
+  std::map<std::uint64_t, std::uint64_t> gaps;
   for (const MapPart& other : others) {
     if (other.kind == Kind::Hole) gaps.emplace(other.range.begin, other.range.end);
     if (other.kind != Kind::Hole) members[other.name] = other.range;
@@ -50,13 +50,17 @@ Parts compare(Parts& parts, const Parts& others) {
   Parts differing;
   for (MapPart& part : parts) {
     if (part.kind == Kind::Hole) {
-      if (gaps.contains({part.range.begin, part.range.end})) continue;
-    } else {
-      const auto other = members.find(part.name);
-      if (other != members.end() && other->second == part.range) continue;
-      const bool moved = other != members.end() && width(other->second) == width(part.range);
-      part.kind = moved ? Kind::Moved : Kind::Changed;
+      const auto gap = gaps.find(part.range.begin);
+      const std::uint64_t alike_to = gap == gaps.end() ? part.range.begin : gap->second;
+      if (alike_to < part.range.end) {
+        differing.push_back({.kind = Kind::Hole, .range = {alike_to, part.range.end}});
+      }
+      continue;
     }
+    const auto other = members.find(part.name);
+    if (other != members.end() && other->second == part.range) continue;
+    const bool moved = other != members.end() && width(other->second) == width(part.range);
+    part.kind = moved ? Kind::Moved : Kind::Changed;
     differing.push_back(part);
   }
   return differing;
@@ -167,7 +171,9 @@ ByteMap byte_map(const LayoutPair& layouts, const std::string& member) {
   std::array<Parts, 2> parts{parts_of(layouts.left.get()), parts_of(layouts.right.get())};
   Parts differing = compare(parts[1], parts[0]);
   llvm::append_range(differing, compare(parts[0], parts[1]));
-  std::ranges::stable_sort(differing, {}, [](const MapPart& part) { return part.range.begin; });
+  std::ranges::stable_sort(differing, {}, [&](const MapPart& part) {
+    return std::pair(part.range.begin, part.name != member);
+  });
 
   ByteMap map;
   if (!differing.empty()) map.divergence = differing.front().range.begin;

@@ -21,6 +21,8 @@ using llvm::StringRef;
 /// With more findings than this, each starts folded.
 constexpr std::size_t most_unfolded = 12;
 constexpr std::size_t longest_quoted_line = 200;
+/// In bits. A narrower cell has its name in its tooltip alone.
+constexpr std::uint64_t narrowest_named_cell = 4;
 
 /// For content and for quoted attributes.
 std::string escaped(StringRef words) {
@@ -44,7 +46,8 @@ void write_cell(const MapCell& cell, const std::string& member, raw_ostream& out
   out << "\" style=\"--bits:" << std::min(cell.shown.end - cell.shown.begin, map_row_bits)
       << "\" title=\"" << (is_hole ? "padding" : escaped(part.type + " " + part.name)) << ": "
       << describe_range(part.range) << "\">";
-  if (!is_hole) out << (cell.shown.begin == part.range.begin ? "" : "… ") << escaped(part.name);
+  if (!is_hole && cell.shown.end - cell.shown.begin >= narrowest_named_cell)
+    out << (cell.shown.begin == part.range.begin ? "" : "… ") << escaped(part.name);
   out << "</span>";
 }
 

@@ -4,7 +4,6 @@
 #include <llvm/Support/JSON.h>
 
 #include <map>
-#include <set>
 
 #include "report/details.hpp"
 #include "report/summary.hpp"
@@ -75,25 +74,17 @@ Object deleted_region(const Edit& edit) {
   return region;
 }
 
-/// One fix with the edits of all the subject's faults; a list of fixes would mean alternatives.
+/// Each fault of a subject that has a fix carries the whole of it.
 Array fixes(const Finding& finding) {
+  if (finding.edits.empty()) return {};
   std::map<StringRef, Array> by_file;
-  std::set<std::tuple<StringRef, std::uint32_t, std::uint32_t, StringRef>> seen;
-  const auto collect = [&](const Finding& fault) {
-    for (const Edit& edit : fault.edits) {
-      const StringRef path = edit.at.path();
-      if (!seen.emplace(path, edit.at.offset, edit.length, edit.replacement).second) continue;
-      Object content = llvm::json::isUTF8(edit.replacement)
-                           ? Object{{"text", edit.replacement}}
-                           : Object{{"binary", llvm::encodeBase64(edit.replacement)}};
-      by_file[path].push_back(
-          Object{{"deletedRegion", deleted_region(edit)}, {"insertedContent", std::move(content)}});
-    }
-  };
-  collect(finding);
-  llvm::for_each(finding.further, collect);
-  if (by_file.empty()) return {};
-
+  for (const Edit& edit : finding.edits) {
+    Object content = llvm::json::isUTF8(edit.replacement)
+                         ? Object{{"text", edit.replacement}}
+                         : Object{{"binary", llvm::encodeBase64(edit.replacement)}};
+    by_file[edit.at.path()].push_back(
+        Object{{"deletedRegion", deleted_region(edit)}, {"insertedContent", std::move(content)}});
+  }
   Array changes;
   for (auto& [path, replacements] : by_file) {
     changes.push_back(

@@ -1,0 +1,16 @@
+# The first run builds the checker in pre-commit's own copy of this repository.
+- id: abiparity
+  name: abiparity check
+  description: Finds 32/64-bit mismatches in the headers that .abiparity.yaml or args name.
+  entry: scripts/run check
+  language: script
+  pass_filenames: false
+  files: '(?i)\.(h|hh|hpp|hxx|h\+\+)$|abiparity'
+- id: abiparity-drift
+  name: abiparity drift
+  description: Refuses a commit that breaks the ABI of HEAD.
+  entry: scripts/run drift --git
+  language: script
+  pass_filenames: false
+  # pre-commit lists no deleted file, and deleting a header is a change too.
+  always_run: true

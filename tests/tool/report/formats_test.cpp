@@ -1,0 +1,175 @@
+#include "check/findings.hpp"
+
+namespace abiparity::test {
+namespace {
+
+using llvm::StringRef;
+using llvm::json::Object;
+
+class FormatTest : public testing::Test {
+ protected:
+  Outcome check(const char* format, const std::string& name, const std::string& header,
+                const Words& arguments = {}) {
+    folder.write(name, header);
+    return folder.abiparity(Words{"check", "--format", format, name} + arguments);
+  }
+
+  Outcome drift(const char* format) {
+    folder.write("old/a.h", "#define MAGIC 4\n");
+    folder.write("new/a.h", "#define MAGIC 8\n#define ADDED 1\n");
+    return folder.abiparity({"drift", "--format", format, "old", "new"});
+  }
+
+  Workspace folder;
+};
+
+using Formats = FormatTest;
+
+TEST_F(Formats, AllKeepTheExitStatusAndNameWhatWasNotChecked) {
+  for (const char* format : {"sarif", "github", "markdown", "html"}) {
+    SCOPED_TRACE(format);
+    EXPECT_EQ(check(format, "good.h", "struct s { int x; };").status, 0);
+    EXPECT_EQ(check(format, "a.h", tail_padded).status, 1);
+    const Outcome outcome = check(format, "broken.h", "#error no good\n", {"a.h"});
+    EXPECT_EQ(outcome.status, 2);
+    for (const char* part : {"broken.h", "no good", "struct meter"}) {
+      EXPECT_TRUE(contains(outcome.out, part));
+    }
+    const Outcome changed = drift(format);
+    EXPECT_EQ(changed.status, 1);
+    EXPECT_TRUE(contains(changed.out, "changed from 4 to 8"));
+  }
+}
+
+using Sarif = FormatTest;
+
+Object run_of(const Outcome& outcome) { return objects(outcome.json(), "runs").at(0); }
+Object first_result(const Outcome& outcome) { return objects(run_of(outcome), "results").at(0); }
+
+Object place_of(const Object& result) {
+  return *objects(result, "locations").at(0).getObject("physicalLocation");
+}
+
+TEST_F(Sarif, PlacesAFindingByUriLineAndCharacter) {
+  const Object result =
+      first_result(check("sarif", "a #1%.h", "\n/* \u00e9 */ struct s { long x; };"));
+  EXPECT_EQ(string(result, "ruleId"), "member-width");
+  EXPECT_EQ(string(result, "level"), "error");
+  const Object place = place_of(result);
+  EXPECT_EQ(string(*place.getObject("artifactLocation"), "uri"), "a%20%231%25.h");
+  EXPECT_EQ(*place.getObject("region"), (Object{{"startLine", 2}, {"startColumn", 25}}));
+}
+
+TEST_F(Sarif, FingerprintsFollowTheFaultAndNotItsLine) {
+  const auto fingerprint = [&](const std::string& header) {
+    return *first_result(check("sarif", "a.h", header)).getObject("partialFingerprints");
+  };
+  EXPECT_EQ(fingerprint("struct s { long x; };"), fingerprint("\n\nstruct s {\nlong x; };"));
+  EXPECT_NE(fingerprint("struct s { long x; };"), fingerprint("struct s { long y; };"));
+}
+
+TEST_F(Sarif, GivesVerdictsAsLevels) {
+  const std::vector<Object> results = objects(run_of(drift("sarif")), "results");
+  ASSERT_EQ(results.size(), 1U);
+  EXPECT_EQ(string(results[0], "level"), "error");
+  EXPECT_EQ(string(*results[0].getObject("properties"), "verdict"), "breaking");
+  EXPECT_EQ(string(*place_of(results[0]).getObject("artifactLocation"), "uri"), "new/a.h");
+}
+
+TEST_F(Sarif, ListsWaivedFindingsOnlyOnRequest) {
+  const std::string header = "struct s { long x; }; // abiparity: waive member-width: it is old\n";
+  EXPECT_TRUE(objects(run_of(check("sarif", "a.h", header)), "results").empty());
+  const Object result = first_result(check("sarif", "a.h", header, {"--notes"}));
+  EXPECT_EQ(string(objects(result, "suppressions").at(0), "justification"), "it is old");
+}
+
+TEST_F(Sarif, KeepsAHeadersWordsFromBeingLinksOrPlaceholders) {
+  const Outcome outcome = check("sarif", "a.h", "#error [here](there) {0}\n");
+  const Object invocation = objects(run_of(outcome), "invocations").at(0);
+  EXPECT_EQ(invocation.getBoolean("executionSuccessful"), false);
+  EXPECT_TRUE(contains(outcome.out, "[here] (there) {{0}}"));
+}
+
+TEST_F(Sarif, CarriesFixesThatMendTheHeader) {
+  const std::string header = "#include <linux/types.h>\nstruct s {\n  long a;\n  long b;\n};\n";
+  const Object fix = objects(first_result(check("sarif", "a.h", header)), "fixes").at(0);
+  const auto offset_of = [&](const Object& region, const char* line, const char* column) {
+    std::size_t offset = 0;
+    for (auto n = *region.getInteger(line); n > 1; --n) offset = header.find('\n', offset) + 1;
+    return static_cast<std::int64_t>(offset) + *region.getInteger(column) - 1;
+  };
+  std::string mended = header;
+  const auto replacements = objects(objects(fix, "artifactChanges").at(0), "replacements");
+  for (const Object& replacement : llvm::reverse(replacements)) {
+    const Object& region = *replacement.getObject("deletedRegion");
+    const std::int64_t begin = offset_of(region, "startLine", "startColumn");
+    const std::int64_t length = offset_of(region, "endLine", "endColumn") - begin;
+    EXPECT_EQ(region.getInteger("byteOffset"), begin);
+    EXPECT_EQ(region.getInteger("byteLength"), length);
+    mended.replace(begin, length, string(*replacement.getObject("insertedContent"), "text"));
+  }
+  EXPECT_EQ(check("text", "a.h", mended).status, 0) << mended;
+}
+
+using Github = FormatTest;
+
+TEST_F(Github, KeepsEachAnnotationOnOneLineWhateverThePath) {
+  const Outcome outcome = check("github", "a,b:50%\n::warning::c.h", tail_padded);
+  EXPECT_TRUE(outcome.out.starts_with(
+      "::error file=a%2Cb%3A50%25%0A%3A%3Awarning%3A%3Ac.h,line=1,col=8,"
+      "title=abiparity%3A tail-padding::'struct meter' is 12 bytes on i386 but 16 on x86_64%0A"))
+      << outcome.out;
+  EXPECT_EQ(StringRef(outcome.out).count('\n'), 2U) << outcome.out;
+}
+
+class Markdown : public FormatTest {
+ protected:
+  void SetUp() override {
+    if (!has_program("cmark-gfm")) GTEST_SKIP() << "cmark-gfm is not installed";
+  }
+
+  /// By GitHub's own parser, with raw HTML let through.
+  std::string rendered(const Outcome& outcome) {
+    folder.write("report.md", outcome.out);
+    return folder
+        .run({"cmark-gfm", "--unsafe", "-e", "autolink", "-e", "strikethrough", "report.md"})
+        .out;
+  }
+};
+
+TEST_F(Markdown, ShowsAFindingWithItsLayouts) {
+  const std::string html = rendered(check("markdown", "a.h", tail_padded));
+  for (const char* part : {"<h4>error: <code>struct meter</code></h4>", "<code>a.h:1</code>",
+                           "<code>litres</code> (<code>__u64</code>) is aligned to 4",
+                           "<pre><code class=\"language-text\">", "12..16"}) {
+    EXPECT_TRUE(contains(html, part));
+  }
+}
+
+TEST_F(Markdown, KeepsNamesAndPathsText) {
+  const std::string words = "<img> [a](b) *c* __d__ ~~e~~ `f ``g www.example.com @h 'i` <img>'";
+  folder.write("b.h", "#error \"" + words + "\"\n");
+  const std::string html = rendered(
+      check("markdown", words + ".h",
+            "struct __s__ { long __x__, *y; };\n// abiparity: waive tail-padding: " + words + "\n" +
+                tail_padded,
+            {"b.h", "--notes"}));
+  for (const char* markup : {"<img", "<a ", "<em>", "<del>", "<strong>d", "<strong>x"}) {
+    EXPECT_FALSE(contains(html, markup));
+  }
+  EXPECT_TRUE(contains(html, "<code>struct __s__</code>"));
+  EXPECT_TRUE(contains(html, "<code>@h</code>"));
+  EXPECT_TRUE(contains(html, "<code>&lt;img&gt; [a](b) *c* __d__ ~~e~~ `f ``g www.example.com"));
+}
+
+TEST_F(Markdown, FitsInAComment) {
+  std::string header;
+  for (int i = 0; i < 1000; ++i) header += "struct s" + std::to_string(i) + " { long x; };\n";
+  const Outcome outcome = check("markdown", "a.h", header);
+  EXPECT_LT(outcome.out.size(), 65'536U);
+  const std::size_t left_out = 1000 - StringRef(outcome.out).count("#### error");
+  EXPECT_TRUE(contains(outcome.out, "\n" + std::to_string(left_out) + " more did not fit"));
+}
+
+}  // namespace
+}  // namespace abiparity::test
