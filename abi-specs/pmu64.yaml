@@ -32,3 +32,23 @@ roles:
     address: [address]
   - record: struct pmu64_shared_counter
     counter: [opaque]
+
+twins:
+  - record: pmu64::wire::EventAttr
+    equals: struct perf_event_attr
+    system-header: linux/perf_event.h
+    may-be-longer: true # config3 came with Linux 6.3
+    members: {flags: disabled..__reserved_1}
+  - record: pmu64::wire::MmapPage
+    equals: struct perf_event_mmap_page
+    system-header: linux/perf_event.h
+  - record: pmu64::wire::EventHeader
+    equals: struct perf_event_header
+    system-header: linux/perf_event.h
+  - record: pmu64::wire::BranchEntry
+    equals: struct perf_branch_entry
+    system-header: linux/perf_event.h
+    members: {flags: mispred..reserved}
+  - record: pmu64::wire::NamespaceLink
+    equals: struct perf_ns_link_info
+    system-header: linux/perf_event.h

@@ -30,7 +30,7 @@ endfunction()
 
 add_subdirectory(check)
 add_subdirectory(gcc)
-add_subdirectory(rewrite EXCLUDE_FROM_ALL)
+add_subdirectory(rewrite)
 add_subdirectory(policy)
 add_subdirectory(report)
 

@@ -6,8 +6,10 @@
 #include "cli/output_options.hpp"
 #include "cli/policy_options.hpp"
 #include "extract/extract.hpp"
+#include "input/header_set.hpp"
 #include "report/summary.hpp"
 #include "rewrite/asserts.hpp"
+#include "rewrite/c_names.hpp"
 #include "rewrite/compat.hpp"
 
 namespace abiparity {
@@ -33,21 +35,25 @@ struct GenCommand {
                                         const std::vector<const Abi*>& abis) const {
     auto request = request_with_spec(input, flags, spec);
     if (!request) return request.takeError();
-    auto interfaces = extract(*request, abis);
-    if (!interfaces) return interfaces;
-    // A slip such as `-o api.h` for `api.h` must not cost the header.
-    for (const Interface& interface : *interfaces) {
-      for (const Unit& unit : interface.units) {
-        for (const RecordPtr& record : unit.records) {
-          const SourceFile& file = *record->location.source;
-          if (file.content.starts_with("/* Made by 'abiparity gen")) continue;
-          if (llvm::sys::fs::equivalent(file.path, output)) {
-            return fail("'{0}' is one of the headers; give -o another name", output);
-          }
-        }
+    if (Error error = leave_out_output(*request, *abis.front())) return error;
+    return extract(*request, abis);
+  }
+
+  /// The last run's output may lie among the headers, and a slip in -o must not cost a header.
+  Error leave_out_output(Request& request, const Abi& abi) const {
+    const auto old = llvm::sys::fs::is_regular_file(output) ? llvm::MemoryBuffer::getFile(output)
+                                                            : std::errc::no_such_file_or_directory;
+    if (!old) return Error::success();
+    auto set = find_headers(request, abi);
+    if (!set) return set.takeError();
+    for (const Header& header : set->headers) {
+      if (!llvm::sys::fs::equivalent(header.path, output)) continue;
+      if (!(*old)->getBuffer().starts_with("/* Made by 'abiparity gen")) {
+        return fail("'{0}' is one of the headers; give -o another name", output);
       }
+      request.skip.push_back(as_glob(header.name));
     }
-    return interfaces;
+    return Error::success();
   }
 
   Error write(const std::string& code) const {

@@ -21,7 +21,7 @@ llvm::EquivalenceClasses<std::string> related(const std::vector<Fix>& fixes) {
     }
     if (!fix.widens_macros) continue;
     for (const Fix& other : fixes) {
-      if (other.subject.file == fix.subject.file) {
+      if (other.widens_arrays && other.subject.file == fix.subject.file) {
         classes.unionSets(fix.subject.name, other.subject.name);
       }
     }

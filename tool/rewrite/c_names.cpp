@@ -77,6 +77,15 @@ std::string condition_for(const std::vector<const Abi*>& abis) {
   return llvm::join(tests, " || \\\n    ");
 }
 
+std::string as_glob(const std::string& name) {
+  std::string glob;
+  for (const char c : name) {
+    if (llvm::StringRef("*?[]{}\\").contains(c)) glob += '\\';
+    glob += c;
+  }
+  return glob;
+}
+
 std::string digest(llvm::StringRef content) { return llvm::utohexstr(llvm::xxh3_64bits(content)); }
 
 }  // namespace abiparity

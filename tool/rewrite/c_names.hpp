@@ -27,6 +27,9 @@ Expected<std::string> include_of(const std::string& header);
 /// A preprocessor condition that holds on these ABIs alone.
 std::string condition_for(const std::vector<const Abi*>& abis);
 
+/// A glob that matches this name alone.
+std::string as_glob(const std::string& name);
+
 /// Hex digits that stand for a text in an identifier.
 std::string digest(llvm::StringRef content);
 

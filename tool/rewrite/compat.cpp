@@ -3,6 +3,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 
+#include <deque>
+
 #include "policy/matching.hpp"
 #include "rewrite/c_names.hpp"
 #include "rewrite/compat_shape.hpp"
@@ -28,25 +30,78 @@ constexpr const char* twins_end = "\n#pragma pack(pop)\n#pragma GCC diagnostic p
 
 Subject subject_of(const Record& record) { return {record.name, record.location.file()}; }
 
+/// A header's records and ioctls that both sides of a pair have, the user's side first.
+struct SharedUnit {
+  std::string header;
+  std::vector<std::pair<const Record*, const Record*>> records;
+  std::vector<std::pair<const Constant*, const Constant*>> ioctls;
+};
+
+std::vector<SharedUnit> shared_units(const Interface& user, const Interface& native) {
+  std::vector<SharedUnit> units;
+  for (const Unit& unit : native.units) {
+    const auto other = std::ranges::lower_bound(user.units, unit.header, {}, &Unit::header);
+    if (other == user.units.end() || other->header != unit.header) continue;
+    SharedUnit& shared = units.emplace_back(SharedUnit{unit.header});
+    llvm::StringMap<const Record*> records;
+    for (const RecordPtr& record : other->records) records[record->name] = record.get();
+    for (const RecordPtr& record : unit.records) {
+      if (const Record* narrow = records.lookup(record->name)) {
+        shared.records.emplace_back(narrow, record.get());
+      }
+    }
+    llvm::StringMap<const Constant*> constants;
+    for (const Constant& constant : other->constants) constants[constant.name] = &constant;
+    for (const Constant& constant : unit.constants) {
+      const Constant* narrow = constants.lookup(constant.name);
+      if (narrow && narrow->is_ioctl && narrow->validity == Validity::Valid) {
+        shared.ioctls.emplace_back(narrow, &constant);
+      }
+    }
+  }
+  return units;
+}
+
+/// What the pairs have in common.
+struct Survey {
+  /// What differs on one pair is written for all, so that the same calls compile on each.
+  std::set<Subject> differing;
+  std::set<std::string> matched_patterns;
+  std::vector<Unconverted> left;
+};
+
 /// The code for one pair. A record's twin and converters follow those of the records in it.
 class PairWriter {
  public:
-  PairWriter(AbiPair pair, const CompatOptions& options, std::vector<Unconverted>& left,
-             std::set<std::string>& matched)
-      : shapes_(pair, options), left_(left), matched_(matched) {}
+  PairWriter(AbiPair pair, std::vector<SharedUnit> units, const CompatOptions& options,
+             Survey& survey)
+      : shapes_(pair, options), units_(std::move(units)), survey_(survey) {
+    for (const SharedUnit& unit : units_) {
+      for (const auto& [user, native] : unit.records) {
+        if (!shapes_.alike(*user, *native)) survey.differing.insert(subject_of(*native));
+      }
+      for (const auto& [user, native] : unit.ioctls) {
+        if (static_cast<std::uint32_t>(user->value ^ native->value) == 0) continue;
+        survey.differing.insert({native->name, native->location.file()});
+      }
+    }
+  }
 
-  Expected<std::string> write(const Interface& user, const Interface& native) && {
+  Expected<std::string> write() {
     std::string includes;
-    for (const Unit& unit : native.units) {
-      const auto other = std::ranges::lower_bound(user.units, unit.header, {}, &Unit::header);
-      if (other == user.units.end() || other->header != unit.header) continue;
+    for (const SharedUnit& unit : units_) {
       const std::size_t written = twins_.size();
-      add_records(*other, unit);
-      add_ioctls(*other, unit);
+      for (const auto& [user, native] : unit.records) {
+        if (is_wanted(native->name) && survey_.differing.contains(subject_of(*native)))
+          convert(*user, *native);
+      }
       if (twins_.size() == written) continue;
       Expected<std::string> include = include_of(unit.header);
       if (!include) return include;
       includes += *include + "\n";
+    }
+    for (const SharedUnit& unit : units_) {
+      for (const auto& [user, native] : unit.ioctls) add_ioctl(*user, *native);
     }
     std::string code = twins_.empty() ? "" : "\n" + includes + twins_begin + twins_ + twins_end;
     return code + converters_ + (ioctls_.empty() ? "" : "\n" + ioctls_);
@@ -57,39 +112,22 @@ class PairWriter {
     bool wanted = shapes_.options.records.empty();
     for (const std::string& pattern : shapes_.options.records) {
       if (!matches(pattern, name) && !matches(pattern, bare_name(name))) continue;
-      matched_.insert(pattern);
+      survey_.matched_patterns.insert(pattern);
       wanted = true;
     }
     return wanted;
   }
 
-  void add_records(const Unit& user, const Unit& native) {
-    llvm::StringMap<const Record*> by_name;
-    for (const RecordPtr& record : user.records) by_name[record->name] = record.get();
-    for (const RecordPtr& record : native.records) {
-      const Record* other = by_name.lookup(record->name);
-      if (is_wanted(record->name) && other && !shapes_.alike(*other, *record)) {
-        convert(*other, *record);
-      }
-    }
-  }
-
-  void add_ioctls(const Unit& user, const Unit& native) {
-    llvm::StringMap<const Constant*> by_name;
-    for (const Constant& constant : user.constants) by_name[constant.name] = &constant;
-    for (const Constant& constant : native.constants) {
-      const Constant* other = by_name.lookup(constant.name);
-      if (!other || !other->is_ioctl || other->validity != Validity::Valid) continue;
-      const auto number = static_cast<std::uint32_t>(other->value);
-      if (number == static_cast<std::uint32_t>(constant.value)) continue;
-      const auto is_converted = [&](const Type& type) {
-        return type.record && converted_.contains(subject_of(*type.record));
-      };
-      if (!is_wanted(constant.name) && llvm::none_of(constant.measures, is_converted)) continue;
-      if (!numbered_.insert(constant.name).second) continue;
-      ioctls_ += text("#define {0}{1} {2:x8}U\n", llvm::StringRef(shapes_.options.prefix).upper(),
-                      constant.name, number);
-    }
+  void add_ioctl(const Constant& user, const Constant& native) {
+    const bool has_twin = llvm::any_of(native.measures, [&](const Type& type) {
+      return type.record && converted_.contains(subject_of(*type.record)) &&
+             survey_.differing.contains(subject_of(*type.record));
+    });
+    const bool differs = survey_.differing.contains({native.name, native.location.file()});
+    if (!(is_wanted(native.name) && differs) && !has_twin) return;
+    if (!numbered_.insert(native.name).second) return;
+    ioctls_ += text("#define {0}{1} {2:x8}U\n", llvm::StringRef(shapes_.options.prefix).upper(),
+                    native.name, static_cast<std::uint32_t>(user.value));
   }
 
   void declare(const Record& user, const Record& native) {
@@ -137,16 +175,16 @@ class PairWriter {
   }
 
   void leave(const Record& record, const std::string& reason) {
-    const bool is_known = llvm::any_of(left_, [&](const Unconverted& other) {
+    const bool is_known = llvm::any_of(survey_.left, [&](const Unconverted& other) {
       return other.record == record.name && other.reason == reason &&
              other.location.file() == record.location.file();
     });
-    if (!is_known) left_.push_back({record.name, record.location, reason});
+    if (!is_known) survey_.left.push_back({record.name, record.location, reason});
   }
 
   CompatShapes shapes_;
-  std::vector<Unconverted>& left_;
-  std::set<std::string>& matched_;
+  const std::vector<SharedUnit> units_;
+  Survey& survey_;
   std::set<Subject> declared_;
   std::map<Subject, bool> converted_;
   std::set<std::string> numbered_;
@@ -165,9 +203,6 @@ Error check_options(const std::vector<AbiPair>& pairs, const CompatOptions& opti
     if (pair.user->long_bits > pair.kernel->long_bits) {
       return fail("name the 32-bit ABI first: --pair {0}:{1}", pair.kernel->name, pair.user->name);
     }
-    if (pair.user->big_endian != pair.kernel->big_endian) {
-      return fail("{0} has two byte orders, and converters swap no bytes", pair.name());
-    }
     if (std::ranges::count(pairs, pair.kernel, &AbiPair::kernel) > 1) {
       return fail("two pairs end in {0}; make a header for each, with a --prefix of its own",
                   pair.kernel->name);
@@ -185,20 +220,23 @@ Expected<CompatCode> generate_compat(const std::vector<Interface>& interfaces,
   const auto side = [&](const Abi* abi) -> const Interface& {
     return *std::ranges::find(interfaces, abi, &Interface::abi);
   };
-  CompatCode result;
-  std::set<std::string> matched;
-  std::string body = options.kernel_dialect ? kernel_includes : portable_includes;
+  Survey survey;
+  std::deque<PairWriter> writers;
   for (const AbiPair& pair : pairs) {
-    Expected<std::string> code =
-        PairWriter(pair, options, result.left, matched).write(side(pair.user), side(pair.kernel));
+    writers.emplace_back(pair, shared_units(side(pair.user), side(pair.kernel)), options, survey);
+  }
+  std::string body = options.kernel_dialect ? kernel_includes : portable_includes;
+  for (auto [pair, writer] : llvm::zip(pairs, writers)) {
+    Expected<std::string> code = writer.write();
     if (!code) return code.takeError();
     body += text("\n#{0} {1}\n{2}", pair == pairs.front() ? "if" : "elif",
                  condition_for({pair.kernel}), *code);
   }
   for (const std::string& pattern : options.records) {
-    if (!matched.contains(pattern)) return fail("no record matches '{0}'", pattern);
+    if (!survey.matched_patterns.contains(pattern)) return fail("no record matches '{0}'", pattern);
   }
   body += "\n#else\n#error \"no compat code for this ABI: add it with --pair\"\n#endif\n";
+  CompatCode result{.left = std::move(survey.left)};
   result.header = text(
       "/* Made by 'abiparity gen compat'. A converter clears its target first, and returns 0 or a\n"
       " * negative errno: EOVERFLOW, a value does not fit; EINVAL, a union's tag is unknown;\n"

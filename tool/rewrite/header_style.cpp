@@ -60,9 +60,12 @@ HeaderStyle::HeaderStyle(const Tokens& tokens) {
   static const llvm::Regex kernel_type("^__(aligned_)?(u|s|le|be)(8|16|32|64)$");
   static const llvm::Regex standard_type("^u?int(8|16|32|64)_t$");
   std::array<std::size_t, 3> uses{};
+  bool defines_its_own = false;
   for (std::size_t index = 0; index < tokens.size(); ++index) {
     const Token& token = tokens[index];
     if (token.in_directive) continue;
+    defines_its_own |= tokens[index + 1].text == ";" &&
+                       (kernel_type.match(token.text) || standard_type.match(token.text));
     if (token.text.starts_with("__") && kernel_type.match(token.text)) {
       ++uses[static_cast<int>(Dialect::Kernel)];
       has_aligned_aliases_ |= token.text.starts_with("__aligned_");
@@ -71,6 +74,8 @@ HeaderStyle::HeaderStyle(const Tokens& tokens) {
       ++uses[static_cast<int>(namespaced ? Dialect::Namespaced : Dialect::Standard)];
     }
   }
+  // A header that makes up its own __u32 may have no __u64.
+  if (defines_its_own) uses = {};
   const bool has_kernel_types = includes(tokens, "<linux/types.h>");
   has_aligned_aliases_ |= has_kernel_types;
 

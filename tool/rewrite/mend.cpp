@@ -7,6 +7,7 @@
 #include "abi/catalog.hpp"
 #include "compare/field_pairs.hpp"
 #include "extract/extract.hpp"
+#include "rewrite/c_names.hpp"
 #include "rewrite/changes.hpp"
 #include "rewrite/propose.hpp"
 
@@ -36,15 +37,6 @@ using Fault = std::tuple<Subject, std::string, std::string, std::string>;
 
 Fault fault_of(const Finding& finding, const std::string& scope) {
   return {subject_of(finding), finding.member, finding.rule, scope};
-}
-
-std::string as_glob(const std::string& name) {
-  std::string glob;
-  for (const char c : name) {
-    if (llvm::StringRef("*?[]{}\\").contains(c)) glob += '\\';
-    glob += c;
-  }
-  return glob;
 }
 
 /// An array in `file` whose words are still of two widths.

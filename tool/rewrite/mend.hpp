@@ -25,6 +25,7 @@ struct Fix {
   std::set<std::string> affects;
   /// It edits macros that the file's other arrays of words may rely on.
   bool widens_macros = false;
+  bool widens_arrays = false;
 };
 
 struct Unmended {

@@ -53,7 +53,12 @@ std::vector<LineChange> changes_of(const DraftFile& file,
       change.lines.pop_back();
       --change.end;
     }
-    changes.push_back(std::move(change));
+    if (changes.empty() || changes.back().end != change.first) {
+      changes.push_back(std::move(change));
+      continue;
+    }
+    changes.back().end = change.end;
+    llvm::append_range(changes.back().lines, change.lines);
   }
   return changes;
 }

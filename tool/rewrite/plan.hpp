@@ -18,6 +18,7 @@ struct Plan {
   bool uses_integer_types = false;
   /// The header's macros now count in 64-bit words, so all its arrays of words must be mended.
   bool widens_macros = false;
+  bool widens_arrays = false;
   /// Members that the same code would now read differently, each with whether it was a pointer.
   /// The others are bitmaps.
   std::vector<std::pair<std::string, bool>> reinterpreted;

@@ -186,6 +186,10 @@ Expected<Plan> plan_constant(const Constant& moved, const Constant& kept, const 
 
   if (kept.is_ioctl && !kept.measures.empty() && !moved.measures.empty()) {
     const Type& type = kept.measures.front();
+    if (type.record && type.record->location.source->foreign) {
+      return fail("it passes a '{0}', from someone else's header ({1})", type.record->name,
+                  type.record->location.file());
+    }
     const bool is_word = type.kind == TypeKind::Integer || type.kind == TypeKind::Pointer;
     if (is_word && type.element_bits != moved.measures.front().element_bits) {
       return plan_ioctl(type, last_argument(value, tokens), tokens, style, name_pointee);

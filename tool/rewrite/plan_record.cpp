@@ -205,6 +205,7 @@ class RecordPlanner {
   void note_new_type(const Member& member, const std::string& type) {
     const std::string& path = paths_.at(&member);
     plan_.uses_integer_types = true;
+    plan_.widens_arrays |= member.type.is_array();
     plan_.steps.push_back(
         text("make '{0}' {1}{2}", path, member.type.is_array() ? "an array of " : "", type));
     if (member.type.kind == TypeKind::Pointer) {

@@ -90,6 +90,13 @@ Error Proposer::propose(const Finding& finding, const Index& index, const Draft&
     return fail("an #if gives it to one side only");
   }
   if (finding.rule == "one-sided-header") return fail("the header exists on one side only");
+  for (const LayoutPair& sides : finding.layouts) {
+    if (sides.left->name != sides.right->name ||
+        sides.left->location.file() != sides.right->location.file()) {
+      return fail("{0} and {1} do not share one declaration of it", sides.left_label,
+                  sides.right_label);
+    }
+  }
   auto all = copies_of(finding, index);
   if (!all) return all.takeError();
 
@@ -115,6 +122,7 @@ Error Proposer::propose(const Finding& finding, const Index& index, const Draft&
     }
     append_new(fix.steps, planned->steps);
     append_new(fix.cautions, planned->cautions);
+    fix.widens_arrays |= planned->widens_arrays;
     fix.widens_macros |= planned->widens_macros;
   }
   return Error::success();
