@@ -46,8 +46,8 @@
 
         void *cookie; /* abiparity: waive RULE: the driver has a compat handler */
 
-    Above a record it serves only while a single member has a finding of that rule, so that it
-    never accepts a fault that is added later.
+    It waives one finding. Where it fits several, on one line or in the record below it, it waives
+    none, so that it never accepts a fault that is added later.
 
 - id: stale-baseline
   level: note

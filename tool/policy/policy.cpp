@@ -136,6 +136,21 @@ bool could_have_used(const Waiver& waiver, const std::vector<Interface>& interfa
   return sees_scopes && (coverage.all_headers || sees_subject(waiver, interfaces));
 }
 
+/// The finding that an unused waiver was probably meant for, in words.
+std::string describe_near_miss(const Waiver& waiver, const std::vector<Finding>& findings) {
+  const auto is_named = [&](llvm::StringRef name) {
+    return name == waiver.subject || name.ends_with(" " + waiver.subject);
+  };
+  for (const Finding& finding : findings) {
+    const bool is_near = is_named(finding.subject) ||
+                         llvm::any_of(finding.affects, [&](auto& it) { return is_named(it.name); });
+    if (!is_near || finding.level == Level::Note) continue;
+    return text("the nearest finding has the rule {0} and the subject '{1}'", finding.rule,
+                finding.subject);
+  }
+  return "";
+}
+
 /// Gives a finding for each waiver that is stale.
 std::vector<Finding> apply_spec_waivers(const Spec& spec, const std::vector<Interface>& interfaces,
                                         const Coverage& coverage, const Report& report,
@@ -150,6 +165,7 @@ std::vector<Finding> apply_spec_waivers(const Spec& spec, const std::vector<Inte
     Finding& finding = stale.emplace_back(stale_waiver(waiver.location, report));
     finding.message = text("the waiver of {0} for '{1}' matches no finding", waiver.rule,
                            waiver.subject.empty() ? waiver.file : waiver.subject);
+    finding.cause = describe_near_miss(waiver, waiving.findings());
     finding.advice = "remove it, so that it cannot hide a later fault";
   }
   return stale;
@@ -182,7 +198,7 @@ std::vector<CommentedFile> commented_files(const std::vector<Interface>& interfa
 
 /// The findings on the comment's line, or else those of the record that opens there.
 std::vector<const Finding*> findings_under(const CommentWaiver& comment,
-                                           const std::vector<Finding>& findings, bool& on_line) {
+                                           const std::vector<Finding>& findings) {
   std::vector<const Finding*> here;
   std::vector<const Finding*> inside;
   for (const Finding& finding : findings) {
@@ -190,8 +206,7 @@ std::vector<const Finding*> findings_under(const CommentWaiver& comment,
     if (comment.targets(finding.location)) here.push_back(&finding);
     if (comment.targets(finding.subject_location)) inside.push_back(&finding);
   }
-  on_line = !here.empty();
-  return on_line ? here : inside;
+  return here.empty() ? inside : here;
 }
 
 /// Gives a finding if the comment waives nothing.
@@ -202,8 +217,7 @@ std::optional<Finding> apply_comment(const CommentWaiver& comment, bool may_be_s
     fault.message = "this comment waives nothing: " + comment.problem;
     return fault;
   }
-  bool on_line = false;
-  const auto findings = findings_under(comment, waiving.findings(), on_line);
+  const auto findings = findings_under(comment, waiving.findings());
   if (findings.empty()) {
     if (!may_be_stale) return {};
     fault = stale_waiver(comment.location, report);
@@ -211,13 +225,12 @@ std::optional<Finding> apply_comment(const CommentWaiver& comment, bool may_be_s
     fault.advice = "remove it, or move it to the line that the finding names";
     return fault;
   }
-  const auto same_member = [&](const Finding* other) {
-    return other->member == findings.front()->member;
+  const auto is_the_same = [&](const Finding* other) {
+    return other->subject == findings.front()->subject && other->member == findings.front()->member;
   };
-  if (!on_line && !llvm::all_of(findings, same_member)) {
-    fault.message = text("this comment waives nothing: several members of '{0}' have a {1} finding",
-                         findings.front()->subject, comment.rule);
-    fault.advice = "a comment waives one finding; move it to the member that it is about";
+  if (!llvm::all_of(findings, is_the_same)) {
+    fault.message = text("this comment waives nothing: it fits several {0} findings", comment.rule);
+    fault.advice = "give each member a line and a comment of its own, or waive them in a spec";
     return fault;
   }
   for (const Finding* finding : findings) waiving.waive(*finding, {}, comment.reason);

@@ -25,6 +25,14 @@ Error any_text(std::string& value) {
   return is_null ? fail("the value is empty") : Error::success();
 }
 
+/// A block scalar's lines become one.
+Error a_sentence(std::string& value) {
+  llvm::SmallVector<StringRef> words;
+  llvm::SplitString(value, words);
+  value = llvm::join(words, " ");
+  return any_text(value);
+}
+
 Error a_flag(std::string& value) {
   // The compiler would take "-DA -DB" for one odd definition of A, and leave B undefined.
   if (llvm::Regex(" -[-A-Za-z]").match(value) && !StringRef(value).contains('"')) {
@@ -223,7 +231,7 @@ struct MappingTraits<Waiver> {
     map_checked<a_glob>(io, "file", waiver.file);
     map_checked<a_pair>(io, "pairs", waiver.scopes);
     map_checked<an_abi>(io, "abis", waiver.scopes);
-    map_checked<any_text>(io, "reason", waiver.reason);
+    map_checked<a_sentence>(io, "reason", waiver.reason);
   }
 };
 

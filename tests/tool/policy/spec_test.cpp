@@ -145,6 +145,21 @@ TEST_F(Waivers, AreStaleOnlyInARunThatCouldHaveUsedThem) {
   EXPECT_EQ(findings(mended, waiving("rule: implicit-padding, subject: struct meter")), Words{});
 }
 
+TEST_F(Waivers, ThatMissPointToTheNearestFinding) {
+  const std::string header = tail_padded + "#define READ _IOR(1, 1, struct meter)\n";
+  for (const char* keys :
+       {"rule: tail-padding, subject: meter", "rule: ioctl-number, subject: READ"}) {
+    EXPECT_TRUE(contains(check(header, waiving(keys)).out,
+                         "has the rule tail-padding and the subject 'struct meter'"));
+  }
+}
+
+TEST_F(Waivers, TakeAReasonOfSeveralLines) {
+  const std::string spec =
+      head + "waivers:\n- rule: tail-padding\n  file: a.h\n  reason: |\n    Too\n    old.\n";
+  EXPECT_TRUE(contains(check(tail_padded, spec).out, "\"Too old.\""));
+}
+
 TEST_F(Waivers, ServeDriftToo) {
   folder.write("old/a.h", "#define MAGIC 4\n#define OTHER 1\n");
   folder.write("new/a.h", "#define MAGIC 8\n#define OTHER 1\n");
@@ -180,7 +195,7 @@ TEST_F(Comments, ThatWaiveNothingAreReported) {
       {"waive member-width", "a waiver needs a reason"},
       {"waive member-widht: old", "did you mean 'member-width'?"},
       {"ignore", "it must read"},
-      {"waive member-width: both", "several members"},
+      {"waive member-width: both", "it fits several"},
       {"waive tail-padding: old", "matches no finding"},
   };
   for (const auto& [words, message] : comments) {
@@ -188,6 +203,11 @@ TEST_F(Comments, ThatWaiveNothingAreReported) {
     EXPECT_TRUE(contains(outcome.out, message));
     EXPECT_TRUE(llvm::is_contained(findings_in(outcome), in_finding)) << words;
   }
+}
+
+TEST_F(Comments, AcceptNoSecondFaultOnTheirLine) {
+  EXPECT_EQ(check("struct s {\nlong a, b; // abiparity: waive member-width: old\n};", head).status,
+            1);
 }
 
 TEST_F(Comments, InAStringAreNoWaivers) {
