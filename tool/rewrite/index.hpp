@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 
 #include "model/finding.hpp"
@@ -43,11 +44,13 @@ class Index {
   const Constant* constant(const Abi* abi, const Subject& subject) const {
     return find(constants_, {abi, subject.name, subject.file});
   }
+  bool has_header(std::string_view name) const { return headers_.contains(name); }
 
  private:
   using Key = std::tuple<const Abi*, std::string_view, std::string_view>;
 
   void add(const Abi* abi, const Unit& unit) {
+    headers_.insert(unit.header);
     for (const RecordPtr& record : unit.records) {
       records_.try_emplace({abi, record->name, record->location.file()}, record);
     }
@@ -62,6 +65,7 @@ class Index {
     return found == map.end() ? nullptr : found->second;
   }
 
+  std::set<std::string_view> headers_;
   std::map<Key, RecordPtr> records_;
   std::map<Key, const Constant*> constants_;
 };

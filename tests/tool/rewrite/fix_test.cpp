@@ -175,6 +175,15 @@ TEST_F(Fix, DropsOnlyTheFixThatBreaksAnotherHeader) {
   EXPECT_TRUE(contains(read("all/a.h"), "struct two { long b; };"));
 }
 
+TEST_F(Fix, LeavesAHeaderFromASystemFolder) {
+  const std::string theirs = "struct theirs { long a; };\n";
+  write("vendor/theirs.h", theirs);
+  EXPECT_TRUE(contains(reason_to_leave("#include <theirs.h>\nstruct s { struct theirs t; };\n",
+                                       {"--", "-isystem", "vendor"}),
+                       "someone else's header"));
+  EXPECT_EQ(read("vendor/theirs.h"), theirs);
+}
+
 TEST_F(Fix, LeavesWhatAWaiverAccepts) {
   write(".abiparity.yaml",
         "schema: 1\nwaivers: [{rule: tail-padding, subject: struct tank, reason: released}]\n");

@@ -93,20 +93,22 @@ TEST_F(Twins, AClaimThatCannotBeCheckedFails) {
 
 const Words every_abi = {"--pair",
                          "i386:x86_64,x32:x86_64,arm:aarch64,ppc:ppc64,i386:ppc64le,mips:mips64,"
-                         "mipsel:mips64el,sparc:sparc64,riscv32:riscv64,s390:s390x"};
+                         "mipsn32:mips64,mipsel:mips64el,sparc:sparc64,riscv32:riscv64,s390:s390x"};
 
 using SlowTwins = Twins;
 
 TEST_F(SlowTwins, Pmu64sWireTypesAreTheKernelsOnEveryAbi) {
-  const Outcome outcome =
-      abiparity(Words{"check", "--spec", source_path("abi-specs/pmu64.yaml")} + every_abi);
+  // Debian keeps n32's C++ headers with those of mips64.
+  const Outcome sysroot = run({"sh", "-ec", R"(mkdir -p n32/include/c++
+    cp -rs /usr/mips64-linux-gnuabin32/include/* n32/include
+    cp -rs /usr/mips64-linux-gnuabi64/include/c++/12 n32/include/c++
+    cd n32/include/c++/12 && cp -r mips64-linux-gnuabi64/n32 mips64-linux-gnuabin32)"});
+  if (sysroot.status != 0) GTEST_SKIP() << sysroot.err;
+  const Outcome outcome = abiparity(
+      Words{"check", "--spec", source_path("abi-specs/pmu64.yaml"), "--sysroot", "mipsn32=n32"} +
+      every_abi);
   if (contains(outcome.out, "install lib")) GTEST_SKIP() << outcome.out;
   EXPECT_TRUE(succeeds(outcome));
-  // Debian keeps n32's C++ headers with those of mips64.
-  const std::string cxx = "/usr/mips64-linux-gnuabi64/include/c++/12";
-  EXPECT_TRUE(succeeds(
-      abiparity({"check", "--spec", source_path("abi-specs/pmu64.yaml"), "--pair", "mipsn32:mips64",
-                 "--", "-isystem", cxx, "-isystem", cxx + "/mips64-linux-gnuabi64/n32"})));
 }
 
 TEST_F(SlowTwins, AMistakeInPmu64sWireTypesFails) {
