@@ -91,8 +91,8 @@
   level: review
   summary: A member has another type of the same size
   explanation: |
-    It is for review if the bytes may read differently: another signedness, byte order, element size
-    or kind of value. Another spelling of the same type is compatible.
+    It is for review if the bytes may read differently: another signedness, byte order, element size,
+    pointed-to type or kind of value. Another spelling of the same type is compatible.
 
 - id: record-realigned
   level: review

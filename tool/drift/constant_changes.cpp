@@ -140,6 +140,11 @@ class ConstantChanges {
       report(pair, {"ioctl-retyped", kReview,
                     text("ioctl '{0}' keeps its number, but passes {1} instead of {2}",
                          pair.after->name, is.spelling, was.spelling)});
+      // Where the old record is gone, the new one is its next version under another name.
+      const auto is_old = [&](const RecordPtr& gone) { return gone->name == was.record->name; };
+      if (was.record && is.record && llvm::any_of(matching_.records.removed, is_old)) {
+        blame(records_.compare(was.record, is.record), {pair.after->name, "keeps its number"});
+      }
     }
   }
 

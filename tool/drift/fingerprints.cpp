@@ -14,7 +14,7 @@ llvm::hash_code Fingerprints::of(const std::vector<Member>& members) {
   for (const Member& member : members) {
     const Type& type = member.type;
     hash = llvm::hash_combine(hash, member.name, member.bit_offset, member.bit_size, type.spelling,
-                              type.kind, type.is_signed, type.element_bits,
+                              type.canonical, type.kind, type.is_signed, type.element_bits,
                               llvm::hash_combine_range(type.extents.begin(), type.extents.end()),
                               of(member.members), type.record ? of(*type.record) : 0);
   }

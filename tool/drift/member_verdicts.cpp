@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "drift/name_words.hpp"
 #include "model/layout.hpp"
 #include "support/error.hpp"
 
@@ -21,6 +22,15 @@ bool is_whole_number(const Type& type) {
   return type.kind == TypeKind::Integer || type.kind == TypeKind::Enum;
 }
 
+/// Without qualifiers; empty where it says nothing of what is there.
+std::vector<llvm::StringRef> pointee_words(const Type& pointer) {
+  std::vector<llvm::StringRef> words = identifiers_in(pointer.canonical);
+  llvm::erase_if(words, [](llvm::StringRef word) {
+    return llvm::is_contained({"const", "volatile", "restrict", "void"}, word);
+  });
+  return words;
+}
+
 /// Why the same bytes may now read differently; empty if they cannot.
 llvm::StringRef change_of_meaning(const Type& before, const Type& after, const Abi& abi) {
   if (before.kind != after.kind && !(is_whole_number(before) && is_whole_number(after))) {
@@ -29,6 +39,11 @@ llvm::StringRef change_of_meaning(const Type& before, const Type& after, const A
   if (before.element_bits != after.element_bits) return "divided differently";
   if (before.extents.size() > 1 && after.extents.size() > 1 && before.extents != after.extents) {
     return "divided differently";
+  }
+  if (before.kind == TypeKind::Pointer) {
+    const auto was = pointee_words(before);
+    const auto is = pointee_words(after);
+    return was.empty() || is.empty() || was == is ? "" : "pointing at another type";
   }
   if (is_big_endian(before, abi) != is_big_endian(after, abi)) return "in another byte order";
   const bool is_bytes = before.is_array() && before.element_bits == 8;
@@ -99,8 +114,10 @@ std::optional<Verdict> MemberVerdicts::retyped(const Slot& old_slot, const Slot&
   const Type& was = old_slot.member->type;
   const Type& is = new_slot.member->type;
   if (old_slot.is_open) return std::nullopt;
+  // A typedef can change under an unchanged member.
+  const auto shown = was.spelling == is.spelling ? &Type::canonical : &Type::spelling;
   const std::string change =
-      text("{0} went from {1} to {2}", name_of(new_slot), was.spelling, is.spelling);
+      text("{0} went from {1} to {2}", name_of(new_slot), was.*shown, is.*shown);
   if (!keeps_named_type(old_slot)) {
     const llvm::StringRef why = was.is_aggregate() && is.is_aggregate()
                                     ? "another record"

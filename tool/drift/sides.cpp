@@ -36,8 +36,11 @@ Expected<Side> side_of(Request request) {
   const auto file = files.getBufferForFile(path, -1, false, /*IsVolatile=*/true);
   if (!file) return fail("cannot read '{0}': {1}", path, file.getError().message());
   const StringRef content = (*file)->getBuffer();
+  if (is_pipe && !content.empty() && !starts_like_snapshot(content)) {
+    return fail("'{0}' is a pipe, which can hold a snapshot but not a header", path);
+  }
   // An empty file is what an interrupted `dump > FILE` leaves.
-  if (!named_json && !is_pipe && !content.empty() && !starts_like_snapshot(content)) return side;
+  if (!named_json && !content.empty() && !starts_like_snapshot(content)) return side;
   auto snapshot = parse_snapshot(content, path);
   if (!snapshot) return snapshot.takeError();
   side.snapshot_path = path;

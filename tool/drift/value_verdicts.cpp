@@ -49,9 +49,9 @@ const std::vector<const Constant*>& ValueVerdicts::added_beside(const Constant& 
 
 /// FOO_ATTR_MAX_RATE in the middle of a list is an entry like its neighbours.
 bool ValueVerdicts::overtakes_an_entry(const Constant& before, const Constant& after) const {
-  if (!before.is_enumerator) return false;
   const bool is_alias = names_.contains(before.definition);
-  if (counted_from_.contains(before.name) && !is_alias) return true;
+  if (!before.is_enumerator || is_alias) return false;
+  if (counted_from_.contains(before.name)) return true;
   return llvm::any_of(old_by_enumeration_.at(before.enumeration), [&](const Constant* other) {
     return other->value > before.value && other->value <= after.value && !names_an_end(other->name);
   });

@@ -44,9 +44,9 @@ TEST_F(SlowLinux, From61To612) {
        }) {
     EXPECT_NE(lines.find(std::string("\n") + line), std::string::npos) << line;
   }
-  for (const char* name :
-       {"linux/perf_event.h", "struct statx", "linux/version.h", "asm/unistd_64.h", "NSIGSEGV",
-        "HSA_CAP_RESERVED", "__NFT_META_IIFTYPE", "struct snd_pcm_hw_params"}) {
+  for (const char* name : {"linux/perf_event.h", "struct statx", "linux/version.h",
+                           "asm/unistd_64.h", "NSIGSEGV", "SOF_TIMESTAMPING_LAST",
+                           "HSA_CAP_RESERVED", "__NFT_META_IIFTYPE", "struct snd_pcm_hw_params"}) {
     EXPECT_FALSE(not_compatible.contains(name)) << name;
   }
   for (const char* name : {"UFFD_API_RANGE_IOCTLS", "AUTOFS_PROTO_SUBVERSION", "SOF_ABI_PATCH",
