@@ -19,7 +19,7 @@ std::optional<T> parse_integer(std::string_view text, int base = 10) {
   }
   T value{};
   const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value, base);
+  const auto [stop, error] = std::from_chars(text.data(), end, value, base);  // NOLINT: bounded
   if (error != std::errc{} || stop != end) return std::nullopt;
   return value;
 }

@@ -56,7 +56,7 @@ if(NOT CMAKE_CROSSCOMPILING)
   add_test(NAME shim.kernel.slow COMMAND pmu64_kernel_tests --gtest_filter=*Slow*)
   add_shim_tests(pmu64_perf_names_test perf_names_test.cpp)
   add_test(NAME shim.perf_names COMMAND pmu64_perf_names_test)
-  set_tests_properties(shim.kernel.slow PROPERTIES LABELS slow)
+  set_tests_properties(shim.kernel.slow shim.perf_names PROPERTIES LABELS slow)
   if(PMU64_BUILD_MONITOR)
     add_test(NAME shim.programs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs_test.sh
                                         $<TARGET_FILE_DIR:pmu64_monitor>)
