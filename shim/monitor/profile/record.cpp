@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 
@@ -20,7 +21,9 @@ namespace field = wire::sample_field;
 namespace flag = wire::attr_flag;
 
 // A monitor that is killed outright loses no more than this.
-constexpr std::int32_t max_round_ms = 1000;
+constexpr std::chrono::seconds max_round_time{1};
+// Ending a round costs a write, so one spans many drains. Readers hold two rounds in memory.
+constexpr std::uint64_t round_bytes = std::uint64_t{1024} * 1024;
 
 std::vector<EventGroup> parse_all(const std::vector<std::string>& lists) {
   std::vector<EventGroup> groups;
@@ -99,6 +102,7 @@ class Recorder {
   void drain() {
     const auto drained = sampler_.drain([this](Record record) {
       samples_ += record.type() == wire::record_type::sample ? 1 : 0;
+      bytes_ += record.size();
       writer_.add(record);
     });
     if (!drained) warn(drained.error().message());
@@ -124,9 +128,7 @@ class Recorder {
   }
 
   Result<void> run(Workload& workload) {
-    while (!workload.wait(max_round_ms, sampler_.descriptor())) {
-      sampler_.wait(0).value();
-      drain();
+    while (!drain_for_a_round(workload)) {
       if (auto written = writer_.end_round(); !written) return written;
     }
     sampler_.disable().value();
@@ -136,9 +138,24 @@ class Recorder {
   }
 
  private:
+  // True once the watching is over.
+  bool drain_for_a_round(Workload& workload) {
+    using std::chrono::steady_clock;
+    const auto deadline = steady_clock::now() + max_round_time;
+    for (const std::uint64_t start = bytes_; bytes_ - start < round_bytes;) {
+      const auto left = ceil<std::chrono::milliseconds>(deadline - steady_clock::now()).count();
+      if (left <= 0) break;
+      if (workload.wait(static_cast<std::int32_t>(left), sampler_.descriptor())) return true;
+      sampler_.wait(0).value();
+      drain();
+    }
+    return false;
+  }
+
   Sampler& sampler_;
   PerfDataWriter& writer_;
   std::uint64_t samples_ = 0;
+  std::uint64_t bytes_ = 0;
 };
 
 }  // namespace
