@@ -4,17 +4,16 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include <cstdlib>
+#include <algorithm>
 
 #include "drift/member_verdicts.hpp"
+#include "model/constant.hpp"
 #include "support/error.hpp"
 
 namespace abiparity {
 namespace {
 
-std::int64_t distance_moved(const Slot& slot) {
-  return static_cast<std::int64_t>(slot.partner->begin - slot.begin);
-}
+Value distance_moved(const Slot& slot) { return Value{slot.partner->begin} - Value{slot.begin}; }
 
 bool has_twin(const Slot& padding, const std::vector<Slot>& others) {
   return llvm::any_of(others, [&](const Slot& other) {
@@ -50,9 +49,9 @@ bool changed_size(const Slot& slot, const SlotPairs& slots) {
 }
 
 std::string describe_run(llvm::ArrayRef<const Slot*> run) {
-  const std::int64_t distance = distance_moved(*run.front());
+  const Value distance = distance_moved(*run.front());
   const std::string how =
-      text("{0} {1}", describe_bits(static_cast<std::uint64_t>(std::abs(distance))),
+      text("{0} {1}", describe_bits(static_cast<std::uint64_t>(std::max(distance, -distance))),
            distance > 0 ? "later" : "earlier");
   const std::string& first = run.front()->path;
   const std::string& last = run.back()->path;
@@ -67,7 +66,7 @@ std::vector<Shift> find_shifts(const SlotPairs& slots) {
   const auto inserted_before = insertions(slots);
   std::vector<Shift> shifts;
   const Slot* changed = nullptr;
-  std::int64_t last_distance = 0;
+  Value last_distance = 0;
   for (const Slot& slot : slots.before) {
     if (slot.is_open) {
       const bool resized_array =
@@ -76,7 +75,7 @@ std::vector<Shift> find_shifts(const SlotPairs& slots) {
       continue;
     }
     if (slot.partner) {
-      const std::int64_t distance = distance_moved(slot);
+      const Value distance = distance_moved(slot);
       const Slot* inserted = inserted_before.lookup(slot.partner);
       if (distance != 0 && distance != last_distance) {
         if (inserted && is_better_culprit(*inserted, changed)) {
