@@ -25,3 +25,4 @@ add_custom_command(
 
 abiparity_add_part(abi SOURCES catalog.cpp resources.cpp resource_table.cpp rule_catalog.cpp
                    USES model)
+set_source_files_properties(resource_table.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -22,13 +22,8 @@ int run(std::span<char*> arguments) {
       "Exit status: 0 all clear, 1 a finding fails, 2 wrong usage or something unchecked.");
   program.require_subcommand(0, 1);
   const Command commands[] = {
-      add_check(program),
-      add_dump(program),
-      add_drift(program),
-      add_fix(program),
-      add_gen(program),
-      add_explain(program),
-      add_abis(program),
+      add_check(program), add_dump(program),    add_drift(program), add_fix(program),
+      add_gen(program),   add_explain(program), add_abis(program),
   };
 
   const auto dashes = std::ranges::find(arguments, std::string_view("--"));

@@ -205,11 +205,13 @@ void Journal::PragmaDirective(SourceLocation location, clang::PragmaIntroducerKi
 }
 
 void Journal::count_expanded(std::uint64_t tokens) {
-  if (expansion_ && (expansion_->tokens += tokens) > limits::expanded_tokens_per_constant) {
+  totals_.expanded_tokens += tokens;
+  if (expansion_) expansion_->tokens += tokens;
+  if (expansion_ && expansion_->tokens > limits::expanded_tokens_per_constant) {
     give_up(text("the macro '{0}' expands to more than the limit of {1:N} tokens",
                  expansion_->macro, limits::expanded_tokens_per_constant));
   }
-  if ((totals_.expanded_tokens += tokens) > limits::expanded_tokens_per_header) {
+  if (totals_.expanded_tokens > limits::expanded_tokens_per_header) {
     give_up(text("its macros expand to more than the limit of {0:N} tokens",
                  limits::expanded_tokens_per_header));
   }

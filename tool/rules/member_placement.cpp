@@ -50,12 +50,6 @@ void check_bit_field(RecordComparison& record, const FieldPair& field) {
   record.has_shifting_error = true;
 }
 
-/// The member that gives an aggregate its alignment.
-const Member& most_aligned(const Member& member) {
-  if (member.members.empty()) return member;
-  return most_aligned(*std::ranges::max_element(member.members, {}, &Member::align));
-}
-
 }  // namespace
 
 void check_member_placement(RecordComparison& record, const FieldPair& field) {
@@ -79,7 +73,7 @@ void check_member_placement(RecordComparison& record, const FieldPair& field) {
       kernel.type.is_flexible() ? "flexible-array-offset" : "member-alignment", Level::Error,
       &field, text("{0} is at {1}", record.quote(field), contrast_offsets(record, field)));
   finding.cause =
-      text("'{0}' is aligned to {1} on {2} and to {3} on {4}", most_aligned(kernel).type.spelling,
+      text("'{0}' is aligned to {1} on {2} and to {3} on {4}", most_aligned(&kernel)->type.spelling,
            user.align, record.check.user.name, kernel.align, record.check.kernel.name);
   finding.advice = text("add {0} bytes of explicit padding before it",
                         (std::max(on_user, on_kernel) - earliest) / 8);

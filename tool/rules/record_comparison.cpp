@@ -80,6 +80,13 @@ Causes compare_records(PairCheck& check, const RecordPtr& user, const RecordPtr&
   return std::move(record.causes);
 }
 
+const Member* most_aligned(const Member* member) {
+  while (!member->members.empty()) {
+    member = &*std::ranges::max_element(member->members, {}, &Member::align);
+  }
+  return member;
+}
+
 std::string fixed_width_for(const Type& type) {
   return type.is_signed && type.kind == TypeKind::Integer ? "__s64" : "__u64";
 }

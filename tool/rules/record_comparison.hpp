@@ -48,6 +48,9 @@ bool check_padded_pointer(RecordComparison& record, const FieldPair& field);
 
 void check_implicit_padding(PairCheck& check, const RecordPtr& user, const RecordPtr& kernel);
 
+/// The member that gives an aggregate without a name its alignment; any other member itself.
+const Member* most_aligned(const Member* member);
+
 /// The fixed-width type to put in a member's place.
 std::string fixed_width_for(const Type& type);
 

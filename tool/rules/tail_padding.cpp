@@ -47,9 +47,7 @@ void check_tail(RecordComparison& record, const FieldPair* field, const Extent& 
 
   const Member* widest = &*std::ranges::max_element(kernel.members, {}, &Member::align);
   const bool by_attribute = widest->align < kernel.align;
-  while (!widest->members.empty()) {
-    widest = &*std::ranges::max_element(widest->members, {}, &Member::align);
-  }
+  widest = most_aligned(widest);
   finding.cause =
       text("{0} is aligned to {1} on {2} and to {3} on {4}",
            by_attribute ? "it" : text("'{0}' ({1})", widest->name, widest->type.spelling),
