@@ -33,19 +33,19 @@ std::string describe(const Constant& before, const Constant& after) {
   return text("goes from {0} to {1}", to_hex(before.value), to_hex(after.value));
 }
 
-const Record& item(const RecordPtr& record) { return *record; }
-const Constant& item(const Constant& constant) { return constant; }
+const Record* item(const RecordPtr& record) { return record.get(); }
+const Constant* item(const Constant& constant) { return &constant; }
 
 template <typename T>
 void compare(const std::vector<T>& before, const std::vector<T>& after, Change blank,
              std::vector<Change>& changes) {
   llvm::StringMap<const T*> by_name;
-  for (const T& entry : after) by_name[item(entry).name] = &entry;
+  for (const T& entry : after) by_name[item(entry)->name] = &entry;
   for (const T& entry : before) {
-    const T* now = by_name.lookup(item(entry).name);
-    blank.words = now ? describe(item(entry), item(*now)) : "is gone";
+    const T* now = by_name.lookup(item(entry)->name);
+    blank.words = now ? describe(*item(entry), *item(*now)) : "is gone";
     if (blank.words.empty()) continue;
-    blank.subject = {item(entry).name, item(entry).location.file()};
+    blank.subject = {item(entry)->name, item(entry)->location.file()};
     changes.push_back(blank);
   }
 }

@@ -21,7 +21,22 @@ bool opens_function(const Tokens& tokens, std::size_t index) {
   return true;
 }
 
+bool opens_positional_list(const Tokens& tokens, std::size_t index) {
+  if (tokens[index].text != "{") return false;
+  const std::string_view before = tokens[index - 1].text;
+  if (before != "=" && before != ")" && !tokens[index].in_directive) return false;
+  const TokenRange list{index, tokens.closing(index)};
+  return tokens.contains(list, ",") && !tokens.contains(list, ";") && !tokens.contains(list, "=");
+}
+
 }  // namespace
+
+bool MemberUses::File::names(const Record& record, const std::set<std::string>& holders) const {
+  const auto is_named = [&](const std::string& type) {
+    return content.find(bare_name(type)) != std::string::npos;
+  };
+  return is_named(record.name) || llvm::any_of(holders, is_named);
+}
 
 MemberUses::MemberUses(const Request& request, const Abi& abi) {
   const HeaderSet set = llvm::cantFail(find_headers(request, abi));
@@ -66,7 +81,13 @@ void MemberUses::add(const std::string& name, llvm::StringRef content) {
     const std::size_t end = tokens.closing(index);
     collect({std::exchange(index, end), end}, false);
   }
-  if (!entry->second.uses.empty()) entry->second.content = content;
+  for (std::size_t index = 0; index < tokens.size(); ++index) {
+    if (!opens_positional_list(tokens, index)) continue;
+    entry->second.initializer_line = tokens.line_number(tokens[index].offset);
+    break;
+  }
+  if (!entry->second.uses.empty() || entry->second.initializer_line != 0)
+    entry->second.content = content;
 }
 
 std::optional<std::string> MemberUses::find(const Record& record, const std::string& member,
@@ -75,16 +96,24 @@ std::optional<std::string> MemberUses::find(const Record& record, const std::str
   add(record.location.file(), record.location.source->content);
   for (const auto& [name, file] : files_) {
     const bool is_home = name == record.location.file();
-    const auto is_named = [&content = file.content](const std::string& type) {
-      return content.find(bare_name(type)) != std::string::npos;
-    };
     for (const Use& use : file.uses) {
       if (use.name != member || (use.in_macro && !in_macros_too)) continue;
       const bool in_method = is_home && !is_c_record(record);
       if (!use.is_selected && !in_method) continue;
-      if (is_home || is_named(record.name) || llvm::any_of(holders, is_named)) {
+      if (is_home || file.names(record, holders)) {
         return text("the {0} at {1}:{2}", use.in_macro ? "macro" : "function", name, use.line);
       }
+    }
+  }
+  return {};
+}
+
+std::optional<std::string> MemberUses::find_initializer(const Record& record,
+                                                        const std::set<std::string>& holders) {
+  add(record.location.file(), record.location.source->content);
+  for (const auto& [name, file] : files_) {
+    if (file.initializer_line != 0 && file.names(record, holders)) {
+      return text("{0}:{1}", name, file.initializer_line);
     }
   }
   return {};

@@ -19,6 +19,9 @@ class MemberUses {
   /// "the function at a.h:12". Another file counts only if it names the record or one of `holders`.
   std::optional<std::string> find(const Record& record, const std::string& member,
                                   const std::set<std::string>& holders, bool in_macros_too);
+  /// "a.h:12", for a list of values without designators in such a file.
+  std::optional<std::string> find_initializer(const Record& record,
+                                              const std::set<std::string>& holders);
 
  private:
   struct Use {
@@ -31,6 +34,10 @@ class MemberUses {
   struct File {
     std::string content;
     std::vector<Use> uses;
+    /// 0 if there is none.
+    std::size_t initializer_line = 0;
+
+    bool names(const Record& record, const std::set<std::string>& holders) const;
   };
 
   void add(const std::string& name, llvm::StringRef content);

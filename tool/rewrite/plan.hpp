@@ -19,6 +19,8 @@ struct Plan {
   /// The header's macros now count in 64-bit words, so all its arrays of words must be mended.
   bool widens_macros = false;
   bool widens_arrays = false;
+  /// A new member stands before an old one.
+  bool shifts_initializers = false;
   /// Members that the same code would now read differently, each with whether it was a pointer.
   /// The others are bitmaps.
   std::vector<std::pair<std::string, bool>> reinterpreted;
@@ -33,8 +35,9 @@ struct RecordSides {
 // A planner fails with the reason why the subject is better left alone.
 
 /// Widens, aligns and pads the members of `sides.front().kept`; `tokens` is its file.
+/// With a reason `against_padding`, alignment alone moves the members.
 Expected<Plan> plan_record(const std::vector<RecordSides>& sides, const Tokens& tokens,
-                           const HeaderStyle& style);
+                           const HeaderStyle& style, std::string against_padding = "");
 
 /// Keeps the 64-bit branch of each test of the word size that shapes the record, if there is one.
 std::optional<Plan> plan_conditionals(const RecordSides& sides, const Tokens& tokens);

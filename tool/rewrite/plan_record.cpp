@@ -35,8 +35,12 @@ std::string quoted_list(const std::vector<std::string>& names) {
 
 class RecordPlanner {
  public:
-  RecordPlanner(const Record& record, const Tokens& tokens, const HeaderStyle& style)
-      : record_(record), tokens_(tokens), style_(style) {
+  RecordPlanner(const Record& record, const Tokens& tokens, const HeaderStyle& style,
+                std::string against_padding)
+      : record_(record),
+        tokens_(tokens),
+        style_(style),
+        against_padding_(std::move(against_padding)) {
     for (const Field& field : flatten(record)) paths_[field.member] = field.path;
   }
 
@@ -72,7 +76,9 @@ class RecordPlanner {
     if (Expected<bool> aligned = mend_body(body); !aligned) return aligned.takeError();
     if (!aligned_.empty()) plan_.steps.push_back("align " + quoted_list(aligned_));
     llvm::append_range(plan_.steps, padding_steps_);
+    if (skips_padding_) plan_.cautions.push_back("its padding stays implicit: " + against_padding_);
     if (!inner_pads_.empty()) {
+      plan_.shifts_initializers = true;
       plan_.cautions.push_back("initializers without designators must now allow for " +
                                quoted_list(inner_pads_));
     }
@@ -193,6 +199,7 @@ class RecordPlanner {
     const bool is_plain = is_pointer || member.type.kind == TypeKind::Integer;
     if (!is_plain || member.type.element_bits > 64 || tokens_.contains(whole, "_Atomic") ||
         llvm::StringRef(member.type.spelling).contains("atomic") ||
+        (member.type.is_array() && tokens_.contains(declaration.specifiers, "<")) ||
         tokens_.contains(declaration.specifiers, "{") ||
         tokens_.contains(declaration.specifiers, "&") ||
         (is_pointer && (tokens_.contains(whole, "=") || tokens_.contains(whole, "{")))) {
@@ -281,6 +288,10 @@ class RecordPlanner {
     }
     const std::uint64_t begin = llvm::divideCeil(begin_bit, 8);
     if (previous.is_base || end_bit % 8 != 0 || end_bit / 8 <= begin) return "";
+    if (!against_padding_.empty()) {
+      skips_padding_ = true;
+      return "";
+    }
     const std::uint64_t size = end_bit / 8 - begin;
     const std::string name = unused_name();
     const bool is_scalar = (size == 1 || size == 2 || size == 4) && begin % size == 0;
@@ -309,9 +320,10 @@ class RecordPlanner {
       plan_.splices.push_back({token.end(), 0, " " + pad});
       return;
     }
-    plan_.splices.push_back({token.next_line, 0,
-                             std::string(tokens_.indentation(previous.declaration_offset)) +
-                                 in_column_of(previous, pad) + style_.newline()});
+    plan_.splices.push_back(
+        {token.next_line, 0,
+         std::string(tokens_.indentation(is_inner ? next_offset : previous.declaration_offset)) +
+             in_column_of(previous, pad) + style_.newline()});
   }
 
   /// Spaces a declaration as its neighbour is spaced.
@@ -341,6 +353,8 @@ class RecordPlanner {
   const Record& record_;
   const Tokens& tokens_;
   const HeaderStyle& style_;
+  const std::string against_padding_;
+  bool skips_padding_ = false;
   std::map<const Member*, std::string> paths_;
   std::map<std::string, Needs> needs_;
   bool record_needs_alignment_ = false;
@@ -355,7 +369,7 @@ class RecordPlanner {
 }  // namespace
 
 Expected<Plan> plan_record(const std::vector<RecordSides>& sides, const Tokens& tokens,
-                           const HeaderStyle& style) {
+                           const HeaderStyle& style, std::string against_padding) {
   const Record& record = *sides.front().kept;
   if (record.is_template_instance) {
     return fail("it comes from a template, and an edit would change every other instance");
@@ -366,7 +380,14 @@ Expected<Plan> plan_record(const std::vector<RecordSides>& sides, const Tokens& 
       return fail("'{0}' comes from another file", field.path);
     }
   }
-  RecordPlanner planner(record, tokens, style);
+  for (const Directive& line : tokens.directives()) {
+    const std::size_t at = tokens[line.begin].offset;
+    if (line.name.starts_with("if") && record.location.offset < at &&
+        at < record.closing_brace_offset) {
+      against_padding = "an #if may give it other holes under other flags";
+    }
+  }
+  RecordPlanner planner(record, tokens, style, std::move(against_padding));
   for (const RecordSides& pair : sides) {
     if (Error error = planner.learn(pair)) return error;
   }

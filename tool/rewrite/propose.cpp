@@ -86,10 +86,16 @@ Expected<Plan> Proposer::plan(const Copies& copies, const Index& index, const He
   }
   if (std::optional<Plan> plan = plan_conditionals(sides.front(), tokens)) return std::move(*plan);
   Expected<Plan> plan = plan_record(sides, tokens, style);
-  if (!plan) return plan;
+  if (!plan || (!plan->shifts_initializers && plan->reinterpreted.empty())) return plan;
 
+  if (!uses_) uses_.emplace(request_, *kept_side(first));
+  if (const auto list = uses_->find_initializer(*sides.front().kept, fix.affects);
+      list && plan->shifts_initializers) {
+    plan = plan_record(sides, tokens, style,
+                       text("a new member could shift the initializer at {0}", *list));
+    if (!plan) return plan;
+  }
   for (const auto& [member, is_pointer] : plan->reinterpreted) {
-    if (!uses_) uses_.emplace(request_, *kept_side(first));
     const bool in_macros_too = is_pointer || !plan->widens_macros;
     if (const auto use = uses_->find(*sides.front().kept, member, fix.affects, in_macros_too)) {
       return fail("{0} uses '{1}', and would have to change with its type", *use, member);

@@ -135,6 +135,19 @@ TEST_F(Fix, UsesNoTypeThatTheHeaderCannotSee) {
   EXPECT_TRUE(succeeds(run({"gcc", "-fsyntax-only", "api.h"})));
 }
 
+TEST_F(Fix, AddsNoMemberThatWouldShiftAnInitializer) {
+  for (const char* list : {"static const struct s one = {1, 2};", "#define ONE {1, 2}"}) {
+    EXPECT_TRUE(contains(mended(kernel_types + "struct s { int a; __u64 b; };\n" + list + "\n"),
+                         "struct s { int a; __aligned_u64 b; };"));
+  }
+}
+
+TEST_F(Fix, KeepsThe64BitLayoutUnderOtherFlags) {
+  mended(kernel_types + "struct s {\nint a;\n#ifdef MORE\nint z;\n#endif\n__u64 b;\n};\n");
+  write("use.c", "#include \"api.h\"\n_Static_assert(sizeof(struct s) == 16, \"\");\n");
+  EXPECT_TRUE(succeeds(run({"gcc", "-DMORE", "-fsyntax-only", "use.c"})));
+}
+
 TEST_F(Fix, WidensConstants) {
   EXPECT_EQ(mended("#define NONE (~0UL)\n"), "#define NONE (~0ULL)\n");
 }
@@ -149,6 +162,7 @@ TEST_F(Fix, SaysWhyItLeavesSomething) {
   const std::pair<const char*, const char*> cases[] = {
       {"#define WORD(n) long n;\nstruct s { WORD(a) };", "inside a macro"},
       {"#include <sys/time.h>\nstruct s { struct timeval t; };", "someone else's header"},
+      {"#include <array>\nstruct s { std::array<long, 2> a; };", "no fixed-width integer"},
       {"struct s { long double d; };", "no fixed-width integer"},
       {"struct s { char *p; };\nstatic inline char f(struct s *s) { return s->p[0]; }",
        "the function at api.h:2 uses 'p'"},
