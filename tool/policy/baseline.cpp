@@ -77,7 +77,7 @@ std::vector<std::string> beyond(const BaselineEntry& seen,
     if (entry->level >= seen.level) scopes = without(scopes, entry->scopes);
     affects = without(affects, entry->affects);
   }
-  for (std::string& scope : scopes) scope = "on " + scope;
+  for (std::string& scope : scopes) scope.insert(0, "on ");
   for (const std::string& name : affects) scopes.push_back("in " + name);
   return scopes;
 }

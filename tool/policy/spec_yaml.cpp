@@ -43,6 +43,7 @@ Error a_flag(std::string& value) {
 
 Error a_glob(std::string& value) {
   if (Error error = any_text(value)) return error;
+  if (StringRef(value).contains("\u00a0")) return fail("'{0}' can match no name", value);
   if (Error error = llvm::GlobPattern::create(value).takeError()) {
     return fail("'{0}': {1}", value, toString(std::move(error)));
   }

@@ -1,4 +1,5 @@
 #include "check/findings.hpp"
+#include "support/error.hpp"
 
 namespace abiparity::test {
 namespace {
@@ -58,7 +59,7 @@ TEST_F(Baselines, FailANewFaultThatLiesBehindAListedOne) {
   };
   for (const auto& [listed, added] : growths) {
     accept("struct s { " + listed + " };");
-    EXPECT_EQ(check("struct s { " + listed + added + " };").status, 1) << listed << added;
+    EXPECT_EQ(check(text("struct s {{ {0} {1} };", listed, added)).status, 1) << listed << added;
   }
 }
 

@@ -1,4 +1,5 @@
 #include "check/findings.hpp"
+#include "support/error.hpp"
 
 namespace abiparity::test {
 namespace {
@@ -87,6 +88,7 @@ TEST_F(Specs, NameTheCauseAndLineOfAMistake) {
       {head + "flags: [-DA -DB]\n", ":3:9: '-DA -DB' is several flags"},
       {head + "headers: [b.h]\n", ":3:1: duplicated mapping key"},
       {head + "strict:\u00a0true\n", "no-break space"},
+      {head + "roles: [{record: struct\u00a0a}]\n", "no-break space"},
       {head + "---\nstrict: true\n", "a spec is one YAML document"},
       {head + "skip: " + std::string(100'000, '['), "levels deep"},
       {"schema: 1\nheaders: a.h\n", ":2:10: expected a list"},
@@ -199,7 +201,7 @@ TEST_F(Comments, ThatWaiveNothingAreReported) {
       {"waive tail-padding: old", "matches no finding"},
   };
   for (const auto& [words, message] : comments) {
-    const Outcome outcome = check("// abiparity: " + words + "\n" + two_pointers, head);
+    const Outcome outcome = check(text("// abiparity: {0}\n{1}", words, two_pointers), head);
     EXPECT_TRUE(contains(outcome.out, message));
     EXPECT_TRUE(llvm::is_contained(findings_in(outcome), in_finding)) << words;
   }
