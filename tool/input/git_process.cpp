@@ -39,6 +39,7 @@ Expected<std::unique_ptr<GitProcess>> GitProcess::start(const std::vector<std::s
   std::vector<std::string> words{"git"};
   llvm::append_range(words, arguments);
   std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
   for (std::string& word : words) pointers.push_back(word.data());
   pointers.push_back(nullptr);
 

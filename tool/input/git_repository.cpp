@@ -31,16 +31,18 @@ class Listing : public vfs::detail::DirIterImpl {
   static vfs::directory_iterator of(std::vector<vfs::directory_entry> entries) {
     auto listing = std::make_shared<Listing>();
     listing->rest_ = std::move(entries);
-    listing->increment();
+    listing->advance();
     return {listing};
   }
 
   std::error_code increment() override {
-    CurrentEntry = next_ < rest_.size() ? rest_[next_++] : vfs::directory_entry();
+    advance();
     return {};
   }
 
  private:
+  void advance() { CurrentEntry = next_ < rest_.size() ? rest_[next_++] : vfs::directory_entry(); }
+
   std::vector<vfs::directory_entry> rest_;
   std::size_t next_ = 0;
 };
