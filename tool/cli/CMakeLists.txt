@@ -21,8 +21,7 @@ target_link_libraries(abiparity PRIVATE
   abiparity_snapshot
   abiparity_rules)
 target_compile_definitions(abiparity PRIVATE ABIPARITY_VERSION="${PROJECT_VERSION}")
-target_precompile_headers(abiparity PRIVATE <CLI/CLI.hpp> <llvm/Support/FormatVariadic.h>)
-# CLI11 is compiled again in each file, so build time counts here. Not -O0: the linker would give
+# Mostly CLI11, where build time counts for more than speed. Not -O0: the linker would give
 # these files' copies of std::string's functions to Clang as well.
 target_compile_options(abiparity PRIVATE -O1)
 # Relocating Clang's tables at each start takes as long as parsing a header.

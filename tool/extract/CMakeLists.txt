@@ -16,7 +16,3 @@ endforeach()
 llvm_map_components_to_libnames(llvm_parts
   core frontendhlsl frontendopenmp mcparser option profiledata targetparser windowsdriver)
 target_link_libraries(abiparity_extract PRIVATE clangFrontend clangParse clangSema ${llvm_parts})
-
-target_precompile_headers(abiparity_extract PRIVATE
-  <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h> <clang/Parse/Parser.h>
-  <clang/Sema/Sema.h>)
