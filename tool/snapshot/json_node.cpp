@@ -9,7 +9,7 @@ namespace {
 namespace json = boost::json;
 
 /// Each nested anonymous member takes two levels, and Clang allows 256 of those.
-constexpr std::size_t kDeepestNesting = 600;
+constexpr std::size_t kDeepestJson = 600;
 }  // namespace
 
 JsonNode JsonNode::operator[](llvm::StringRef key) const& {
@@ -72,7 +72,7 @@ void JsonNode::expected(const std::string& what) const {
 
 std::shared_ptr<const json::value> parse_document(llvm::StringRef content) {
   json::parse_options options;
-  options.max_depth = kDeepestNesting;
+  options.max_depth = kDeepestJson;
   json::parser parser({}, options);
   parser.reset(json::make_shared_resource<json::monotonic_resource>());
   json::error_code error;
