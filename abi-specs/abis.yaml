@@ -9,6 +9,7 @@
 # cross_triple  Debian's cross packages install to /usr/TRIPLE/include
 # multiarch     a native or multiarch install uses /usr/include/MULTIARCH
 # multilib      the sub-folder of libstdc++'s headers, where the ABI is a compiler's second
+# cxx_triple    where those are, if not with the C headers of cross_triple
 # gcc           the compiler that the tests hold the ABI against
 # predicate     a preprocessor condition that is true on this ABI alone
 
@@ -145,6 +146,8 @@
   asm_guard: _ASM_BYTEORDER_H
   cross_triple: mips64-linux-gnuabin32
   multiarch: mips64-linux-gnuabin32
+  multilib: n32
+  cxx_triple: mips64-linux-gnuabi64
   c_package: libc6-dev-mipsn32-cross
   cxx_package: libn32stdc++-12-dev-mips64-cross
   gcc: mips64-linux-gnuabi64-gcc -mabi=n32

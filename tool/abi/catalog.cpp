@@ -21,6 +21,7 @@ struct llvm::yaml::MappingTraits<abiparity::Abi> {
     io.mapRequired("cross_triple", abi.cross_triple);
     io.mapRequired("multiarch", abi.multiarch);
     io.mapOptional("multilib", abi.multilib);
+    io.mapOptional("cxx_triple", abi.cxx_triple, abi.cross_triple);
     io.mapRequired("c_package", abi.c_package);
     io.mapRequired("cxx_package", abi.cxx_package);
     io.mapRequired("gcc", abi.gcc);

@@ -29,6 +29,16 @@ std::optional<StringRef> take_value(const Flags& flags, std::size_t& index, Stri
   return flags[++index];
 }
 
+Flags values_of(const Flags& flags, llvm::ArrayRef<StringRef> options) {
+  Flags values;
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    for (const StringRef option : options) {
+      if (const auto value = take_value(flags, i, option)) values.push_back(value->str());
+    }
+  }
+  return values;
+}
+
 Flags relevant_flags(const Flags& arguments, StringRef folder, llvm::vfs::FileSystem& files) {
   const auto located = [&](StringRef path) {
     return absolute_path(files, path.starts_with("/") ? path.str() : join_path(folder, path));
@@ -81,15 +91,9 @@ Error check_flags(const Flags& flags) {
   return Error::success();
 }
 
-Flags include_folders(const Flags& flags) {
-  Flags folders;
-  for (std::size_t i = 0; i < flags.size(); ++i) {
-    for (const StringRef option : folder_options) {
-      if (const auto folder = take_value(flags, i, option)) folders.push_back(folder->str());
-    }
-  }
-  return folders;
-}
+Flags include_folders(const Flags& flags) { return values_of(flags, folder_options); }
+
+Flags system_folders(const Flags& flags) { return values_of(flags, {"-isystem"}); }
 
 Expected<CompileCommands> CompileCommands::read(llvm::vfs::FileSystem& files, std::string path) {
   if (is_folder(files, path)) path = join_path(path, "compile_commands.json");

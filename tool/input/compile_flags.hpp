@@ -15,6 +15,9 @@ Error check_flags(const std::vector<std::string>& flags);
 /// The folders of -I, -isystem, -iquote and -idirafter.
 std::vector<std::string> include_folders(const std::vector<std::string>& flags);
 
+/// Those of -isystem alone.
+std::vector<std::string> system_folders(const std::vector<std::string>& flags);
+
 /// The flags of a compile_commands.json that bear on what a header means.
 class CompileCommands {
  public:

@@ -179,6 +179,19 @@ void name_headers(HeaderSet& set) {
   assign();
 }
 
+void find_vendor_folders(HeaderSet& set, llvm::vfs::FileSystem& files) {
+  std::set<std::string> folders;
+  const auto add_flags = [&](const std::vector<std::string>& flags) {
+    for (const auto& folder : system_folders(flags)) folders.insert(absolute_path(files, folder));
+  };
+  add_flags(set.flags);
+  for (const Header& header : set.headers) add_flags(header.flags);
+  for (const std::string& folder : folders) {
+    const auto is_inside = [&](const Header& header) { return path_below(header.path, folder); };
+    if (llvm::none_of(set.headers, is_inside)) set.vendor_folders.push_back(folder);
+  }
+}
+
 /// Hides the architecture's part of each tree that belongs to another one.
 void hide_other_architectures(HeaderSet& set, llvm::vfs::FileSystem& files) {
   std::set<std::string> folders;
@@ -281,6 +294,7 @@ Expected<HeaderSet> find_headers(const Request& request, const Abi& abi) {
   if (!is_skipped) return is_skipped.takeError();
   std::erase_if(set.headers, [&](const Header& header) { return (*is_skipped)(header.name); });
   std::erase_if(set.unchecked, [&](const Unchecked& entry) { return (*is_skipped)(entry.file); });
+  find_vendor_folders(set, *request.files);
   return set;
 }
 

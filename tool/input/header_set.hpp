@@ -53,6 +53,8 @@ struct HeaderSet {
   FileSystemPtr files;
   /// Folders of another architecture, which must not stand in for this one's.
   std::vector<std::string> hidden;
+  /// The folders of -isystem that hold no header that was asked for: someone else's.
+  std::vector<std::string> vendor_folders;
 
   /// Each takes an absolute path. A file outside every root has a null root.
   const Root* root_of(llvm::StringRef file) const;

@@ -52,8 +52,8 @@ SourceCache::Entry& SourceCache::entry(llvm::StringRef path) {
 bool SourceCache::is_foreign(llvm::StringRef path, llvm::StringRef name) const {
   const Root* root = set_.root_of(path);
   if (root && root->kind == Root::Kind::System) return !set_.system || is_libc_name(name);
-  return llvm::any_of(set_.cxx_folders,
-                      [&](llvm::StringRef folder) { return path_below(path, folder); });
+  const auto holds_it = [&](llvm::StringRef folder) { return path_below(path, folder); };
+  return llvm::any_of(set_.cxx_folders, holds_it) || llvm::any_of(set_.vendor_folders, holds_it);
 }
 
 llvm::ErrorOr<std::shared_ptr<const SourceFile>> SourceCache::source(llvm::StringRef path) {

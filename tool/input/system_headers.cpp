@@ -29,7 +29,7 @@ std::vector<std::string> find_cxx_folders(llvm::vfs::FileSystem& files, const st
     const llvm::StringRef name = llvm::sys::path::filename(entry->path());
     unsigned version = 0;
     if (name.split('.').first.getAsInteger(10, version) || version <= best_version) continue;
-    for (const std::string& folder : {join_path(entry->path(), abi.cross_triple),
+    for (const std::string& folder : {join_path(entry->path(), abi.cxx_triple),
                                       text("{0}/{1}/c++/{2}", include, abi.multiarch, name)}) {
       const std::string configuration = join_path(folder, abi.multilib);
       if (!files.exists(join_path(configuration, "bits/c++config.h"))) continue;
@@ -83,6 +83,7 @@ Expected<SystemHeaders> find_system_headers(const Request& request, const Abi& a
   const std::string cross = text("/usr/{0}/include", abi.cross_triple);
   if (!is_folder(files, cross + "/linux")) return native;
   SystemHeaders headers = headers_in(files, cross, abi);
+  headers.cxx_folders = find_cxx_folders(files, text("/usr/{0}/include", abi.cxx_triple), abi);
   if (headers.cxx_folders.empty()) headers.cxx_folders = native.cxx_folders;
   if (!files.exists(cross + "/stdlib.h")) llvm::append_range(headers.folders, native.folders);
   return headers;

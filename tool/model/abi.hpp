@@ -21,6 +21,7 @@ struct Abi {
   std::string cross_triple;
   std::string multiarch;
   std::string multilib;
+  std::string cxx_triple;
   std::string c_package;
   std::string cxx_package;
   std::string gcc;

@@ -12,7 +12,7 @@ struct SourceFile {
   std::string name;
   /// Where to open it: relative to the working folder when it lies below that, else absolute.
   std::string path;
-  /// Not the user's to mend: libc, or installed kernel headers outside --system.
+  /// Not the user's to mend: libc, -isystem, or installed kernel headers outside --system.
   bool foreign = false;
   /// The bytes as read, in any encoding. Empty when the file comes from a snapshot.
   std::string content;

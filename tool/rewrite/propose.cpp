@@ -13,19 +13,6 @@ const Location* location_of(const Index& index, const Abi* abi, const Subject& s
   return constant ? &constant->location : nullptr;
 }
 
-/// Also what the user marks with -isystem and does not name.
-bool is_foreign(const SourceFile& file, const Request& request, const Index& index) {
-  if (file.foreign || index.has_header(file.name)) return file.foreign;
-  const std::string path = absolute_path(*request.files, file.path);
-  for (const auto [at, flag] : llvm::enumerate(request.flags)) {
-    llvm::StringRef folder = flag;
-    if (!folder.consume_front("-isystem")) continue;
-    if (folder.empty() && at + 1 < request.flags.size()) folder = request.flags[at + 1];
-    if (path_below(path, absolute_path(*request.files, folder))) return true;
-  }
-  return false;
-}
-
 void append_new(std::vector<std::string>& to, const std::vector<std::string>& from) {
   for (const std::string& words : from) {
     if (!llvm::is_contained(to, words)) to.push_back(words);
@@ -51,7 +38,7 @@ Expected<std::vector<Proposer::Copies>> Proposer::copies_of(const Finding& findi
       return fail("{0} and {1} do not share one declaration of it", pair.user->name,
                   pair.kernel->name);
     }
-    if (is_foreign(*kept->source, request_, index) || is_foreign(*moved->source, request_, index)) {
+    if (kept->source->foreign || moved->source->foreign) {
       if (has_finding) return fail("it is declared in someone else's header");
       continue;
     }

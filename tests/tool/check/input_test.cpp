@@ -112,6 +112,13 @@ TEST_F(Input, AnIncludeRootComesBeforeTheSystem) {
   EXPECT_EQ(string(objects(outcome.json(), "findings").at(0), "file"), "linux/time_types.h");
 }
 
+TEST_F(Input, ASystemFolderIsSomeoneElses) {
+  write("vendor/v.h", "struct used { long n; };\nstruct unused { long n; };\n");
+  write("a.h", "#include <v.h>\nstruct a { struct used u; };\n");
+  EXPECT_EQ(check({"a.h", "--", "-isystem", "vendor"}), Words{"error member-width struct a.u all"});
+  EXPECT_EQ(check({"vendor", "--", "-isystem", "vendor"}).size(), 2);
+}
+
 TEST_F(Input, AbiInAFileName) {
   write("regs_arm.h", "struct r { int v; };\n");
   write("regs_aarch64.h", "struct r { long v; };\n");

@@ -98,15 +98,8 @@ const Words every_abi = {"--pair",
 using SlowTwins = Twins;
 
 TEST_F(SlowTwins, Pmu64sWireTypesAreTheKernelsOnEveryAbi) {
-  // Debian keeps n32's C++ headers with those of mips64.
-  const Outcome sysroot = run({"sh", "-ec", R"(mkdir -p n32/include/c++
-    cp -rs /usr/mips64-linux-gnuabin32/include/* n32/include
-    cp -rs /usr/mips64-linux-gnuabi64/include/c++/12 n32/include/c++
-    cd n32/include/c++/12 && cp -r mips64-linux-gnuabi64/n32 mips64-linux-gnuabin32)"});
-  if (sysroot.status != 0) GTEST_SKIP() << sysroot.err;
-  const Outcome outcome = abiparity(
-      Words{"check", "--spec", source_path("abi-specs/pmu64.yaml"), "--sysroot", "mipsn32=n32"} +
-      every_abi);
+  const Outcome outcome =
+      abiparity(Words{"check", "--spec", source_path("abi-specs/pmu64.yaml")} + every_abi);
   if (contains(outcome.out, "install lib")) GTEST_SKIP() << outcome.out;
   EXPECT_TRUE(succeeds(outcome));
 }
