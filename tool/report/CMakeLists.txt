@@ -3,5 +3,4 @@ abiparity_add_part(
   SOURCES byte_map.cpp details.cpp formats.cpp github.cpp html.cpp json.cpp layout_table.cpp
           markdown.cpp sarif.cpp summary.cpp text.cpp
   USES abi compare)
-set_source_files_properties(sarif.cpp PROPERTIES
-  COMPILE_DEFINITIONS ABIPARITY_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(abiparity_report PRIVATE ABIPARITY_VERSION="${PROJECT_VERSION}")

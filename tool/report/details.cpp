@@ -40,7 +40,6 @@ std::vector<Detail> details_of(const Finding& finding, std::size_t most) {
 }
 
 std::string plain_description(const Finding& finding) {
-  constexpr std::size_t most_listed = 10;
   std::string words = printable(finding.message);
   for (const Detail& detail : details_of(finding, most_listed)) {
     for (const std::string& line : detail.lines) {

@@ -20,7 +20,6 @@ using llvm::StringRef;
 
 /// With more findings than this, each starts folded.
 constexpr std::size_t most_unfolded = 12;
-constexpr std::size_t longest_quoted_line = 200;
 /// In bits. A narrower cell has its name in its tooltip alone.
 constexpr std::uint64_t narrowest_named_cell = 4;
 

@@ -13,7 +13,6 @@ using llvm::StringRef;
 
 /// GitHub refuses a comment of more than 65,536 characters.
 constexpr std::size_t most_bytes = 60'000;
-constexpr std::size_t most_listed = 10;
 
 std::string fence_for(StringRef content, std::size_t shortest) {
   std::string fence(shortest, '`');

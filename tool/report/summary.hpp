@@ -7,6 +7,10 @@
 
 namespace abiparity {
 
+/// Formats for people cut a longer list, and quote no longer line of source.
+inline constexpr std::size_t most_listed = 10;
+inline constexpr std::size_t longest_quoted_line = 200;
+
 /// "1 error", "2 errors".
 std::string count_of(std::size_t count, std::string_view noun);
 

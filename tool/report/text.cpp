@@ -10,9 +10,6 @@ namespace {
 
 using Colour = llvm::raw_ostream::Colors;
 
-constexpr std::size_t most_listed = 10;
-constexpr std::size_t longest_quoted_line = 200;
-
 class TextWriter {
  public:
   TextWriter(const Report& report, const ReportStyle& style, llvm::raw_ostream& out)

@@ -2,8 +2,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "input/paths.hpp"
-
 namespace abiparity {
 namespace {
 

@@ -1,3 +1,2 @@
 abiparity_add_tests(policy SOURCES baseline_test.cpp spec_test.cpp)
-set_source_files_properties(spec_test.cpp PROPERTIES
-  COMPILE_DEFINITIONS ABIPARITY_PROGRAM="$<TARGET_FILE:abiparity>")
+target_compile_definitions(policy_tests PRIVATE ABIPARITY_PROGRAM="$<TARGET_FILE:abiparity>")
