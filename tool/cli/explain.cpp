@@ -54,9 +54,10 @@ void visit_records(const Interface& interface, llvm::function_ref<void(const Rec
       for (const Type& type : constant.measures) add(type.record);
     }
   }
-  for (std::size_t next = 0; next < records.size(); ++next) {
-    visit(*records[next]);
-    for (const Field& field : flatten(*records[next])) add(field.member->type.record);
+  for (std::size_t next = 0; next < records.size();) {
+    const Record& record = *records[next++];
+    visit(record);
+    for (const Field& field : flatten(record)) add(field.member->type.record);
   }
 }
 

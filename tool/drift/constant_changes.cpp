@@ -71,10 +71,12 @@ class ConstantChanges {
     Verdict verdict = values_.judge(*pair.before, after);
 
     Roots roots = resized_records(pair);
-    if (!roots.empty()) {
+    const bool follows_size = !roots.empty();
+    if (!follows_size && verdict.level == kBreaking) roots = breaking_inputs(pair);
+    if (follows_size) {
       blame(roots, affected, after.is_ioctl ? kBreaking : kReview,
             text("that changes the {0} of {1}", after.is_ioctl ? "number" : "value", after.name));
-    } else if (verdict.level == kBreaking && !(roots = breaking_inputs(pair)).empty()) {
+    } else if (!roots.empty()) {
       blame(roots, affected);
     } else {
       Finding& finding = report(pair, std::move(verdict));

@@ -91,9 +91,11 @@ class TextWriter {
   /// The lines that the edits take away and add, as in a diff.
   void write_edits(const Finding& finding) {
     std::vector<std::string> rows;
+    std::string number;
     const auto add = [&](char mark, llvm::StringRef lines) {
       while (!lines.empty()) {
-        rows.push_back(text("{0} {1}", mark, lines.split('\n').first.rtrim('\r')));
+        rows.push_back(text("{0,-4} {1} {2}", std::exchange(number, ""), mark,
+                            lines.split('\n').first.rtrim('\r')));
         lines = lines.split('\n').second;
       }
     };
@@ -114,6 +116,7 @@ class TextWriter {
           (done == begin || content[done - 1] == '\n') && (lines.empty() || lines.ends_with('\n'));
       const std::size_t end = ends_line ? done : content.find('\n', done);
       if (std::exchange(path, first.path()) != first.path()) rows.push_back("in " + path + ":");
+      number = std::to_string(first.line) + ":";
       add('-', content.slice(begin, end));
       add('+', lines + content.slice(done, end).str());
     }

@@ -237,8 +237,8 @@ TEST_F(Fix, ShowsInTextOnlyWhatItHasProven) {
   const std::string shown = abiparity({"check", "api.h"}).out;
   EXPECT_TRUE(contains(shown, "add '__u32 reserved;' after 'valve'"));
   EXPECT_TRUE(contains(shown,
-                       "- \t__u64 level;\n         + \t__aligned_u64 level;\n"
-                       "         + \t__u32 reserved;\n\n"));
+                       "4:   - \t__u64 level;\n              + \t__aligned_u64 level;\n"
+                       "         6:   + \t__u32 reserved;\n\n"));
   EXPECT_FALSE(contains(abiparity({"check", "--no-fixes", "api.h"}).out, "reserved"));
   write("api.h", short_tail + "_Static_assert(_Alignof(struct tank) == _Alignof(__u64), \"\");\n");
   EXPECT_FALSE(contains(abiparity({"check", "--fixes", "api.h"}).out, "reserved"));
