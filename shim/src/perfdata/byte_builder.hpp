@@ -17,6 +17,7 @@ class ByteBuilder {
   Bytes bytes() const { return bytes_; }
   std::size_t size() const { return bytes_.size(); }
   void clear() { bytes_.clear(); }
+  void keep_first(std::size_t count) { bytes_.resize(count); }
 
   void put_bytes(Bytes bytes) { bytes_.insert(bytes_.end(), bytes.begin(), bytes.end()); }
   void put_zeros(std::size_t count) { bytes_.resize(bytes_.size() + count); }

@@ -123,8 +123,9 @@ struct PerfDataWriter::State {
 
   // Appends the features to records that end at `data_end`, and points the header at both.
   Result<void> seal(std::uint64_t data_end) {
-    written = data_end;
-    pending.clear();
+    // What stays of the pending records is written again: a failed write may have stored none.
+    written = std::min(written, data_end);
+    pending.keep_first(static_cast<std::size_t>(data_end - written));
     header.data.size = data_end - header.data.offset;
     Section section{data_end + features.size() * sizeof(Section), 0};
     for (const auto& [number, content] : features) {
