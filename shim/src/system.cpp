@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/auxv.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -24,6 +25,10 @@ std::atomic<std::uint32_t> forks{0};
 int or_errno(long result) { return result < 0 ? -errno : static_cast<int>(result); }
 
 }  // namespace
+
+#ifdef __i386__
+const std::uintptr_t system_call_stub = getauxval(AT_SYSINFO);
+#endif
 
 Mapping::Mapping(int descriptor, std::uint64_t offset, std::uint32_t size, bool writable) {
   [[maybe_unused]] static const int counting_forks =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sys/ioctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -78,8 +79,25 @@ Descriptor perf_event_open(wire::EventAttr& attr, std::int32_t thread, std::int3
 int control(int descriptor, std::uint32_t request, std::uintptr_t argument = 0);
 int control(int descriptor, std::uint32_t request, const void* argument);
 
-// Inline, because every return that follows a system call is mispredicted.
+#ifdef __i386__
+/// The kernel's own stub for system calls, or 0 where it maps none.
+extern const std::uintptr_t system_call_stub;
+#endif
+
+// Inline, because every return that follows a system call is mispredicted. On i386, where the stub
+// adds one more, it skips libc for the same reason.
 inline std::int32_t read(int descriptor, std::span<std::uint64_t> buffer) {
+#ifdef __i386__
+  if (system_call_stub != 0) [[likely]] {
+    std::int32_t result = SYS_read;
+    asm volatile("call *%1"
+                 : "+a"(result)
+                 : "rm"(system_call_stub), "b"(descriptor), "c"(buffer.data()),
+                   "d"(buffer.size_bytes())
+                 : "memory", "cc");
+    return result;
+  }
+#endif
   const auto size = ::read(descriptor, buffer.data(), buffer.size_bytes());
   return size < 0 ? -errno : static_cast<std::int32_t>(size);
 }
