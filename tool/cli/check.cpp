@@ -1,5 +1,7 @@
 #include "rules/check.hpp"
 
+#include <llvm/Support/BuryPointer.h>
+
 #include "abi/catalog.hpp"
 #include "cli/input_options.hpp"
 #include "cli/output_options.hpp"
@@ -75,6 +77,8 @@ struct CheckCommand {
       attach_fixes(*mending, report.findings);
     }
     report.findings = fold_by_subject(std::move(report.findings));
+    // Freeing the model piece by piece would only delay the exit.
+    llvm::BuryPointer(std::make_unique<std::vector<Interface>>(std::move(*interfaces)));
     return output.emit(report);
   }
 };

@@ -1,8 +1,8 @@
 #include "extract/batch.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Regex.h>
 
 #include <cstring>
 #include <map>
@@ -36,12 +36,30 @@ std::size_t count_unresolved(const Unit& unit) {
   return std::ranges::count(unit.constants, Validity::Unresolved, &Constant::validity);
 }
 
+bool starts_like_cxx(llvm::StringRef line) {
+  constexpr llvm::StringLiteral blank = " \t";
+  line = line.ltrim(blank);
+  if (line.consume_front("#")) {
+    line = line.ltrim(blank);
+    if (!line.consume_front("include")) return false;
+    line = line.ltrim(blank);
+    return line.consume_front("<") && line.ltrim("abcdefghijklmnopqrstuvwxyz_").starts_with(">");
+  }
+  if (line.consume_front("struct ")) {
+    line = line.drop_while([](char letter) { return llvm::isAlnum(letter) || letter == '_'; });
+    return line.ltrim(blank).starts_with(": ");
+  }
+  for (const llvm::StringRef word : {"namespace", "template", "class", "using", "constexpr",
+                                     "enum class", "public:", "extern \"C++\""}) {
+    if (line.consume_front(word))
+      return line.empty() || llvm::StringRef(" \t\r<{").contains(line[0]);
+  }
+  return false;
+}
+
 bool looks_like_cxx(const SourceFile& source) {
-  static const llvm::Regex marks(
-      "^[ \t]*(namespace|template|class|using|constexpr|enum class|public:|extern \"C\\+\\+\")"
-      "[ \t\r<{]|std::|^[ \t]*#[ \t]*include[ \t]*<[a-z_]+>|^[ \t]*struct [A-Za-z0-9_]+ *: ",
-      llvm::Regex::Newline);
-  return marks.match(source.content);
+  const llvm::StringRef content = source.content;
+  return content.contains("std::") || llvm::any_of(llvm::split(content, '\n'), starts_like_cxx);
 }
 
 /// Parses headers that have the same flags. Most of a header's cost lies in the includes that it

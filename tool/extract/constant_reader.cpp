@@ -22,6 +22,27 @@ bool could_be_expression(llvm::ArrayRef<clang::Token> tokens) {
   return depth == 0 && !tokens.empty();
 }
 
+/// The length of the parenthesised group that `tokens` start with, if it holds only numbers and
+/// sums of them; else 0. Appends the group's spelling to `spelling`.
+std::size_t measure_sum(llvm::ArrayRef<clang::Token> tokens,
+                        llvm::SmallVectorImpl<char>& spelling) {
+  int depth = 0;
+  for (const auto& [index, token] : llvm::enumerate(tokens)) {
+    if (token.is(tok::l_paren)) ++depth;
+    if (depth == 0) break;
+    if (token.is(tok::numeric_constant) && token.getLiteralData()) {
+      spelling.append(token.getLiteralData(), token.getLiteralData() + token.getLength());
+    } else if (token.isOneOf(tok::l_paren, tok::r_paren, tok::plus)) {
+      spelling.push_back(*tok::getPunctuatorSpelling(token.getKind()));
+    } else {
+      break;
+    }
+    spelling.push_back(' ');
+    if (token.is(tok::r_paren) && --depth == 0) return index + 1;
+  }
+  return 0;
+}
+
 Value value_of(const llvm::APSInt& number) {
   const llvm::APSInt word = number.extOrTrunc(64);
   return word.isSigned() ? Value{word.getSExtValue()} : Value{word.getZExtValue()};
@@ -53,7 +74,8 @@ std::optional<Constant> ConstantReader::read_macro(clang::IdentifierInfo& name,
     const Journal::Expansion expansion = expand(name, macro);
     if (expansion.depends_on_place || !could_be_expression(tokens_)) return std::nullopt;
     constant.is_ioctl = expansion.is_ioctl;
-    expression = parse_tokens();
+    fold_shift_counts();
+    expression = parse(tokens_);
   }
   if (trap.hasErrorOccurred() || !expression || !evaluate(*expression, constant)) {
     if (!constant.is_ioctl) return std::nullopt;
@@ -82,8 +104,39 @@ Journal::Expansion ConstantReader::expand(clang::IdentifierInfo& name,
   });
 }
 
-const Expr* ConstantReader::parse_tokens() {
-  preprocessor_.EnterTokenStream(tokens_, /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
+/// Every ioctl number shifts by the same few sums, which are half of its tokens.
+void ConstantReader::fold_shift_counts() {
+  std::size_t kept = 0;
+  for (llvm::ArrayRef rest = tokens_; !rest.empty();) {
+    llvm::SmallString<64> spelling;
+    const bool is_count = kept > 0 && tokens_[kept - 1].is(tok::lessless);
+    const std::size_t length = is_count ? measure_sum(rest, spelling) : 0;
+    const clang::Token* number =
+        length > 0 ? number_for(spelling, rest.take_front(length)) : nullptr;
+    tokens_[kept++] = number ? *number : rest.front();
+    rest = rest.drop_front(number ? length : 1);
+  }
+  tokens_.resize(kept);
+}
+
+/// Null unless a plain number has the same value and type as `sum`.
+const clang::Token* ConstantReader::number_for(llvm::StringRef spelling,
+                                               llvm::ArrayRef<clang::Token> sum) {
+  if (const auto known = numbers_.find(spelling); known != numbers_.end()) return &known->second;
+  const Expr* expression = parse(sum);
+  Expr::EvalResult result;
+  if (!expression || expression->containsErrors() || expression->getType() != context_.IntTy ||
+      !expression->EvaluateAsInt(result, context_) || result.Val.getInt().isNegative()) {
+    return nullptr;
+  }
+  clang::Token& number = numbers_[spelling];
+  number.setKind(tok::numeric_constant);
+  preprocessor_.CreateString(toString(result.Val.getInt(), 10), number);
+  return &number;
+}
+
+const Expr* ConstantReader::parse(llvm::ArrayRef<clang::Token> tokens) {
+  preprocessor_.EnterTokenStream(tokens, /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
   journal_.expect_end();
   parser_.ConsumeAnyToken();
   const clang::EnterExpressionEvaluationContext evaluation(

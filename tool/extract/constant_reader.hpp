@@ -20,7 +20,9 @@ class ConstantReader {
 
  private:
   Journal::Expansion expand(clang::IdentifierInfo& name, const clang::MacroInfo& macro);
-  const clang::Expr* parse_tokens();
+  void fold_shift_counts();
+  const clang::Token* number_for(llvm::StringRef spelling, llvm::ArrayRef<clang::Token> sum);
+  const clang::Expr* parse(llvm::ArrayRef<clang::Token> tokens);
   bool evaluate(const clang::Expr& expression, Constant& constant);
   void set_type(clang::QualType type, Constant& constant);
   void inspect(const clang::Stmt& node, Constant& constant);
@@ -35,6 +37,7 @@ class ConstantReader {
   Journal& journal_;
   RecordReader& records_;
   std::vector<clang::Token> tokens_;
+  llvm::StringMap<clang::Token> numbers_;
 };
 
 }  // namespace abiparity

@@ -20,12 +20,9 @@ bool is_undefined_attribute(const clang::VarDecl& variable) {
 
 class Harvester {
  public:
-  Harvester(clang::Parser& parser, Journal& journal, RecordReader& records, const FileSet& files)
-      : sema_(parser.getActions()),
-        journal_(journal),
-        records_(records),
-        constants_(parser, journal, records),
-        files_(files) {}
+  Harvester(clang::Sema& sema, Journal& journal, RecordReader& records, ConstantReader& constants,
+            const FileSet& files)
+      : sema_(sema), journal_(journal), records_(records), constants_(constants), files_(files) {}
 
   Expected<Unit> run() {
     // Copies: instantiating a template, or a pragma in a macro, adds to the journal.
@@ -37,6 +34,7 @@ class Harvester {
     for (const clang::Decl* declaration : declarations) add(*declaration);
     if (!fault_.empty()) return fail("{0}", fault_);
     add_instances(declarations);
+    unit_.constants.reserve(unit_.constants.size() + macros.size());
     for (const Journal::MacroChange& change : macros) {
       if (sema_.getPreprocessor().getMacroInfo(change.name) != change.after) continue;
       if (auto constant = constants_.read_macro(*change.name, *change.after)) {
@@ -166,7 +164,7 @@ class Harvester {
   clang::Sema& sema_;
   Journal& journal_;
   RecordReader& records_;
-  ConstantReader constants_;
+  ConstantReader& constants_;
   const FileSet& files_;
   llvm::DenseSet<const clang::Decl*> seen_;
   llvm::StringSet<> record_names_;
@@ -176,9 +174,9 @@ class Harvester {
 
 }  // namespace
 
-Expected<Unit> harvest(clang::Parser& parser, Journal& journal, RecordReader& records,
-                       const FileSet& files) {
-  return Harvester(parser, journal, records, files).run();
+Expected<Unit> harvest(clang::Sema& sema, Journal& journal, RecordReader& records,
+                       ConstantReader& constants, const FileSet& files) {
+  return Harvester(sema, journal, records, constants, files).run();
 }
 
 }  // namespace abiparity

@@ -7,7 +7,7 @@
 namespace abiparity {
 
 /// All that the parser has seen declared in `files`.
-Expected<Unit> harvest(clang::Parser& parser, Journal& journal, RecordReader& records,
-                       const FileSet& files);
+Expected<Unit> harvest(clang::Sema& sema, Journal& journal, RecordReader& records,
+                       ConstantReader& constants, const FileSet& files);
 
 }  // namespace abiparity

@@ -52,7 +52,7 @@ Flags arguments_for(const HeaderSet& set, Language language, const Flags& header
   for (const Root& root : set.roots) {
     if (root.kind == Root::Kind::Folder) search("-idirafter", root.path);
   }
-  arguments.insert(arguments.end(), {"-w", "-Wno-everything", "main"});
+  arguments.insert(arguments.end(), {"-w", "main"});
   return arguments;
 }
 

@@ -86,6 +86,23 @@ class StandIns : public clang::ExternalSemaSource {
   }
 };
 
+/// -w leaves the warnings that are errors by default. -Wno-everything would take as long as a
+/// small header.
+void ignore_fatal_warnings(clang::DiagnosticsEngine& diagnostics) {
+  static const std::vector<clang::diag::kind> warnings = [] {
+    using Ids = clang::DiagnosticIDs;
+    std::vector<clang::diag::kind> ids;
+    Ids::getAllDiagnostics(clang::diag::Flavor::WarningOrError, ids);
+    std::erase_if(ids, [](clang::diag::kind id) {
+      return !Ids::isBuiltinWarningOrExtension(id) || !Ids::isDefaultMappingAsError(id);
+    });
+    return ids;
+  }();
+  for (const clang::diag::kind id : warnings) {
+    diagnostics.setSeverity(id, clang::diag::Severity::Ignored, {});
+  }
+}
+
 void follow_gcc(const Abi& abi, clang::TargetInfo& target) {
   if (abi.long_double_size != 0) {
     target.LongDoubleWidth = abi.long_double_size * 8;
@@ -124,6 +141,7 @@ struct Session::State {
   Journal* journal = nullptr;
   std::unique_ptr<clang::Parser> parser;
   std::optional<RecordReader> records;
+  std::optional<ConstantReader> constants;
   /// Where each layer starts.
   std::vector<Journal::Mark> marks;
 };
@@ -134,6 +152,7 @@ Session::Session(const clang::CompilerInvocation& invocation, const HeaderSet& s
   clang::CompilerInstance& compiler = state_->compiler;
   compiler.setInvocation(std::make_shared<clang::CompilerInvocation>(invocation));
   compiler.createDiagnostics(&state_->errors, /*ShouldOwnClient=*/false);
+  ignore_fatal_warnings(compiler.getDiagnostics());
   if (!compiler.createTarget()) return;
   follow_gcc(*set.abi, compiler.getTarget());
   compiler.createSourceManager(*compiler.createFileManager(&sources));
@@ -161,6 +180,7 @@ Session::Session(const clang::CompilerInvocation& invocation, const HeaderSet& s
   state_->records.emplace(compiler.getASTContext(), *state_->journal);
   state_->parser = std::make_unique<clang::Parser>(preprocessor, compiler.getSema(),
                                                    /*SkipFunctionBodies=*/true);
+  state_->constants.emplace(*state_->parser, *state_->journal, *state_->records);
   preprocessor.EnterMainSourceFile();
   state_->parser->Initialize();
   state_->parse_to_end();
@@ -245,7 +265,8 @@ Expected<Unit> Session::unit_of(const Header& header) {
 
   // A macro that is no expression is no fault of the header's.
   state_->errors.muted = true;
-  Expected<Unit> unit = harvest(*state_->parser, journal, *state_->records, files);
+  Expected<Unit> unit =
+      harvest(state_->compiler.getSema(), journal, *state_->records, *state_->constants, files);
   state_->errors.muted = false;
   state_->compiler.getDiagnostics().Reset(/*soft=*/true);
   if (unit) unit->header = header.name;

@@ -138,6 +138,11 @@ TEST_F(Input, FlagsComeFromCompileCommands) {
 TEST_F(Input, CxxInADotHIsRecognised) {
   write("a.h", "namespace n {\nstruct A { long v; };\n}\n");
   EXPECT_EQ(check({"a.h"}), Words{"error member-width n::A.v all"});
+  for (const std::string mark : {" template<int> struct T;", "struct B {};\nstruct D : B {};",
+                                 "# include <cstdint>", "using\r\nWord = int;"}) {
+    write("a.h", mark + "\nstruct A { long v; };\n");
+    EXPECT_EQ(check({"a.h"}), Words{"error member-width A.v all"}) << mark;
+  }
 }
 
 TEST_F(Input, WithoutSystemHeadersTheMessageNamesThePackage) {

@@ -139,6 +139,14 @@ const Case c_cases[] = {
     {"BitMacroPastLong", "#define A BIT(32)", {"error one-sided-constant A all"}},
     {"EnumeratorPastLong", "enum { A = 1UL << 40 };", {"error one-sided-constant A all"}},
     {"ShiftInDeadBranch", "#define A (sizeof(char) == 1 ? 1 : 1UL << 40)", {}},
+    {"ShiftBySum",
+     "#define A (1UL << (15 + 16))\n#define B (1UL << (16 + 16))\n#define C (1UL << (16 + 16) - "
+     "1)\n"
+     "#define D (1UL << (1 + 5 + 16) + (1 + 9))\n#define E (1UL << (16 16))",
+     {"error one-sided-constant B all", "error one-sided-constant D all"}},
+    {"WarningsThatClangMakesErrors",
+     "static count;\nstatic char *place = 1;\nstruct a { long v; };",
+     {"error member-width struct a.v all"}},
     {"ConstantValue", "#define A (~0UL)\n#define B (A >> 1)", {"error constant-value A all -> B"}},
     {"AlignmentConstant", "#define A_ALIGN sizeof(long)", {"error constant-value A_ALIGN all"}},
     {"MacrosThatAreNoConstants",
