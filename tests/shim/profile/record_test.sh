@@ -86,8 +86,9 @@ test_the_period_is_exact_and_so_is_the_address() {
 
 test_ctrl_c_leaves_a_whole_file() {
   need_sampling
-  set -m # Or a background job would ignore SIGINT.
-  pmu64 record -q -- profile_workload spin 60000 &
+  set -m # For a process group of its own, as at a terminal.
+  # Whoever started these tests in the background has passed on an ignored SIGINT.
+  env --default-signal=INT pmu64 record -q -- profile_workload spin 60000 &
   eventually has_samples
   kill -INT -- -$!
   expect 130 wait $!
