@@ -43,18 +43,23 @@ struct Region {
   std::uint64_t anchor = 0;  // The address of the symbol that `name` ends with.
 };
 
-// perf undoes the kernel's random placement by one symbol's address. Both are near the top of the
-// list, and reading all of it would cost more than a short recording does.
+// perf undoes the kernel's random placement by one symbol's address. The text's end keeps code that
+// the kernel generates, such as BPF programs, from passing for the image's.
 Region find_kernel_image() {
   std::ifstream symbols("/proc/kallsyms");
-  std::uint64_t address = 0;
-  std::string type;
-  for (std::string name; symbols >> std::hex >> address >> type && std::getline(symbols, name);) {
-    if (name == " _text" || name == " _stext") {
-      return {"[kernel.kallsyms]" + name.substr(1), address == 0 ? 0 : ~address, address};
+  Region image{"[kernel.kallsyms]_text"};
+  for (std::string line; std::getline(symbols, line);) {
+    if (image.anchor == 0 && (line.ends_with(" _text") || line.ends_with(" _stext"))) {
+      const std::uint64_t start = std::stoull(line, nullptr, 16);
+      image = {"[kernel.kallsyms]" + line.substr(line.rfind(' ') + 1), start == 0 ? 0 : ~start,
+               start};
+      if (start == 0) break;  // kptr_restrict hides the end as well.
+    } else if (image.anchor != 0 && line.ends_with(" _etext")) {
+      image.size = std::stoull(line, nullptr, 16) - image.anchor;
+      break;
     }
   }
-  return {"[kernel.kallsyms]_text"};
+  return image;
 }
 
 void add_modules(std::map<std::uint64_t, Region>& regions) {

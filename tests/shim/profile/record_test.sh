@@ -65,6 +65,17 @@ test_all_cpus_with_kernel_functions() {
   agree perf.data comm,pid,tid,cpu,time,ip
 }
 
+test_the_kernel_image_ends_with_its_text() {
+  need_sampling -a
+  local start size end
+  end=$(awk '$3 == "_etext" { print $1 }' /proc/kallsyms)
+  ((16#${end:-0} != 0)) || skip "/proc/kallsyms hides the kernel's addresses"
+  pmu64 record -q true
+  perf script --show-mmap-events -F pid >mappings
+  IFS='[()' read -r _ start size _ < <(grep -F '[kernel.kallsyms]' mappings)
+  equal $((start + size)) $((16#$end))
+}
+
 test_events_and_groups() {
   need_sampling
   pmu64 record -q -e '{cpu-clock,task-clock}' -e page-faults -- profile_workload family 30
