@@ -1,6 +1,9 @@
 # The ABIs, each as GCC defines it, since Linux is mostly built with GCC.
 #
 # arch          the kernel's ARCH, which {arch} stands for
+# linux         false for another platform, which has only the built-in headers and --sysroot
+# own_headers   a folder beside builtin/ with more headers for it
+# pointer_bits  where that is not long_bits
 # target, flags what Clang is told. Only Clang defines __ILP32__ outside x86.
 # long_double_size, long_double_align, biggest_align
 #               in bytes, where Clang's target differs from GCC's. biggest_align is what a bare
@@ -24,7 +27,7 @@
   c_package: libc6-dev-i386-cross
   cxx_package: libstdc++-12-dev-i386-cross
   gcc: i686-linux-gnu-gcc
-  predicate: defined(__i386__)
+  predicate: defined(__i386__) && !defined(_WIN32)
 
 - name: x32
   arch: x86
@@ -63,7 +66,7 @@
   c_package: libc6-dev-armhf-cross
   cxx_package: libstdc++-12-dev-armhf-cross
   gcc: arm-linux-gnueabihf-gcc
-  predicate: defined(__arm__)
+  predicate: defined(__arm__) && !(defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M')
 
 - name: aarch64
   aliases: [arm64]
@@ -290,3 +293,54 @@
   cxx_package: libstdc++-12-dev-s390x-cross
   gcc: s390x-linux-gnu-gcc
   predicate: defined(__s390x__)
+
+- name: cortex-m
+  aliases: [cortexm, arm-none-eabi]
+  arch: cortex-m
+  linux: false
+  long_bits: 32
+  target: thumbv7m-none-eabi
+  flags: [-fshort-enums, -U__ILP32__, -U_ILP32, -U__INT32_TYPE__, -D__INT32_TYPE__=long int,
+          -U__UINT32_TYPE__, -D__UINT32_TYPE__=long unsigned int]
+  gcc: arm-none-eabi-gcc -mcpu=cortex-m3
+  predicate: defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+
+- name: bpf
+  aliases: [bpfel, ebpf]
+  arch: bpf
+  linux: false
+  long_bits: 64
+  target: bpfel
+  gcc: clang-19 --target=bpfel
+  predicate: defined(__bpf__)
+
+- name: wasm32
+  aliases: [wasm]
+  arch: wasm32
+  linux: false
+  long_bits: 32
+  target: wasm32-wasi
+  gcc: clang-19 --target=wasm32-wasi
+  predicate: defined(__wasm32__)
+
+- name: win32
+  aliases: [mingw32]
+  arch: win32
+  linux: false
+  long_bits: 32
+  target: i686-w64-windows-gnu
+  flags: [-U__ILP32__, -U_ILP32]
+  own_headers: builtin-windows
+  gcc: i686-w64-mingw32-gcc
+  predicate: defined(_WIN32) && !defined(_WIN64)
+
+- name: win64
+  aliases: [mingw64]
+  arch: win64
+  linux: false
+  long_bits: 32
+  pointer_bits: 64
+  target: x86_64-w64-windows-gnu
+  own_headers: builtin-windows
+  gcc: x86_64-w64-mingw32-gcc
+  predicate: defined(_WIN64)

@@ -5,34 +5,36 @@ find_package(LLVM 19.1 REQUIRED CONFIG GLOBAL)
 find_package(Clang REQUIRED CONFIG GLOBAL)
 find_package(CLI11 REQUIRED)
 
+find_package(Boost 1.81 REQUIRED)
+
 # Static LLVM: start-up takes 3 ms, not 29, and the installed program needs no Clang.
-add_library(abiparity_support INTERFACE)
-target_include_directories(abiparity_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(abiparity_support SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+add_library(abiparity_settings INTERFACE)
+target_include_directories(abiparity_settings INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}
+                                                        ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(abiparity_settings SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 # Clang 19 blames the caller of std::stable_sort for a deprecated call inside libstdc++ 12.
-target_compile_options(abiparity_support INTERFACE -Wno-deprecated-declarations)
-target_link_libraries(abiparity_support INTERFACE LLVMSupport)
-target_link_options(abiparity_support INTERFACE -Wl,--as-needed -Wl,--gc-sections)
+target_compile_options(abiparity_settings INTERFACE -Wno-deprecated-declarations)
+target_link_libraries(abiparity_settings INTERFACE LLVMSupport)
+target_link_options(abiparity_settings INTERFACE -Wl,--as-needed -Wl,--gc-sections)
 
-# One library a folder, so that a dependency in the wrong direction fails to link.
-function(abiparity_add_part name)
-  cmake_parse_arguments(PARSE_ARGV 1 part "" "" "SOURCES;USES")
-  add_library(abiparity_${name} STATIC ${part_SOURCES})
-  list(TRANSFORM part_USES PREPEND abiparity_)
-  target_link_libraries(abiparity_${name} PUBLIC abiparity_support ${part_USES})
-endfunction()
+# Debian's static Clang libraries ask for the shared LLVM. Give them its static parts instead.
+llvm_map_components_to_libnames(llvm_parts
+  core frontendhlsl frontendopenmp mcparser option profiledata targetparser windowsdriver)
+foreach(library IN LISTS CLANG_EXPORTED_TARGETS)
+  if(TARGET ${library})
+    get_property(needs TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES)
+    list(REMOVE_ITEM needs LLVM)
+    set_target_properties(${library} PROPERTIES INTERFACE_LINK_LIBRARIES "${needs};${llvm_parts}")
+  endif()
+endforeach()
 
-add_subdirectory(model)
-add_subdirectory(abi)
-add_subdirectory(input)
-add_subdirectory(extract)
-add_subdirectory(snapshot)
-add_subdirectory(compare)
-add_subdirectory(rules)
-add_subdirectory(drift)
-add_subdirectory(policy)
-add_subdirectory(report)
-add_subdirectory(rewrite)
-add_subdirectory(cli)
+include(${PROJECT_SOURCE_DIR}/cmake/Parts.cmake)
+
+# Each may use only those before it.
+foreach(part support lex model model/facts abi input compare
+             read/headers read/snapshot read
+             check drift policy report/words report gen fix run cli)
+  add_subdirectory(${part})
+endforeach()
 
 include(packaging/Install.cmake)

@@ -1,17 +1,34 @@
 #pragma once
 
-typedef __INT8_TYPE__ int8_t, int_least8_t, int_fast8_t;
+typedef __INT8_TYPE__ int8_t, int_least8_t;
 typedef __INT16_TYPE__ int16_t, int_least16_t;
 typedef __INT32_TYPE__ int32_t, int_least32_t;
 typedef __INT64_TYPE__ int64_t, int_least64_t, int_fast64_t, intmax_t;
-typedef __UINT8_TYPE__ uint8_t, uint_least8_t, uint_fast8_t;
+typedef __UINT8_TYPE__ uint8_t, uint_least8_t;
 typedef __UINT16_TYPE__ uint16_t, uint_least16_t;
 typedef __UINT32_TYPE__ uint32_t, uint_least32_t;
 typedef __UINT64_TYPE__ uint64_t, uint_least64_t, uint_fast64_t, uintmax_t;
 
-/* glibc makes the middle "fast" types as wide as a pointer. */
-typedef __INTPTR_TYPE__ intptr_t, int_fast16_t, int_fast32_t;
-typedef __UINTPTR_TYPE__ uintptr_t, uint_fast16_t, uint_fast32_t;
+typedef __INTPTR_TYPE__ intptr_t;
+typedef __UINTPTR_TYPE__ uintptr_t;
+
+/* Each C library has its own "fast" types: glibc, newlib, and then MinGW and WASI. */
+#if defined(__linux__)
+typedef int8_t int_fast8_t;
+typedef uint8_t uint_fast8_t;
+typedef intptr_t int_fast16_t, int_fast32_t;
+typedef uintptr_t uint_fast16_t, uint_fast32_t;
+#elif defined(__arm__)
+typedef int int_fast8_t, int_fast16_t, int_fast32_t;
+typedef unsigned int uint_fast8_t, uint_fast16_t, uint_fast32_t;
+#else
+typedef int8_t int_fast8_t;
+typedef uint8_t uint_fast8_t;
+typedef int16_t int_fast16_t;
+typedef uint16_t uint_fast16_t;
+typedef int32_t int_fast32_t;
+typedef uint32_t uint_fast32_t;
+#endif
 
 #define INT8_MAX __INT8_MAX__
 #define INT16_MAX __INT16_MAX__

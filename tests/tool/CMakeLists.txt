@@ -2,7 +2,7 @@ include(GoogleTest)
 
 add_library(abiparity_test_support STATIC support/workspace.cpp)
 target_include_directories(abiparity_test_support PUBLIC .)
-target_link_libraries(abiparity_test_support PUBLIC gtest_main abiparity_support)
+target_link_libraries(abiparity_test_support PUBLIC gtest_main abiparity_settings)
 target_compile_options(abiparity_test_support PUBLIC -O0)
 target_compile_definitions(abiparity_test_support PRIVATE
   ABIPARITY_PROGRAM="$<TARGET_FILE:abiparity>" ABIPARITY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -14,7 +14,8 @@ target_link_libraries(abiparity_test_headers PRIVATE abiparity_test_support)
 target_precompile_headers(abiparity_test_headers PRIVATE
   <gtest/gtest.h> <llvm/Support/JSON.h> <llvm/Support/FormatVariadic.h>)
 
-# A test program that can run abiparity. Suites whose names start with Slow get the label tool-slow.
+# A test program that can run abiparity. A test's name gives it its labels: tool-slow if its suite's
+# starts with Slow, and rare if it starts with Rare, for an ABI that only `scripts/test --all` covers.
 function(abiparity_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;USES")
   add_executable(${name}_tests ${test_SOURCES})
@@ -22,15 +23,18 @@ function(abiparity_add_tests name)
   target_link_libraries(${name}_tests PRIVATE abiparity_test_support ${test_USES})
   target_precompile_headers(${name}_tests REUSE_FROM abiparity_test_headers)
   add_dependencies(${name}_tests abiparity)
-  gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. TEST_FILTER -Slow*:*/Slow*
-                       DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS tool)
-  gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. TEST_FILTER Slow*:*/Slow*
-                       DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS tool-slow)
+  set(labels tool tool-slow tool-slow-rare)
+  set(filters -Slow*:*/Slow*:Rare* Slow*:*/Slow*-Rare* Rare*)
+  foreach(label filter IN ZIP_LISTS labels filters)
+    gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. TEST_FILTER ${filter}
+                         DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS ${label})
+  endforeach()
 endfunction()
 
 add_subdirectory(check)
 add_subdirectory(gcc)
-add_subdirectory(rewrite)
+add_subdirectory(fix)
+add_subdirectory(gen)
 add_subdirectory(policy)
 add_subdirectory(report)
 

@@ -2,7 +2,7 @@ set(specs ${PROJECT_SOURCE_DIR}/abi-specs)
 set(clang_headers ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include)
 
 file(GLOB_RECURSE own_files CONFIGURE_DEPENDS RELATIVE ${specs}
-     ${specs}/builtin/* ${specs}/report/* ${specs}/rules/*)
+     ${specs}/builtin*/* ${specs}/report/* ${specs}/rules/*)
 list(APPEND own_files abis.yaml prelude.h libc_prelude.h)
 file(GLOB clang_files RELATIVE ${clang_headers} ${clang_headers}/__std*.h)
 list(APPEND clang_files float.h iso646.h limits.h stdalign.h stdarg.h stdatomic.h stdbool.h
@@ -23,6 +23,6 @@ add_custom_command(
   DEPENDS ${embed} ${inputs}
   VERBATIM)
 
-abiparity_add_part(abi SOURCES catalog.cpp resources.cpp resource_table.cpp rule_catalog.cpp
-                   USES model)
+abiparity_add_part(USES model support)
+target_sources(abiparity_abi PRIVATE resource_table.cpp)
 set_source_files_properties(resource_table.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

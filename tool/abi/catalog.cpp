@@ -11,19 +11,22 @@ struct llvm::yaml::MappingTraits<abiparity::Abi> {
     io.mapOptional("aliases", abi.aliases);
     io.mapRequired("arch", abi.arch);
     io.mapRequired("long_bits", abi.long_bits);
+    io.mapOptional("pointer_bits", abi.pointer_bits, abi.long_bits);
+    io.mapOptional("linux", abi.is_linux, true);
+    io.mapOptional("own_headers", abi.own_headers);
     io.mapOptional("big_endian", abi.big_endian);
     io.mapRequired("target", abi.target);
     io.mapOptional("flags", abi.flags);
     io.mapOptional("long_double_size", abi.long_double_size);
     io.mapOptional("long_double_align", abi.long_double_align);
     io.mapOptional("biggest_align", abi.biggest_align);
-    io.mapRequired("asm_guard", abi.asm_guard);
-    io.mapRequired("cross_triple", abi.cross_triple);
-    io.mapRequired("multiarch", abi.multiarch);
+    io.mapOptional("asm_guard", abi.asm_guard);
+    io.mapOptional("cross_triple", abi.cross_triple);
+    io.mapOptional("multiarch", abi.multiarch);
     io.mapOptional("multilib", abi.multilib);
     io.mapOptional("cxx_triple", abi.cxx_triple, abi.cross_triple);
-    io.mapRequired("c_package", abi.c_package);
-    io.mapRequired("cxx_package", abi.cxx_package);
+    io.mapOptional("c_package", abi.c_package);
+    io.mapOptional("cxx_package", abi.cxx_package);
     io.mapRequired("gcc", abi.gcc);
     io.mapRequired("predicate", abi.predicate);
   }
@@ -46,7 +49,7 @@ Expected<AbiPair> parse_pair(llvm::StringRef name) {
   if (!user) return user.takeError();
   auto kernel = find_abi(kernel_name);
   if (!kernel) return kernel.takeError();
-  if (*user == *kernel) return fail("the pair '{0}' names one ABI twice", name);
+
   if ((*user)->big_endian != (*kernel)->big_endian) {
     return fail("{0} and {1} differ in byte order, so every number between them is misread",
                 (*user)->name, (*kernel)->name);

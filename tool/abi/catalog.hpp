@@ -1,3 +1,5 @@
+// The ABIs of abi-specs/abis.yaml, and the names by which users ask for them.
+
 #pragma once
 
 #include <string>
@@ -7,6 +9,15 @@
 #include "support/error.hpp"
 
 namespace abiparity {
+
+/// A pair as the user names it. run/sides.hpp makes a SidePair of it.
+struct AbiPair {
+  const Abi* user = nullptr;
+  const Abi* kernel = nullptr;
+
+  std::string name() const { return user->name + ":" + kernel->name; }
+  bool operator==(const AbiPair&) const = default;
+};
 
 const std::vector<Abi>& all_abis();
 

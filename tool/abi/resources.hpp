@@ -1,3 +1,5 @@
+// The files of abi-specs/ that are compiled into the program.
+
 #pragma once
 
 #include <span>

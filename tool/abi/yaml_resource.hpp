@@ -1,3 +1,5 @@
+// Reads one of the YAML files that are compiled into the program.
+
 #pragma once
 
 #include <llvm/Support/ErrorHandling.h>

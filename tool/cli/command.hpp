@@ -1,3 +1,5 @@
+// A command is a file in this folder that declares options and calls tool/run/. It holds no logic.
+
 #pragma once
 
 #include <CLI/CLI.hpp>

@@ -1,32 +1,23 @@
-#include "abi/catalog.hpp"
 #include "cli/input_options.hpp"
 #include "cli/output_options.hpp"
 #include "cli/policy_options.hpp"
-#include "extract/extract.hpp"
-#include "snapshot/snapshot.hpp"
+#include "run/gen_run.hpp"
 
 namespace abiparity {
 namespace {
 
 struct DumpCommand {
-  InputOptions input;
+  InputSettings input;
   SpecOptions spec_options;
-  std::vector<std::string> abi_names;
   std::string output = "-";
 
-  Expected<ExitStatus> run(const CompilerFlags& flags) const {
+  Expected<ExitStatus> run(const CompilerFlags& flags) {
+    input.flags = flags;
     auto spec = spec_options.load();
     if (!spec) return spec.takeError();
-    auto abis = parse_abis(chosen_or(abi_names, spec->abis));
-    if (!abis) return abis.takeError();
-    auto request = request_with_spec(input, flags, *spec);
-    if (!request) return request.takeError();
-    auto interfaces = extract(*request, *abis);
-    if (!interfaces) return interfaces.takeError();
-
-    const auto write = [&](llvm::raw_ostream& out) { write_snapshot(*interfaces, out); };
-    if (Error error = write_output(output, write)) return error;
-    return list_unchecked(*interfaces);
+    auto left = run_dump(input, *spec, output);
+    if (!left) return left.takeError();
+    return list_unchecked(left->unchecked);
   }
 };
 
@@ -35,9 +26,9 @@ struct DumpCommand {
 Command add_dump(CLI::App& program) {
   const auto command = std::make_shared<DumpCommand>();
   CLI::App& app = *program.add_subcommand("dump", "Write layouts and values as a JSON snapshot");
-  app.add_option("PATH", command->input.paths, "Headers, or folders of them (default: the spec's)");
-  add_abi_option(app, command->abi_names);
-  command->input.add_to(app);
+  add_headers_argument(app, command->input);
+  add_abi_options(app, command->input);
+  add_input_options(app, command->input);
   command->spec_options.add_to(app);
   add_output_option(app, command->output);
   // So that scripts can pass every command the same option.

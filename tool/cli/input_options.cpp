@@ -2,8 +2,6 @@
 
 #include <llvm/Support/Process.h>
 
-#include "abi/catalog.hpp"
-
 namespace abiparity {
 namespace {
 
@@ -15,61 +13,61 @@ void show_progress(std::size_t done, std::size_t total) {
   }
 }
 
-/// Takes one value each time that it is given, so that it cannot swallow a path.
+}  // namespace
+
 CLI::Option* add_repeatable(CLI::App& command, const char* name, std::vector<std::string>& values,
                             const char* type, const char* help) {
   return command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
 }
 
-}  // namespace
+void add_input_options(CLI::App& command, InputSettings& input) {
+  command.add_flag("--system", input.system, "Paths are relative to each ABI's installed headers");
+  add_repeatable(command, "--skip", input.skip, "GLOB", "Leave out the headers that match");
+  add_sysroot_option(command, input);
 
-void InputOptions::add_to(CLI::App& command) {
-  command.add_flag("--system", system, "Paths are relative to each ABI's installed headers");
-  add_repeatable(command, "--skip", skip, "GLOB", "Leave out the headers that match");
-  add_sysroot_option(command, sysroots);
-  command.add_option("-p", compile_commands, "Take flags from a compile_commands.json")
-      ->type_name("PATH");
-  command.add_option("-j,--jobs", jobs, "Threads to use (default: every core)")
+  add_repeatable(command, "--user-flags", input.side_flags.left, "FLAGS",
+                 "Compiler flags for the user's side alone");
+  add_repeatable(command, "--kernel-flags", input.side_flags.right, "FLAGS",
+                 "Compiler flags for the kernel's side alone");
+  add_repeatable(command, "-p", input.compile_commands, "PATH",
+                 "Take flags from a compile_commands.json; twice, for one side each");
+  command.add_option("-j,--jobs", input.read.jobs, "Processes to use (default: every core)")
       ->type_name("N")
       ->check(CLI::Range(0, 4096).description(""));
-  command.add_flag("--isolated", isolated,
+  command
+      .add_option("--cpu-limit", input.read.cpu_seconds, "For one header on one side (default: 60)")
+      ->type_name("SECONDS")
+      ->check([](const std::string& value) {
+        const double seconds = std::atof(value.c_str());
+        return seconds >= 0.01 && seconds <= 1e6 ? "" : "give from 0.01 to 1000000 seconds";
+      });
+  command.add_flag("--isolated", input.read.isolated,
                    "Share no parsing between headers: slower, same results");
+  if (llvm::sys::Process::StandardErrIsDisplayed()) input.read.progress = show_progress;
 }
 
-Expected<Request> InputOptions::request(const CompilerFlags& flags) const {
-  Request request{.paths = paths,
-                  .system = system,
-                  .skip = skip,
-                  .flags = flags,
-                  .compile_commands = compile_commands,
-                  .jobs = jobs,
-                  .isolated = isolated};
-  for (const llvm::StringRef sysroot : sysroots) {
-    const auto [name, folder] = sysroot.split('=');
-    if (folder.empty()) return fail("--sysroot takes ABI=DIR, not '{0}'", sysroot);
-    auto abi = find_abi(name);
-    if (!abi) return abi.takeError();
-    request.sysroots[(*abi)->name] = folder;
-  }
-  if (llvm::sys::Process::StandardErrIsDisplayed()) request.progress = show_progress;
-  return request;
+void add_headers_argument(CLI::App& command, InputSettings& input) {
+  command.add_option("PATH", input.paths, "Headers, or folders of them (default: the spec's)");
 }
 
-void add_sysroot_option(CLI::App& command, std::vector<std::string>& sysroots) {
-  add_repeatable(command, "--sysroot", sysroots, "ABI=DIR",
+void add_sysroot_option(CLI::App& command, InputSettings& input) {
+  add_repeatable(command, "--sysroot", input.sysroots, "ABI=DIR",
                  "Where an ABI's system headers are; 'builtin' for the built-in ones");
 }
 
-void add_pair_option(CLI::App& command, std::vector<std::string>& pairs) {
-  add_repeatable(command, "--pair", pairs, "USER:KERNEL",
+void add_pair_option(CLI::App& command, InputSettings& input) {
+  add_repeatable(command, "--pair", input.pairs, "USER:KERNEL",
                  "ABIs to compare (default: i386:x86_64, arm:aarch64, ppc:ppc64)")
       ->delimiter(',');
 }
 
-void add_abi_option(CLI::App& command, std::vector<std::string>& abis) {
-  add_repeatable(command, "--abi", abis, "ABI",
+void add_abi_options(CLI::App& command, InputSettings& input) {
+  add_repeatable(command, "--abi", input.abis, "ABI",
                  "ABIs to read (default: i386, x86_64, arm, aarch64, ppc, ppc64)")
       ->delimiter(',');
+  command.add_option("--side", input.side, "Read every ABI with this side's flags")
+      ->check(CLI::IsMember({"user", "kernel"}).description(""))
+      ->type_name("user|kernel");
 }
 
 }  // namespace abiparity

@@ -1,27 +1,23 @@
+// The options that say what to read, which most commands share.
+
 #pragma once
 
 #include "cli/command.hpp"
-#include "input/request.hpp"
+#include "run/settings.hpp"
 
 namespace abiparity {
 
-/// The options of every command that parses headers. The command adds its own positionals.
-struct InputOptions {
-  std::vector<std::string> paths;
-  bool system = false;
-  std::vector<std::string> skip;
-  std::vector<std::string> sysroots;
-  std::string compile_commands;
-  unsigned jobs = 0;
-  bool isolated = false;
+/// Those of every command that parses headers. The command adds its own positionals.
+void add_input_options(CLI::App& command, InputSettings& input);
 
-  void add_to(CLI::App& command);
-  /// With a progress line, if standard error is a terminal.
-  Expected<Request> request(const CompilerFlags& flags) const;
-};
+void add_headers_argument(CLI::App& command, InputSettings& input);
+void add_sysroot_option(CLI::App& command, InputSettings& input);
+void add_pair_option(CLI::App& command, InputSettings& input);
+/// --abi and --side.
+void add_abi_options(CLI::App& command, InputSettings& input);
 
-void add_sysroot_option(CLI::App& command, std::vector<std::string>& sysroots);
-void add_pair_option(CLI::App& command, std::vector<std::string>& pairs);
-void add_abi_option(CLI::App& command, std::vector<std::string>& abis);
+/// Takes one value each time that it is given, so that it cannot swallow a path.
+CLI::Option* add_repeatable(CLI::App& command, const char* name, std::vector<std::string>& values,
+                            const char* type, const char* help);
 
 }  // namespace abiparity

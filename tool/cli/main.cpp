@@ -28,8 +28,12 @@ int run(std::span<char*> arguments) {
 
   const auto dashes = std::ranges::find(arguments, std::string_view("--"));
   const CompilerFlags flags(dashes == arguments.end() ? dashes : dashes + 1, arguments.end());
+  // CLI11 takes them from the back. It would give `--user-flags=$UNSET` the next word as its value.
+  std::vector<std::string> words(std::make_reverse_iterator(dashes), arguments.rend() - 1);
+  std::erase(words, "--user-flags=");
+  std::erase(words, "--kernel-flags=");
   try {
-    program.parse(static_cast<int>(dashes - arguments.begin()), arguments.data());
+    program.parse(words);
   } catch (const CLI::Success& help) {
     return program.exit(help);
   } catch (const CLI::ParseError& error) {

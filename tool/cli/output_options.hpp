@@ -1,3 +1,5 @@
+// The options that say where output goes and in which form, and the exit status that follows.
+
 #pragma once
 
 #include "cli/command.hpp"
@@ -5,13 +7,10 @@
 
 namespace abiparity {
 
-/// Writes to standard output for "-", else replaces the file atomically.
-Error write_output(const std::string& path, llvm::function_ref<void(llvm::raw_ostream&)> write);
-
 void add_output_option(CLI::App& command, std::string& path);
 
 /// Names each header on standard error, for commands that have no report to do it.
-ExitStatus list_unchecked(const std::vector<Interface>& interfaces);
+ExitStatus list_unchecked(const std::vector<Unchecked>& unchecked);
 
 /// The options of every command that ends in a report.
 struct OutputOptions {

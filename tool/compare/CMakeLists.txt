@@ -1,1 +1,1 @@
-abiparity_add_part(compare SOURCES field_pairs.cpp USES model)
+abiparity_add_part(USES model)

@@ -1,16 +1,19 @@
+// Judges the constants and ioctls that both versions have, and lists one that changes with a
+// record or with another constant under that.
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 #include <deque>
 
-#include "drift/name_words.hpp"
 #include "drift/rules.hpp"
 #include "drift/value_verdicts.hpp"
-#include "support/error.hpp"
+#include "lex/tokens.hpp"
 
 namespace abiparity {
 namespace {
 
+using Does = fact::Consequence::What;
 using ConstantPair = Matches<const Constant*>::Pair;
 
 /// Where an ioctl number holds its argument's size. Some ABIs use only the lower 13 of these bits.
@@ -18,13 +21,12 @@ constexpr Value kIoctlSizeBits = Value{0x3fff} << 16;
 
 bool is_valid(const Constant& constant) { return constant.validity == Validity::Valid; }
 
-std::string without_spaces(std::string source) {
-  llvm::erase_if(source, [](char c) { return c == ' ' || c == '\t' || c == '\\' || c == '\n'; });
-  return source;
+bool same_definition(const ConstantPair& pair) {
+  return same_definition(*pair.before, *pair.after);
 }
 
-bool same_definition(const ConstantPair& pair) {
-  return without_spaces(pair.before->definition) == without_spaces(pair.after->definition);
+Both<ConstantPtr> copies_of(const ConstantPair& pair) {
+  return {std::make_shared<Constant>(*pair.before), std::make_shared<Constant>(*pair.after)};
 }
 
 class ConstantChanges {
@@ -59,15 +61,17 @@ class ConstantChanges {
 
  private:
   Finding& report(const ConstantPair& pair, Verdict verdict) {
-    return findings_.emplace_back(
+    Finding& finding = findings_.emplace_back(
         finding_about(pair.after->name, pair.after->location, std::move(verdict)));
+    finding.only_occurrence().constants = copies_of(pair);
+    return finding;
   }
 
   /// Returns the findings that the change was reported as, or under.
   Roots judge(const ConstantPair& pair) {
     if (const auto [known, is_new] = judged_.try_emplace(&pair); !is_new) return known->second;
     const Constant& after = *pair.after;
-    const Affected affected{after.name, "changes " + describe_change(*pair.before, after)};
+    const Affected affected{after.name, Affected::How::HasOtherValue, {}, copies_of(pair)};
     Verdict verdict = values_.judge(*pair.before, after);
 
     Roots roots = resized_records(pair);
@@ -75,13 +79,12 @@ class ConstantChanges {
     if (!follows_size && verdict.level == kBreaking) roots = breaking_inputs(pair);
     if (follows_size) {
       blame(roots, affected, after.is_ioctl ? kBreaking : kReview,
-            text("that changes the {0} of {1}", after.is_ioctl ? "number" : "value", after.name));
+            {after.is_ioctl ? Does::IoctlNumber : Does::ConstantValue, after.name});
     } else if (!roots.empty()) {
       blame(roots, affected);
     } else {
-      Finding& finding = report(pair, std::move(verdict));
-      finding.cause = cause_of(pair);
-      roots.insert(&finding);
+      std::get<fact::ValueChanged>(verdict.facts).added_before = added_before(after);
+      roots.insert(&report(pair, std::move(verdict)));
     }
     return judged_[&pair] = roots;
   }
@@ -119,15 +122,10 @@ class ConstantChanges {
     return roots;
   }
 
-  std::string cause_of(const ConstantPair& pair) const {
-    const Constant& before = *pair.before;
-    const Constant& after = *pair.after;
-    llvm::StringRef previous = after.definition;
-    if (after.is_enumerator && previous.consume_back(" + 1") && added_.contains(previous)) {
-      return text("'{0}' was added before it", previous);
-    }
-    if (same_definition(pair)) return text("it is still defined as {0}", after.definition);
-    return text("its definition went from {0} to {1}", before.definition, after.definition);
+  std::string added_before(const Constant& constant) const {
+    llvm::StringRef previous = constant.definition;
+    const bool counts_on = constant.is_enumerator && previous.consume_back(" + 1");
+    return counts_on && added_.contains(previous) ? previous.str() : "";
   }
 
   /// The number is the same, but what it passes may not be.
@@ -136,16 +134,16 @@ class ConstantChanges {
     const Type& was = pair.before->measures.front();
     const Type& is = pair.after->measures.front();
     if (was.record && is.record && was.record->name == is.record->name) {
-      blame(records_.compare(was.record, is.record), {pair.after->name, "keeps its number"});
+      blame(records_.compare(was.record, is.record),
+            {pair.after->name, Affected::How::KeepsNumber});
     } else if ((was.record || is.record) &&
                !(was.record && is.record && records_.alike(*was.record, *is.record))) {
-      report(pair, {"ioctl-retyped", kReview,
-                    text("ioctl '{0}' keeps its number, but passes {1} instead of {2}",
-                         pair.after->name, is.spelling, was.spelling)});
+      report(pair, {RuleId::IoctlRetyped, kReview, fact::IoctlRetyped{}});
       // Where the old record is gone, the new one is its next version under another name.
       const auto is_old = [&](const RecordPtr& gone) { return gone->name == was.record->name; };
       if (was.record && is.record && llvm::any_of(matching_.records.removed, is_old)) {
-        blame(records_.compare(was.record, is.record), {pair.after->name, "keeps its number"});
+        blame(records_.compare(was.record, is.record),
+              {pair.after->name, Affected::How::KeepsNumber});
       }
     }
   }
@@ -153,19 +151,8 @@ class ConstantChanges {
   void judge_without_value(const ConstantPair& pair) {
     const Constant& before = *pair.before;
     const Constant& after = *pair.after;
-    if (same_definition(pair) && is_valid(before)) {
-      report(pair, {"value-unknown", kReview,
-                    text("'{0}' is still {1}, but {2}", after.name, after.definition,
-                         after.validity == Validity::Unresolved
-                             ? "its header no longer defines the argument"
-                             : "that now overflows")});
-    } else if (!same_definition(pair)) {
-      report(pair, {"value-unknown", kReview,
-                    text("'{0}' went from {1} to {2}, and its value cannot be worked out on {3}",
-                         after.name, before.definition, after.definition,
-                         is_valid(before)  ? "the new side"
-                         : is_valid(after) ? "the old side"
-                                           : "either side")});
+    if (!same_definition(pair) || is_valid(before)) {
+      report(pair, {RuleId::ValueUnknown, kReview, fact::ValueUnknown{}});
     }
     if (after.validity != Validity::Unresolved) return;
     // The argument is incomplete in this header, but another header may define it.
@@ -173,8 +160,8 @@ class ConstantChanges {
     for (const auto& [was, is] : matching_.records.kept) {
       if (was->size == is->size || names.empty()) continue;
       if (!llvm::is_contained(identifiers_in(is->name), names.back())) continue;
-      blame(records_.compare(was, is), {after.name, "changes with its argument's size"}, kBreaking,
-            "that changes the number of " + after.name);
+      blame(records_.compare(was, is), {after.name, Affected::How::FollowsArgumentSize}, kBreaking,
+            {Does::IoctlNumber, after.name});
     }
   }
 

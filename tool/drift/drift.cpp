@@ -3,11 +3,8 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <array>
-#include <map>
-#include <tuple>
 
 #include "drift/rules.hpp"
-#include "support/error.hpp"
 
 namespace abiparity {
 namespace {
@@ -22,29 +19,17 @@ bool failed_wholly(const Interface& interface) {
 
 std::vector<Finding> changes_on_one_abi(const Interface& before, const Interface& after) {
   if (failed_wholly(before) || failed_wholly(after)) return {};
-  RecordChanges records(*after.abi);
+  RecordChanges records(after.abi());
   const Matching matching = match(before, after, records);
   for (const auto& pair : matching.records.kept) records.compare(pair.before, pair.after);
   std::vector<Finding> findings = constant_changes(before, matching, records);
   append(findings, presence_changes(matching, records));
   append(findings, records.take_findings());
-  for (Finding& finding : findings) finding.scopes = {after.abi->name};
-  return findings;
-}
-
-/// Merging keeps the first ABI's words. Where another's figures differ, say whose they are.
-void name_abi_where_figures_differ(std::vector<Finding>& findings) {
-  using Key = std::tuple<llvm::StringRef, Level, llvm::StringRef, llvm::StringRef, llvm::StringRef>;
-  std::map<Key, Finding*> first;
-  llvm::SmallSetVector<Finding*, 8> differing;
-  for (Finding& f : findings) {
-    if (f.rule == "name-added") continue;
-    Finding* kept =
-        first.try_emplace(Key{f.rule, f.level, f.subject, f.member, f.location.file()}, &f)
-            .first->second;
-    if (kept->message != f.message) differing.insert(kept);
+  for (Finding& finding : findings) {
+    finding.only_occurrence().scope = after.abi().name;
+    finding.only_occurrence().sides = {before.side, after.side};
   }
-  for (Finding* finding : differing) finding->message += text(" (on {0})", finding->scopes.front());
+  return findings;
 }
 
 }  // namespace
@@ -55,13 +40,12 @@ std::vector<Finding> drift(const std::vector<Interface>& before,
   for (const auto& [old_side, new_side] : llvm::zip_equal(before, after)) {
     append(findings, changes_on_one_abi(old_side, new_side));
   }
-  name_abi_where_figures_differ(findings);
 
   std::vector<Finding> mismatches = new_mismatches(before, after);
   llvm::StringSet<> mismatched;
   for (const Finding& finding : mismatches) mismatched.insert(finding.subject);
   llvm::erase_if(findings, [&](const Finding& finding) {
-    return finding.rule == "name-added" && mismatched.contains(finding.subject);
+    return finding.rule == RuleId::NameAdded && mismatched.contains(finding.subject);
   });
   append(findings, std::move(mismatches));
   return merge_scopes(std::move(findings));
@@ -70,7 +54,7 @@ std::vector<Finding> drift(const std::vector<Interface>& before,
 std::vector<Finding> fold_changes(std::vector<Finding> findings) {
   std::array<std::vector<Finding>, 2> kinds;
   for (Finding& finding : findings) {
-    kinds[finding.rule == "new-mismatch" ? 1 : 0].push_back(std::move(finding));
+    kinds[finding.rule == RuleId::NewMismatch ? 1 : 0].push_back(std::move(finding));
   }
   findings.clear();
   for (auto& kind : kinds) append(findings, fold_by_subject(std::move(kind)));

@@ -1,3 +1,6 @@
+// The rules of `drift`: whether programs built against one version of an interface still work
+// with the next.
+
 #pragma once
 
 #include <vector>

@@ -1,3 +1,5 @@
+// A quick test of whether two records are alike, so that only those that changed are compared.
+
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>

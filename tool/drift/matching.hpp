@@ -1,3 +1,6 @@
+// Pairs the declarations of two versions, so that the rules know what was kept, removed or added.
+// Members are paired by compare/member_match.hpp.
+
 #pragma once
 
 #include <llvm/ADT/StringSet.h>

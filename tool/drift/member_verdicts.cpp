@@ -2,12 +2,14 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "drift/name_words.hpp"
-#include "model/layout.hpp"
-#include "support/error.hpp"
+#include "lex/tokens.hpp"
 
 namespace abiparity {
 namespace {
+
+using Broke = fact::MemberBroke::How;
+using Changed = fact::MemberChanged::How;
+using Meaning = fact::MemberRetyped::Meaning;
 
 bool is_big_endian(const Type& type, const Abi& abi) {
   const llvm::StringRef name = llvm::StringRef(type.spelling).ltrim('_');
@@ -31,167 +33,136 @@ std::vector<llvm::StringRef> pointee_words(const Type& pointer) {
   return words;
 }
 
-/// Why the same bytes may now read differently; empty if they cannot.
-llvm::StringRef change_of_meaning(const Type& before, const Type& after, const Abi& abi) {
+/// Why the same bytes may now read differently.
+Meaning change_of_meaning(const Type& before, const Type& after, const Abi& abi) {
   if (before.kind != after.kind && !(is_whole_number(before) && is_whole_number(after))) {
-    return "another kind of value";
+    return Meaning::Kind;
   }
-  if (before.element_bits != after.element_bits) return "divided differently";
+  if (before.element_bits != after.element_bits) return Meaning::Division;
   if (before.extents.size() > 1 && after.extents.size() > 1 && before.extents != after.extents) {
-    return "divided differently";
+    return Meaning::Division;
   }
   if (before.kind == TypeKind::Pointer) {
     const auto was = pointee_words(before);
     const auto is = pointee_words(after);
-    return was.empty() || is.empty() || was == is ? "" : "pointing at another type";
+    return was.empty() || is.empty() || was == is ? Meaning::Same : Meaning::Pointee;
   }
-  if (is_big_endian(before, abi) != is_big_endian(after, abi)) return "in another byte order";
+  if (is_big_endian(before, abi) != is_big_endian(after, abi)) return Meaning::ByteOrder;
   const bool is_bytes = before.is_array() && before.element_bits == 8;
   const bool has_enum = before.kind == TypeKind::Enum || after.kind == TypeKind::Enum;
-  if (before.is_signed != after.is_signed && !is_bytes && !has_enum) return "of other signedness";
-  return "";
+  if (before.is_signed != after.is_signed && !is_bytes && !has_enum) return Meaning::Sign;
+  return Meaning::Same;
 }
 
 }  // namespace
 
-bool keeps_named_type(const Slot& slot) {
-  if (!slot.partner || slot.is_open) return false;
-  const RecordPtr& mine = slot.member->type.record;
-  const RecordPtr& theirs = slot.partner->member->type.record;
+bool keeps_named_type(const MatchedField& field) {
+  if (!field.partner || field.is_open) return false;
+  const RecordPtr& mine = field.member->type.record;
+  const RecordPtr& theirs = field.partner->member->type.record;
   return mine && theirs && mine->name == theirs->name;
 }
 
-std::string describe_bits(std::uint64_t bits) {
-  const std::uint64_t count = bits % 8 == 0 ? bits / 8 : bits;
-  return text("{0} {1}{2}", count, bits % 8 == 0 ? "byte" : "bit", count == 1 ? "" : "s");
-}
-
-std::string MemberVerdicts::name_of(const Slot& slot) const {
-  return text("'{0}' of '{1}'", slot.path, after.name);
-}
-
 bool MemberVerdicts::was_unused(std::uint64_t begin, std::uint64_t end) const {
-  return end <= before.size * 8 && llvm::none_of(slots.before, [&](const Slot& slot) {
-           return slot.holds_data() && slot.begin < end && begin < slot.end();
+  return end <= before.size * 8 && llvm::none_of(match.left, [&](const MatchedField& field) {
+           return field.holds_data() && field.begin < end && begin < field.end();
          });
 }
 
-std::optional<Verdict> MemberVerdicts::resized(const Slot& old_slot, const Slot& new_slot) const {
-  const Type& was = old_slot.member->type;
-  const Type& is = new_slot.member->type;
-  const bool same_element = was.element_bits == is.element_bits;
+std::optional<Verdict> MemberVerdicts::resized(const MatchedField& old_field,
+                                               const MatchedField& new_field) const {
+  const Type& was = old_field.member->type;
+  const Type& is = new_field.member->type;
+  const bool same_element = !old_field.differs.element_size;
   // A change inside a record or a wrapper is reported there, unless it is an array's stride.
-  if (keeps_named_type(old_slot) && was.extents == is.extents) return std::nullopt;
-  if (old_slot.is_open && !was.is_array() && !is.is_array()) return std::nullopt;
+  if (keeps_named_type(old_field) && !old_field.differs.extents) return std::nullopt;
+  if (old_field.is_open && !was.is_array() && !is.is_array()) return std::nullopt;
 
   if (was.is_array() && is.is_array() && !same_element &&
-      (old_slot.is_open || was.is_flexible() || old_slot.bits() != new_slot.bits())) {
-    return Verdict{"member-resized", kBreaking,
-                   text("each element of {0} went from {1} to {2}", name_of(new_slot),
-                        describe_bits(was.element_bits), describe_bits(is.element_bits))};
+      (old_field.is_open || was.is_flexible() || old_field.differs.size)) {
+    return Verdict{RuleId::MemberResized, kBreaking, fact::MemberBroke{Broke::ElementResized}};
   }
-  if (old_slot.bits() == new_slot.bits()) return std::nullopt;
+  if (!old_field.differs.size) return std::nullopt;
 
-  const bool in_place = same_element && was.is_array() && old_slot.begin == new_slot.begin;
+  const bool in_place = same_element && was.is_array() && !old_field.differs.offset;
   if (in_place && is.is_flexible() && was.element_count() == 1 && before.size == after.size) {
-    return Verdict{
-        "flexible-array", kCompatible,
-        text("{0} became a flexible array, and the record keeps its size", name_of(new_slot))};
+    return Verdict{RuleId::FlexibleArray, kCompatible,
+                   fact::MemberChanged{Changed::BecameFlexible}};
   }
-  if (in_place && new_slot.end() > old_slot.end() && before.size == after.size &&
-      was_unused(old_slot.end(), new_slot.end())) {
-    return Verdict{"member-resized", kReview,
-                   text("{0} grew from {1} to {2} elements, into space that was unused",
-                        name_of(new_slot), was.element_count(), is.element_count())};
+  if (in_place && new_field.end() > old_field.end() && before.size == after.size &&
+      was_unused(old_field.end(), new_field.end())) {
+    return Verdict{RuleId::MemberResized, kReview, fact::MemberChanged{Changed::GrewIntoUnused}};
   }
-  std::string message = text("{0} went from {1} to {2}", name_of(new_slot),
-                             describe_bits(old_slot.bits()), describe_bits(new_slot.bits()));
-  if (was.spelling != is.spelling) message += text(" ({0} to {1})", was.spelling, is.spelling);
-  return Verdict{"member-resized", kBreaking, message};
+  return Verdict{RuleId::MemberResized, kBreaking, fact::MemberBroke{Broke::Resized}};
 }
 
-std::optional<Verdict> MemberVerdicts::retyped(const Slot& old_slot, const Slot& new_slot) const {
-  const Type& was = old_slot.member->type;
-  const Type& is = new_slot.member->type;
-  if (old_slot.is_open) return std::nullopt;
-  // A typedef can change under an unchanged member.
-  const auto shown = was.spelling == is.spelling ? &Type::canonical : &Type::spelling;
-  const std::string change =
-      text("{0} went from {1} to {2}", name_of(new_slot), was.*shown, is.*shown);
-  if (!keeps_named_type(old_slot)) {
-    const llvm::StringRef why = was.is_aggregate() && is.is_aggregate()
-                                    ? "another record"
-                                    : change_of_meaning(was, is, abi);
-    if (!why.empty()) {
-      return Verdict{"member-retyped", kReview, text("{0}: the same bytes, but {1}", change, why)};
-    }
+std::optional<Verdict> MemberVerdicts::retyped(const MatchedField& old_field,
+                                               const MatchedField& new_field) const {
+  const Type& was = old_field.member->type;
+  const Type& is = new_field.member->type;
+  if (old_field.is_open) return std::nullopt;
+  if (!keeps_named_type(old_field)) {
+    const Meaning meaning =
+        was.is_aggregate() && is.is_aggregate() ? Meaning::Record : change_of_meaning(was, is, abi);
+    if (meaning != Meaning::Same)
+      return Verdict{RuleId::MemberRetyped, kReview, fact::MemberRetyped{meaning}};
   }
   if (was.spelling == is.spelling) return std::nullopt;
   const bool flexible = was.is_flexible() && is.is_flexible();
-  return Verdict{flexible ? "flexible-array" : "member-retyped", kCompatible,
-                 change + ", which is laid out and read alike"};
+  return Verdict{flexible ? RuleId::FlexibleArray : RuleId::MemberRetyped, kCompatible,
+                 fact::MemberRetyped{}};
 }
 
-std::optional<Verdict> MemberVerdicts::kept(const Slot& slot) const {
-  const Slot& now = *slot.partner;
-  if (auto verdict = resized(slot, now)) return verdict;
-  if (slot.member->name != now.member->name) {
-    return Verdict{"member-renamed", kReview,
-                   now.is_padding
-                       ? text("{0} was retired: '{1}' holds its place", name_of(slot), now.path)
-                       : text("{0} was renamed to '{1}'", name_of(slot), now.path)};
+std::optional<Verdict> MemberVerdicts::kept(const MatchedField& field) const {
+  const MatchedField& now = *field.partner;
+  if (auto verdict = resized(field, now)) return verdict;
+  if (field.differs.name) {
+    return Verdict{RuleId::MemberRenamed, kReview,
+                   fact::MemberChanged{now.is_padding ? Changed::Retired : Changed::Renamed}};
   }
-  auto verdict = retyped(slot, now);
-  if (verdict || slot.begin != now.begin) return verdict;
-  if (slot.path != now.path) {
-    return Verdict{"member-wrapped", kCompatible,
-                   text("{0} is now reached as '{1}', in the same place", name_of(slot), now.path)};
+  auto verdict = retyped(field, now);
+  if (verdict || field.differs.offset) return verdict;
+  if (field.path != now.path) {
+    return Verdict{RuleId::MemberWrapped, kCompatible,
+                   fact::MemberChanged{Changed::ReachedAnotherWay}};
   }
-  if (!slot.in_union && now.in_union) {
-    return Verdict{"member-wrapped", kCompatible,
-                   text("{0} was wrapped in a union, in the same place", name_of(slot))};
+  if (!field.under_union && now.under_union) {
+    return Verdict{RuleId::MemberWrapped, kCompatible,
+                   fact::MemberChanged{Changed::WrappedInUnion}};
   }
   return std::nullopt;
 }
 
-std::optional<Verdict> MemberVerdicts::removed(const Slot& slot) const {
-  if (!slot.holds_data()) return std::nullopt;
-  if (slot.bits() == 0) {
-    if (!slot.member->type.is_array()) return std::nullopt;
-    return Verdict{"member-removed", kReview,
-                   text("{0} was removed; it took no space", name_of(slot))};
+std::optional<Verdict> MemberVerdicts::removed(const MatchedField& field) const {
+  if (!field.holds_data()) return std::nullopt;
+  if (field.bits() == 0) {
+    if (!field.member->type.is_array()) return std::nullopt;
+    return Verdict{RuleId::MemberRemoved, kReview, fact::MemberChanged{Changed::RemovedEmpty}};
   }
-  const auto alias = llvm::find_if(slots.before, [&](const Slot& other) {
-    return other.holds_data() && other.same_place(slot) && other.partner &&
-           other.partner->same_place(slot);
+  const auto alias = llvm::find_if(match.left, [&](const MatchedField& other) {
+    return other.holds_data() && other.range() == field.range() && other.partner &&
+           other.partner->range() == field.range();
   });
-  if (alias != slots.before.end()) {
-    return Verdict{"member-removed", kReview,
-                   text("{0} was removed; '{1}' still names the same bytes", name_of(slot),
-                        alias->partner->path)};
+  if (alias != match.left.end()) {
+    return Verdict{RuleId::MemberRemoved, kReview,
+                   fact::MemberChanged{Changed::RemovedAlias, alias->partner->path}};
   }
-  return Verdict{
-      "member-removed", kBreaking,
-      text("{0} was removed from {1}", name_of(slot), describe_range({slot.begin, slot.end()}))};
+  return Verdict{RuleId::MemberRemoved, kBreaking, fact::MemberBroke{Broke::Removed}};
 }
 
-std::optional<Verdict> MemberVerdicts::added(const Slot& slot) const {
-  if (slot.is_open || slot.end() > before.size * 8) return std::nullopt;
-  const std::string range = describe_range({slot.begin, slot.end()});
-  if (slot.is_padding) {
+std::optional<Verdict> MemberVerdicts::added(const MatchedField& field) const {
+  if (field.is_open || field.end() > before.size * 8) return std::nullopt;
+  if (field.is_padding) {
     const bool was_implicit = llvm::none_of(
-        slots.before, [&](const Slot& other) { return !other.is_open && other.overlaps(slot); });
-    if (!was_implicit || slot.bits() == 0) return std::nullopt;
-    return Verdict{"reserved-used", kCompatible,
-                   text("{0} names the padding at {1}", name_of(slot), range)};
+        match.left, [&](const Field& other) { return !other.is_open && other.overlaps(field); });
+    if (!was_implicit || field.bits() == 0) return std::nullopt;
+    return Verdict{RuleId::ReservedUsed, kCompatible, fact::MemberChanged{Changed::NamesPadding}};
   }
-  if (slot.bits() == 0 && !slot.member->type.is_array()) return std::nullopt;
-  if (slot.bits() > 0 && was_unused(slot.begin, slot.end())) {
-    return Verdict{"reserved-used", kCompatible,
-                   text("{0} takes {1}, which was reserved or padding", name_of(slot), range)};
+  if (field.bits() == 0 && !field.member->type.is_array()) return std::nullopt;
+  if (field.bits() > 0 && was_unused(field.begin, field.end())) {
+    return Verdict{RuleId::ReservedUsed, kCompatible, fact::MemberChanged{Changed::TakesUnused}};
   }
-  return Verdict{"member-added", kCompatible,
-                 text("{0} was added at {1} and moves nothing", name_of(slot), range)};
+  return Verdict{RuleId::MemberAdded, kCompatible, fact::MemberChanged{Changed::AddedWithoutMoves}};
 }
 
 }  // namespace abiparity

@@ -1,8 +1,11 @@
+// What became of one member between two versions of a record, and whether that harms old
+// programs.
+
 #pragma once
 
 #include <optional>
 
-#include "drift/slots.hpp"
+#include "compare/member_match.hpp"
 #include "drift/verdict.hpp"
 #include "model/abi.hpp"
 
@@ -13,26 +16,24 @@ struct MemberVerdicts {
   const Abi& abi;
   const Record& before;
   const Record& after;
-  const SlotPairs& slots;
+  const MemberMatch& match;
 
-  /// For an old slot with a partner: a change of size, else of name, else of type.
-  std::optional<Verdict> kept(const Slot& slot) const;
-  /// For an old slot without one.
-  std::optional<Verdict> removed(const Slot& slot) const;
-  /// For a new slot without one, in a record where nothing else broke. Growth is not judged here.
-  std::optional<Verdict> added(const Slot& slot) const;
+  /// For an old field with a partner: a change of size, else of name, else of type.
+  std::optional<Verdict> kept(const MatchedField& field) const;
+  /// For an old field without one.
+  std::optional<Verdict> removed(const MatchedField& field) const;
+  /// For a new field without one, in a record where nothing else broke. Growth is not judged here.
+  std::optional<Verdict> added(const MatchedField& field) const;
 
  private:
-  std::optional<Verdict> resized(const Slot& old_slot, const Slot& new_slot) const;
-  std::optional<Verdict> retyped(const Slot& old_slot, const Slot& new_slot) const;
+  std::optional<Verdict> resized(const MatchedField& old_field,
+                                 const MatchedField& new_field) const;
+  std::optional<Verdict> retyped(const MatchedField& old_field,
+                                 const MatchedField& new_field) const;
   bool was_unused(std::uint64_t begin, std::uint64_t end) const;
-  std::string name_of(const Slot& slot) const;
 };
 
 /// Whether a kept member is of the same named record on both sides, which is compared by itself.
-bool keeps_named_type(const Slot& slot);
-
-/// "4 bytes", "3 bits".
-std::string describe_bits(std::uint64_t bits);
+bool keeps_named_type(const MatchedField& field);
 
 }  // namespace abiparity

@@ -116,18 +116,6 @@ bool names_a_version(llvm::StringRef name) {
                                    has_word(words, {"abi", "api", "ver", "proto", "protocol"}));
 }
 
-bool is_unused_space(const Member& member) {
-  if (is_padding_name(member.name)) return true;
-  const Words words = words_of(member.name);
-  const llvm::StringRef first = llvm::StringRef(words.front()).rtrim("0123456789");
-  // A plain `res` is a result, and a plain `reserved_blocks` a count.
-  if (first == "res" && words.size() == 1) {
-    return member.type.is_array() || member.name.starts_with('_') ||
-           (member.is_bit_field && first != words.front());
-  }
-  return member.type.is_array() && is_one_of(first, {"reserved", "unused", "spare", "future"});
-}
-
 std::string stem_of(llvm::StringRef record_name) {
   if (!record_name.consume_front("struct ")) record_name.consume_front("union ");
   if (!record_name.consume_back("_t")) record_name.consume_back("_s");
@@ -135,16 +123,5 @@ std::string stem_of(llvm::StringRef record_name) {
 }
 
 const Member* own_size_member(const Record& record) { return own_size_member(record.members); }
-
-std::vector<llvm::StringRef> identifiers_in(llvm::StringRef source) {
-  const auto is_word = [](char c) { return llvm::isAlnum(c) || c == '_'; };
-  std::vector<llvm::StringRef> identifiers;
-  while (!(source = source.drop_until(is_word)).empty()) {
-    const llvm::StringRef word = source.take_while(is_word);
-    if (!llvm::isDigit(word.front())) identifiers.push_back(word);
-    source = source.drop_front(word.size());
-  }
-  return identifiers;
-}
 
 }  // namespace abiparity

@@ -1,3 +1,5 @@
+// What a name says about its meaning. Headers state that in no other way.
+
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
@@ -8,8 +10,6 @@
 #include "model/record.hpp"
 
 namespace abiparity {
-
-/// What a name says about its meaning. Headers state that in no other way.
 
 /// FOO_MAX, NUM_FOOS, __FOO_AFTER_LAST, kFooCount.
 bool names_an_end(llvm::StringRef name);
@@ -22,15 +22,10 @@ bool names_a_flag_set(llvm::StringRef name);
 /// FOO_VERSION, FOO_API_MINOR.
 bool names_a_version(llvm::StringRef name);
 
-bool is_unused_space(const Member& member);
-
 /// What is left of a record's name without `struct`, `_t` and the like.
 std::string stem_of(llvm::StringRef record_name);
 
 /// The member in which a record states its own size, or null.
 const Member* own_size_member(const Record& record);
-
-/// The identifiers in a piece of source text.
-std::vector<llvm::StringRef> identifiers_in(llvm::StringRef source);
 
 }  // namespace abiparity

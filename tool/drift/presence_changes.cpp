@@ -1,3 +1,5 @@
+// Reports the names and headers that came, went, moved or were renamed.
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
@@ -5,7 +7,6 @@
 
 #include "drift/name_words.hpp"
 #include "drift/rules.hpp"
-#include "support/error.hpp"
 
 namespace abiparity {
 namespace {
@@ -13,11 +14,10 @@ namespace {
 /// Reports the names of a header that came or went under that header, not one by one.
 class WholeHeaders {
  public:
-  WholeHeaders(const llvm::StringSet<>& headers, const char* rule, Level level, const char* verb) {
+  WholeHeaders(const llvm::StringSet<>& headers, const Verdict& verdict) {
     for (const llvm::StringRef header : headers.keys()) {
       const std::string name = header.str();
-      findings_[name] = finding_about(name, location_in(name, 1),
-                                      {rule, level, text("header '{0}' was {1}", name, verb)});
+      findings_[name] = finding_about(name, location_in(name, 1), verdict);
     }
   }
 
@@ -25,7 +25,7 @@ class WholeHeaders {
     const auto found = findings_.find(location.file());
     if (found == findings_.end()) return false;
     Finding& finding = found->second;
-    finding.affects.push_back({name, ""});
+    finding.only_occurrence().affects.push_back({name});
     finding.location.source = finding.subject_location.source = location.source;
     return true;
   }
@@ -49,8 +49,10 @@ class Presence {
  public:
   explicit Presence(const Matching& matching)
       : matching_(matching),
-        removed_headers_(matching.removed_headers, "header-removed", kReview, "removed"),
-        added_headers_(matching.added_headers, "header-added", kCompatible, "added") {}
+        removed_headers_(matching.removed_headers,
+                         {RuleId::HeaderRemoved, kReview, fact::Presence{false}}),
+        added_headers_(matching.added_headers,
+                       {RuleId::HeaderAdded, kCompatible, fact::Presence{true}}) {}
 
   /// Returns the declarations that were renamed.
   template <typename Handle, typename SameThing>
@@ -58,27 +60,25 @@ class Presence {
     std::vector<std::pair<Handle, Handle>> renamed;
     for (const auto& [before, after] : matches.kept) {
       if (matching_.same_file(before->location, after->location)) continue;
-      report(*after, {"definition-moved", kCompatible,
-                      text("'{0}' moved here from {1}", after->name, before->location.file())});
+      report(*after, {RuleId::DefinitionMoved, kCompatible,
+                      fact::DefinitionMoved{before->location.file()}});
     }
     std::vector<Handle> added = matches.added;
     for (const Handle& gone : matches.removed) {
       if (removed_headers_.absorb(gone->name, gone->location)) continue;
       if (const Handle heir = take_heir(gone, added, same_thing)) {
         findings_.push_back(finding_about(
-            gone->name, heir->location,
-            {"name-changed", kReview, text("'{0}' was renamed to '{1}'", gone->name, heir->name)}));
-        findings_.back().affects.push_back({heir->name, "is its new name"});
+            gone->name, heir->location, {RuleId::NameChanged, kReview, fact::Renamed{heir->name}}));
+        findings_.back().only_occurrence().affects.push_back(
+            {heir->name, Affected::How::IsNewName});
         renamed.emplace_back(gone, heir);
       } else {
-        report(*gone,
-               {"name-removed", kReview,
-                text("'{0}' was removed; source that uses it no longer compiles", gone->name)});
+        report(*gone, {RuleId::NameRemoved, kReview, fact::Presence{false}});
       }
     }
     for (const Handle& item : added) {
       if (added_headers_.absorb(item->name, item->location)) continue;
-      report(*item, {"name-added", kCompatible, text("'{0}' was added", item->name)});
+      report(*item, {RuleId::NameAdded, kCompatible, fact::Presence{true}});
     }
     return renamed;
   }
@@ -137,8 +137,7 @@ std::vector<Finding> presence_changes(const Matching& matching, RecordChanges& r
     if (before->size == after->size) continue;
     findings.push_back(finding_about(
         after->name, after->location,
-        {"enum-resized", kBreaking,
-         text("'{0}' went from {1} to {2} bytes", after->name, before->size, after->size)}));
+        {RuleId::EnumResized, kBreaking, fact::EnumResized{{before->size, after->size}}}));
   }
   return findings;
 }

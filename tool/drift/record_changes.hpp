@@ -1,3 +1,5 @@
+// Judges a record between two versions, and traces the change to the records that hold it.
+
 #pragma once
 
 #include <llvm/ADT/SetVector.h>
@@ -17,9 +19,11 @@ namespace abiparity {
 /// The findings that explain why a record's layout differs: its own, or those of records in it.
 using Roots = llvm::SmallSetVector<Finding*, 2>;
 
-/// Lists `affected` under each root, and raises those below `level`, giving `why` as the reason.
-void blame(const Roots& roots, const Affected& affected, Level level = kCompatible,
-           const std::string& why = "");
+/// Lists `affected` under each root.
+void blame(const Roots& roots, const Affected& affected);
+/// The same, and raises the roots below `level`, for the sake of what their growth does.
+void blame(const Roots& roots, const Affected& affected, Level level,
+           const fact::Consequence& consequence);
 
 /// Compares the records of one ABI. Each pair is judged once, however many headers include it and
 /// however many records hold it.

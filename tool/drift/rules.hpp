@@ -1,3 +1,5 @@
+// The groups of rules that drift() runs besides those about records.
+
 #pragma once
 
 #include <vector>

@@ -1,32 +1,35 @@
+// Groups the members that moved between two versions by the change that moved them, so that
+// one insertion is one finding.
+
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
-#include "drift/slots.hpp"
+#include "compare/member_match.hpp"
+#include "model/facts/change.hpp"
 
 namespace abiparity {
 
 /// Members that moved for one reason.
 struct Shift {
   enum class Cause : std::uint8_t {
-    /// `culprit` is a new slot.
+    /// `culprit` is a new field.
     Inserted,
-    /// `culprit` is an old slot that was resized or removed.
+    /// `culprit` is an old field that was resized or removed.
     Changed,
     /// Nothing before them changed: order, alignment or packing did. `culprit` is the first.
     Itself,
   };
   Cause cause = Cause::Itself;
-  const Slot* culprit = nullptr;
-  /// Old slots, in order; never empty.
-  std::vector<const Slot*> moved;
+  const MatchedField* culprit = nullptr;
+  /// Old fields, in order; never empty.
+  std::vector<const MatchedField*> moved;
 };
 
-std::vector<Shift> find_shifts(const SlotPairs& slots);
+std::vector<Shift> find_shifts(const MemberMatch& match);
 
-/// "'a' to 'd' (4 members) move 8 bytes later", for each run that moves by one distance.
-std::string describe_moves(const Shift& shift);
+/// One for each run of members that move by one distance.
+std::vector<fact::MovedRun> runs_of(const Shift& shift);
 
 }  // namespace abiparity

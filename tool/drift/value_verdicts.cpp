@@ -3,10 +3,16 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "drift/name_words.hpp"
-#include "support/error.hpp"
+#include "lex/tokens.hpp"
 
 namespace abiparity {
 namespace {
+
+using Reading = fact::ValueChanged::Reading;
+
+Verdict read_as(Reading reading, RuleId rule, Level level) {
+  return {rule, level, fact::ValueChanged{reading}};
+}
 
 bool same_low_bits(const Constant& before, const Constant& after) {
   const std::uint32_t bits = std::min(before.bits, after.bits);
@@ -17,14 +23,6 @@ bool same_low_bits(const Constant& before, const Constant& after) {
 }
 
 }  // namespace
-
-std::string describe_change(const Constant& before, const Constant& after) {
-  const bool hex = after.is_ioctl || std::max(before.value, after.value) > 9999 ||
-                   llvm::StringRef(after.definition).contains_insensitive("0x") ||
-                   llvm::StringRef(after.definition).find_first_of("<|") != llvm::StringRef::npos;
-  const auto show = hex ? to_hex : to_decimal;
-  return text("from {0} to {1}", show(before.value), show(after.value));
-}
 
 ValueVerdicts::ValueVerdicts(const Interface& before, const Matching& matching) {
   for (const Unit& unit : before.units) {
@@ -66,15 +64,12 @@ std::optional<Verdict> ValueVerdicts::judge_end_marker(const Constant& before,
   if (!is_marker && !(closes_list && may_name_an_end(after.name))) return std::nullopt;
   if (overtakes_an_entry(before, after)) return std::nullopt;
 
-  const std::string change =
-      text("'{0}' {1} {2}", after.name, after.value > before.value ? "grew" : "fell",
-           describe_change(before, after));
   if (after.value < before.value) {
     if (!is_private || before.enumeration == after.enumeration) return std::nullopt;
-    return Verdict{"limit-changed", kReview, change + "; it now marks the end of another list"};
+    return read_as(Reading::EndOfAnotherList, RuleId::LimitChanged, kReview);
   }
   if (!is_marker) {
-    return Verdict{"limit-changed", kReview, change + "; that is harmless if it counts the list"};
+    return read_as(Reading::MayCountList, RuleId::LimitChanged, kReview);
   }
   const bool is_derived = llvm::any_of(identifiers_in(after.definition),
                                        [&](llvm::StringRef name) { return names_.contains(name); });
@@ -83,10 +78,9 @@ std::optional<Verdict> ValueVerdicts::judge_end_marker(const Constant& before,
            llvm::is_contained({added->value, added->value + 1, added->value * 2}, after.value);
   });
   if (is_derived || follows_addition) {
-    return Verdict{"sentinel-grown", kCompatible, change + "; it marks the end of a list"};
+    return read_as(Reading::EndOfList, RuleId::SentinelGrown, kCompatible);
   }
-  return Verdict{"limit-changed", kReview,
-                 change + "; programs built earlier still keep to the old limit"};
+  return read_as(Reading::Limit, RuleId::LimitChanged, kReview);
 }
 
 Value ValueVerdicts::new_flags_among(Value bits, const Constant& beside) const {
@@ -104,9 +98,7 @@ std::optional<Verdict> ValueVerdicts::judge_reserved_bits(const Constant& before
       new_flags_among(released, after) != released) {
     return std::nullopt;
   }
-  return Verdict{"reserved-used", kCompatible,
-                 text("'{0}' changed {1}; new flags take the bits that it gave up", after.name,
-                      describe_change(before, after))};
+  return read_as(Reading::ReservedBits, RuleId::ReservedUsed, kCompatible);
 }
 
 bool ValueVerdicts::gains_only_flags(const Constant& before, const Constant& after) const {
@@ -120,25 +112,24 @@ bool ValueVerdicts::gains_only_flags(const Constant& before, const Constant& aft
 }
 
 Verdict ValueVerdicts::judge(const Constant& before, const Constant& after) const {
-  const std::string change = text("'{0}' changed {1}", after.name, describe_change(before, after));
   if (same_low_bits(before, after)) {
-    return {"constant-retyped", before.bits == after.bits ? kCompatible : kReview,
-            text("{0}: the same {1} bits, as {2} instead of {3}", change,
-                 std::min(before.bits, after.bits), after.type, before.type)};
+    return read_as(Reading::SameBits, RuleId::ConstantRetyped,
+                   before.bits == after.bits ? kCompatible : kReview);
   }
-  if (before.is_ioctl || after.is_ioctl) return {"ioctl-changed", kBreaking, "ioctl " + change};
+  if (before.is_ioctl || after.is_ioctl)
+    return read_as(Reading::Ioctl, RuleId::IoctlChanged, kBreaking);
   if (auto verdict = judge_end_marker(before, after)) return *verdict;
   if (auto verdict = judge_reserved_bits(before, after)) return *verdict;
   if (gains_only_flags(before, after)) {
-    return {"mask-widened", kReview, change + "; it keeps its flags and gains others"};
+    return read_as(Reading::FlagSet, RuleId::MaskWidened, kReview);
   }
   if (after.location.file() == "linux/version.h") {
-    return {"version-changed", kCompatible, change + "; it numbers the release"};
+    return read_as(Reading::Release, RuleId::VersionChanged, kCompatible);
   }
   if (!before.is_enumerator && names_a_version(after.name)) {
-    return {"version-changed", kReview, change + "; it is a version number"};
+    return read_as(Reading::Version, RuleId::VersionChanged, kReview);
   }
-  return {"value-changed", kBreaking, change};
+  return read_as(Reading::Plain, RuleId::ValueChanged, kBreaking);
 }
 
 }  // namespace abiparity

@@ -1,3 +1,6 @@
+// Decides what a constant's new value means for old programs: a break, or the growth of a list,
+// mask or version that is meant to grow.
+
 #pragma once
 
 #include <llvm/ADT/StringMap.h>
@@ -32,8 +35,5 @@ class ValueVerdicts {
   llvm::StringMap<std::vector<const Constant*>> old_by_enumeration_;
   llvm::StringMap<std::vector<const Constant*>> added_by_file_;
 };
-
-/// "from 5 to 37", in hexadecimal for ioctls, masks and large values.
-std::string describe_change(const Constant& before, const Constant& after);
 
 }  // namespace abiparity

@@ -1,9 +1,12 @@
+// The three verdicts of `drift`, and how a rule turns one into a finding.
+
 #pragma once
 
 #include <string>
 #include <utility>
 
-#include "model/finding.hpp"
+#include "model/facts/change.hpp"
+#include "model/rule_ids.hpp"
 
 namespace abiparity {
 
@@ -13,20 +16,23 @@ constexpr Level kBreaking = Level::Error;
 
 /// A rule's judgement, before it is tied to a declaration.
 struct Verdict {
-  std::string rule;
+  RuleId rule{};
   Level level = kBreaking;
-  std::string message;
+  ChangeFacts facts;
 };
 
+/// drift() fills in the scope and the sides.
 inline Finding finding_about(std::string subject, const Location& location, Verdict verdict) {
-  Finding finding;
-  finding.rule = std::move(verdict.rule);
-  finding.level = verdict.level;
-  finding.message = std::move(verdict.message);
-  finding.subject = std::move(subject);
-  finding.location = location;
-  finding.subject_location = location;
-  return finding;
+  return finding_about(verdict.rule, verdict.level, std::move(subject), location,
+                       {.facts = facts_of(std::move(verdict.facts))});
+}
+
+/// Changes the facts of a finding that is not merged yet. They must be a `Fact`.
+template <typename Fact, typename Change>
+void amend(Finding& finding, Change change) {
+  Fact fact = std::get<Fact>(change_in(finding.only_occurrence()));
+  change(fact);
+  finding.only_occurrence().facts = facts_of(std::move(fact));
 }
 
 }  // namespace abiparity

@@ -1,80 +1,110 @@
 #include "input/compile_flags.hpp"
 
+#include <clang/Driver/Options.h>
+#include <llvm/Option/ArgList.h>
 #include <llvm/Support/CommandLine.h>
-#include <llvm/Support/JSON.h>
-#include <llvm/Support/Path.h>
 #include <llvm/Support/StringSaver.h>
-
-#include <algorithm>
 
 #include "input/paths.hpp"
 
 namespace abiparity {
 namespace {
 
+using namespace clang::driver::options;
 using llvm::StringRef;
-using Flags = std::vector<std::string>;
+using llvm::opt::Arg;
 
-constexpr StringRef folder_options[] = {"-I", "-isystem", "-iquote", "-idirafter"};
-constexpr StringRef layout_options[] = {"-std=",           "-fshort-enums",  "-fshort-wchar",
-                                        "-fpack-struct",   "-fsigned-char",  "-funsigned-char",
-                                        "-fms-extensions", "-mms-bitfields", "-malign-double"};
+constexpr ID folder_options[] = {OPT_I, OPT_isystem, OPT_iquote, OPT_idirafter};
+constexpr ID meaningful_options[] = {OPT_D,
+                                     OPT_U,
+                                     OPT_std_EQ,
+                                     OPT_ansi,
+                                     OPT_pthread,
+                                     OPT_fshort_enums,
+                                     OPT_fno_short_enums,
+                                     OPT_fshort_wchar,
+                                     OPT_fno_short_wchar,
+                                     OPT_fpack_struct,
+                                     OPT_fpack_struct_EQ,
+                                     OPT_fno_pack_struct,
+                                     OPT_fsigned_char,
+                                     OPT_fno_signed_char,
+                                     OPT_funsigned_char,
+                                     OPT_fno_unsigned_char,
+                                     OPT_fms_extensions,
+                                     OPT_fno_ms_extensions,
+                                     OPT_mms_bitfields,
+                                     OPT_mno_ms_bitfields,
+                                     OPT_malign_double,
+                                     OPT_mlong_double_64,
+                                     OPT_mlong_double_80,
+                                     OPT_mlong_double_128,
+                                     OPT_funsigned_bitfields};
+/// GCC's own ways to change a layout. They are kept so that Clang refuses them by name.
+constexpr StringRef gcc_layout_flags[] = {"-fsso-struct", "-fplan9-extensions",
+                                          "-mstructure-size-boundary", "-m128bit-long-double",
+                                          "-malign-natural"};
 
-/// The value of `option` at flags[index], joined to it or following it.
-std::optional<StringRef> take_value(const Flags& flags, std::size_t& index, StringRef option) {
-  StringRef flag = flags[index];
-  if (!flag.consume_front(option)) return std::nullopt;
-  if (!flag.empty()) return flag;
-  if (index + 1 == flags.size()) return std::nullopt;
-  return flags[++index];
+/// The result points into `flags`.
+llvm::opt::InputArgList parse(const Flags& flags) {
+  std::vector<const char*> words;
+  for (const std::string& flag : flags) words.push_back(flag.c_str());
+  unsigned missing_index = 0;
+  unsigned missing_count = 0;
+  return clang::driver::getDriverOptTable().ParseArgs(words, missing_index, missing_count,
+                                                      llvm::opt::Visibility(ClangOption));
 }
 
-Flags values_of(const Flags& flags, llvm::ArrayRef<StringRef> options) {
-  Flags values;
-  for (std::size_t i = 0; i < flags.size(); ++i) {
-    for (const StringRef option : options) {
-      if (const auto value = take_value(flags, i, option)) values.push_back(value->str());
-    }
+bool is_one_of(const Arg& flag, llvm::ArrayRef<ID> options) {
+  return llvm::any_of(options, [&](ID option) { return flag.getOption().matches(option); });
+}
+
+std::vector<std::string> values_of(const Flags& flags, llvm::ArrayRef<ID> options) {
+  std::vector<std::string> values;
+  if (flags.empty()) return values;
+  for (const Arg* flag : parse(flags)) {
+    if (is_one_of(*flag, options)) values.emplace_back(flag->getValue());
   }
   return values;
 }
 
-Flags relevant_flags(const Flags& arguments, StringRef folder, llvm::vfs::FileSystem& files) {
+void keep_what_matters(const Flags& all, StringRef folder, llvm::vfs::FileSystem& files,
+                       Flags& kept) {
   const auto located = [&](StringRef path) {
     return absolute_path(files, path.starts_with("/") ? path.str() : join_path(folder, path));
   };
-  Flags flags;
-  for (std::size_t i = 1; i < arguments.size(); ++i) {
-    const StringRef flag = arguments[i];
-    const auto keep = [&](StringRef option, const auto& convert) {
-      if (!flag.starts_with(option)) return;
-      if (const auto value = take_value(arguments, i, option)) {
-        flags.insert(flags.end(), {option.str(), convert(*value)});
-      }
-    };
-    for (const StringRef option : folder_options) keep(option, located);
-    for (const StringRef option : {"-D", "-U"}) keep(option, std::mem_fn(&StringRef::str));
-    if (flag != "-include-pch") {
-      keep("-include", [&](StringRef file) {
-        return files.exists(located(file)) ? located(file) : file.str();
-      });
-    }
-    if (llvm::any_of(layout_options, [&](StringRef option) { return flag.starts_with(option); })) {
-      flags.push_back(flag.str());
+  const llvm::opt::InputArgList parsed = parse(all);
+  Flags passed_on;
+  for (const Arg* flag : parsed) {
+    const std::string name = flag->getOption().getPrefixedName().str();
+    if (is_one_of(*flag, {OPT_Wp_COMMA, OPT_Xpreprocessor, OPT_Xclang})) {
+      llvm::append_range(passed_on, flag->getValues());
+    } else if (is_one_of(*flag, folder_options)) {
+      kept.insert(kept.end(), {name, located(flag->getValue())});
+    } else if (is_one_of(*flag, {OPT_include, OPT_imacros})) {
+      // The compiler looks for it on the search path next.
+      const std::string beside = located(flag->getValue());
+      kept.insert(kept.end(), {name, files.exists(beside) ? beside : flag->getValue()});
+    } else if (is_one_of(*flag, meaningful_options)) {
+      kept.push_back(name + (flag->getNumValues() > 0 ? flag->getValue() : ""));
+    } else if (const StringRef written = parsed.getArgString(flag->getIndex());
+               llvm::is_contained(gcc_layout_flags, written.split('=').first)) {
+      kept.push_back(written.str());
     }
   }
-  return flags;
-}
-
-Flags split_command(StringRef command) {
-  llvm::BumpPtrAllocator memory;
-  llvm::StringSaver saver(memory);
-  llvm::SmallVector<const char*> words;
-  llvm::cl::TokenizeGNUCommandLine(command, saver, words);
-  return {words.begin(), words.end()};
+  // The compiler proper gets these after all the others.
+  if (!passed_on.empty()) keep_what_matters(passed_on, folder, files, kept);
 }
 
 }  // namespace
+
+Flags split_flags(StringRef line) {
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  llvm::SmallVector<const char*> words;
+  llvm::cl::TokenizeGNUCommandLine(line, saver, words);
+  return {words.begin(), words.end()};
+}
 
 Error check_flags(const Flags& flags) {
   for (const StringRef flag : flags) {
@@ -91,49 +121,31 @@ Error check_flags(const Flags& flags) {
   return Error::success();
 }
 
-Flags include_folders(const Flags& flags) { return values_of(flags, folder_options); }
-
-Flags system_folders(const Flags& flags) { return values_of(flags, {"-isystem"}); }
-
-Expected<CompileCommands> CompileCommands::read(llvm::vfs::FileSystem& files, std::string path) {
-  if (is_folder(files, path)) path = join_path(path, "compile_commands.json");
-  const auto file = files.getBufferForFile(path);
-  if (!file) return fail("cannot read '{0}': {1}", path, file.getError().message());
-  StringRef content = (*file)->getBuffer();
-  content.consume_front("\xEF\xBB\xBF");
-  auto json = llvm::json::parse(content);
-  if (!json) return fail("'{0}' is not JSON: {1}", path, toString(json.takeError()));
-  const llvm::json::Array* entries = json->getAsArray();
-  if (!entries || entries->empty()) return fail("'{0}' lists no compile commands", path);
-
-  CompileCommands commands;
-  for (const llvm::json::Value& entry : *entries) {
-    std::string folder, source, command;
-    Flags arguments;
-    llvm::json::Path::Root root(path);
-    llvm::json::ObjectMapper keys(entry, root);
-    if (!keys || !keys.map("directory", folder) || !keys.map("file", source) ||
-        !keys.mapOptional("command", command) || !keys.mapOptional("arguments", arguments)) {
-      return root.getError();
-    }
-    if (arguments.empty()) arguments = split_command(command);
-    commands.entries_.push_back(
-        {absolute_path(files, source.starts_with("/") ? source : join_path(folder, source)),
-         relevant_flags(arguments, folder, files)});
-  }
-  return commands;
+std::vector<std::string> include_folders(const Flags& flags) {
+  return values_of(flags, folder_options);
 }
 
-Flags CompileCommands::flags_for(StringRef header) const {
-  namespace path = llvm::sys::path;
-  return std::ranges::max_element(entries_, {},
-                                  [&](const Entry& entry) {
-                                    const auto parting =
-                                        std::ranges::mismatch(header, entry.file).in1;
-                                    return std::pair(path::stem(entry.file) == path::stem(header),
-                                                     std::count(header.begin(), parting, '/'));
-                                  })
-      ->flags;
+std::vector<std::string> system_folders(const Flags& flags) {
+  return values_of(flags, {OPT_isystem});
+}
+
+Expected<Flags> flags_that_matter(llvm::ArrayRef<std::string> arguments, StringRef folder,
+                                  llvm::vfs::FileSystem& files) {
+  llvm::SmallVector<const char*> words;
+  for (const std::string& argument : arguments) words.push_back(argument.c_str());
+  llvm::BumpPtrAllocator memory;
+  const std::string base = absolute_path(files, folder);
+  llvm::cl::ExpansionContext expansion(memory, llvm::cl::TokenizeGNUCommandLine);
+  if (Error error = expansion.setVFS(&files).setCurrentDir(base).expandResponseFiles(words))
+    return error;
+  for (const StringRef word : words) {
+    // CMake makes a C++ source's module map only while it builds, and no header needs it.
+    if (!word.starts_with("@") || word.ends_with(".modmap")) continue;
+    return fail("cannot read the response file '{0}' in '{1}'", word.drop_front(), base);
+  }
+  Flags kept;
+  keep_what_matters({words.begin(), words.end()}, base, files, kept);
+  return kept;
 }
 
 }  // namespace abiparity

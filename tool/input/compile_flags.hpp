@@ -1,3 +1,5 @@
+// Reads compiler flags as Clang's driver does, whichever of a flag's spellings they use.
+
 #pragma once
 
 #include <llvm/Support/VirtualFileSystem.h>
@@ -9,29 +11,23 @@
 
 namespace abiparity {
 
+using Flags = std::vector<std::string>;
+
+/// Splits at spaces outside quotes, as a shell would.
+Flags split_flags(llvm::StringRef line);
+
 /// Refuses flags that would choose another ABI behind the pair's back.
-Error check_flags(const std::vector<std::string>& flags);
+Error check_flags(const Flags& flags);
 
 /// The folders of -I, -isystem, -iquote and -idirafter.
-std::vector<std::string> include_folders(const std::vector<std::string>& flags);
+std::vector<std::string> include_folders(const Flags& flags);
 
 /// Those of -isystem alone.
-std::vector<std::string> system_folders(const std::vector<std::string>& flags);
+std::vector<std::string> system_folders(const Flags& flags);
 
-/// The flags of a compile_commands.json that bear on what a header means.
-class CompileCommands {
- public:
-  static Expected<CompileCommands> read(llvm::vfs::FileSystem& files, std::string path);
-
-  /// Headers have no entries, so this takes the source of the same name, else the nearest one.
-  std::vector<std::string> flags_for(llvm::StringRef header) const;
-
- private:
-  struct Entry {
-    std::string file;
-    std::vector<std::string> flags;
-  };
-  std::vector<Entry> entries_;
-};
+/// The flags of a compiler's command line that bear on what a header means. Response files are
+/// read, and paths are made absolute; `folder` is where the command ran.
+Expected<Flags> flags_that_matter(llvm::ArrayRef<std::string> arguments, llvm::StringRef folder,
+                                  llvm::vfs::FileSystem& files);
 
 }  // namespace abiparity

@@ -1,6 +1,8 @@
+// Talks to the user's own git, so that every kind of repository that git reads can be read.
+
 #pragma once
 
-#include <sys/types.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <memory>
@@ -24,6 +26,9 @@ class GitProcess {
   GitProcess& operator=(const GitProcess&) = delete;
   ~GitProcess() { finish(); }
 
+  /// False in a process that was forked from the one that started it.
+  bool is_own() const { return owner_ == getpid(); }
+
   /// Sends a line, and reads the line that answers it. Empty if git has gone.
   std::string ask(const std::string& line);
   std::optional<std::string> read(std::size_t bytes);
@@ -34,6 +39,7 @@ class GitProcess {
   /// Whether git succeeded.
   bool finish();
 
+  const pid_t owner_ = getpid();
   pid_t id_ = 0;
   /// Both its input and its output.
   File channel_{nullptr, std::fclose};

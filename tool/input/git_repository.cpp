@@ -1,11 +1,11 @@
 #include "input/git_repository.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/Path.h>
 
 #include <filesystem>
 #include <map>
-#include <mutex>
 
 #include "input/git_process.hpp"
 #include "input/paths.hpp"
@@ -98,6 +98,8 @@ class Objects {
  private:
   std::optional<std::uint64_t> ask(std::unique_ptr<GitProcess>& git, const char* mode,
                                    const std::string& id) {
+    // A worker process must not share its parent's line to git.
+    if (git && !git->is_own()) llvm::BuryPointer(std::move(git));
     if (!git) {
       std::vector<std::string> arguments{"cat-file", text("{0}=%(objectsize)", mode)};
       if (!git_folder_.empty()) arguments.insert(arguments.begin(), {"--git-dir", git_folder_});
@@ -160,14 +162,12 @@ class Revision : public vfs::ProxyFileSystem {
   bool exists(const llvm::Twine& path) override { return static_cast<bool>(status(path)); }
 
   ErrorOr<vfs::Status> status(const llvm::Twine& path) override {
-    const std::lock_guard lock(mutex_);
     const auto place = find(path);
     if (!place) return place.getError();
     return place->node ? status_of(*place->node, path) : ProxyFileSystem::status(path);
   }
 
   ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine& path) override {
-    const std::lock_guard lock(mutex_);
     const auto place = find(path);
     if (!place) return place.getError();
     if (!place->node) return ProxyFileSystem::openFileForRead(path);
@@ -177,7 +177,6 @@ class Revision : public vfs::ProxyFileSystem {
   }
 
   vfs::directory_iterator dir_begin(const llvm::Twine& folder, std::error_code& error) override {
-    const std::lock_guard lock(mutex_);
     const auto place = find(folder);
     if (place && !place->node) return ProxyFileSystem::dir_begin(folder, error);
     error = !place ? place.getError() : load(*place) ? std::error_code() : missing_object;
@@ -272,7 +271,7 @@ class Revision : public vfs::ProxyFileSystem {
   const GitRepository repository_;
   const std::string here_;
   const std::size_t id_bytes_;
-  std::mutex mutex_;
+
   Node top_;
   llvm::StringMap<Place> places_;
 };

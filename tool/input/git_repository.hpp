@@ -1,3 +1,5 @@
+// Shows a git revision as a file system, so that `drift --git` needs no checkout.
+
 #pragma once
 
 #include <llvm/ADT/StringSet.h>
@@ -5,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "input/request.hpp"
+#include "model/side.hpp"
 #include "support/error.hpp"
 
 namespace abiparity {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-#include "input/compile_flags.hpp"
+#include "input/compile_database.hpp"
 #include "input/kernel_tree.hpp"
 #include "input/paths.hpp"
 #include "input/system_headers.hpp"
@@ -54,11 +54,9 @@ class HeaderFinder {
       add_headers(target, typed);
       return;
     }
-    unchecked(typed, folders.empty()
-                         ? text("no headers are installed for {0}; install {1}, or give "
-                                "--sysroot {0}=DIR",
-                                abi_.name, abi_.c_package)
-                         : text("not among the installed headers of {0}", abi_.name));
+    unchecked(typed, folders.empty() ? text("no headers are installed for {0}; {1}", abi_.name,
+                                            how_to_get_headers(abi_, abi_.c_package))
+                                     : text("not among the installed headers of {0}", abi_.name));
   }
 
  private:
@@ -179,14 +177,20 @@ void name_headers(HeaderSet& set) {
   assign();
 }
 
-void find_vendor_folders(HeaderSet& set, llvm::vfs::FileSystem& files) {
+/// The absolute folders that `folders_in` finds among the flags of the set and of its headers.
+std::set<std::string> folders_of(const HeaderSet& set, Flags (*folders_in)(const Flags&)) {
+  std::set<Flags> distinct{set.flags};
+  for (const Header& header : set.headers) distinct.insert(header.flags);
   std::set<std::string> folders;
-  const auto add_flags = [&](const std::vector<std::string>& flags) {
-    for (const auto& folder : system_folders(flags)) folders.insert(absolute_path(files, folder));
-  };
-  add_flags(set.flags);
-  for (const Header& header : set.headers) add_flags(header.flags);
-  for (const std::string& folder : folders) {
+  for (const Flags& flags : distinct) {
+    for (const std::string& folder : folders_in(flags))
+      folders.insert(absolute_path(*set.files, folder));
+  }
+  return folders;
+}
+
+void find_vendor_folders(HeaderSet& set) {
+  for (const std::string& folder : folders_of(set, system_folders)) {
     const auto is_inside = [&](const Header& header) { return path_below(header.path, folder); };
     if (llvm::none_of(set.headers, is_inside)) set.vendor_folders.push_back(folder);
   }
@@ -194,14 +198,8 @@ void find_vendor_folders(HeaderSet& set, llvm::vfs::FileSystem& files) {
 
 /// Hides the architecture's part of each tree that belongs to another one.
 void hide_other_architectures(HeaderSet& set, llvm::vfs::FileSystem& files) {
-  std::set<std::string> folders;
+  std::set<std::string> folders = folders_of(set, include_folders);
   for (const Root& root : set.roots) folders.insert(root.path);
-  const auto add_flags = [&](const std::vector<std::string>& flags) {
-    for (const auto& folder : include_folders(flags)) folders.insert(absolute_path(files, folder));
-  };
-  add_flags(set.flags);
-  for (const Header& header : set.headers) add_flags(header.flags);
-
   for (const std::string& folder : folders) {
     const std::string arch = architecture_of(files, folder);
     if (arch.empty() || arch == set.abi->arch) continue;
@@ -248,10 +246,8 @@ std::string HeaderSet::name_of(StringRef file) const {
   if (const Root* root = root_of(file)) {
     return join_path(root->prefix, *path_below(file, root->path));
   }
-  for (const auto& folders : {include_folders(flags), cxx_folders}) {
-    for (const std::string& folder : folders) {
-      if (const auto name = path_below(file, absolute_path(*files, folder))) return name->str();
-    }
+  for (const std::string& folder : llvm::concat<const std::string>(flag_folders, cxx_folders)) {
+    if (const auto name = path_below(file, folder)) return name->str();
   }
   return path::filename(file).str();
 }
@@ -260,14 +256,16 @@ bool HeaderSet::hides(StringRef file) const {
   return llvm::any_of(hidden, [&](StringRef folder) { return path_below(file, folder); });
 }
 
-Expected<HeaderSet> find_headers(const Request& request, const Abi& abi) {
-  if (Error error = check_flags(request.flags)) return error;
+Expected<HeaderSet> find_headers(const Side& side) {
+  const auto& request = std::get<HeaderFiles>(side.source);
+  const Abi& abi = *side.abi;
+  if (Error error = check_flags(side.flags)) return error;
   auto system = find_system_headers(request, abi);
   if (!system) return system.takeError();
 
   HeaderSet set{.abi = &abi,
                 .cxx_folders = system->cxx_folders,
-                .flags = request.flags,
+                .flags = side.flags,
                 .system = request.system,
                 .has_system_headers = !system->folders.empty(),
                 .files = with_resources(request.files)};
@@ -281,20 +279,28 @@ Expected<HeaderSet> find_headers(const Request& request, const Abi& abi) {
   }
   set.roots.push_back({join_path(resource_folder, "clang"), Root::Kind::System});
   for (const auto& folder : system->folders) set.roots.push_back({folder, Root::Kind::System});
-  set.roots.push_back({join_path(resource_folder, "builtin"), Root::Kind::System});
+  for (const std::string& folder : {abi.own_headers, std::string("builtin")}) {
+    if (!folder.empty())
+      set.roots.push_back({join_path(resource_folder, folder), Root::Kind::System});
+  }
+  for (const std::string& folder : include_folders(set.flags)) {
+    set.flag_folders.push_back(absolute_path(*set.files, folder));
+  }
   name_headers(set);
 
   if (!request.compile_commands.empty()) {
-    auto commands = CompileCommands::read(*request.files, request.compile_commands);
-    if (!commands) return commands.takeError();
-    for (Header& header : set.headers) header.flags = commands->flags_for(header.path);
+    auto database = CompileDatabase::read(request.files, request.compile_commands);
+    if (!database) return database.takeError();
+    for (Header& header : set.headers) {
+      if (Error error = database->flags_for(header.path).moveInto(header.flags)) return error;
+    }
   }
-  hide_other_architectures(set, *request.files);
-  auto is_skipped = skip_filter(request.skip);
+  if (abi.is_linux) hide_other_architectures(set, *request.files);
+  auto is_skipped = skip_filter(side.skip);
   if (!is_skipped) return is_skipped.takeError();
   std::erase_if(set.headers, [&](const Header& header) { return (*is_skipped)(header.name); });
   std::erase_if(set.unchecked, [&](const Unchecked& entry) { return (*is_skipped)(entry.file); });
-  find_vendor_folders(set, *request.files);
+  find_vendor_folders(set);
   return set;
 }
 

@@ -1,10 +1,13 @@
+// Finds the headers of a side, and the folders that their includes are searched in. It does
+// all that can be done before Clang starts.
+
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "input/request.hpp"
 #include "model/interface.hpp"
+#include "model/side.hpp"
 #include "support/error.hpp"
 
 namespace abiparity {
@@ -35,7 +38,7 @@ struct Root {
   std::string prefix;
 };
 
-/// A request worked out for one ABI: all that the parser needs to know.
+/// A side worked out: all that the parser needs to know.
 struct HeaderSet {
   const Abi* abi = nullptr;
   /// Sorted by name.
@@ -49,12 +52,14 @@ struct HeaderSet {
   bool system = false;
   /// Whether there are more than the built-in ones.
   bool has_system_headers = false;
-  /// The request's files with the built-in ones.
+  /// The side's files with the built-in ones.
   FileSystemPtr files;
   /// Folders of another architecture, which must not stand in for this one's.
   std::vector<std::string> hidden;
   /// The folders of -isystem that hold no header that was asked for: someone else's.
   std::vector<std::string> vendor_folders;
+  /// The folders that `flags` add to the search path, made absolute.
+  std::vector<std::string> flag_folders;
 
   /// Each takes an absolute path. A file outside every root has a null root.
   const Root* root_of(llvm::StringRef file) const;
@@ -64,11 +69,11 @@ struct HeaderSet {
 
 inline constexpr llvm::StringLiteral no_headers_reason = "the folder holds no headers";
 
-/// Tells whether one of Request::skip matches a header's name. Fails on a malformed glob.
+/// Tells whether one of Side::skip matches a header's name. Fails on a malformed glob.
 Expected<std::function<bool(llvm::StringRef)>> skip_filter(
     const std::vector<std::string>& patterns);
 
 /// Fails on wrong usage. A path that is missing or holds no header is listed as unchecked.
-Expected<HeaderSet> find_headers(const Request& request, const Abi& abi);
+Expected<HeaderSet> find_headers(const Side& side);
 
 }  // namespace abiparity

@@ -1,3 +1,5 @@
+// Reads a Linux source tree as if its headers had been exported, without running make.
+
 #pragma once
 
 #include <string>

@@ -1,3 +1,5 @@
+// Path arithmetic, on whichever file system a side reads.
+
 #pragma once
 
 #include <llvm/ADT/StringRef.h>

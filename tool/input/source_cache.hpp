@@ -1,3 +1,5 @@
+// Stands between Clang and the file system, so that the model and the parser see the same bytes.
+
 #pragma once
 
 #include <llvm/ADT/StringMap.h>
@@ -13,7 +15,7 @@ namespace abiparity {
 inline constexpr std::uint64_t max_file_bytes = std::uint64_t{64} << 20;
 
 /// The files of a header set as the parser sees them: each read once, named, and kept. It refuses
-/// what is hidden, too large or not a regular file. For one thread.
+/// what is hidden, too large or not a regular file.
 class SourceCache : public llvm::vfs::ProxyFileSystem {
  public:
   explicit SourceCache(const HeaderSet& set) : ProxyFileSystem(set.files), set_(set) {}

@@ -42,7 +42,8 @@ std::vector<std::string> find_cxx_folders(llvm::vfs::FileSystem& files, const st
 
 SystemHeaders headers_in(llvm::vfs::FileSystem& files, const std::string& include, const Abi& abi) {
   SystemHeaders headers{{include}, find_cxx_folders(files, include, abi)};
-  if (const std::string own = join_path(include, abi.multiarch); is_folder(files, own)) {
+  if (const std::string own = join_path(include, abi.multiarch);
+      abi.is_linux && is_folder(files, own)) {
     headers.folders.insert(headers.folders.begin(), own);
   }
   return headers;
@@ -58,7 +59,7 @@ Expected<SystemHeaders> headers_in_sysroot(llvm::vfs::FileSystem& files, const s
     if (!is_folder(files, include)) continue;
     SystemHeaders headers = headers_in(files, include, abi);
     const std::string arch = architecture_of(files, headers.folders.front());
-    if (!arch.empty() && arch != abi.arch) {
+    if (abi.is_linux && !arch.empty() && arch != abi.arch) {
       return fail("the sysroot of {0}, '{1}', holds the headers of {2}", abi.name, sysroot, arch);
     }
     return headers;
@@ -68,12 +69,14 @@ Expected<SystemHeaders> headers_in_sysroot(llvm::vfs::FileSystem& files, const s
 
 }  // namespace
 
-Expected<SystemHeaders> find_system_headers(const Request& request, const Abi& abi) {
+Expected<SystemHeaders> find_system_headers(const HeaderFiles& request, const Abi& abi) {
   llvm::vfs::FileSystem& files = *request.files;
   if (const auto sysroot = request.sysroots.find(abi.name); sysroot != request.sysroots.end()) {
     if (sysroot->second == "builtin") return SystemHeaders{};
     return headers_in_sysroot(files, sysroot->second, abi);
   }
+
+  if (!abi.is_linux) return SystemHeaders{};
 
   SystemHeaders native;
   if (is_folder(files, text("/usr/include/{0}/asm", abi.multiarch))) {
@@ -89,12 +92,17 @@ Expected<SystemHeaders> find_system_headers(const Request& request, const Abi& a
   return headers;
 }
 
+std::string how_to_get_headers(const Abi& abi, const std::string& package) {
+  return text("{0}give --sysroot {1}=DIR", package.empty() ? "" : "install " + package + " or ",
+              abi.name);
+}
+
 std::string architecture_of(llvm::vfs::FileSystem& files, llvm::StringRef folder) {
   std::string guard = word_after(files, join_path(folder, "asm/byteorder.h"), "#ifndef");
   // A source tree's guards have this prefix, and lose it on export.
   if (guard.starts_with("_UAPI")) guard.erase(0, 5);
   for (const Abi& abi : all_abis()) {
-    if (abi.asm_guard == guard) return abi.arch;
+    if (abi.is_linux && abi.asm_guard == guard) return abi.arch;
   }
   return "";
 }

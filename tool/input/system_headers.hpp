@@ -1,10 +1,11 @@
+// Finds an ABI's own C library and kernel headers on this machine.
+
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "input/request.hpp"
-#include "model/abi.hpp"
+#include "model/side.hpp"
 #include "support/error.hpp"
 
 namespace abiparity {
@@ -19,7 +20,10 @@ struct SystemHeaders {
 };
 
 /// The request's sysroot, else Debian's cross packages, else a native or multiarch install.
-Expected<SystemHeaders> find_system_headers(const Request& request, const Abi& abi);
+Expected<SystemHeaders> find_system_headers(const HeaderFiles& request, const Abi& abi);
+
+/// "install PACKAGE or give --sysroot ABI=DIR". The package may be empty.
+std::string how_to_get_headers(const Abi& abi, const std::string& package);
 
 /// The kernel ARCH whose asm/ lies in `folder`; empty if there is none, or it is not known.
 std::string architecture_of(llvm::vfs::FileSystem& files, llvm::StringRef folder);

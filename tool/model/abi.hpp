@@ -1,3 +1,5 @@
+// A processor and its C conventions: what decides the size and place of every type.
+
 #pragma once
 
 #include <string>
@@ -11,12 +13,15 @@ struct Abi {
   std::vector<std::string> aliases;
   std::string arch;
   unsigned long_bits = 0;
+  unsigned pointer_bits = 0;
+  bool is_linux = true;
   bool big_endian = false;
   std::string target;
   std::vector<std::string> flags;
   unsigned long_double_size = 0;
   unsigned long_double_align = 0;
   unsigned biggest_align = 0;
+  std::string own_headers;
   std::string asm_guard;
   std::string cross_triple;
   std::string multiarch;
@@ -26,14 +31,6 @@ struct Abi {
   std::string cxx_package;
   std::string gcc;
   std::string predicate;
-};
-
-struct AbiPair {
-  const Abi* user = nullptr;
-  const Abi* kernel = nullptr;
-
-  std::string name() const { return user->name + ":" + kernel->name; }
-  bool operator==(const AbiPair&) const = default;
 };
 
 }  // namespace abiparity

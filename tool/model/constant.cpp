@@ -13,4 +13,12 @@ std::string to_hex(Value value) {
 
 std::string to_decimal(Value value) { return llvm::utostr(magnitude(value), value < 0); }
 
+bool same_definition(const Constant& one, const Constant& other) {
+  const auto squeezed = [](std::string source) {
+    std::erase_if(source, [](char c) { return llvm::isSpace(c) || c == '\\'; });
+    return source;
+  };
+  return squeezed(one.definition) == squeezed(other.definition);
+}
+
 }  // namespace abiparity

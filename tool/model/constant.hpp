@@ -1,3 +1,5 @@
+// Named integers as one side evaluates them: macros, enumerators and ioctl numbers.
+
 #pragma once
 
 #include <cstdint>
@@ -42,6 +44,9 @@ struct Constant {
   std::vector<Type> measures;
   Location location;
 };
+
+/// Whether the two are written alike, spaces aside.
+bool same_definition(const Constant& one, const Constant& other);
 
 struct Enumeration {
   std::string name;

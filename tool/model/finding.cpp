@@ -1,30 +1,16 @@
 #include "model/finding.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <algorithm>
+#include <cassert>
 #include <map>
 #include <set>
 #include <tuple>
 
 namespace abiparity {
 namespace {
-
-template <typename T, typename Key>
-void append_new(std::vector<T>& to, const std::vector<T>& from, Key key) {
-  std::set<decltype(key(from.front()))> seen;
-  for (const T& item : to) seen.insert(key(item));
-  for (const T& item : from) {
-    if (seen.insert(key(item)).second) to.push_back(item);
-  }
-}
-
-void absorb(Finding& into, const Finding& other) {
-  append_new(into.scopes, other.scopes, [](const std::string& scope) { return scope; });
-  append_new(into.affects, other.affects, [](const Affected& item) { return item.name; });
-  append_new(into.layouts, other.layouts,
-             [](const LayoutPair& pair) { return pair.left_label + ":" + pair.right_label; });
-}
 
 /// Keeps the order in which groups, and the findings in each, first appear.
 template <typename Key>
@@ -48,13 +34,55 @@ void sort_by_place(std::vector<Finding>& findings) {
 
 }  // namespace
 
+std::vector<const Occurrence*> Finding::all_occurrences() const {
+  std::vector<const Occurrence*> all;
+  llvm::append_range(all, llvm::make_pointer_range(occurrences));
+  for (const Finding& other : further) llvm::append_range(all, other.all_occurrences());
+  return all;
+}
+
+std::vector<std::string> Finding::scopes() const {
+  std::vector<std::string> scopes;
+  for (const Occurrence* occurrence : all_occurrences()) {
+    if (!llvm::is_contained(scopes, occurrence->scope)) scopes.push_back(occurrence->scope);
+  }
+  return scopes;
+}
+
+std::vector<std::string> Finding::affected_names() const {
+  llvm::SetVector<llvm::StringRef> names;
+  for (const Occurrence* occurrence : all_occurrences()) {
+    for (const Affected& affected : occurrence->affects) names.insert(affected.name);
+  }
+  return {names.begin(), names.end()};
+}
+
+Occurrence& Finding::only_occurrence() {
+  assert(occurrences.size() == 1);
+  return occurrences.front();
+}
+
+Finding finding_about(RuleId rule, Level level, std::string subject, const Location& location,
+                      Occurrence occurrence) {
+  assert(occurrence.facts);
+  Finding finding{.rule = rule,
+                  .level = level,
+                  .subject = std::move(subject),
+                  .location = location,
+                  .subject_location = location};
+  finding.occurrences.push_back(std::move(occurrence));
+  return finding;
+}
+
 std::vector<Finding> merge_scopes(std::vector<Finding> findings) {
   const auto fault = [](const Finding& f) {
     return std::tuple(f.subject, f.member, f.rule, f.level, f.location.file());
   };
   std::vector<Finding> merged;
   for (auto& group : group_by(std::move(findings), fault)) {
-    for (const Finding& other : llvm::drop_begin(group)) absorb(group.front(), other);
+    for (Finding& other : llvm::drop_begin(group)) {
+      std::ranges::move(other.occurrences, std::back_inserter(group.front().occurrences));
+    }
     merged.push_back(std::move(group.front()));
   }
   sort_by_place(merged);
@@ -69,15 +97,10 @@ std::vector<Finding> fold_by_subject(std::vector<Finding> findings) {
   for (auto& group : group_by(std::move(findings), subject)) {
     // Ties go to the first member; a fault of the whole record stands on an earlier line.
     const auto leader = std::ranges::max_element(group, {}, [](const Finding& finding) {
-      return std::pair(finding.scopes.size(), !finding.member.empty());
+      return std::pair(finding.scopes().size(), !finding.member.empty());
     });
     Finding lead = std::move(*leader);
     group.erase(leader);
-    for (Finding& other : group) {
-      absorb(lead, other);
-      other.affects.clear();
-      other.layouts.clear();
-    }
     lead.further = std::move(group);
     folded.push_back(std::move(lead));
   }

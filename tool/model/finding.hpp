@@ -1,31 +1,61 @@
+// What the rules find, and the report that collects it. A finding holds facts for each pair or ABI
+// on which it occurs, and no sentence: report/words/ makes those. Policy and fixes add to it.
+
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "model/interface.hpp"
+#include "model/layout.hpp"
+#include "model/rule.hpp"
 
 namespace abiparity {
 
 /// `drift` calls these compatible, review and breaking.
 enum class Level : std::uint8_t { Note, Warning, Error };
 
+/// One of the structs in model/facts/. Only report/words/ needs to know them all.
+struct Facts;
+using FactsPtr = std::shared_ptr<const Facts>;
+using ConstantPtr = std::shared_ptr<const Constant>;
+
 /// A record, ioctl or constant that differs because of a finding's subject.
 struct Affected {
+  enum class How : std::uint8_t {
+    Unspecified,
+    /// A record that holds the subject. See `records`.
+    Holds,
+    /// A constant that is computed from it. See `constants`.
+    HasOtherValue,
+    /// An ioctl that passes it.
+    KeepsNumber,
+    /// The same, where the number cannot be computed.
+    FollowsArgumentSize,
+    IsNewName,
+  };
   std::string name;
-  /// "is 0x800cb701 on i386 but 0x8010b701 on x86_64"; may be empty.
-  std::string detail;
+  How how = How::Unspecified;
+  Both<RecordPtr> records;
+  Both<ConstantPtr> constants;
 };
 
-/// Two layouts of a finding's subject, to be drawn side by side.
-struct LayoutPair {
-  /// "i386" and "x86_64", or "old i386" and "new i386".
-  std::string left_label;
-  std::string right_label;
-  RecordPtr left;
-  RecordPtr right;
+/// A finding as it stands on one pair, or in `drift` on one ABI.
+struct Occurrence {
+  /// "i386:x86_64" or "i386".
+  std::string scope;
+  Both<SidePtr> sides;
+  FactsPtr facts;
+  /// What it is about, where it is about such a thing and that side has it. The fields point
+  /// into the records.
+  Both<RecordPtr> records;
+  Both<std::optional<Field>> fields;
+  Both<ConstantPtr> constants;
+  std::vector<Affected> affects;
 };
 
 /// Replaces `length` bytes at `at.offset`.
@@ -35,30 +65,49 @@ struct Edit {
   std::string replacement;
 };
 
+/// Edits that are proven to mend a finding, and what the one who made them says they do.
+struct Cure {
+  std::string summary;
+  std::vector<Edit> edits;
+};
+
 struct Finding {
-  std::string rule;
+  RuleId rule{};
   Level level = Level::Error;
-  /// Pairs in `check`, ABIs in `drift`.
-  std::vector<std::string> scopes;
   std::string subject;
   /// A Field::path, or empty.
   std::string member;
   Location location;
   /// Where the subject is declared; `location` may be that of the member.
   Location subject_location;
-  std::string message;
-  std::string cause;
-  /// What to do, in words, and as verified edits where there are some.
-  std::string advice;
-  std::vector<Edit> edits;
-  std::vector<Affected> affects;
-  std::vector<LayoutPair> layouts;
+  /// Never empty.
+  std::vector<Occurrence> occurrences;
+
+  /// Where a waiver accepts it, though it still stands elsewhere.
+  std::vector<Occurrence> waived;
+  /// For one that a baseline lists only in part: the scopes and affected names that it does not.
+  std::vector<std::string> new_scopes;
+  std::vector<std::string> newly_affected;
+  Cure cure;
   /// Other faults of the same subject and level. See fold_by_subject.
   std::vector<Finding> further;
+
+  /// These cover `further` too, and hold nothing twice.
+  std::vector<std::string> scopes() const;
+  std::vector<std::string> affected_names() const;
+  /// Its own, and then those of `further`.
+  std::vector<const Occurrence*> all_occurrences() const;
+
+  /// For a rule, which makes a finding on one scope at a time.
+  Occurrence& only_occurrence();
 };
 
-/// Joins findings of equal rule, level, subject, member and file: their scopes, affected names
-/// and layouts. The first one's words are kept. The result is sorted by file and line.
+/// A finding about the whole of `subject`.
+Finding finding_about(RuleId rule, Level level, std::string subject, const Location& location,
+                      Occurrence occurrence);
+
+/// Joins the occurrences of findings of equal rule, level, subject, member and file. The result is
+/// sorted by file and line.
 std::vector<Finding> merge_scopes(std::vector<Finding> findings);
 
 /// Rules give one finding a fault, and policy judges each. For the report, the faults of one
@@ -85,6 +134,8 @@ struct Report {
   std::vector<Finding> findings;
   std::vector<Suppressed> suppressed;
   std::vector<Unchecked> unchecked;
+  /// How many subjects have an error or a warning that --crossing or --record leaves out.
+  std::size_t out_of_focus = 0;
 
   std::size_t count(Level level) const;
   /// Adds the interfaces' unchecked headers, and counts their distinct headers and records.

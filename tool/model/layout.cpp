@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringMap.h>
 
 #include <algorithm>
+#include <cassert>
 
 namespace abiparity {
 namespace {
@@ -15,24 +16,36 @@ std::string own_name(const Member& member) {
 }
 
 struct Flattener {
+  llvm::function_ref<bool(const Field&, std::size_t)> should_open;
   std::vector<Field> fields;
   /// C++ bases and empty anonymous members can share a name.
   llvm::StringMap<unsigned> uses;
 
-  void add(const std::vector<Member>& members, const Member* parent, bool is_union,
-           const std::string& prefix) {
-    std::uint64_t next_bit = parent ? parent->bit_offset : 0;
-    for (const Member& member : members) {
-      std::string path = prefix + own_name(member);
+  /// `around` is the field that holds the contents, and `shown_at` the named record's member that
+  /// they lie in, if they lie in one.
+  void add(Contents contents, const Field& around, const std::string& prefix,
+           const Member* shown_at) {
+    std::uint64_t next_bit = around.begin;
+    for (const Member& member : *contents.members) {
+      Field field{.path = prefix + own_name(member),
+                  .member = &member,
+                  .parent = around.member,
+                  .shown_at = shown_at ? shown_at : &member,
+                  .begin = around.begin + member.bit_offset - contents.start,
+                  .earliest_bit = next_bit,
+                  .in_union = contents.is_union,
+                  .under_union = contents.is_union || around.under_union,
+                  .is_padding = around.is_padding || is_unused_space(member)};
       if (member.is_base || member.name.empty()) {
-        if (const unsigned count = ++uses[path]; count > 1) path += "#" + std::to_string(count);
+        const unsigned count = ++uses[field.path];
+        if (count > 1) field.path += "#" + std::to_string(count);
       }
-      fields.push_back({path, &member, parent, next_bit, is_union});
-      if (!is_union) next_bit = std::max(next_bit, member.bit_end());
-      if (member.is_inline_aggregate()) {
-        add(member.members, &member, member.type.kind == TypeKind::Union,
-            member.name.empty() ? prefix : path + ".");
-      }
+      if (!contents.is_union) next_bit = std::max(next_bit, field.end());
+      field.is_open = member.type.is_aggregate() && should_open(field, fields.size());
+      fields.push_back(field);
+      if (!field.is_open) continue;
+      add(contents_of(member), field, member.name.empty() ? prefix : field.path + ".",
+          member.type.record ? field.shown_at : shown_at);
     }
   }
 };
@@ -57,11 +70,25 @@ std::string describe_bit(std::uint64_t bit, bool with_bits) {
 
 }  // namespace
 
-std::vector<Field> flatten(const Record& record) {
-  Flattener flattener;
-  flattener.fields.reserve(record.members.size());
-  flattener.add(record.members, nullptr, record.is_union, "");
+Contents contents_of(const Record& record) { return {&record.members, record.is_union, 0}; }
+
+Contents contents_of(const Member& aggregate) {
+  assert(aggregate.type.is_aggregate());
+  if (aggregate.type.record) return contents_of(*aggregate.type.record);
+  return {&aggregate.members, aggregate.type.kind == TypeKind::Union, aggregate.bit_offset};
+}
+
+std::vector<Field> flatten(Contents contents,
+                           llvm::function_ref<bool(const Field&, std::size_t)> should_open) {
+  Flattener flattener{should_open};
+  flattener.fields.reserve(contents.members->size());
+  flattener.add(contents, {}, "", nullptr);
   return std::move(flattener.fields);
+}
+
+std::vector<Field> flatten(const Record& record) {
+  return flatten(contents_of(record),
+                 [](const Field& field, std::size_t) { return !field.member->type.record; });
 }
 
 std::vector<BitRange> holes(const Record& record) {
@@ -93,6 +120,19 @@ bool is_padding_name(std::string_view name) {
   if (parts.back() == "align" && lower[lower.rfind('.') + 1] == '_') return true;
   return parts.size() > 1 && llvm::is_contained(words, parts[0]) &&
          llvm::is_contained({"at", "for", "to", "bits", "bytes", "a", "b", "c"}, parts[1]);
+}
+
+bool is_unused_space(const Member& member) {
+  if (is_padding_name(member.name)) return true;
+  const llvm::StringRef name = llvm::StringRef(member.name).trim('_');
+  const llvm::StringRef first = name.split('_').first.rtrim("0123456789");
+  // A plain `res` is a result, and a plain `reserved_blocks` a count.
+  if (first.equals_insensitive("res") && !name.contains('_')) {
+    return member.type.is_array() || member.name.starts_with('_') ||
+           (member.is_bit_field && first != name);
+  }
+  return member.type.is_array() &&
+         llvm::is_contained({"reserved", "unused", "spare", "future"}, first.lower());
 }
 
 std::string describe_range(BitRange range) {

@@ -1,3 +1,5 @@
+// Source files and places in them, so that a finding can quote its line and a fix can edit it.
+
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,5 @@
+// Structs, unions and classes with their layouts, as one side's compiler places them.
+
 #pragma once
 
 #include <cstdint>
@@ -80,5 +82,11 @@ struct Record {
   Location location;
   std::uint32_t closing_brace_offset = 0;
 };
+
+/// "x" for "struct x" and for "space::x".
+std::string bare_name(std::string_view name);
+
+/// The member that gives an aggregate without a name its alignment; any other member itself.
+const Member* most_aligned(const Member* member);
 
 }  // namespace abiparity

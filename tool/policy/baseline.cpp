@@ -1,37 +1,47 @@
 #include "policy/baseline.hpp"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "model/facts/spec.hpp"
+#include "model/rule_ids.hpp"
 #include "policy/matching.hpp"
-#include "support/utf8.hpp"
+#include "support/encoding.hpp"
 
 namespace abiparity {
 namespace {
 
-BaselineEntry entry_of(const Finding& finding, ReportKind kind) {
-  BaselineEntry entry{.file = as_utf8(finding.location.file()),
-                      .subject = as_utf8(finding.subject),
-                      .member = as_utf8(finding.member),
-                      .rule = finding.rule,
-                      .change = kind == ReportKind::Drift ? as_utf8(finding.message) : "",
-                      .level = finding.level,
-                      .scopes = finding.scopes};
-  std::set<std::string> affects;
-  for (const Affected& affected : finding.affects) affects.insert(as_utf8(affected.name));
-  entry.affects.assign(affects.begin(), affects.end());
-  llvm::sort(entry.scopes);
-  return entry;
+using Entries = std::vector<const BaselineEntry*>;
+
+std::vector<std::string> sorted_names(const std::vector<std::string>& names) {
+  std::set<std::string> sorted;
+  for (const std::string& name : names) sorted.insert(as_utf8(name));
+  return {sorted.begin(), sorted.end()};
 }
 
-using Fault = std::tuple<std::string, std::string, std::string, std::string>;
-
-Fault fault_of(const BaselineEntry& entry) {
-  return {entry.subject, entry.member, entry.rule, entry.change};
+/// One for a finding of `check`, and one for each set of figures of a change.
+std::vector<BaselineEntry> entries_of(const Finding& finding, ReportKind kind) {
+  std::map<Figures, std::vector<std::string>> scopes;
+  for (const Occurrence& occurrence : finding.occurrences) {
+    scopes[kind == ReportKind::Drift ? figures_of(occurrence) : Figures()].push_back(
+        occurrence.scope);
+  }
+  std::vector<BaselineEntry> entries;
+  entries.reserve(scopes.size());
+  for (const auto& [figures, names] : scopes) {
+    entries.push_back({.file = as_utf8(finding.location.file()),
+                       .subject = as_utf8(finding.subject),
+                       .member = as_utf8(finding.member),
+                       .rule = std::string(rule_name(finding.rule)),
+                       .figures = figures,
+                       .level = finding.level,
+                       .scopes = sorted_names(names),
+                       .affects = sorted_names(finding.affected_names())});
+  }
+  return entries;
 }
 
 /// Finds the entries of a finding. A header's name depends on whether it was named alone or through
@@ -39,47 +49,82 @@ Fault fault_of(const BaselineEntry& entry) {
 /// file, and the one of exactly its name first, so that a copy of a faulty header is new.
 class EntryIndex {
  public:
-  EntryIndex(const Baseline& baseline, const std::vector<Finding>& findings) {
-    for (const BaselineEntry& entry : baseline.entries)
-      by_fault_[fault_of(entry)].push_back(&entry);
+  EntryIndex(const Baseline& baseline, const std::vector<Finding>& findings,
+             const MessageOf& message_of)
+      : kind_(baseline.kind), message_of_(message_of) {
+    for (const BaselineEntry& entry : baseline.entries) {
+      by_fault_[{entry.subject, entry.member, entry.rule}].push_back(&entry);
+    }
     for (const Finding& finding : findings) {
-      const BaselineEntry seen = entry_of(finding, baseline.kind);
-      for (const BaselineEntry* entry : by_fault_[fault_of(seen)]) {
-        if (entry->file == seen.file) served_[entry] = seen.file;
+      for (const BaselineEntry* entry : alike(finding)) {
+        if (entry->file == as_utf8(finding.location.file())) served_[entry] = entry->file;
       }
     }
   }
 
-  std::vector<const BaselineEntry*> claim(const BaselineEntry& seen, const Location& location) {
-    std::vector<const BaselineEntry*> found;
-    for (const BaselineEntry* entry : by_fault_[fault_of(seen)]) {
-      if (!is_claimed(*entry) && as_utf8(absolute_path(location)).ends_with("/" + entry->file)) {
-        served_[entry] = seen.file;
+  Entries claim(const Finding& finding) {
+    const std::string file = as_utf8(finding.location.file());
+    Entries found;
+    for (const BaselineEntry* entry : alike(finding)) {
+      if (!is_claimed(*entry) &&
+          as_utf8(absolute_path(finding.location)).ends_with("/" + entry->file)) {
+        served_[entry] = file;
       }
-      if (is_claimed(*entry) && served_[entry] == seen.file) found.push_back(entry);
+      if (is_claimed(*entry) && served_[entry] == file) found.push_back(entry);
     }
     return found;
   }
 
   bool is_claimed(const BaselineEntry& entry) const { return served_.contains(&entry); }
 
+  /// Whether an entry of the finding accepts it on this one scope.
+  bool accepts(const BaselineEntry& entry, const Finding& finding,
+               const Occurrence& occurrence) const {
+    // A message has the figures of one ABI, and stands for all the entry's.
+    return entry.level >= finding.level && llvm::is_contained(entry.scopes, occurrence.scope) &&
+           (!entry.message.empty() || is_same_change(entry, finding, occurrence));
+  }
+
  private:
-  std::map<Fault, std::vector<const BaselineEntry*>> by_fault_;
+  bool is_same_change(const BaselineEntry& entry, const Finding& finding,
+                      const Occurrence& occurrence) const {
+    if (kind_ == ReportKind::Check) return true;
+    if (entry.message.empty()) return entry.figures == figures_of(occurrence);
+    llvm::StringRef rest = entry.message;
+    return rest.consume_front(as_utf8(message_of_(finding, occurrence))) &&
+           (rest.empty() || rest.starts_with(" (on ") || rest.starts_with(" (waived on "));
+  }
+
+  /// The entries of this fault, in any file.
+  Entries alike(const Finding& finding) {
+    Entries entries = by_fault_[{as_utf8(finding.subject), as_utf8(finding.member),
+                                 std::string(rule_name(finding.rule))}];
+    std::erase_if(entries, [&](const BaselineEntry* entry) {
+      const auto fits = [&](const Occurrence& it) { return is_same_change(*entry, finding, it); };
+      return llvm::none_of(finding.occurrences, fits) && llvm::none_of(finding.waived, fits);
+    });
+    return entries;
+  }
+
+  const ReportKind kind_;
+  const MessageOf& message_of_;
+  std::map<std::array<std::string, 3>, Entries> by_fault_;
   std::map<const BaselineEntry*, std::string> served_;
 };
 
-/// The scopes and affected names that the entries do not accept at the finding's level.
-std::vector<std::string> beyond(const BaselineEntry& seen,
-                                const std::vector<const BaselineEntry*>& entries) {
-  std::vector<std::string> scopes = seen.scopes;
-  std::vector<std::string> affects = seen.affects;
-  for (const BaselineEntry* entry : entries) {
-    if (entry->level >= seen.level) scopes = without(scopes, entry->scopes);
-    affects = without(affects, entry->affects);
+/// Notes in the finding the scopes and affected names that its entries do not accept.
+void mark_news(Finding& finding, const Entries& entries, const EntryIndex& index) {
+  for (const Occurrence& occurrence : finding.occurrences) {
+    const auto accepts = [&](const BaselineEntry* entry) {
+      return index.accepts(*entry, finding, occurrence);
+    };
+    if (llvm::none_of(entries, accepts)) finding.new_scopes.push_back(occurrence.scope);
   }
-  for (std::string& scope : scopes) scope.insert(0, "on ");
-  for (const std::string& name : affects) scopes.push_back("in " + name);
-  return scopes;
+  finding.new_scopes = sorted_names(finding.new_scopes);
+  finding.newly_affected = sorted_names(finding.affected_names());
+  for (const BaselineEntry* entry : entries) {
+    finding.newly_affected = without(finding.newly_affected, entry->affects);
+  }
 }
 
 void note_mended(const Baseline& baseline, const EntryIndex& index,
@@ -90,22 +135,18 @@ void note_mended(const Baseline& baseline, const EntryIndex& index,
   }
   for (const Unchecked& header : report.unchecked) checked.erase(header.file);
 
+  std::vector<Finding> notes;
   for (const BaselineEntry& entry : baseline.entries) {
     if (index.is_claimed(entry) || !checked.contains(entry.file)) continue;
     if (!without(entry.scopes, report.scopes).empty()) continue;
-    const Location location = location_in(baseline.path);
-    report.findings.push_back(
-        {.rule = "stale-baseline",
-         .level = Level::Note,
-         .scopes = entry.scopes,
-         .subject = entry.subject,
-         .member = entry.member,
-         .location = location,
-         .subject_location = location,
-         .message = text("the listed {0} finding of '{1}' in {2} is gone", entry.rule,
-                         entry.subject, entry.file),
-         .advice = "write the baseline again, so that the fault cannot come back unseen"});
+    for (const std::string& scope : entry.scopes) {
+      notes.push_back(finding_about(
+          RuleId::StaleBaseline, Level::Note, entry.subject, location_in(baseline.path),
+          {scope, {}, facts_of(fact::StaleBaseline{entry.rule, entry.file})}));
+      notes.back().member = entry.member;
+    }
   }
+  llvm::append_range(report.findings, merge_scopes(std::move(notes)));
 }
 
 }  // namespace
@@ -115,26 +156,23 @@ Baseline baseline_of(const Report& report) {
   for (const Finding& finding : report.findings) {
     if (report.kind == ReportKind::Drift && finding.level == Level::Note) continue;
     // Its subject holds a line number, and the waiver is as easily mended as listed.
-    if (finding.rule.ends_with("-waiver")) continue;
-    entries.insert(entry_of(finding, report.kind));
+    if (finding.rule == RuleId::StaleWaiver || finding.rule == RuleId::InvalidWaiver) continue;
+    for (BaselineEntry& entry : entries_of(finding, report.kind)) entries.insert(std::move(entry));
   }
   return {.kind = report.kind, .entries = {entries.begin(), entries.end()}};
 }
 
 void apply_baseline(const Baseline& baseline, const std::vector<Interface>& interfaces,
-                    Report& report) {
-  EntryIndex index(baseline, report.findings);
+                    const MessageOf& message_of, Report& report) {
+  EntryIndex index(baseline, report.findings, message_of);
   std::vector<Finding> kept;
   for (Finding& finding : report.findings) {
-    const BaselineEntry seen = entry_of(finding, report.kind);
-    const auto entries = index.claim(seen, finding.location);
-    if (!entries.empty()) {
-      const std::vector<std::string> news = beyond(seen, entries);
-      if (news.empty()) {
+    if (const Entries entries = index.claim(finding); !entries.empty()) {
+      mark_news(finding, entries, index);
+      if (finding.new_scopes.empty() && finding.newly_affected.empty()) {
         report.suppressed.push_back({std::move(finding), "baseline", "listed in " + baseline.path});
         continue;
       }
-      finding.message += text(" (new since the baseline: {0})", llvm::join(news, ", "));
     }
     kept.push_back(std::move(finding));
   }

@@ -1,10 +1,14 @@
+// A baseline lists the findings that a project accepts for now, so that only new ones fail.
+
 #pragma once
 
 #include <llvm/Support/raw_ostream.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
+#include "model/facts/figures.hpp"
 #include "model/finding.hpp"
 #include "support/error.hpp"
 
@@ -16,8 +20,10 @@ struct BaselineEntry {
   std::string subject;
   std::string member;
   std::string rule;
-  /// In `drift`, the finding's message, so that a second change of the same thing is new.
-  std::string change;
+  /// In `drift`, what changed, so that a second change of the same thing is new.
+  Figures figures;
+  /// Schema 1 has the finding's message in place of figures.
+  std::string message;
   Level level = Level::Error;
   std::vector<std::string> scopes;
   std::vector<std::string> affects;
@@ -34,10 +40,13 @@ struct Baseline {
 /// Lists the report's findings, sorted. The report must hold one finding a fault.
 Baseline baseline_of(const Report& report);
 
+/// Gives an occurrence's message. Only entries of schema 1 need it.
+using MessageOf = std::function<std::string(const Finding&, const Occurrence&)>;
+
 /// Moves the findings that the baseline lists to Report::suppressed, and adds a note for each
-/// entry whose fault is gone from a header that was checked.
+/// entry whose fault is gone from a header of `interfaces`.
 void apply_baseline(const Baseline& baseline, const std::vector<Interface>& interfaces,
-                    Report& report);
+                    const MessageOf& message_of, Report& report);
 
 Expected<Baseline> read_baseline(const std::string& path, ReportKind kind);
 

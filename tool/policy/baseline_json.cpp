@@ -1,3 +1,5 @@
+// A baseline's file format, which docs/specs.md describes.
+
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -5,31 +7,64 @@
 #include "policy/baseline.hpp"
 #include "policy/matching.hpp"
 #include "policy/user_file.hpp"
-#include "support/parse_json.hpp"
+#include "support/json_node.hpp"
 
 namespace abiparity {
 
-namespace json = llvm::json;
-
-// Found by argument-dependent lookup, so not in the unnamed namespace.
-static bool fromJSON(const json::Value& value, Level& level, json::Path path) {
-  const auto named = level_named(value.getAsString().value_or(""));
-  if (!named) path.report("expected a severity or a verdict");
-  level = named.value_or(Level::Note);
-  return named.has_value();
-}
-
-static bool fromJSON(const json::Value& value, BaselineEntry& entry, json::Path path) {
-  json::ObjectMapper keys(value, path);
-  return keys && keys.map("file", entry.file) && keys.map("subject", entry.subject) &&
-         keys.mapOptional("member", entry.member) && keys.map("rule", entry.rule) &&
-         keys.mapOptional("change", entry.change) && keys.map("level", entry.level) &&
-         keys.map("on", entry.scopes) && keys.mapOptional("affects", entry.affects);
-}
-
 namespace {
 
+namespace json = llvm::json;
+
+/// Schema 2 knows a change by its figures. A baseline of `check` is the same in both, and keeps
+/// the older number so that older releases read it.
+int schema_of(ReportKind kind) { return kind == ReportKind::Check ? 1 : 2; }
+
 const char* command_of(ReportKind kind) { return kind == ReportKind::Check ? "check" : "drift"; }
+
+std::vector<std::string> read_strings(const JsonNode& list) {
+  std::vector<std::string> strings;
+  for (const JsonNode& item : list.items()) strings.push_back(item.string().str());
+  return strings;
+}
+
+BaselineEntry read_entry(const JsonNode& node) {
+  BaselineEntry entry{.file = node["file"].string().str(),
+                      .subject = node["subject"].string().str(),
+                      .member = node["member"].string_or("").str(),
+                      .rule = node["rule"].string().str(),
+                      .message = node["change"].string_or("").str(),
+                      .scopes = read_strings(node["on"]),
+                      .affects = read_strings(node["affects"])};
+  if (!node["on"].exists()) node["on"].refuse("is missing");
+  const auto level = level_named(node["level"].string());
+  if (!level) node["level"].refuse("must be a severity or a verdict");
+  entry.level = *level;
+  if (const JsonNode figures = node["figures"]; figures.exists()) {
+    for (const llvm::StringRef key : figures.keys()) {
+      const std::vector<std::string> values = read_strings(figures[key]);
+      if (values.size() != 2) figures[key].refuse("must hold the old and the new value");
+      entry.figures[key.str()] = {values[0], values[1]};
+    }
+  }
+  return entry;
+}
+
+Expected<Baseline> read_document(const JsonNode& root, const std::string& path, ReportKind kind) {
+  if (!root.is_object() || !root["baseline"].exists()) {
+    return fail("{0} is not a baseline; make one with --write-baseline", path);
+  }
+  const auto schema = root["schema"].exists() ? root["schema"].number(0, INT32_MAX) : 0;
+  if (root["baseline"].string() != command_of(kind)) {
+    return fail("{0} is not a baseline of '{1}'", path, command_of(kind));
+  }
+  if (Error error = check_schema(path, "baseline", static_cast<int>(schema), schema_of(kind)))
+    return error;
+  const JsonNode accepted = root["accepted"];
+  if (!accepted.exists()) accepted.refuse("is missing");
+  Baseline baseline{.path = path, .kind = kind};
+  for (const JsonNode& node : accepted.items()) baseline.entries.push_back(read_entry(node));
+  return baseline;
+}
 
 void write_entry(const BaselineEntry& entry, ReportKind kind, llvm::raw_ostream& out) {
   json::OStream line(out);
@@ -38,7 +73,12 @@ void write_entry(const BaselineEntry& entry, ReportKind kind, llvm::raw_ostream&
     line.attribute("subject", entry.subject);
     if (!entry.member.empty()) line.attribute("member", entry.member);
     line.attribute("rule", entry.rule);
-    if (!entry.change.empty()) line.attribute("change", entry.change);
+    if (!entry.figures.empty()) {
+      line.attributeObject("figures", [&] {
+        for (const auto& [key, values] : entry.figures)
+          line.attribute(key, json::Array{values.first, values.second});
+      });
+    }
     line.attribute("level", llvm::StringRef(level_name(entry.level, kind)));
     line.attribute("on", entry.scopes);
     if (!entry.affects.empty()) line.attribute("affects", entry.affects);
@@ -54,33 +94,17 @@ Expected<Baseline> read_baseline(const std::string& path, ReportKind kind) {
   if (content.contains("\n<<<<<<<")) {
     return fail("{0}: the baseline holds a merge conflict; write it again", path);
   }
-  auto parsed = parse_json(content);
-  if (!parsed) {
-    return fail("{0}: the baseline is truncated or is not JSON: {1}", path,
-                toString(parsed.takeError()));
+  try {
+    const auto document = parse_document(content);
+    return read_document(JsonNode(document.get()), path, kind);
+  } catch (const JsonFault& fault) {
+    return fail("{0}: cannot read the baseline: {1}", path, fault.what());
   }
-
-  const json::Object* top = parsed->getAsObject();
-  if (!top || !top->get("baseline")) {
-    return fail("{0} is not a baseline; make one with --write-baseline", path);
-  }
-  if (Error error = check_schema(path, "baseline", top->getInteger("schema").value_or(0))) {
-    return error;
-  }
-  if (top->getString("baseline") != llvm::StringRef(command_of(kind))) {
-    return fail("{0} is not a baseline of '{1}'", path, command_of(kind));
-  }
-  Baseline baseline{.path = path, .kind = kind};
-  json::Path::Root root("baseline");
-  if (!json::ObjectMapper(*parsed, root).map("accepted", baseline.entries)) {
-    return fail("{0}: {1}", path, toString(root.getError()));
-  }
-  return baseline;
 }
 
 void write_baseline(const Baseline& baseline, llvm::raw_ostream& out) {
-  out << R"({"schema":)" << kPolicySchema << R"(,"baseline":")" << command_of(baseline.kind)
-      << R"(","accepted":[)";
+  out << R"({"schema":)" << schema_of(baseline.kind) << R"(,"baseline":")"
+      << command_of(baseline.kind) << R"(","accepted":[)";
   const char* separator = "\n";
   for (const BaselineEntry& entry : baseline.entries) {
     out << std::exchange(separator, ",\n");

@@ -1,19 +1,21 @@
+// Finds the waivers that stand in a header's comments, and the line of code that each is about.
+
 #pragma once
 
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "model/location.hpp"
+#include "model/facts/spec.hpp"
 
 namespace abiparity {
 
 /// A comment that reads `abiparity: waive RULE: REASON`.
 struct CommentWaiver {
-  std::string rule;
+  RuleId rule{};
   std::string reason;
-  /// What is wrong with it. One with a problem waives nothing.
-  std::string problem;
+  /// One that has a flaw waives nothing.
+  std::optional<fact::InvalidWaiver> flaw;
   Location location;
   /// The bytes of the line of code that it stands on, or else above.
   std::size_t target_begin = 0;

@@ -3,23 +3,9 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/GlobPattern.h>
 #include <llvm/Support/Path.h>
 
-#include "abi/rule_catalog.hpp"
-#include "support/error.hpp"
-
 namespace abiparity {
-
-bool matches(llvm::StringRef pattern, llvm::StringRef name) {
-  if (pattern.empty() || pattern == name) return true;
-  const auto glob = llvm::expectedToOptional(llvm::GlobPattern::create(pattern));
-  return glob && glob->match(name);
-}
-
-bool is_plain_name(llvm::StringRef pattern) {
-  return !pattern.empty() && pattern.find_first_of("*?[") == llvm::StringRef::npos;
-}
 
 std::string absolute_path(const Location& location) {
   llvm::SmallString<256> path(location.path());
@@ -55,24 +41,6 @@ std::optional<Level> level_named(llvm::StringRef name) {
 ReportKind kind_of(const Rule& rule) {
   const bool is_verdict = llvm::is_contained({"breaking", "review", "compatible"}, rule.level);
   return is_verdict ? ReportKind::Drift : ReportKind::Check;
-}
-
-std::string describe_unknown_rule(llvm::StringRef id) {
-  std::vector<llvm::StringRef> ids;
-  for (const Rule& rule : all_rules()) ids.emplace_back(rule.id);
-  return text("unknown rule '{0}'{1}", id, suggest(id, ids));
-}
-
-std::string suggest(llvm::StringRef written, const std::vector<llvm::StringRef>& known) {
-  std::string suggestion;
-  unsigned nearest = 3;
-  for (const llvm::StringRef candidate : known) {
-    const unsigned distance = written.edit_distance_insensitive(candidate);
-    if (distance >= nearest) continue;
-    nearest = distance;
-    suggestion = text("; did you mean '{0}'?", candidate);
-  }
-  return suggestion;
 }
 
 }  // namespace abiparity

@@ -7,8 +7,10 @@
 #include <set>
 
 #include "abi/rule_catalog.hpp"
+#include "model/rule_ids.hpp"
 #include "policy/comment_waivers.hpp"
 #include "policy/matching.hpp"
+#include "support/glob.hpp"
 
 namespace abiparity {
 namespace {
@@ -27,24 +29,28 @@ void set_levels(const Spec& spec, std::vector<Finding>& findings) {
   findings = std::move(kept);
 }
 
-Finding about_waiver(const char* rule, Level level, const Location& location,
+Finding about_waiver(RuleId rule, Level level, const Location& location, SpecFacts facts,
                      const Report& report) {
-  return {.rule = rule,
-          .level = level,
-          .scopes = report.scopes,
-          .subject = text("waiver at line {0}", location.line),
-          .location = location,
-          .subject_location = location};
+  Finding finding = finding_about(rule, level, text("waiver at line {0}", location.line), location,
+                                  {report.scopes.front(), {}, facts_of(std::move(facts))});
+  for (const std::string& scope : llvm::drop_begin(report.scopes)) {
+    finding.occurrences.push_back({scope, {}, finding.occurrences.front().facts});
+  }
+  return finding;
 }
 
 /// A waiver of a change is unused in every comparison but one, so there it is only a note.
-Finding stale_waiver(const Location& location, const Report& report) {
+Finding stale_waiver(const Location& location, fact::StaleWaiver facts, const Report& report) {
   const Level level = report.kind == ReportKind::Check ? Level::Warning : Level::Note;
-  return about_waiver("stale-waiver", level, location, report);
+  return about_waiver(RuleId::StaleWaiver, level, location, std::move(facts), report);
 }
 
-bool runs_rule(const std::string& rule, const Coverage& coverage, const Report& report) {
-  return kind_of(*find_rule(rule)) == report.kind && !llvm::is_contained(coverage.idle_rules, rule);
+Finding invalid_waiver(const Location& location, fact::InvalidWaiver facts, const Report& report) {
+  return about_waiver(RuleId::InvalidWaiver, Level::Warning, location, std::move(facts), report);
+}
+
+bool runs_rule(RuleId rule, const Coverage& coverage, const Report& report) {
+  return kind_of(rule_of(rule)) == report.kind && !llvm::is_contained(coverage.idle_rules, rule);
 }
 
 /// Waivers remove scopes from a finding; it is suppressed when none is left.
@@ -57,9 +63,9 @@ class Waiving {
   /// With no scopes, on all. Gives whether the finding holds on any of them.
   bool waive(const Finding& finding, const std::vector<std::string>& scopes,
              const std::string& reason) {
-    if (!scopes.empty() && without(finding.scopes, scopes) == finding.scopes) return false;
+    if (!scopes.empty() && without(finding.scopes(), scopes) == finding.scopes()) return false;
     Waived& waived = waived_[&finding - report_.findings.data()];
-    llvm::append_range(waived.scopes, scopes.empty() ? finding.scopes : scopes);
+    llvm::append_range(waived.scopes, scopes.empty() ? finding.scopes() : scopes);
     if (!llvm::is_contained(waived.reasons, reason)) waived.reasons.push_back(reason);
     return true;
   }
@@ -68,16 +74,16 @@ class Waiving {
     std::vector<Finding> kept;
     for (auto [finding, waived] : llvm::zip_equal(report_.findings, waived_)) {
       if (!waived.reasons.empty()) {
-        std::vector<std::string> left = without(finding.scopes, waived.scopes);
+        std::vector<std::string> left = without(finding.scopes(), waived.scopes);
         if (left.empty()) {
           report_.suppressed.push_back(
               {std::move(finding), "waiver", llvm::join(waived.reasons, "; ")});
           continue;
         }
-        finding.message +=
-            text(" (waived on {0}, but not on {1})",
-                 llvm::join(without(finding.scopes, left), ", "), llvm::join(left, ", "));
-        finding.scopes = std::move(left);
+        for (Occurrence& occurrence : std::exchange(finding.occurrences, {})) {
+          const bool stands = llvm::is_contained(left, occurrence.scope);
+          (stands ? finding.occurrences : finding.waived).push_back(std::move(occurrence));
+        }
       }
       kept.push_back(std::move(finding));
     }
@@ -130,25 +136,24 @@ bool sees_subject(const Waiver& waiver, const std::vector<Interface>& interfaces
 
 bool could_have_used(const Waiver& waiver, const std::vector<Interface>& interfaces,
                      const Coverage& coverage, const Report& report) {
-  if (!runs_rule(waiver.rule, coverage, report) || !report.unchecked.empty()) return false;
+  if (!runs_rule(*waiver.rule, coverage, report) || !report.unchecked.empty()) return false;
   const bool sees_scopes =
       waiver.scopes.empty() ? coverage.all_scopes : without(waiver.scopes, report.scopes).empty();
   return sees_scopes && (coverage.all_headers || sees_subject(waiver, interfaces));
 }
 
-/// The finding that an unused waiver was probably meant for, in words.
-std::string describe_near_miss(const Waiver& waiver, const std::vector<Finding>& findings) {
+/// The finding that an unused waiver was probably meant for.
+std::optional<std::pair<RuleId, std::string>> near_miss(const Waiver& waiver,
+                                                        const std::vector<Finding>& findings) {
   const auto is_named = [&](llvm::StringRef name) {
     return name == waiver.subject || name.ends_with(" " + waiver.subject);
   };
   for (const Finding& finding : findings) {
-    const bool is_near = is_named(finding.subject) ||
-                         llvm::any_of(finding.affects, [&](auto& it) { return is_named(it.name); });
-    if (!is_near || finding.level == Level::Note) continue;
-    return text("the nearest finding has the rule {0} and the subject '{1}'", finding.rule,
-                finding.subject);
+    const bool is_near =
+        is_named(finding.subject) || llvm::any_of(finding.affected_names(), is_named);
+    if (is_near && finding.level != Level::Note) return std::pair(finding.rule, finding.subject);
   }
-  return "";
+  return std::nullopt;
 }
 
 /// Gives a finding for each waiver that is stale.
@@ -162,11 +167,11 @@ std::vector<Finding> apply_spec_waivers(const Spec& spec, const std::vector<Inte
       if (covers(waiver, finding)) used |= waiving.waive(finding, waiver.scopes, waiver.reason);
     }
     if (used || !could_have_used(waiver, interfaces, coverage, report)) continue;
-    Finding& finding = stale.emplace_back(stale_waiver(waiver.location, report));
-    finding.message = text("the waiver of {0} for '{1}' matches no finding", waiver.rule,
-                           waiver.subject.empty() ? waiver.file : waiver.subject);
-    finding.cause = describe_near_miss(waiver, waiving.findings());
-    finding.advice = "remove it, so that it cannot hide a later fault";
+    stale.push_back(
+        stale_waiver(waiver.location,
+                     {*waiver.rule, waiver.subject.empty() ? waiver.file : waiver.subject,
+                      near_miss(waiver, waiving.findings())},
+                     report));
   }
   return stale;
 }
@@ -212,26 +217,19 @@ std::vector<const Finding*> findings_under(const CommentWaiver& comment,
 /// Gives a finding if the comment waives nothing.
 std::optional<Finding> apply_comment(const CommentWaiver& comment, bool may_be_stale,
                                      const Report& report, Waiving& waiving) {
-  Finding fault = about_waiver("invalid-waiver", Level::Warning, comment.location, report);
-  if (!comment.problem.empty()) {
-    fault.message = "this comment waives nothing: " + comment.problem;
-    return fault;
-  }
+  if (comment.flaw) return invalid_waiver(comment.location, *comment.flaw, report);
   const auto findings = findings_under(comment, waiving.findings());
   if (findings.empty()) {
     if (!may_be_stale) return {};
-    fault = stale_waiver(comment.location, report);
-    fault.message = text("the waiver of {0} matches no finding", comment.rule);
-    fault.advice = "remove it, or move it to the line that the finding names";
-    return fault;
+    return stale_waiver(comment.location, {comment.rule}, report);
   }
   const auto is_the_same = [&](const Finding* other) {
     return other->subject == findings.front()->subject && other->member == findings.front()->member;
   };
   if (!llvm::all_of(findings, is_the_same)) {
-    fault.message = text("this comment waives nothing: it fits several {0} findings", comment.rule);
-    fault.advice = "give each member a line and a comment of its own, or waive them in a spec";
-    return fault;
+    return invalid_waiver(
+        comment.location,
+        {fact::InvalidWaiver::Flaw::FitsSeveral, std::string(rule_name(comment.rule))}, report);
   }
   for (const Finding* finding : findings) waiving.waive(*finding, {}, comment.reason);
   return {};
@@ -249,7 +247,7 @@ void apply_policy(const Spec& spec, const std::vector<Interface>& interfaces,
     const bool sees_all = file.checked && coverage.all_scopes && report.unchecked.empty();
     for (const CommentWaiver& comment : file.waivers) {
       const bool may_be_stale =
-          sees_all && comment.problem.empty() && runs_rule(comment.rule, coverage, report);
+          sees_all && !comment.flaw && runs_rule(comment.rule, coverage, report);
       std::optional<Finding> fault = apply_comment(comment, may_be_stale, report, waiving);
       if (fault && !comment.location.source->foreign) faults.push_back(std::move(*fault));
     }

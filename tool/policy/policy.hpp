@@ -1,3 +1,5 @@
+// Applies a project's own judgement to the findings: its levels and its waivers.
+
 #pragma once
 
 #include <vector>
@@ -12,7 +14,7 @@ struct Coverage {
   bool all_headers = false;
   bool all_scopes = false;
   /// Rules that the run's options leave out.
-  std::vector<std::string> idle_rules;
+  std::vector<RuleId> idle_rules;
 };
 
 /// Sets the spec's levels, and moves what the spec or a header's comment waives to

@@ -17,15 +17,15 @@ namespace paths = llvm::sys::path;
 constexpr const char* kSpecName = ".abiparity.yaml";
 
 /// Makes the folders and files that flags name relative to the spec, as its headers are.
-std::vector<std::string> resolved_flags(const Spec& spec) {
+std::vector<std::string> resolved_flags(const Spec& spec, const std::vector<std::string>& given) {
   std::vector<std::string> flags;
-  for (auto next = spec.flags.begin(); next != spec.flags.end(); ++next) {
+  for (auto next = given.begin(); next != given.end(); ++next) {
     flags.push_back(*next);
     for (const llvm::StringRef option :
          {"-I", "-isystem", "-iquote", "-idirafter", "-include", "-imacros"}) {
       llvm::StringRef value = *next;
       if (!value.consume_front(option)) continue;
-      if (value.empty() && next + 1 != spec.flags.end()) value = *++next;
+      if (value.empty() && next + 1 != given.end()) value = *++next;
       if (value.empty()) break;
       const std::string written = value.trim().str();
       const std::string resolved = spec.resolve(written);
@@ -40,11 +40,6 @@ std::vector<std::string> resolved_flags(const Spec& spec) {
 }
 
 }  // namespace
-
-const char* role_name(Role role) {
-  if (role == Role::Address) return "address";
-  return role == Role::Counter ? "counter" : "bitmask";
-}
 
 std::string Spec::resolve(const std::string& written) const {
   if (written.empty() || paths::is_absolute(written)) return written;
@@ -63,9 +58,13 @@ Expected<Spec> read_spec(const std::string& path) {
   if (!spec->system) {
     for (std::string& header : spec->headers) header = spec->resolve(header);
   }
-  spec->flags = resolved_flags(*spec);
-  spec->compile_commands = spec->resolve(spec->compile_commands);
-  spec->baseline = spec->resolve(spec->baseline);
+  for (auto* flags : {&spec->flags, &spec->side_flags.left, &spec->side_flags.right}) {
+    *flags = resolved_flags(*spec, *flags);
+  }
+  for (std::string* file : {&spec->compile_commands, &spec->side_compile_commands.left,
+                            &spec->side_compile_commands.right, &spec->baseline}) {
+    *file = spec->resolve(*file);
+  }
   if (spec->abis.empty() && !spec->pairs.empty()) {
     for (const Abi* abi : abis_of(llvm::cantFail(parse_pairs(spec->pairs)))) {
       spec->abis.push_back(abi->name);

@@ -1,3 +1,5 @@
+// A project's settings and claims, kept in .abiparity.yaml so that every run has them.
+
 #pragma once
 
 #include <cstdint>
@@ -6,48 +8,21 @@
 #include <string>
 #include <vector>
 
+#include "model/claims.hpp"
 #include "model/finding.hpp"
-#include "rules/twins.hpp"
 #include "support/error.hpp"
 
 namespace abiparity {
 
 /// Accepts findings. `subject`, `member` and `file` are globs, and an empty one matches anything.
 struct Waiver {
-  std::string rule;
+  std::optional<RuleId> rule;
   std::string subject;
   std::string member;
   std::string file;
   /// The pairs (in `drift`, the ABIs) that it holds on; empty for all.
   std::vector<std::string> scopes;
   std::string reason;
-  Location location;
-};
-
-enum class Role : std::uint8_t { Address, Counter, Bitmask };
-
-const char* role_name(Role role);
-
-/// Says what members hold. `record` and each of `members` are globs.
-struct RoleClaim {
-  Role role = Role::Address;
-  std::string record;
-  std::vector<std::string> members;
-  Location location;
-};
-
-/// Tells `gen compat` what a header cannot: which member of a union is in use, or how long a
-/// flexible array is.
-struct CompatChoice {
-  std::string record;
-  /// A Field::path; empty for a record that is itself a union.
-  std::string member;
-  /// The union's member that is always in use; or a member whose value selects it from `cases`.
-  std::string use;
-  std::string tag;
-  std::map<std::string, std::string> cases;
-  /// The member that counts the array's elements, or "0".
-  std::string count;
   Location location;
 };
 
@@ -60,14 +35,19 @@ struct Spec {
   bool system = false;
   std::vector<std::string> flags;
   std::string compile_commands;
+  /// These reach one side only: on the left the user's.
+  Both<std::vector<std::string>> side_flags;
+  Both<std::string> side_compile_commands;
   std::vector<std::string> skip;
   std::vector<std::string> pairs;
   /// For `dump` and `drift`. Where the file names none, those of its pairs.
   std::vector<std::string> abis;
   bool strict = false;
+  bool crossing = false;
+  std::vector<std::string> records;
   std::string baseline;
-  /// By rule id. No level means that the rule is off.
-  std::map<std::string, std::optional<Level>> levels;
+  /// No level means that the rule is off.
+  std::map<RuleId, std::optional<Level>> levels;
   std::vector<Waiver> waivers;
   std::vector<RoleClaim> roles;
   std::vector<Twin> twins;

@@ -16,6 +16,8 @@ namespace {
 using llvm::StringRef;
 using llvm::yaml::IO;
 
+constexpr int spec_schema = 1;
+
 /// Checks a value, and may put it in its usual spelling.
 using Check = Error (*)(std::string& value);
 
@@ -85,7 +87,7 @@ struct RuleLevel {
 };
 
 struct RuleLevels {
-  std::map<std::string, std::optional<Level>> by_rule;
+  std::map<RuleId, std::optional<Level>> by_rule;
 };
 
 /// One entry of `roles`, which can make a claim for each role.
@@ -216,7 +218,7 @@ struct MappingTraits<RuleLevels> {
   static void mapping(IO& io, RuleLevels& levels) {
     for (const Rule& rule : all_rules()) {
       RuleLevel read;
-      map_key(io, rule.id.c_str(), read);
+      map_key(io, rule.name.c_str(), read);
       if (read.is_given) levels.by_rule[rule.id] = read.level;
     }
   }
@@ -226,7 +228,9 @@ template <>
 struct MappingTraits<Waiver> {
   static void mapping(IO& io, Waiver& waiver) {
     waiver.location = reader_of(io).here();
-    map_checked<a_rule>(io, "rule", waiver.rule);
+    std::string rule;
+    map_checked<a_rule>(io, "rule", rule);
+    if (const Rule* known = find_rule(rule)) waiver.rule = known->id;
     map_checked<a_glob>(io, "subject", waiver.subject);
     map_checked<a_glob>(io, "member", waiver.member);
     map_checked<a_glob>(io, "file", waiver.file);
@@ -292,6 +296,12 @@ struct MappingTraits<Spec> {
     map_key(io, "system", spec.system);
     map_checked<a_flag>(io, "flags", spec.flags);
     map_checked<any_text>(io, "compile-commands", spec.compile_commands);
+    map_checked<a_flag>(io, "user-flags", spec.side_flags.left);
+    map_checked<a_flag>(io, "kernel-flags", spec.side_flags.right);
+    map_checked<any_text>(io, "user-compile-commands", spec.side_compile_commands.left);
+    map_checked<any_text>(io, "kernel-compile-commands", spec.side_compile_commands.right);
+    map_key(io, "crossing", spec.crossing);
+    map_checked<a_glob>(io, "records", spec.records);
     map_checked<a_glob>(io, "skip", spec.skip);
     map_checked<a_pair>(io, "pairs", spec.pairs);
     map_checked<an_abi>(io, "abis", spec.abis);
@@ -350,15 +360,15 @@ Error check_entries(const Spec& spec) {
   }
   for (const Waiver& waiver : spec.waivers) {
     const Location& at = waiver.location;
-    if (waiver.rule.empty()) return fail_at(at, "a waiver needs a 'rule'");
+    if (!waiver.rule) return fail_at(at, "a waiver needs a 'rule'");
     if (waiver.subject.empty() && waiver.file.empty()) {
       return fail_at(at, "a waiver needs a 'subject' or a 'file'");
     }
     if (waiver.reason.empty()) return fail_at(at, "a waiver needs a 'reason'");
-    const bool takes_pairs = kind_of(*find_rule(waiver.rule)) == ReportKind::Check;
+    const bool takes_pairs = kind_of(rule_of(*waiver.rule)) == ReportKind::Check;
     for (const StringRef scope : waiver.scopes) {
       if (scope.contains(':') == takes_pairs) continue;
-      return fail_at(at, text("a waiver of {0} is narrowed by '{1}'", waiver.rule,
+      return fail_at(at, text("a waiver of {0} is narrowed by '{1}'", rule_name(*waiver.rule),
                               takes_pairs ? "pairs" : "abis"));
     }
   }
@@ -417,8 +427,9 @@ class ShapeCheck {
   }
 
   void note_if_bare(llvm::yaml::KeyValueNode& entry) {
-    static constexpr StringRef may_be_empty[] = {"flags",   "skip",  "rules", "roles",
-                                                 "waivers", "twins", "compat"};
+    static constexpr StringRef may_be_empty[] = {"flags",  "skip",       "rules",
+                                                 "roles",  "waivers",    "twins",
+                                                 "compat", "user-flags", "kernel-flags"};
     const auto* key = llvm::dyn_cast_or_null<llvm::yaml::ScalarNode>(entry.getKey());
     if (!key || !bare_key_.empty() || llvm::is_contained(may_be_empty, key->getRawValue())) return;
     // "key:" and a no-break space is one long unknown key, and is reported as that.
@@ -452,8 +463,8 @@ Expected<Spec> parse_spec(const std::shared_ptr<const SourceFile>& file) {
   if (!reader.input.error() && reader.input.nextDocument() && reader.input.setCurrentDocument()) {
     return fail_at(reader.here(), "a spec is one YAML document; remove the '---' above");
   }
-  if (schema <= kPolicySchema && !reader.error.empty()) return fail("{0}", reader.error);
-  if (Error error = check_schema(file->path, "spec", schema)) return error;
+  if (schema <= spec_schema && !reader.error.empty()) return fail("{0}", reader.error);
+  if (Error error = check_schema(file->path, "spec", schema, spec_schema)) return error;
   if (Error error = check_entries(spec)) return error;
   return spec;
 }

@@ -1,3 +1,5 @@
+// A spec's YAML syntax, with a message for each mistake that says where it stands.
+
 #pragma once
 
 #include <memory>

@@ -1,10 +1,9 @@
 #include "policy/user_file.hpp"
 
-#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
-#include "support/utf8.hpp"
+#include "support/encoding.hpp"
 
 namespace abiparity {
 
@@ -13,27 +12,22 @@ Expected<std::shared_ptr<const SourceFile>> read_user_file(const std::string& pa
   const auto buffer = llvm::MemoryBuffer::getFile(path);
   if (!buffer) return fail("cannot read the {0} {1}: {2}", kind, path, buffer.getError().message());
 
-  llvm::StringRef content = (*buffer)->getBuffer();
-  const llvm::ArrayRef bytes(content.data(), content.size());
-  std::string converted;
-  if (llvm::hasUTF16ByteOrderMark(bytes) && llvm::convertUTF16ToUTF8String(bytes, converted)) {
-    content = converted;
-  }
-  content.consume_front("\xEF\xBB\xBF");
+  const std::string decoded = as_text((*buffer)->getBuffer());
+  const llvm::StringRef content = decoded;
   if (content.trim().empty()) return fail("{0}: the {1} is empty", path, kind);
   // The YAML scanner would take a NUL for the end, and miss what follows.
   if (const std::size_t nul = content.find('\0'); nul != llvm::StringRef::npos) {
     return fail("{0}:{1}: the {2} is not UTF-8 text; save it as UTF-8", path,
                 content.take_front(nul).count('\n') + 1, kind);
   }
-  return std::make_shared<const SourceFile>(SourceFile{
-      .name = llvm::sys::path::filename(path).str(), .path = path, .content = as_utf8(content)});
+  return std::make_shared<const SourceFile>(
+      SourceFile{.name = llvm::sys::path::filename(path).str(), .path = path, .content = decoded});
 }
 
-Error check_schema(const std::string& path, const char* kind, std::int64_t schema) {
-  if (schema > kPolicySchema) {
+Error check_schema(const std::string& path, const char* kind, std::int64_t schema, int newest) {
+  if (schema > newest) {
     return fail("{0}: the {1} has schema {2}, newer than the {3} that this abiparity reads", path,
-                kind, schema, kPolicySchema);
+                kind, schema, newest);
   }
   if (schema < 1) return fail("{0}: the {1} must state its format, 'schema: 1'", path, kind);
   return Error::success();

@@ -1,3 +1,5 @@
+// Opens a spec or a baseline, and checks that this release knows its format.
+
 #pragma once
 
 #include <memory>
@@ -8,13 +10,10 @@
 
 namespace abiparity {
 
-/// The newest format of specs and baselines.
-inline constexpr int kPolicySchema = 1;
-
 /// Reads a file as UTF-8 without a byte-order mark. `kind` is "spec" or "baseline".
 Expected<std::shared_ptr<const SourceFile>> read_user_file(const std::string& path,
                                                            const char* kind);
 
-Error check_schema(const std::string& path, const char* kind, std::int64_t schema);
+Error check_schema(const std::string& path, const char* kind, std::int64_t schema, int newest);
 
 }  // namespace abiparity

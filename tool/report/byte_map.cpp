@@ -167,7 +167,7 @@ std::vector<MapRow> abridged(std::vector<MapRow> rows, const std::string& member
 
 }  // namespace
 
-ByteMap byte_map(const LayoutPair& layouts, const std::string& member) {
+ByteMap byte_map(const Both<RecordPtr>& layouts, const std::string& member) {
   std::array<Parts, 2> parts{parts_of(layouts.left.get()), parts_of(layouts.right.get())};
   Parts differing = compare(parts[1], parts[0]);
   llvm::append_range(differing, compare(parts[0], parts[1]));

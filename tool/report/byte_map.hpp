@@ -1,3 +1,5 @@
+// Cuts two layouts of a record into rows and cells, for the HTML report to draw.
+
 #pragma once
 
 #include <array>
@@ -49,6 +51,6 @@ struct ByteMap {
 
 /// Of a union's members it shows `member` and those that differ, and the others where they reach
 /// further. A long record keeps the rows around `member`, around what differs, and at its end.
-ByteMap byte_map(const LayoutPair& layouts, const std::string& member);
+ByteMap byte_map(const Both<RecordPtr>& layouts, const std::string& member);
 
 }  // namespace abiparity

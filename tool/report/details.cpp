@@ -3,10 +3,11 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/SHA256.h>
 
-#include <set>
+#include <map>
 
 #include "abi/rule_catalog.hpp"
 #include "report/summary.hpp"
+#include "report/words/words.hpp"
 #include "support/error.hpp"
 
 namespace abiparity {
@@ -25,28 +26,32 @@ std::vector<Detail> details_of(const Finding& finding, std::size_t most) {
   std::vector<std::string> further;
   further.reserve(finding.further.size());
   for (const Finding& other : finding.further) {
-    further.push_back(text("{0} [{1}]", other.message, other.rule));
+    further.push_back(text("{0} [{1}]", words_for(other).message, rule_name(other.rule)));
   }
-  std::vector<std::string> affected;
-  affected.reserve(finding.affects.size());
-  for (const Affected& item : finding.affects) {
-    affected.push_back(item.detail.empty() ? item.name : item.name + " " + item.detail);
-  }
-  add("Cause", {finding.cause});
+  const Wording words = words_for(finding);
+  add("Cause", {words.cause});
+  add("Elsewhere", other_figures(finding));
   add("And", std::move(further));
-  add("Also", std::move(affected));
-  add("Fix", {finding.advice});
+  add("Also", affected_lines(finding));
+  add("Fix", {words.advice});
   return details;
 }
 
 std::string plain_description(const Finding& finding) {
-  std::string words = printable(finding.message);
+  std::string words = printable(words_for(finding).message);
   for (const Detail& detail : details_of(finding, most_listed)) {
     for (const std::string& line : detail.lines) {
       words += text("\n{0}: {1}", detail.label, printable(line));
     }
   }
-  return words + "\nOn: " + llvm::join(finding.scopes, ", ");
+  return words + "\nOn: " + llvm::join(finding.scopes(), ", ");
+}
+
+const Occurrence* first_with_layouts(const Finding& finding) {
+  for (const Occurrence* occurrence : finding.all_occurrences()) {
+    if (occurrence->records.left) return occurrence;
+  }
+  return nullptr;
 }
 
 std::vector<const Finding*> worst_first(const Report& report, bool with_notes) {
@@ -64,22 +69,21 @@ std::string place_of(const Location& location) {
 
 std::string fingerprint_of(const Finding& finding) {
   const std::string key =
-      llvm::join_items('\0', finding.rule, level_name(finding.level, ReportKind::Check),
+      llvm::join_items('\0', rule_name(finding.rule), level_name(finding.level, ReportKind::Check),
                        finding.location.file(), finding.subject, finding.member);
   const auto hash = llvm::SHA256::hash(llvm::arrayRefFromStringRef(key));
   return llvm::toHex(llvm::ArrayRef(hash).take_front(16), /*LowerCase=*/true);
 }
 
 std::vector<const Rule*> rules_of(const std::vector<const Finding*>& findings) {
-  std::set<std::string_view> ids;
+  std::map<std::string_view, RuleId> by_name;
   for (const Finding* finding : findings) {
-    ids.insert(finding->rule);
-    for (const Finding& other : finding->further) ids.insert(other.rule);
+    by_name[rule_name(finding->rule)] = finding->rule;
+    for (const Finding& other : finding->further) by_name[rule_name(other.rule)] = other.rule;
   }
   std::vector<const Rule*> rules;
-  for (const std::string_view id : ids) {
-    if (const Rule* rule = find_rule(id)) rules.push_back(rule);
-  }
+  rules.reserve(by_name.size());
+  for (const auto& [name, id] : by_name) rules.push_back(&rule_of(id));
   return rules;
 }
 

@@ -1,3 +1,5 @@
+// The parts of a finding that several formats show alike.
+
 #pragma once
 
 #include <string>
@@ -20,6 +22,9 @@ std::vector<Detail> details_of(const Finding& finding, std::size_t most);
 
 /// The message, the details and the scopes as plain lines.
 std::string plain_description(const Finding& finding);
+
+/// The occurrence whose layouts stand for the finding; null if it is about no record.
+const Occurrence* first_with_layouts(const Finding& finding);
 
 /// The worst first, and else in the report's order.
 std::vector<const Finding*> worst_first(const Report& report, bool with_notes);

@@ -1,3 +1,5 @@
+// The report formats that --format chooses from. Each is one function in a file of its own.
+
 #pragma once
 
 #include <llvm/Support/raw_ostream.h>

@@ -43,7 +43,7 @@ void write_github(const Report& report, const ReportStyle& style, llvm::raw_ostr
   }
   for (const Finding* finding : worst_first(report, style.show_notes)) {
     // The log shows an annotation without its file.
-    annotate(finding->level, finding->location, "abiparity: " + finding->rule,
+    annotate(finding->level, finding->location, text("abiparity: {0}", rule_name(finding->rule)),
              plain_description(*finding) + "\nAt: " + printable(place_of(finding->location)), out);
   }
   out << summarize(report) << "\n";

@@ -4,12 +4,14 @@
 #include <llvm/Support/SHA256.h>
 
 #include <map>
+#include <set>
 
 #include "abi/resources.hpp"
 #include "model/layout.hpp"
 #include "report/byte_map.hpp"
 #include "report/details.hpp"
 #include "report/summary.hpp"
+#include "report/words/words.hpp"
 #include "support/error.hpp"
 
 namespace abiparity {
@@ -51,7 +53,7 @@ void write_cell(const MapCell& cell, const std::string& member, raw_ostream& out
 }
 
 /// All of a map but its ABIs' names, so that pairs which look alike can share one.
-std::string drawing_of(const LayoutPair& layouts, const std::string& member) {
+std::string drawing_of(const Both<RecordPtr>& layouts, const std::string& member) {
   const ByteMap map = byte_map(layouts, member);
   std::string drawing;
   llvm::raw_string_ostream out(drawing);
@@ -98,12 +100,16 @@ std::string drawing_of(const LayoutPair& layouts, const std::string& member) {
 }
 
 void write_maps(const Finding& finding, raw_ostream& out) {
-  using Labels = std::array<std::vector<StringRef>, 2>;
+  using Labels = std::array<std::vector<std::string>, 2>;
   llvm::MapVector<std::string, Labels, std::map<std::string, unsigned>> drawings;
-  for (const LayoutPair& layouts : finding.layouts) {
-    Labels& labels = drawings[drawing_of(layouts, finding.member)];
-    labels[0].emplace_back(layouts.left_label);
-    labels[1].emplace_back(layouts.right_label);
+  std::set<std::pair<std::string, std::string>> drawn;
+  for (const Occurrence* occurrence : finding.all_occurrences()) {
+    if (!occurrence->records.left) continue;
+    const auto [left, right] = layout_titles(*occurrence);
+    if (!drawn.emplace(left, right).second) continue;
+    Labels& labels = drawings[drawing_of(occurrence->records, finding.member)];
+    labels[0].push_back(left);
+    labels[1].push_back(right);
   }
   for (const auto& [drawing, labels] : drawings) {
     out << "<figure class=\"map\"><b></b>";
@@ -184,13 +190,13 @@ class HtmlWriter {
     out_ << R"(<input type="search" name="words" placeholder="Name, file or words" )"
          << R"(aria-label="Search">)" << "\n"
          << R"(<select name="rule" aria-label="Rule"><option value="">Every rule</option>)";
-    for (const Rule* rule : rules_of(findings_)) out_ << "<option>" << rule->id << "</option>";
+    for (const Rule* rule : rules_of(findings_)) out_ << "<option>" << rule->name << "</option>";
     out_ << text(R"(</select><select name="scope" aria-label="{0}"><option value="">Every {0})",
                  report_.kind == ReportKind::Check ? "pair" : "ABI")
          << "</option>";
     for (const std::string& scope : report_.scopes) out_ << "<option>" << scope << "</option>";
     out_ << "</select>\n<output id=\"count\">" << shown_count_ << " shown</output></form>\n";
-    if (llvm::all_of(findings_, [](const Finding* one) { return one->layouts.empty(); })) return;
+    if (llvm::none_of(llvm::make_pointee_range(findings_), first_with_layouts)) return;
     out_ << R"(<p id="legend">A row of a map is 8 bytes. <span class="same">same place</span> )"
          << R"(<span class="moved">moved</span> <span class="changed">resized or one-sided</span> )"
          << R"(<span class="hole">padding</span> <span class="first">first divergence</span></p>)"
@@ -199,12 +205,12 @@ class HtmlWriter {
 
   void write_entry(const Entry& entry) {
     const Finding& finding = *entry.finding;
-    std::string rules = finding.rule;
-    for (const Finding& other : finding.further) rules += " " + other.rule;
+    std::string rules(rule_name(finding.rule));
+    for (const Finding& other : finding.further) rules += text(" {0}", rule_name(other.rule));
     out_ << text(R"(<details class="{0}" id="{1}" data-rules="{2}" data-scopes="{3}"{4}{5}>)",
-                 entry.group, fingerprint_of(finding), rules, llvm::join(finding.scopes, " "),
+                 entry.group, fingerprint_of(finding), rules, llvm::join(finding.scopes(), " "),
                  shown_count_ <= most_unfolded ? " open" : "", is_shown(entry) ? "" : " hidden")
-         << "<summary><b>" << entry.group << "</b> <span>" << escaped(finding.message)
+         << "<summary><b>" << entry.group << "</b> <span>" << escaped(words_for(finding).message)
          << "</span> <code>" << escaped(short_place(finding.location)) << "</code></summary>\n";
     const StringRef line = StringRef(finding.location.source_line()).trim();
     if (!line.empty() && line.size() <= longest_quoted_line) {
@@ -217,8 +223,8 @@ class HtmlWriter {
       out_ << "<dt>" << detail.label << "</dt> ";
       for (const std::string& words : detail.lines) out_ << "<dd>" << escaped(words) << "</dd> ";
     }
-    out_ << text("<dt>Rule</dt> <dd><a href=\"#{0}\">{0}</a>, on {1}</dd></dl>\n", finding.rule,
-                 llvm::join(finding.scopes, ", "));
+    out_ << text("<dt>Rule</dt> <dd><a href=\"#{0}\">{0}</a>, on {1}</dd></dl>\n",
+                 rule_name(finding.rule), llvm::join(finding.scopes(), ", "));
     write_maps(finding, out_);
     out_ << "</details>\n";
   }
@@ -232,7 +238,7 @@ class HtmlWriter {
     if (findings_.empty()) return;
     out_ << "<footer><h2>Rules</h2>\n";
     for (const Rule* rule : rules_of(findings_)) {
-      out_ << text("<h3 id=\"{0}\"><code>{0}</code> {1}</h3><pre>", rule->id,
+      out_ << text("<h3 id=\"{0}\"><code>{0}</code> {1}</h3><pre>", rule->name,
                    escaped(rule->summary));
       llvm::printHTMLEscaped(rule->explanation, out_);
       out_ << "</pre>\n";

@@ -1,7 +1,9 @@
 #include <llvm/Support/JSON.h>
 
+#include "model/facts/figures.hpp"
 #include "report/formats.hpp"
-#include "support/utf8.hpp"
+#include "report/words/words.hpp"
+#include "support/encoding.hpp"
 
 namespace abiparity {
 namespace {
@@ -22,6 +24,7 @@ class JsonWriter {
       json_.attribute(scopes_key_, report_.scopes);
       json_.attribute("headers", report_.header_count);
       json_.attribute("records", report_.record_count);
+      if (report_.out_of_focus > 0) json_.attribute("left_out", report_.out_of_focus);
       list("findings", report_.findings, [&](const Finding& finding) { write(finding); });
       list("suppressed", report_.suppressed, [&](const Suppressed& entry) {
         write(entry.finding);
@@ -48,22 +51,42 @@ class JsonWriter {
     json_.attribute(key, value.empty() ? llvm::json::Value(nullptr) : as_utf8(value));
   }
 
-  void write(const Finding& finding) {
-    words("rule", finding.rule);
+  void write(const Wording& all) {
+    words("message", all.message);
+    words("cause", all.cause);
+    words("advice", all.advice);
+  }
+
+  void write(const Finding& finding, const Occurrence& occurrence) {
+    words(report_.kind == ReportKind::Check ? "pair" : "abi", occurrence.scope);
+    write(words_for(finding, occurrence));
+    json_.attributeObject("figures", [&] {
+      for (const auto& [key, values] : figures_of(occurrence)) {
+        json_.attribute(key, llvm::json::Array{values.first, values.second});
+      }
+    });
+    json_.attributeArray("affects", [&] {
+      for (const Affected& item : occurrence.affects) json_.value(as_utf8(item.name));
+    });
+  }
+
+  /// What a further fault affects is listed with the finding that leads it.
+  void write(const Finding& finding, bool is_further = false) {
+    words("rule", rule_name(finding.rule));
     words(level_key_, level_name(finding.level, report_.kind));
-    json_.attribute(scopes_key_, finding.scopes);
+    json_.attribute(scopes_key_, finding.scopes());
     words("subject", finding.subject);
     words("member", finding.member);
     json_.attribute("file", as_utf8(finding.location.file()));
     json_.attribute("line", finding.location.line);
     json_.attribute("column", finding.location.column);
-    words("message", finding.message);
-    words("cause", finding.cause);
-    words("advice", finding.advice);
+    write(words_for(finding));
     json_.attributeArray("affects", [&] {
-      for (const Affected& item : finding.affects) json_.value(as_utf8(item.name));
+      if (is_further) return;
+      for (const std::string& name : finding.affected_names()) json_.value(as_utf8(name));
     });
-    list("further", finding.further, [&](const Finding& other) { write(other); });
+    list("occurrences", finding.occurrences, [&](const Occurrence& it) { write(finding, it); });
+    list("further", finding.further, [&](const Finding& other) { write(other, true); });
   }
 
   const Report& report_;

@@ -1,7 +1,11 @@
 #include "report/layout_table.hpp"
 
-#include "compare/merged_rows.hpp"
+#include <llvm/ADT/StringExtras.h>
+
 #include "model/layout.hpp"
+#include "report/merged_rows.hpp"
+#include "report/summary.hpp"
+#include "report/words/words.hpp"
 #include "support/error.hpp"
 
 namespace abiparity {
@@ -10,12 +14,17 @@ namespace {
 constexpr std::size_t whole_table_rows = 12;
 constexpr std::size_t most_differing_rows = 8;
 
+struct LayoutRow {
+  /// A Field::path, or "(padding)".
+  std::string label;
+  /// One for each record; empty where it has no such member.
+  std::vector<std::optional<BitRange>> ranges;
+};
+
 bool differs_in_size(const LayoutRow& row) {
   return !llvm::all_equal(llvm::map_range(
       row.ranges, [](const auto& range) { return range ? range->end - range->begin + 1 : 0; }));
 }
-
-}  // namespace
 
 std::vector<LayoutRow> layout_rows(const std::vector<const Record*>& layouts) {
   MergedRows<LayoutRow> rows;
@@ -45,6 +54,8 @@ std::vector<LayoutRow> layout_rows(const std::vector<const Record*>& layouts) {
   return rows.take();
 }
 
+/// Keeps a long table's rows where the layouts part, and one on each side of those. What is left
+/// out becomes a row without ranges.
 std::vector<LayoutRow> abridge(std::vector<LayoutRow> rows, std::string_view member) {
   if (rows.size() <= whole_table_rows) return rows;
   std::vector<bool> kept(rows.size());
@@ -71,8 +82,8 @@ std::vector<LayoutRow> abridge(std::vector<LayoutRow> rows, std::string_view mem
   return shown;
 }
 
-void write_layout_table(const std::vector<std::string>& titles, const std::vector<LayoutRow>& rows,
-                        unsigned indent, llvm::raw_ostream& out) {
+void write_rows(const std::vector<std::string>& titles, const std::vector<LayoutRow>& rows,
+                unsigned indent, llvm::raw_ostream& out) {
   std::vector<std::vector<std::string>> lines{{""}};
   llvm::append_range(lines.back(), titles);
   for (const LayoutRow& row : rows) {
@@ -91,6 +102,30 @@ void write_layout_table(const std::vector<std::string>& titles, const std::vecto
     }
     out.indent(indent) << llvm::StringRef(line).rtrim() << "\n";
   }
+}
+
+}  // namespace
+
+void write_layout_table(const Occurrence& occurrence, std::string_view member, unsigned indent,
+                        llvm::raw_ostream& out) {
+  const auto [left, right] = layout_titles(occurrence);
+  const auto rows = layout_rows({occurrence.records.left.get(), occurrence.records.right.get()});
+  write_rows({left, right}, abridge(rows, member), indent, out);
+}
+
+void write_layouts(const std::vector<std::string>& titles,
+                   const std::vector<const Record*>& layouts, llvm::raw_ostream& out) {
+  const Record& any = **llvm::find_if(layouts, std::identity());
+  out << printable(text("{0}:{1}: {2}", any.location.path(), any.location.line, any.name)) << "\n";
+  std::vector<LayoutRow> rows = layout_rows(layouts);
+  LayoutRow& whole = rows.emplace_back(LayoutRow{"(whole)"});
+  std::vector<std::string> alignments;
+  for (const auto& [title, record] : llvm::zip(titles, layouts)) {
+    whole.ranges.push_back(record ? std::optional(BitRange{0, record->size * 8}) : std::nullopt);
+    if (record) alignments.push_back(text("{0} on {1}", record->align, title));
+  }
+  write_rows(titles, rows, 2, out);
+  out << "  aligned to " << llvm::join(alignments, ", ") << "\n";
 }
 
 }  // namespace abiparity

@@ -1,30 +1,23 @@
+// A record's members and holes on several sides, as a table of plain text.
+
 #pragma once
 
 #include <llvm/Support/raw_ostream.h>
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "model/record.hpp"
+#include "model/finding.hpp"
 
 namespace abiparity {
 
-struct LayoutRow {
-  /// A Field::path, or "(padding)".
-  std::string label;
-  /// One for each record; empty where it has no such member.
-  std::vector<std::optional<BitRange>> ranges;
-};
+/// An occurrence's two layouts. A long table keeps the rows around `member` and where they part.
+void write_layout_table(const Occurrence& occurrence, std::string_view member, unsigned indent,
+                        llvm::raw_ostream& out);
 
-/// The members and holes of one record's layouts, side by side.
-std::vector<LayoutRow> layout_rows(const std::vector<const Record*>& layouts);
-
-/// Keeps a long table's rows where the layouts part, and one on each side of those. What is left
-/// out becomes a row without ranges.
-std::vector<LayoutRow> abridge(std::vector<LayoutRow> rows, std::string_view member);
-
-void write_layout_table(const std::vector<std::string>& titles, const std::vector<LayoutRow>& rows,
-                        unsigned indent, llvm::raw_ostream& out);
+/// One record on any number of sides, whole, with its place and alignment. A side that lacks it
+/// has null.
+void write_layouts(const std::vector<std::string>& titles,
+                   const std::vector<const Record*>& layouts, llvm::raw_ostream& out);
 
 }  // namespace abiparity

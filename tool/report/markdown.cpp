@@ -3,8 +3,9 @@
 #include "report/details.hpp"
 #include "report/layout_table.hpp"
 #include "report/summary.hpp"
+#include "report/words/words.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
-#include "support/utf8.hpp"
 
 namespace abiparity {
 namespace {
@@ -56,27 +57,25 @@ std::string prose(StringRef rest) {
 }
 
 std::string layout_block(const Finding& finding) {
-  if (finding.layouts.empty()) return "";
-  const LayoutPair& pair = finding.layouts.front();
+  const Occurrence* shown = first_with_layouts(finding);
+  if (!shown) return "";
   std::string table;
   llvm::raw_string_ostream out(table);
-  write_layout_table({pair.left_label, pair.right_label},
-                     abridge(layout_rows({pair.left.get(), pair.right.get()}), finding.member), 0,
-                     out);
+  write_layout_table(*shown, finding.member, 0, out);
   return text("\n{0}text\n{1}{0}\n", fence_for(table, 3), as_utf8(table));
 }
 
 std::string section(const Finding& finding, ReportKind kind) {
-  std::string words =
-      text("\n#### {0}: {1}\n\n{2}: {3}\n\n", level_name(finding.level, kind),
-           code(finding.subject), code(place_of(finding.location)), prose(finding.message));
+  std::string words = text("\n#### {0}: {1}\n\n{2}: {3}\n\n", level_name(finding.level, kind),
+                           code(finding.subject), code(place_of(finding.location)),
+                           prose(words_for(finding).message));
   for (const Detail& detail : details_of(finding, most_listed)) {
     for (const std::string& line : detail.lines) {
       words += text("- **{0}:** {1}\n", detail.label, prose(line));
     }
   }
-  words += text("- **Rule:** {0}, on {1}\n", code(finding.rule),
-                prose(llvm::join(finding.scopes, ", ")));
+  words += text("- **Rule:** {0}, on {1}\n", code(rule_name(finding.rule)),
+                prose(llvm::join(finding.scopes(), ", ")));
   return words + layout_block(finding);
 }
 
@@ -108,8 +107,8 @@ void write_markdown(const Report& report, const ReportStyle& style, llvm::raw_os
   if (style.show_notes && !report.suppressed.empty()) {
     page += "\n#### Accepted\n\n";
     append_fitting(page, most_bytes, report.suppressed, [](const Suppressed& entry) {
-      return text("- {0} ({1}), by a {2}: {3}\n", code(entry.finding.subject), entry.finding.rule,
-                  entry.by, prose(entry.reason));
+      return text("- {0} ({1}), by a {2}: {3}\n", code(entry.finding.subject),
+                  rule_name(entry.finding.rule), entry.by, prose(entry.reason));
     });
   }
   out << page;

@@ -7,8 +7,9 @@
 
 #include "report/details.hpp"
 #include "report/summary.hpp"
+#include "report/words/words.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
-#include "support/utf8.hpp"
 
 namespace abiparity {
 namespace {
@@ -45,7 +46,7 @@ Object artifact(StringRef path) {
 
 /// The column that follows `before`, which is a line's start, in code points.
 std::size_t column_after(StringRef before) {
-  before.consume_front("\xEF\xBB\xBF");
+  before = before.drop_front(mark_length(before));
   return 1 + llvm::count_if(as_utf8(before), [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
@@ -76,9 +77,9 @@ Object deleted_region(const Edit& edit) {
 
 /// Each fault of a subject that has a fix carries the whole of it.
 Array fixes(const Finding& finding) {
-  if (finding.edits.empty()) return {};
+  if (finding.cure.edits.empty()) return {};
   std::map<StringRef, Array> by_file;
-  for (const Edit& edit : finding.edits) {
+  for (const Edit& edit : finding.cure.edits) {
     Object content = llvm::json::isUTF8(edit.replacement)
                          ? Object{{"text", edit.replacement}}
                          : Object{{"binary", llvm::encodeBase64(edit.replacement)}};
@@ -91,7 +92,7 @@ Array fixes(const Finding& finding) {
         Object{{"artifactLocation", artifact(path)}, {"replacements", std::move(replacements)}});
   }
   Object fix{{"artifactChanges", std::move(changes)}};
-  if (!finding.advice.empty()) fix["description"] = message(finding.advice);
+  fix["description"] = message(finding.cure.summary);
   return one(std::move(fix));
 }
 
@@ -100,14 +101,14 @@ StringRef sarif_level(Level level) { return level_name(level, ReportKind::Check)
 Object result(const Finding& finding, ReportKind kind) {
   const bool is_check = kind == ReportKind::Check;
   Array affects;
-  for (const Affected& item : finding.affects) affects.push_back(as_utf8(item.name));
+  for (const std::string& name : finding.affected_names()) affects.push_back(as_utf8(name));
   Object properties{{"subject", as_utf8(finding.subject)},
-                    {is_check ? "pairs" : "abis", finding.scopes},
+                    {is_check ? "pairs" : "abis", finding.scopes()},
                     {"affects", std::move(affects)}};
   if (!finding.member.empty()) properties["member"] = as_utf8(finding.member);
   if (!is_check) properties["verdict"] = StringRef(level_name(finding.level, kind));
 
-  Object entry{{"ruleId", finding.rule},
+  Object entry{{"ruleId", StringRef(rule_name(finding.rule))},
                {"level", sarif_level(finding.level)},
                {"message", message(plain_description(finding))},
                {"partialFingerprints", Object{{"abiparity/v1", fingerprint_of(finding)}}},
@@ -118,7 +119,7 @@ Object result(const Finding& finding, ReportKind kind) {
   for (const Finding& other : finding.further) {
     Object place = location(other.location);
     place["id"] = related.size();
-    place["message"] = message(other.message);
+    place["message"] = message(words_for(other).message);
     related.push_back(std::move(place));
   }
   if (!related.empty()) entry["relatedLocations"] = std::move(related);
@@ -133,7 +134,7 @@ Object descriptor(const Rule& rule) {
                               .Case("compatible", "note")
                               .Default(rule.level);
   return Object{
-      {"id", rule.id},
+      {"id", rule.name},
       {"shortDescription", message(rule.summary)},
       {"fullDescription", message(StringRef(rule.explanation).split("\n\n").first.trim())},
       {"help", message(rule.explanation)},

@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
+#include "support/encoding.hpp"
 #include "support/error.hpp"
-#include "support/utf8.hpp"
 
 namespace abiparity {
 
@@ -29,6 +29,7 @@ std::string summarize(const Report& report) {
   if (const std::size_t rest = report.suppressed.size() - waived) {
     line += text("; {0} in the baseline", rest);
   }
+  if (report.out_of_focus > 0) line += text("; {0} left out as asked", report.out_of_focus);
   std::set<std::string_view> unchecked;
   for (const Unchecked& entry : report.unchecked) unchecked.insert(entry.file);
   if (!unchecked.empty()) line += text("; {0} could not be checked", unchecked.size());

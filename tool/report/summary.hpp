@@ -1,3 +1,5 @@
+// A report's closing line, and small helpers that every format for people needs.
+
 #pragma once
 
 #include <string>

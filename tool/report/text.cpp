@@ -1,8 +1,10 @@
 #include <llvm/ADT/StringExtras.h>
 
+#include "report/details.hpp"
 #include "report/formats.hpp"
 #include "report/layout_table.hpp"
 #include "report/summary.hpp"
+#include "report/words/words.hpp"
 #include "support/error.hpp"
 
 namespace abiparity {
@@ -58,8 +60,8 @@ class TextWriter {
     paint(Colour::SAVEDCOLOR, where + ": ");
     paint(colours[static_cast<int>(finding.level)],
           text("{0}: ", level_name(finding.level, report_.kind)));
-    paint(Colour::SAVEDCOLOR, printable(finding.message));
-    out_ << " [" << finding.rule << "]\n";
+    paint(Colour::SAVEDCOLOR, printable(words_for(finding).message));
+    out_ << " [" << rule_name(finding.rule) << "]\n";
   }
 
   void write_source(const Location& place) {
@@ -100,7 +102,7 @@ class TextWriter {
       }
     };
     std::string path = finding.location.path();
-    for (llvm::ArrayRef<Edit> rest = finding.edits; !rest.empty();) {
+    for (llvm::ArrayRef<Edit> rest = finding.cure.edits; !rest.empty();) {
       const Location& first = rest[0].at;
       const llvm::StringRef content = first.source->content;
       const std::size_t begin = first.offset + 1 - first.column;
@@ -126,20 +128,18 @@ class TextWriter {
   void write_finding(const Finding& finding) {
     write_headline(finding);
     write_source(finding.location);
-    write_entry("cause:", finding.cause);
-    if (!finding.layouts.empty()) {
-      const LayoutPair& layouts = finding.layouts.front();
-      write_layout_table(
-          {layouts.left_label, layouts.right_label},
-          abridge(layout_rows({layouts.left.get(), layouts.right.get()}), finding.member), 4, out_);
+    const Wording words = words_for(finding);
+    write_entry("cause:", words.cause);
+    if (const Occurrence* shown = first_with_layouts(finding)) {
+      write_layout_table(*shown, finding.member, 4, out_);
     }
-    write_list("and:", finding.further,
-               [](const Finding& other) { return text("{0} [{1}]", other.message, other.rule); });
-    write_list("also:", finding.affects, [](const Affected& item) {
-      return item.detail.empty() ? item.name : item.name + " " + item.detail;
+    write_list("and:", finding.further, [](const Finding& other) {
+      return text("{0} [{1}]", words_for(other).message, rule_name(other.rule));
     });
-    if (report_.scopes.size() > 1) write_entry("on:", llvm::join(finding.scopes, ", "));
-    write_entry("fix:", finding.advice);
+    write_list("also:", affected_lines(finding), std::identity());
+    if (report_.scopes.size() > 1) write_entry("on:", llvm::join(finding.scopes(), ", "));
+    write_list("", other_figures(finding), std::identity());
+    write_entry("fix:", words.advice);
     write_edits(finding);
     out_ << "\n";
   }

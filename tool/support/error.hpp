@@ -1,3 +1,5 @@
+// How errors reach the user, and the formatting that messages are made with.
+
 #pragma once
 
 #include <llvm/Support/Error.h>
@@ -20,6 +22,19 @@ std::string text(const char* format, Args&&... args) {
 template <typename... Args>
 Error fail(const char* format, Args&&... args) {
   return llvm::createStringError(text(format, std::forward<Args>(args)...));
+}
+
+/// "; did you mean 'x'?", or nothing.
+inline std::string suggest(llvm::StringRef written, llvm::ArrayRef<llvm::StringRef> known) {
+  std::string suggestion;
+  unsigned nearest = 3;
+  for (const llvm::StringRef candidate : known) {
+    const unsigned distance = written.edit_distance_insensitive(candidate);
+    if (distance >= nearest) continue;
+    nearest = distance;
+    suggestion = text("; did you mean '{0}'?", candidate);
+  }
+  return suggestion;
 }
 
 }  // namespace abiparity

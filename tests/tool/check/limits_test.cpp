@@ -24,9 +24,10 @@ std::string repeat(int count, const std::string& part) {
 class Limits : public testing::Test, public Workspace {
  protected:
   /// Why a.h is refused. The header after it must still get its finding.
-  std::string refusal() const {
+  std::string refusal(const Words& options = {}) const {
     write("z.h", tail_padded);
-    const Outcome outcome = check_json(*this, {"--pair", "i386:x86_64", "-j1", "a.h", "z.h"});
+    const Outcome outcome =
+        check_json(*this, Words{"--pair", "i386:x86_64", "-j1", "a.h", "z.h"} + options);
     EXPECT_EQ(outcome.status, 2);
     EXPECT_EQ(findings_in(outcome), (Words{tail_finding, "unchecked a.h"}));
     return string(objects(outcome.json(), "unchecked").at(0), "reason");
@@ -121,6 +122,28 @@ TEST_F(Limits, PipeIsNotWaitedFor) {
 TEST_F(Limits, CrashInsideClangCostsOneHeader) {
   EXPECT_TRUE(contains(refusal_of("#pragma clang __debug crash\n"), "crashed"));
   EXPECT_TRUE(contains(refusal_of("#pragma clang __debug llvm_fatal_error\n"), "gave up"));
+}
+
+TEST_F(Limits, CpuLimitCostsOneHeader) {
+  // Within every other limit, and hours of work on any machine.
+  write("a.h", "namespace n {\nconstexpr int f(int n) { return n ? f(n - 1) + f(n - 1) : 0; }\n" +
+                   chain(100'000, "constexpr int v{0} = f(16);\n") + "}\n");
+  EXPECT_TRUE(contains(refusal({"--cpu-limit", "0.5"}), "limit of 0.5 CPU seconds"));
+  EXPECT_EQ(abiparity({"check", "--cpu-limit", "0", "z.h"}).status, 2);
+}
+
+TEST_F(Limits, EachCrashCostsOnlyItsHeaderForAnyNumberOfJobs) {
+  Words expected;
+  for (int i = 10; i < 50; ++i) {
+    const std::string name = std::to_string(i);
+    write("api/" + name + ".h",
+          i % 4 == 0 ? "#pragma clang __debug crash\n" : "struct s" + name + " { long n; };\n");
+    if (i % 4 != 0) expected.push_back("error member-width struct s" + name + ".n i386");
+  }
+  for (int i = 12; i < 50; i += 4) expected.push_back("unchecked " + std::to_string(i) + ".h");
+  for (const char* jobs : {"-j1", "-j5"}) {
+    EXPECT_EQ(findings_in(check_json(*this, {"--pair", "i386:x86_64", jobs, "api"})), expected);
+  }
 }
 
 TEST_F(SlowLimits, StackOverflowCostsOneHeader) {

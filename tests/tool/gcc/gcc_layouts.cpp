@@ -27,8 +27,13 @@ bool is_record(DWARFDie type) {
 void add_members(DWARFDie record, std::uint64_t start, const std::string& prefix, Layout& layout) {
   for (const DWARFDie member : record.children()) {
     if (member.getTag() != DW_TAG_member) continue;
-    const std::uint64_t offset = start + toUnsigned(member.find(DW_AT_data_bit_offset), 0) +
-                                 8 * toUnsigned(member.find(DW_AT_data_member_location), 0);
+    std::uint64_t offset = start + toUnsigned(member.find(DW_AT_data_bit_offset), 0) +
+                           8 * toUnsigned(member.find(DW_AT_data_member_location), 0);
+    // Clang's form, which counts from the top of a little-endian word.
+    if (const auto from_top = member.find(DW_AT_bit_offset)) {
+      offset += 8 * toUnsigned(member.find(DW_AT_byte_size), 0) - from_top->getRawUValue() -
+                toUnsigned(member.find(DW_AT_bit_size), 0);
+    }
     const std::string name = member.getShortName() ? member.getShortName() : "";
     const DWARFDie inner =
         strip(type_of(member), {DW_TAG_const_type, DW_TAG_volatile_type, DW_TAG_array_type});
@@ -38,7 +43,9 @@ void add_members(DWARFDie record, std::uint64_t start, const std::string& prefix
     }
     DWARFDie type =
         strip(type_of(member), {DW_TAG_const_type, DW_TAG_volatile_type, DW_TAG_typedef});
-    const std::uint64_t bytes = toUnsigned(type.find(DW_AT_byte_size), 0);
+    const bool is_pointer = type.getTag() == DW_TAG_pointer_type;
+    const std::uint64_t bytes = toUnsigned(
+        type.find(DW_AT_byte_size), is_pointer ? type.getDwarfUnit()->getAddressByteSize() : 0);
     layout.members[prefix + name] = {
         offset, toUnsigned(member.find(DW_AT_bit_size),
                            type.getTag() == DW_TAG_array_type ? 0 : 8 * bytes)};

@@ -1,145 +1,22 @@
 // Holds what abiparity extracts, and then concludes, against GCC's cross compilers.
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Regex.h>
 
 #include <set>
 
 #include "abi/catalog.hpp"
-#include "extract/extract.hpp"
-#include "gcc/gcc_layouts.hpp"
+#include "check/check.hpp"
+#include "gcc/gcc.hpp"
 #include "gcc/random_header.hpp"
-#include "input/system_headers.hpp"
 #include "model/layout.hpp"
-#include "rules/check.hpp"
+#include "support/reading.hpp"
 #include "support/workspace.hpp"
 
 namespace abiparity::test {
 namespace {
 
-const Request kernel_headers{
-    .paths = {"linux", "drm", "misc", "mtd", "rdma", "sound", "video", "xen"},
-    .system = true,
-    .jobs = 1};
-
-Layout layout_of(const Record& record) {
-  Layout layout{record.size};
-  for (const Field& field : flatten(record)) {
-    const Member& member = *field.member;
-    if (!field.is_leaf()) continue;
-    layout.members[field.path] = {member.bit_offset, member.type.is_array() ? 0 : member.bit_size};
-  }
-  return layout;
-}
-
-/// Asserts each constant, and that no ioctl in the header's text was missed.
-std::string assertions_for(const Unit& unit, const std::string& content) {
-  std::string source;
-  std::set<std::string> names;
-  for (const Constant& constant : unit.constants) {
-    names.insert(constant.name);
-    if (constant.validity != Validity::Valid) continue;
-    source +=
-        text("_Static_assert((unsigned long long)({0}) == {1}ULL && (({0}) < 0) == {2}, \"\");\n",
-             constant.name, static_cast<std::uint64_t>(constant.value), int{constant.value < 0});
-  }
-  static const llvm::Regex ioctl("^# *define[ \t]+([A-Za-z0-9_]+)[ \t]+_IO[RW]*\\(");
-  for (const llvm::StringRef line : llvm::split(content, '\n')) {
-    llvm::SmallVector<llvm::StringRef, 2> parts;
-    if (line.contains("_IO") && ioctl.match(line, &parts) && !names.contains(parts[1].str())) {
-      source += text("#ifdef {0}\n#error {0} was missed\n#endif\n", parts[1]);
-    }
-  }
-  return source;
-}
-
-class Gcc {
- public:
-  /// `home` holds the headers; empty for the system's.
-  Gcc(const Abi& abi, std::string home) : home_(std::move(home)) {
-    for (const llvm::StringRef word : llvm::split(abi.gcc, ' ')) command_.push_back(word.str());
-    const std::string own = folder_.run(command_ + Words{"-print-file-name=include"}).out;
-    command_ = command_ + Words{"-w", "-nostdinc", "-isystem", llvm::StringRef(own).trim().str()};
-    for (const std::string& folder : cantFail(find_system_headers({}, abi)).folders) {
-      command_ = command_ + Words{"-isystem", folder};
-      if (home_.empty()) home_ = folder;
-    }
-    command_ = command_ + Words{"-idirafter", source_path("abi-specs/builtin"), "-I", home_};
-  }
-
-  /// Many headers in one unit, for speed. Where they clash, it halves them until each is alone.
-  void expect_agreement(llvm::ArrayRef<Unit> units) {
-    const std::string fault = disagreement(units, plain_);
-    if (fault.empty()) return count(units);
-    if (units.size() > 1) {
-      expect_agreement(units.take_front(units.size() / 2));
-      expect_agreement(units.drop_front(units.size() / 2));
-    } else if (disagreement(units, with_libc_).empty()) {
-      count(units);
-    } else if (compiles(units[0], plain_) || compiles(units[0], with_libc_)) {
-      ADD_FAILURE() << units[0].header << ": " << fault.substr(0, 2000);
-    }
-  }
-
-  std::size_t headers = 0, records = 0, constants = 0;
-
- private:
-  void count(llvm::ArrayRef<Unit> units) {
-    for (const Unit& unit : units) {
-      ++headers;
-      records += unit.records.size();
-      constants += unit.constants.size();
-    }
-  }
-
-  Outcome compile(const std::string& source, const Words& options) const {
-    folder_.write("unit.c", source);
-    return folder_.run(command_ + options + Words{"unit.c"});
-  }
-
-  bool compiles(const Unit& unit, const std::string& prelude) const {
-    return compile(prelude + "#include <" + unit.header + ">\n", {"-fsyntax-only"}).status == 0;
-  }
-
-  std::string disagreement(llvm::ArrayRef<Unit> units, std::string source) const {
-    for (const Unit& unit : units) {
-      source += "#include <" + unit.header + ">\n" +
-                assertions_for(unit, folder_.read(home_ + "/" + unit.header));
-    }
-    const Outcome outcome = compile(
-        source, {"-gdwarf-5", "-fno-eliminate-unused-debug-types", "-Wfatal-errors", "-fPIC",
-                 "-ftrack-macro-expansion=0", "-shared", "-nostdlib", "-o", "unit.so"});
-    if (outcome.status != 0) return "GCC says: " + outcome.err;
-
-    const auto layouts = read_layouts(folder_.path("unit.so"));
-    std::set<std::string> files, ours;
-    for (const Unit& unit : units) {
-      files.insert(home_ + "/" + unit.header);
-      for (const RecordPtr& record : unit.records) {
-        ours.insert(record->name);
-        const auto theirs = layouts.find(record->name);
-        if (theirs == layouts.end()) return "GCC has no " + record->name;
-        if (const Layout layout = layout_of(*record); layout != theirs->second.layout) {
-          return text("{0}: {1} {2}, but GCC has {3} {4}", record->name, layout.size,
-                      testing::PrintToString(layout.members), theirs->second.layout.size,
-                      testing::PrintToString(theirs->second.layout.members));
-        }
-      }
-    }
-    for (const auto& [name, theirs] : layouts) {
-      if (files.contains(theirs.file) && !ours.contains(name)) return name + " was missed";
-    }
-    return "";
-  }
-
-  const std::string plain_ =
-      "#include <stddef.h>\n#include <linux/ioctl.h>\n#define BIT(n) (1UL << (n))\n";
-  const std::string with_libc_ =
-      plain_ + "#include \"" + source_path("abi-specs/libc_prelude.h") + "\"\n";
-  Workspace folder_;
-  Words command_;
-  std::string home_;
-};
+const HeaderFiles kernel_headers{
+    .paths = {"linux", "drm", "misc", "mtd", "rdma", "sound", "video", "xen"}, .system = true};
 
 class OnEachAbi : public testing::TestWithParam<Abi> {
  protected:
@@ -148,9 +25,7 @@ class OnEachAbi : public testing::TestWithParam<Abi> {
     if (!has_program(gcc)) GTEST_SKIP() << gcc << " is not installed";
   }
 
-  static Interface read(const Request& request) {
-    return std::move(cantFail(extract(request, {&GetParam()})).front());
-  }
+  static Interface read(const HeaderFiles& headers) { return read_headers(headers, GetParam()); }
 };
 using SlowOnEachAbi = OnEachAbi;
 
@@ -224,9 +99,20 @@ TEST_P(OnEachAbi, BuiltInHeadersAndStandInsEqualTheRealOnes) {
   }
 }
 
-std::string abi_name(const testing::TestParamInfo<Abi>& info) { return info.param.name; }
-INSTANTIATE_TEST_SUITE_P(, OnEachAbi, testing::ValuesIn(all_abis()), abi_name);
-INSTANTIATE_TEST_SUITE_P(, SlowOnEachAbi, testing::ValuesIn(all_abis()), abi_name);
+/// The six default ones, or the rest.
+std::vector<Abi> linux_abis(bool common) {
+  const std::vector<const Abi*> defaults = cantFail(parse_abis({}));
+  std::vector<Abi> abis;
+  for (const Abi& abi : all_abis()) {
+    if (abi.is_linux && llvm::is_contained(defaults, &abi) == common) abis.push_back(abi);
+  }
+  return abis;
+}
+
+INSTANTIATE_TEST_SUITE_P(Common, OnEachAbi, testing::ValuesIn(linux_abis(true)), abi_name);
+INSTANTIATE_TEST_SUITE_P(Common, SlowOnEachAbi, testing::ValuesIn(linux_abis(true)), abi_name);
+INSTANTIATE_TEST_SUITE_P(Rare, OnEachAbi, testing::ValuesIn(linux_abis(false)), abi_name);
+INSTANTIATE_TEST_SUITE_P(Rare, SlowOnEachAbi, testing::ValuesIn(linux_abis(false)), abi_name);
 
 /// Whether any data lies elsewhere or is cut otherwise, told from the layouts alone.
 bool differs(const Record& user, const Record& kernel, bool big_endian) {
@@ -253,14 +139,16 @@ bool differs(const Record& user, const Record& kernel, bool big_endian) {
   });
 }
 
-void expect_exact_verdicts(const Request& request, const std::string& pair_name) {
-  const std::vector<AbiPair> pairs = cantFail(parse_pairs({pair_name}));
-  const std::vector<Interface> sides = cantFail(extract(request, abis_of(pairs)));
+void expect_exact_verdicts(const HeaderFiles& headers, const std::string& pair_name) {
+  const AbiPair abis = cantFail(parse_pairs({pair_name})).front();
+  const std::vector<Interface> sides{read_headers(headers, *abis.user),
+                                     read_headers(headers, *abis.kernel)};
+  const std::vector<SidePair> pairs{{sides[0].side, sides[1].side}};
   std::set<std::string> named;
   for (const Finding& finding : check(sides, pairs)) {
     if (finding.level == Level::Note) continue;
     named.insert(finding.subject);
-    for (const Affected& affected : finding.affects) named.insert(affected.name);
+    for (const std::string& name : finding.affected_names()) named.insert(name);
   }
 
   std::set<std::string> records, ioctls, equal;
@@ -270,8 +158,7 @@ void expect_exact_verdicts(const Request& request, const std::string& pair_name)
     for (const RecordPtr& record : user.records) {
       const auto other = std::ranges::find(kernel->records, record->name, &Record::name);
       if (other == kernel->records.end()) continue;
-      (differs(*record, **other, pairs[0].kernel->big_endian) ? records : equal)
-          .insert(record->name);
+      (differs(*record, **other, abis.kernel->big_endian) ? records : equal).insert(record->name);
     }
     for (const Constant& ioctl : user.constants) {
       if (!ioctl.is_ioctl || ioctl.validity != Validity::Valid) continue;
@@ -304,12 +191,14 @@ TEST_P(OnEachPair, RandomVerdictsAreExact) {
   expect_exact_verdicts({.paths = {folder.path("random.h")}}, GetParam());
 }
 
-const char* const pair_names[] = {"i386:x86_64", "arm:aarch64", "ppc:ppc64", "x32:x86_64"};
+const char* const pair_names[] = {"i386:x86_64", "arm:aarch64", "ppc:ppc64"};
 std::string user_name(const testing::TestParamInfo<const char*>& info) {
   return llvm::StringRef(info.param).split(':').first.str();
 }
-INSTANTIATE_TEST_SUITE_P(, OnEachPair, testing::ValuesIn(pair_names), user_name);
-INSTANTIATE_TEST_SUITE_P(, SlowOnEachPair, testing::ValuesIn(pair_names), user_name);
+INSTANTIATE_TEST_SUITE_P(Common, OnEachPair, testing::ValuesIn(pair_names), user_name);
+INSTANTIATE_TEST_SUITE_P(Common, SlowOnEachPair, testing::ValuesIn(pair_names), user_name);
+INSTANTIATE_TEST_SUITE_P(Rare, OnEachPair, testing::Values("x32:x86_64"), user_name);
+INSTANTIATE_TEST_SUITE_P(Rare, SlowOnEachPair, testing::Values("x32:x86_64"), user_name);
 
 }  // namespace
 }  // namespace abiparity::test

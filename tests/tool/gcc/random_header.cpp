@@ -10,7 +10,7 @@ namespace {
 
 class Generator {
  public:
-  explicit Generator(unsigned seed) : random_(seed) {}
+  Generator(unsigned seed, const RandomOptions& options) : random_(seed), options_(options) {}
 
   std::string record() {
     const std::string name = text("{0} r{1}", one_in(6) ? "union" : "struct", count_++);
@@ -18,8 +18,9 @@ class Generator {
     const bool has_pragma = one_in(12);
     std::string body = members(0);
     if (is_flexible) body += text("  {0} last[];\n", scalar());
-    std::string source = text("{0} {{\n{1}}{2};\n", name, body, attribute(10));
-    if (has_pragma) {
+    const bool is_plain = !options_.packed_bit_fields && body.find(':') != std::string::npos;
+    std::string source = text("{0} {{\n{1}}{2};\n", name, body, is_plain ? "" : attribute(10));
+    if (has_pragma && !is_plain) {
       source = text("#pragma pack(push, {0})\n{1}#pragma pack(pop)\n", 1 << below(4), source);
     }
     if (!is_flexible && !nests_) usable_.push_back(name);
@@ -77,6 +78,7 @@ class Generator {
   }
 
   std::mt19937 random_;
+  const RandomOptions options_;
   /// Those that hold no other, so that sizes stay within an ioctl's 13 bits.
   std::vector<std::string> usable_;
   bool nests_ = false;
@@ -86,8 +88,8 @@ class Generator {
 
 }  // namespace
 
-std::string random_header(unsigned seed, int record_count) {
-  Generator generator(seed);
+std::string random_header(unsigned seed, int record_count, const RandomOptions& options) {
+  Generator generator(seed, options);
   std::string header = "#include <linux/ioctl.h>\n#include <linux/types.h>\nenum kind { KIND };\n";
   while (record_count-- > 0) header += generator.record();
   return header;

@@ -110,7 +110,7 @@ TEST_F(Baselines, ThatAreDamagedOrNewerGetAClearError) {
       {R"({"schema":1,"findings":[]})", "is not a baseline"},
       {R"({"schema":1,"baseline":"check","accepted":[{"file":"a.h"}]})", "accepted[0].subject"},
       {whole + "<<<<<<< HEAD\n", "merge conflict"},
-      {std::string(100'000, '['), "levels deep"},
+      {std::string(100'000, '['), "too deep"},
   };
   for (const auto& [content, message] : files) {
     folder.write("base.json", content);
@@ -125,6 +125,37 @@ TEST_F(Baselines, ReplaceNoOtherFile) {
   folder.write("b.h", tail_padded);
   EXPECT_EQ(folder.abiparity({"check", "--write-baseline", "a.h", "b.h"}).status, 2);
   EXPECT_EQ(folder.read("a.h"), tail_padded);
+}
+
+/// The two headers hold every kind of change that has a message of its own.
+TEST(StoredFormats, OfDriftBaselinesAcceptEveryKindOfChangeAndNoOther) {
+  const std::string data = source_path("tests/tool/policy/data/changes/");
+  const Workspace folder;
+  const Words drift{"drift", "--format", "json", "--spec", data + "spec.yaml", data + "old"};
+  for (const char* name : {"baseline-1.json", "baseline-2.json"}) {
+    const Words baseline{"--fail-on", "review", "--baseline", data + name};
+    const Outcome same = folder.abiparity(drift + Words{data + "new"} + baseline);
+    EXPECT_EQ(same.status, 0) << same.out << same.err;
+    EXPECT_GT(objects(same.json(), "suppressed").size(), 40U);
+
+    std::string header = folder.read(data + "new/api.h");
+    folder.write("later/api.h", header.replace(header.find("PLAIN 8"), 7, "PLAIN 9"));
+    EXPECT_EQ(folder.abiparity(drift + Words{"later"} + baseline).status, 1);
+  }
+}
+
+TEST_F(Baselines, OfDriftKnowAChangeByItsFiguresOnEachAbi) {
+  folder.write("old/a.h", "struct s { char a; };\n");
+  folder.write("new/a.h", "struct s { long a; };\n");
+  const Words drift{"drift", "--abi", "i386,x86_64", "old", "new"};
+  EXPECT_EQ(folder.abiparity(drift + Words{"--write-baseline", "base.json"}).status, 0);
+  EXPECT_TRUE(contains(folder.read("base.json"), R"("bit_size":["8","64"])"));
+  EXPECT_FALSE(contains(folder.read("base.json"), "went from"));
+
+  folder.write("new/a.h", "#ifdef __LP64__\n#define long short\n#endif\nstruct s { long a; };\n");
+  const Outcome outcome = folder.abiparity(drift + Words{"--baseline", "base.json"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(contains(outcome.out, "new since the baseline: on x86_64)"));
 }
 
 TEST(StoredFormats, OfSchema1StillWork) {

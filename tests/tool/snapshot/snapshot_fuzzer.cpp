@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "drift/drift.hpp"
-#include "snapshot/snapshot.hpp"
+#include "read/snapshot/snapshot.hpp"
 
 namespace {
 

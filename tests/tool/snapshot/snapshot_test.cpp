@@ -1,4 +1,4 @@
-#include "snapshot/snapshot.hpp"
+#include "read/snapshot/snapshot.hpp"
 
 #include <filesystem>
 

@@ -1,0 +1,1 @@
+abiparity_add_part(RULES USES compare lex model model/facts support)

@@ -1,0 +1,22 @@
+// The rules of `check`: what a program and a kernel would misread of each other, given what
+// each side makes of the same headers.
+
+#pragma once
+
+#include <vector>
+
+#include "model/finding.hpp"
+
+namespace abiparity {
+
+struct CheckOptions {
+  /// Also report implicit padding.
+  bool strict = false;
+};
+
+/// Runs the cross-ABI rules. Gives one finding a fault, merged across pairs and sorted.
+/// `interfaces` must hold every side of the pairs.
+std::vector<Finding> check(const std::vector<Interface>& interfaces,
+                           const std::vector<SidePair>& pairs, const CheckOptions& options = {});
+
+}  // namespace abiparity

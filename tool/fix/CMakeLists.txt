@@ -1,0 +1,1 @@
+abiparity_add_part(USES check compare gen input lex model read report/words support)

@@ -1,0 +1,39 @@
+// `gen compat`: writes the twins and converters with which a 64-bit kernel serves 32-bit programs.
+
+#pragma once
+
+#include "model/claims.hpp"
+#include "model/interface.hpp"
+#include "support/error.hpp"
+
+namespace abiparity {
+
+struct CompatOptions {
+  /// Write compat_uptr_t and compat_u64, for the kernel, instead of portable C.
+  bool kernel_dialect = false;
+  std::string prefix = "compat_";
+  /// Globs of the records to convert; empty for all that differ.
+  std::vector<std::string> records;
+  std::vector<CompatChoice> choices;
+};
+
+/// A record that got no converters.
+struct Unconverted {
+  std::string record;
+  Location location;
+  /// May go on, over several lines, with what to put in the spec.
+  std::string reason;
+};
+
+struct CompatCode {
+  std::string header;
+  std::vector<Unconverted> left;
+};
+
+/// A C header for the kernel side of each pair: the user side's layouts in fixed-width types,
+/// converters both ways, and the user side's ioctl numbers.
+Expected<CompatCode> generate_compat(const std::vector<Interface>& interfaces,
+                                     const std::vector<SidePair>& pairs,
+                                     const CompatOptions& options);
+
+}  // namespace abiparity

@@ -1,0 +1,37 @@
+// A project's compile_commands.json, from which -p takes each file's flags.
+
+#pragma once
+
+#include <map>
+
+#include "input/compile_flags.hpp"
+#include "model/side.hpp"
+
+namespace abiparity {
+
+class CompileDatabase {
+ public:
+  struct Command {
+    /// Absolute.
+    std::string file;
+    std::string folder;
+    /// Without the compiler's name.
+    Flags arguments;
+  };
+
+  /// `path` is the file or its folder.
+  static Expected<CompileDatabase> read(FileSystemPtr files, std::string path);
+
+  const std::vector<Command>& commands() const { return commands_; }
+
+  /// The flags that matter for a file, given by its absolute path. A header has no command, so it
+  /// takes that of the source of the same name, else of the nearest one.
+  Expected<Flags> flags_for(llvm::StringRef file);
+
+ private:
+  FileSystemPtr files_;
+  std::vector<Command> commands_;
+  std::map<const Command*, Flags> known_flags_;
+};
+
+}  // namespace abiparity

@@ -1,0 +1,27 @@
+// How sides are read. Unlike a Side, none of this changes what a header means.
+
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "model/side.hpp"
+
+namespace abiparity {
+
+struct ReadOptions {
+  /// How many worker processes; 0 for every core.
+  unsigned jobs = 0;
+  /// For one header on one side.
+  double cpu_seconds = 60;
+  /// Share no parsing between headers. Slower, with the same results.
+  bool isolated = false;
+  std::function<void(std::size_t done, std::size_t total)> progress;
+
+  /// For `fix`, which reads the sides again with its edits: the files to read in place of theirs,
+  /// and the name of the one header to read, if not all.
+  FileSystemPtr files = nullptr;
+  std::string only_header;
+};
+
+}  // namespace abiparity

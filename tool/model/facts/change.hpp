@@ -1,0 +1,136 @@
+// What `drift` can find between two versions. The old one is on the left of the Occurrence.
+
+#pragma once
+
+#include <variant>
+
+#include "model/finding.hpp"
+
+namespace abiparity {
+namespace fact {
+
+/// Neighbours that all move by one distance.
+struct MovedRun {
+  std::string first;
+  std::string last;
+  std::size_t count = 0;
+  /// Negative for earlier.
+  Value bits = 0;
+};
+
+/// A change of one member that old programs would misread.
+struct MemberBroke {
+  enum class How : std::uint8_t { Resized, ElementResized, Removed, Inserted, Moved };
+  How how = How::Resized;
+  /// Inserted: the member that follows it. Moved: the one whose size made it move, if any.
+  std::string neighbour;
+  std::vector<MovedRun> moves;
+  /// It is the first change of a record whose size changed.
+  bool resizes_record = false;
+};
+
+/// A change of one member that leaves every old byte in its place.
+struct MemberChanged {
+  enum class How : std::uint8_t {
+    BecameFlexible,
+    GrewIntoUnused,
+    Renamed,
+    Retired,
+    ReachedAnotherWay,
+    WrappedInUnion,
+    RemovedEmpty,
+    RemovedAlias,
+    NamesPadding,
+    TakesUnused,
+    AddedWithoutMoves,
+  };
+  How how = How::Renamed;
+  /// RemovedAlias: the member that still names its bytes.
+  std::string alias;
+};
+
+struct MemberRetyped {
+  enum class Meaning : std::uint8_t { Same, Record, Kind, Division, Pointee, ByteOrder, Sign };
+  /// What is now another.
+  Meaning meaning = Meaning::Same;
+};
+
+/// What a record's growth does to something that uses the record.
+struct Consequence {
+  enum class What : std::uint8_t { IoctlNumber, ConstantValue, Stride, MovesMember, GrowsHolder };
+  What what = What::IoctlNumber;
+  /// The constant, or the record that holds the one that grew.
+  std::string user;
+  std::string member;
+};
+
+struct RecordGrew {
+  /// The member in which it states its own size, if any.
+  std::string size_member;
+  std::optional<Consequence> consequence;
+};
+
+struct RecordShrank {};
+struct RecordRealigned {};
+
+struct EnumResized {
+  Both<std::uint64_t> bytes;
+};
+
+struct ValueChanged {
+  /// What the constant is taken for.
+  enum class Reading : std::uint8_t {
+    Plain,
+    Ioctl,
+    SameBits,
+    EndOfList,
+    EndOfAnotherList,
+    MayCountList,
+    Limit,
+    ReservedBits,
+    FlagSet,
+    Release,
+    Version,
+  };
+  Reading reading = Reading::Plain;
+  /// The new enumerator that it now counts on from, if that is why it changed.
+  std::string added_before;
+};
+
+struct ValueUnknown {};
+struct IoctlRetyped {};
+
+/// A name or a header came or went.
+struct Presence {
+  bool is_added = false;
+};
+
+struct Renamed {
+  std::string new_name;
+};
+
+struct DefinitionMoved {
+  std::string old_file;
+};
+
+/// The new version has an error of `check` that the old one did not.
+struct NewMismatch {
+  std::shared_ptr<const Finding> mismatch;
+  /// Set if the fault is old, and only this user of it is new.
+  std::string heir;
+};
+
+}  // namespace fact
+
+using ChangeFacts =
+    std::variant<fact::MemberBroke, fact::MemberChanged, fact::MemberRetyped, fact::RecordGrew,
+                 fact::RecordShrank, fact::RecordRealigned, fact::EnumResized, fact::ValueChanged,
+                 fact::ValueUnknown, fact::IoctlRetyped, fact::Presence, fact::Renamed,
+                 fact::DefinitionMoved, fact::NewMismatch>;
+
+FactsPtr facts_of(ChangeFacts facts);
+
+/// The facts must be of this family.
+const ChangeFacts& change_in(const Occurrence& occurrence);
+
+}  // namespace abiparity

@@ -1,0 +1,257 @@
+#include "read/headers/constant_reader.hpp"
+
+#include <clang/Sema/EnterExpressionEvaluationContext.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace abiparity {
+namespace {
+
+namespace tok = clang::tok;
+using clang::Expr;
+using clang::QualType;
+using llvm::dyn_cast;
+
+/// Keeps from the parser what could declare something, or leave it inside a bracket.
+bool could_be_expression(llvm::ArrayRef<clang::Token> tokens) {
+  int depth = 0;
+  for (const clang::Token& token : tokens) {
+    if (token.isAnnotation() || token.isOneOf(tok::l_brace, tok::r_brace, tok::semi)) return false;
+    if (token.isOneOf(tok::l_paren, tok::l_square)) ++depth;
+    if (token.isOneOf(tok::r_paren, tok::r_square) && --depth < 0) return false;
+  }
+  return depth == 0 && !tokens.empty();
+}
+
+/// The length of the parenthesised group that `tokens` start with, if it holds only numbers and
+/// sums of them; else 0. Appends the group's spelling to `spelling`.
+std::size_t measure_sum(llvm::ArrayRef<clang::Token> tokens,
+                        llvm::SmallVectorImpl<char>& spelling) {
+  int depth = 0;
+  for (const auto& [index, token] : llvm::enumerate(tokens)) {
+    if (token.is(tok::l_paren)) ++depth;
+    if (depth == 0) break;
+    if (token.is(tok::numeric_constant) && token.getLiteralData()) {
+      spelling.append(token.getLiteralData(), token.getLiteralData() + token.getLength());
+    } else if (token.isOneOf(tok::l_paren, tok::r_paren, tok::plus)) {
+      spelling.push_back(*tok::getPunctuatorSpelling(token.getKind()));
+    } else {
+      break;
+    }
+    spelling.push_back(' ');
+    if (token.is(tok::r_paren) && --depth == 0) return index + 1;
+  }
+  return 0;
+}
+
+Value value_of(const llvm::APSInt& number) {
+  const llvm::APSInt word = number.extOrTrunc(64);
+  return word.isSigned() ? Value{word.getSExtValue()} : Value{word.getZExtValue()};
+}
+
+}  // namespace
+
+ConstantReader::ConstantReader(clang::Parser& parser, ParseLog& log, RecordReader& records)
+    : parser_(parser),
+      sema_(parser.getActions()),
+      preprocessor_(parser.getPreprocessor()),
+      context_(sema_.getASTContext()),
+      log_(log),
+      records_(records) {}
+
+std::optional<Constant> ConstantReader::read_macro(clang::IdentifierInfo& name,
+                                                   const clang::MacroInfo& macro) {
+  const llvm::ArrayRef<clang::Token> body = macro.tokens();
+  if (macro.isFunctionLike() || body.empty()) return std::nullopt;
+  // `#define X X` only tells #ifdef of an enumerator.
+  if (body.size() == 1 && body[0].getIdentifierInfo() == &name) return std::nullopt;
+
+  Constant constant;
+  const clang::DiagnosticErrorTrap trap(preprocessor_.getDiagnostics());
+  const Expr* expression = nullptr;
+  if (body.size() == 1 && body[0].is(tok::numeric_constant)) {
+    expression = sema_.ActOnNumericConstant(body[0]).get();
+  } else {
+    const ParseLog::Expansion expansion = expand(name, macro);
+    if (expansion.depends_on_place || !could_be_expression(tokens_)) return std::nullopt;
+    constant.is_ioctl = expansion.is_ioctl;
+    fold_shift_counts();
+    expression = parse(tokens_);
+  }
+  if (trap.hasErrorOccurred() || !expression || !evaluate(*expression, constant)) {
+    if (!constant.is_ioctl) return std::nullopt;
+    constant = {.validity = Validity::Unresolved, .is_ioctl = true};
+  }
+  constant.name = name.getName();
+  constant.definition = text_of({body.front().getLocation(), body.back().getLocation()});
+  constant.location = log_.locate(macro.getDefinitionLoc());
+  return constant;
+}
+
+ParseLog::Expansion ConstantReader::expand(clang::IdentifierInfo& name,
+                                           const clang::MacroInfo& macro) {
+  clang::Token use{};
+  use.setKind(tok::identifier);
+  use.setIdentifierInfo(&name);
+  use.setLocation(macro.getDefinitionLoc());
+  use.setLength(name.getLength());
+  tokens_.clear();
+  return log_.watch_expansion(name.getName(), [&] {
+    preprocessor_.EnterTokenStream(use, /*DisableMacroExpansion=*/false, /*IsReinject=*/false);
+    clang::Token token{};
+    for (preprocessor_.Lex(token); token.isNot(tok::eof); preprocessor_.Lex(token)) {
+      tokens_.push_back(token);
+    }
+  });
+}
+
+/// Every ioctl number shifts by the same few sums, which are half of its tokens.
+void ConstantReader::fold_shift_counts() {
+  std::size_t kept = 0;
+  for (llvm::ArrayRef rest = tokens_; !rest.empty();) {
+    llvm::SmallString<64> spelling;
+    const bool is_count = kept > 0 && tokens_[kept - 1].is(tok::lessless);
+    const std::size_t length = is_count ? measure_sum(rest, spelling) : 0;
+    const clang::Token* number =
+        length > 0 ? number_for(spelling, rest.take_front(length)) : nullptr;
+    tokens_[kept++] = number ? *number : rest.front();
+    rest = rest.drop_front(number ? length : 1);
+  }
+  tokens_.resize(kept);
+}
+
+/// Null unless a plain number has the same value and type as `sum`.
+const clang::Token* ConstantReader::number_for(llvm::StringRef spelling,
+                                               llvm::ArrayRef<clang::Token> sum) {
+  if (const auto known = numbers_.find(spelling); known != numbers_.end()) return &known->second;
+  const Expr* expression = parse(sum);
+  Expr::EvalResult result;
+  if (!expression || expression->containsErrors() || expression->getType() != context_.IntTy ||
+      !expression->EvaluateAsInt(result, context_) || result.Val.getInt().isNegative()) {
+    return nullptr;
+  }
+  clang::Token& number = numbers_[spelling];
+  number.setKind(tok::numeric_constant);
+  preprocessor_.CreateString(toString(result.Val.getInt(), 10), number);
+  return &number;
+}
+
+const Expr* ConstantReader::parse(llvm::ArrayRef<clang::Token> tokens) {
+  preprocessor_.EnterTokenStream(tokens, /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
+  log_.expect_end();
+  parser_.ConsumeAnyToken();
+  const clang::EnterExpressionEvaluationContext evaluation(
+      sema_, clang::Sema::ExpressionEvaluationContext::ConstantEvaluated);
+  const Expr* expression = parser_.ParseConstantExpressionInExprEvalContext().get();
+  for (; parser_.getCurToken().isNot(tok::eof); parser_.ConsumeAnyToken()) expression = nullptr;
+  return expression;
+}
+
+bool ConstantReader::evaluate(const Expr& expression, Constant& constant) {
+  if (expression.isValueDependent() || expression.containsErrors()) return false;
+  if (!expression.getType()->isIntegralOrEnumerationType()) return false;
+  inspect(expression, constant);
+  if (constant.validity == Validity::Valid) {
+    Expr::EvalResult result;
+    if (!expression.EvaluateAsInt(result, context_, Expr::SE_AllowUndefinedBehavior)) return false;
+    constant.value = value_of(result.Val.getInt());
+  }
+  set_type(expression.getType(), constant);
+  return true;
+}
+
+void ConstantReader::set_type(QualType type, Constant& constant) {
+  constant.type = records_.spelling_of(type.getCanonicalType().getUnqualifiedType());
+  constant.bits = context_.getTypeSize(type);
+}
+
+/// Finds what the value measures, and shifts past the width, in the branches that count.
+void ConstantReader::inspect(const clang::Stmt& node, Constant& constant) {
+  if (const auto* trait = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(&node)) {
+    measure(trait->getTypeOfArgument(), constant);
+    return;
+  }
+  if (const auto* offset = dyn_cast<clang::OffsetOfExpr>(&node)) {
+    measure(offset->getTypeSourceInfo()->getType(), constant);
+  } else if (const auto* access = dyn_cast<clang::MemberExpr>(&node); access && access->isArrow()) {
+    measure(access->getBase()->getType()->getPointeeType(), constant);
+  } else if (const auto* choice = dyn_cast<clang::ConditionalOperator>(&node)) {
+    if (bool holds = false; choice->getCond()->EvaluateAsBooleanCondition(holds, context_)) {
+      inspect(*choice->getCond(), constant);
+      inspect(holds ? *choice->getTrueExpr() : *choice->getFalseExpr(), constant);
+      return;
+    }
+  } else if (const auto* shift = dyn_cast<clang::BinaryOperator>(&node);
+             shift && shift->isShiftOp() && shift->getType()->isIntegerType()) {
+    if (Expr::EvalResult count; shift->getRHS()->EvaluateAsInt(count, context_) &&
+                                count.Val.getInt().uge(context_.getIntWidth(shift->getType()))) {
+      constant.validity = Validity::Overflows;
+    }
+  }
+  for (const clang::Stmt* child : node.children()) {
+    if (child) inspect(*child, constant);
+  }
+}
+
+void ConstantReader::measure(QualType type, Constant& constant) {
+  if (type.isNull() || type->isIncompleteType() || type->isFunctionType()) return;
+  const Type& measured = records_.type_of(type);
+  const auto is_same = [&](const Type& known) { return known.spelling == measured.spelling; };
+  if (llvm::none_of(constant.measures, is_same)) constant.measures.push_back(measured);
+}
+
+void ConstantReader::describe_initializer(const Expr& initializer, Constant& constant) {
+  inspect(initializer, constant);
+  if (constant.validity != Validity::Valid) constant.value = 0;
+  constant.definition = text_of(initializer.getSourceRange());
+  const clang::SourceLocation start = initializer.getBeginLoc();
+  constant.is_ioctl = start.isMacroID() && preprocessor_.getImmediateMacroName(start) == "_IOC";
+}
+
+std::optional<Constant> ConstantReader::read_variable(const clang::VarDecl& variable) {
+  const Expr* initializer = variable.getInit();
+  if (!initializer || initializer->isValueDependent() || variable.isTemplated() ||
+      !variable.getType().isConstQualified() ||
+      !variable.getType()->isIntegralOrEnumerationType()) {
+    return std::nullopt;
+  }
+  Constant constant{.name = records_.qualified_name(variable),
+                    .location = log_.locate(variable.getLocation())};
+  if (!evaluate(*initializer, constant)) return std::nullopt;
+  describe_initializer(*initializer, constant);
+  return constant;
+}
+
+void ConstantReader::read_enumerators(const clang::EnumDecl& enumeration,
+                                      const std::string& enum_name,
+                                      std::vector<Constant>& constants) {
+  const clang::EnumConstantDecl* previous = nullptr;
+  for (const clang::EnumConstantDecl* enumerator : enumeration.enumerators()) {
+    Constant constant{.name = records_.qualified_name(*enumerator),
+                      .value = value_of(enumerator->getInitVal()),
+                      .is_enumerator = true,
+                      .enumeration = enum_name,
+                      .location = log_.locate(enumerator->getLocation())};
+    set_type(enumerator->getType(), constant);
+    if (const Expr* initializer = enumerator->getInitExpr()) {
+      describe_initializer(*initializer, constant);
+    } else {
+      constant.definition = previous ? previous->getName().str() + " + 1" : "0";
+    }
+    constants.push_back(std::move(constant));
+    previous = enumerator;
+  }
+}
+
+/// On one line, whatever the file's line ends and indentation.
+std::string ConstantReader::text_of(clang::SourceRange range) const {
+  const clang::SourceManager& manager = preprocessor_.getSourceManager();
+  const llvm::StringRef source = clang::Lexer::getSourceText(manager.getExpansionRange(range),
+                                                             manager, context_.getLangOpts());
+  llvm::SmallVector<llvm::StringRef, 8> words;
+  llvm::SplitString(source, words);
+  for (llvm::StringRef& word : words) word.consume_back("\\");
+  llvm::erase(words, "");
+  return llvm::join(words, " ");
+}
+
+}  // namespace abiparity

@@ -1,0 +1,49 @@
+// One running Clang, which can take back what it parsed last. batch.cpp uses that to parse the
+// includes that many headers start with only once.
+
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include <memory>
+
+#include "input/source_cache.hpp"
+#include "read/headers/invocation.hpp"
+
+namespace abiparity {
+
+/// A live Clang parser. What it has parsed forms a stack of layers, and layers can be taken off.
+/// It may end the process with give_up(), so it runs only in a worker.
+class HeaderParser {
+ public:
+  HeaderParser(const clang::CompilerInvocation& invocation, const HeaderSet& set,
+               SourceCache& sources);
+  ~HeaderParser();
+
+  /// Each adds a layer. `name` has its brackets or quotes.
+  void include(const std::string& name);
+  void enter(const Header& header);
+
+  /// The first error so far. After one, the parser is of no further use.
+  const std::string& error() const;
+
+  std::size_t depth() const;
+  /// Whether it could take off the layers above `depth`. If not, it is of no further use.
+  bool rewind(std::size_t depth);
+  /// Whether it has grown so that a new one would be leaner.
+  bool is_bloated() const;
+
+  /// The files whose text the layer read.
+  std::vector<const SourceFile*> files_in(std::size_t layer) const;
+  /// Whether the header in the top layer began with `count` #includes that had nothing to add.
+  bool skipped_first_includes(std::size_t count) const;
+  bool defines(const std::string& macro) const;
+
+  Expected<Unit> unit_of(const Header& header);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace abiparity

@@ -1,0 +1,17 @@
+// The reader of C and C++ headers. It finds each side's headers, and has worker processes parse
+// them with Clang, so that a header that crashes Clang or never ends costs only itself.
+
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include "input/read_options.hpp"
+#include "model/interface.hpp"
+#include "support/error.hpp"
+
+namespace abiparity {
+
+/// Fills in interfaces that have only their side. Each header has the result that it has alone.
+Error read_headers(llvm::ArrayRef<Interface*> interfaces, const ReadOptions& options);
+
+}  // namespace abiparity

@@ -1,0 +1,221 @@
+#include "read/headers/parse_log.hpp"
+
+#include <clang/Lex/HeaderSearch.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "read/headers/limits.hpp"
+#include "support/encoding.hpp"
+#include "support/workers.hpp"
+
+namespace abiparity {
+
+using clang::SourceLocation;
+using llvm::StringRef;
+
+ParseLog::ParseLog(clang::Preprocessor& preprocessor, SourceCache& sources)
+    : preprocessor_(preprocessor), manager_(preprocessor.getSourceManager()), sources_(sources) {
+  preprocessor.setPreprocessToken(true);
+  preprocessor.setTokenWatcher([this](const clang::Token& token) {
+    // A macro's argument also ends in an eof token.
+    if (token.is(clang::tok::eof) && token.getLocation() == origin()) {
+      preprocessor_.enableIncrementalProcessing(false);
+    }
+    // Pasting can double a token's length as well as expansion can double their number.
+    if (token.getLocation().isMacroID() && !token.isAnnotation()) {
+      count_expanded(1 + token.getLength() / 16);
+    }
+  });
+}
+
+ParseLog::Mark ParseLog::mark() const {
+  return {macros_.size(),
+          visits_.size(),
+          inclusions_.size(),
+          declarations_.size(),
+          manager_.getNextLocalOffset(),
+          totals_};
+}
+
+bool ParseLog::undo(const Mark& mark, clang::Sema& sema) {
+  if (totals_.lasting_changes != mark.totals.lasting_changes) return false;
+  if (!undo_declarations(mark, sema)) return false;
+
+  for (; macros_.size() > mark.macros; macros_.pop_back()) {
+    const MacroChange& change = macros_.back();
+    if (change.before) {
+      preprocessor_.appendDefMacroDirective(change.name, change.before);
+    } else {
+      preprocessor_.appendMacroDirective(change.name, new (preprocessor_.getPreprocessorAllocator())
+                                                          clang::UndefMacroDirective(origin()));
+    }
+  }
+  for (; visits_.size() > mark.visits; visits_.pop_back()) {
+    if (!visits_.back().is_first) continue;
+    const clang::FileEntryRef entry = visits_.back().entry;
+    clang::HeaderFileInfo& info = preprocessor_.getHeaderSearchInfo().getFileInfo(entry);
+    info.isPragmaOnce = info.isImport = false;
+    preprocessor_.getIncludedFiles().erase(entry);
+    visited_.erase(entry);
+  }
+  inclusions_.resize(mark.inclusions);
+  declarations_.resize(mark.declarations);
+  totals_ = mark.totals;
+  return true;
+}
+
+/// C finds names through the scope and the identifier chains alone, so a declaration that leaves
+/// those is gone. One that redeclared an earlier one has changed that one for good.
+bool ParseLog::undo_declarations(const Mark& mark, clang::Sema& sema) {
+  const auto is_new = [&](const clang::Decl* declaration) {
+    constexpr SourceLocation::UIntTy offset_mask = ~SourceLocation::UIntTy{0} >> 1;
+    return (declaration->getLocation().getRawEncoding() & offset_mask) >= mark.next_offset;
+  };
+  clang::Scope& scope = *sema.TUScope;
+  for (clang::Decl* declaration : llvm::to_vector(llvm::make_filter_range(scope.decls(), is_new))) {
+    if (!is_new(declaration->getCanonicalDecl())) return false;
+    scope.RemoveDecl(declaration);
+    auto* named = llvm::cast<clang::NamedDecl>(declaration);
+    if (named->getDeclName()) sema.IdResolver.RemoveDecl(named);
+  }
+  // A definition can also complete an earlier `struct x` without a declaration of its own.
+  return llvm::all_of(llvm::drop_begin(declarations_, mark.declarations),
+                      [&](const clang::Decl* added) { return is_new(added->getCanonicalDecl()); });
+}
+
+ParseLog::Expansion ParseLog::watch_expansion(StringRef macro, llvm::function_ref<void()> expand) {
+  expansion_ = {.macro = macro};
+  expect_end();
+  expand();
+  return *std::exchange(expansion_, std::nullopt);
+}
+
+const std::shared_ptr<const SourceFile>& ParseLog::source_of(clang::FileEntryRef entry) {
+  std::shared_ptr<const SourceFile>& file = files_[entry];
+  if (!file) {
+    if (auto source = sources_.source(entry.getName())) file = *source;
+  }
+  return file;
+}
+
+const std::shared_ptr<const SourceFile>& ParseLog::file_at(SourceLocation location) {
+  static const std::shared_ptr<const SourceFile> none;
+  const auto entry =
+      manager_.getFileEntryRefForID(manager_.getFileID(manager_.getExpansionLoc(location)));
+  return entry ? source_of(*entry) : none;
+}
+
+std::uint32_t ParseLog::offset_of(SourceLocation location) const {
+  return manager_.getDecomposedExpansionLoc(location).second;
+}
+
+Location ParseLog::locate(SourceLocation location) {
+  Location place{.source = file_at(location), .in_macro = location.isMacroID()};
+  if (!place.source) return place;
+  const auto [id, offset] = manager_.getDecomposedExpansionLoc(location);
+  place.offset = offset;
+  place.line = manager_.getLineNumber(id, offset);
+  place.column = manager_.getColumnNumber(id, offset);
+  if (place.line == 1) place.column -= mark_length(place.source->content);
+  return place;
+}
+
+void ParseLog::LexedFileChanged(clang::FileID id, LexedFileChangeReason reason,
+                                clang::SrcMgr::CharacteristicKind, clang::FileID, SourceLocation) {
+  if (reason == LexedFileChangeReason::ExitFile && id == manager_.getMainFileID()) expect_end();
+  const auto entry = manager_.getFileEntryRefForID(id);
+  if (reason != LexedFileChangeReason::EnterFile || !entry) return;
+  visits_.push_back({*entry, source_of(*entry).get(), visited_.insert(*entry).second});
+  totals_.included_bytes += entry->getSize();
+  if (visits_.size() > limits::inclusions_per_header) {
+    give_up(text("it includes files more than the limit of {0:N} times",
+                 limits::inclusions_per_header));
+  }
+  if (totals_.included_bytes > limits::included_bytes_per_header) {
+    give_up(text("it includes more than the limit of {0} MiB",
+                 limits::included_bytes_per_header >> 20));
+  }
+}
+
+void ParseLog::InclusionDirective(SourceLocation hash, const clang::Token&, StringRef, bool,
+                                  clang::CharSourceRange, clang::OptionalFileEntryRef file,
+                                  StringRef, StringRef, const clang::Module*, bool,
+                                  clang::SrcMgr::CharacteristicKind) {
+  const SourceFile* from = file_at(hash).get();
+  if (const SourceFile* included = file ? source_of(*file).get() : nullptr) {
+    inclusions_.push_back({from, included});
+  }
+}
+
+void ParseLog::MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) {
+  auto* previous = const_cast<clang::MacroDirective*>(directive->getPrevious());
+  macros_.push_back({name.getIdentifierInfo(),
+                     previous && previous->isDefined() ? previous->getMacroInfo() : nullptr,
+                     directive->getMacroInfo(), file_at(name.getLocation()).get()});
+}
+
+void ParseLog::MacroUndefined(const clang::Token& name, const clang::MacroDefinition& definition,
+                              const clang::MacroDirective*) {
+  if (clang::MacroInfo* before = definition.getMacroInfo()) {
+    macros_.push_back({name.getIdentifierInfo(), before, nullptr, nullptr});
+  }
+}
+
+void ParseLog::MacroExpands(const clang::Token& token, const clang::MacroDefinition& definition,
+                            clang::SourceRange, const clang::MacroArgs*) {
+  count_expanded(1);
+  const StringRef name = token.getIdentifierInfo()->getName();
+  if (definition.getMacroInfo()->isBuiltinMacro()) {
+    if (name == "__COUNTER__") ++totals_.lasting_changes;
+    if (expansion_ && name != "_Pragma") expansion_->depends_on_place = true;
+  } else if (expansion_ && name.starts_with("_IO")) {
+    expansion_->is_ioctl |= llvm::is_contained({"_IOC", "_IO", "_IOR", "_IOW", "_IOWR"}, name);
+  }
+}
+
+void ParseLog::If(SourceLocation location, clang::SourceRange, ConditionValueKind) {
+  refuse_unknown_word_size(location);
+}
+
+void ParseLog::Elif(SourceLocation location, clang::SourceRange, ConditionValueKind value,
+                    SourceLocation) {
+  if (value != CVK_NotEvaluated) refuse_unknown_word_size(location);
+}
+
+/// An undefined name counts as 0 in #if, so every ABI would take the same branch and agree.
+void ParseLog::refuse_unknown_word_size(SourceLocation directive) {
+  const char* start = manager_.getCharacterData(directive);
+  const StringRef line(start, std::strcspn(start, "\r\n/"));
+  if (!line.contains("BITS_PER_LONG") && !line.contains("__WORDSIZE")) return;
+  llvm::SmallVector<StringRef> words;
+  llvm::SplitString(line, words, " \t()<>=!&|+-*\\");
+  for (const StringRef name : {"BITS_PER_LONG", "__BITS_PER_LONG", "__WORDSIZE"}) {
+    if (!llvm::is_contained(words, name) || preprocessor_.isMacroDefined(name)) continue;
+    if (llvm::is_contained(words, "defined")) continue;
+    clang::DiagnosticsEngine& diagnostics = preprocessor_.getDiagnostics();
+    diagnostics.Report(directive, diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
+                                                              "'%0' is tested, but not defined"))
+        << name;
+  }
+}
+
+void ParseLog::PragmaDirective(SourceLocation location, clang::PragmaIntroducerKind kind) {
+  if (kind != clang::PIK_HashPragma ||
+      std::strncmp(manager_.getCharacterData(location), "#pragma once", 12) != 0) {
+    ++totals_.lasting_changes;
+  }
+}
+
+void ParseLog::count_expanded(std::uint64_t tokens) {
+  totals_.expanded_tokens += tokens;
+  if (expansion_) expansion_->tokens += tokens;
+  if (expansion_ && expansion_->tokens > limits::expanded_tokens_per_constant) {
+    give_up(text("the macro '{0}' expands to more than the limit of {1:N} tokens",
+                 expansion_->macro, limits::expanded_tokens_per_constant));
+  }
+  if (totals_.expanded_tokens > limits::expanded_tokens_per_header) {
+    give_up(text("its macros expand to more than the limit of {0:N} tokens",
+                 limits::expanded_tokens_per_header));
+  }
+}
+
+}  // namespace abiparity

@@ -1,0 +1,116 @@
+// Records what the preprocessor and the parser do, in order: macros, included files and
+// declarations. That serves to find a header's own declarations, to keep it within the limits, and
+// to undo it, so that the next header starts from the includes that both share.
+
+#pragma once
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Lex/PPCallbacks.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
+
+#include "input/source_cache.hpp"
+#include "read/headers/ownership.hpp"
+
+namespace abiparity {
+
+class ParseLog : public clang::PPCallbacks {
+ public:
+  struct MacroChange {
+    clang::IdentifierInfo* name;
+    clang::MacroInfo* before;
+    const clang::MacroInfo* after;
+    const SourceFile* file;
+  };
+  /// A file that the preprocessor entered.
+  struct Visit {
+    clang::FileEntryRef entry;
+    const SourceFile* file;
+    bool is_first;
+  };
+  struct Totals {
+    std::uint64_t expanded_tokens = 0;
+    std::uint64_t included_bytes = 0;
+    /// Pragmas, whose effects are too many to take back.
+    unsigned lasting_changes = 0;
+  };
+  /// A moment to go back to: how long each list was.
+  struct Mark {
+    std::size_t macros, visits, inclusions, declarations;
+    clang::SourceLocation::UIntTy next_offset;
+    Totals totals;
+  };
+  /// What expanding one macro met with.
+  struct Expansion {
+    llvm::StringRef macro;
+    std::uint64_t tokens = 0;
+    bool is_ioctl = false;
+    /// __LINE__, __COUNTER__ and their kin.
+    bool depends_on_place = false;
+  };
+
+  ParseLog(clang::Preprocessor& preprocessor, SourceCache& sources);
+
+  Mark mark() const;
+  /// Restores the state of C at `mark`. If that fails, the parser is of no further use.
+  bool undo(const Mark& mark, clang::Sema& sema);
+
+  /// Lets the preprocessor outlive the next end of input. It cannot stay in that mode: there,
+  /// Clang 19 keeps a C function's parameters in scope for good.
+  void expect_end() { preprocessor_.enableIncrementalProcessing(); }
+
+  void declared(clang::Decl* declaration) { declarations_.push_back(declaration); }
+  Expansion watch_expansion(llvm::StringRef macro, llvm::function_ref<void()> expand);
+
+  llvm::ArrayRef<MacroChange> macros() const { return macros_; }
+  llvm::ArrayRef<Visit> visits() const { return visits_; }
+  llvm::ArrayRef<Inclusion> inclusions() const { return inclusions_; }
+  /// Those at the top level, and every definition of a struct, union, class or enum.
+  llvm::ArrayRef<clang::Decl*> declarations() const { return declarations_; }
+
+  /// In the empty main file, from which every other is entered.
+  clang::SourceLocation origin() const {
+    return manager_.getLocForStartOfFile(manager_.getMainFileID());
+  }
+  /// Null for the command line and predefined macros.
+  const std::shared_ptr<const SourceFile>& file_at(clang::SourceLocation location);
+  const std::shared_ptr<const SourceFile>& source_of(clang::FileEntryRef entry);
+  Location locate(clang::SourceLocation location);
+  std::uint32_t offset_of(clang::SourceLocation location) const;
+
+ private:
+  void LexedFileChanged(clang::FileID id, LexedFileChangeReason reason,
+                        clang::SrcMgr::CharacteristicKind, clang::FileID,
+                        clang::SourceLocation) override;
+  void InclusionDirective(clang::SourceLocation hash, const clang::Token&, llvm::StringRef, bool,
+                          clang::CharSourceRange, clang::OptionalFileEntryRef file, llvm::StringRef,
+                          llvm::StringRef, const clang::Module*, bool,
+                          clang::SrcMgr::CharacteristicKind) override;
+  void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override;
+  void MacroUndefined(const clang::Token& name, const clang::MacroDefinition& definition,
+                      const clang::MacroDirective*) override;
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& definition,
+                    clang::SourceRange, const clang::MacroArgs*) override;
+  void If(clang::SourceLocation location, clang::SourceRange, ConditionValueKind) override;
+  void Elif(clang::SourceLocation location, clang::SourceRange, ConditionValueKind value,
+            clang::SourceLocation) override;
+  void PragmaDirective(clang::SourceLocation location, clang::PragmaIntroducerKind kind) override;
+
+  void refuse_unknown_word_size(clang::SourceLocation directive);
+  void count_expanded(std::uint64_t tokens);
+  bool undo_declarations(const Mark& mark, clang::Sema& sema);
+
+  clang::Preprocessor& preprocessor_;
+  clang::SourceManager& manager_;
+  SourceCache& sources_;
+  llvm::DenseMap<const clang::FileEntry*, std::shared_ptr<const SourceFile>> files_;
+  llvm::DenseSet<const clang::FileEntry*> visited_;
+  std::vector<MacroChange> macros_;
+  std::vector<Visit> visits_;
+  std::vector<Inclusion> inclusions_;
+  std::vector<clang::Decl*> declarations_;
+  Totals totals_;
+  std::optional<Expansion> expansion_;
+};
+
+}  // namespace abiparity

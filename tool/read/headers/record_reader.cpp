@@ -1,0 +1,314 @@
+#include "read/headers/record_reader.hpp"
+
+#include <clang/AST/RecordLayout.h>
+
+#include "model/layout.hpp"
+#include "read/headers/limits.hpp"
+#include "support/workers.hpp"
+
+namespace abiparity {
+namespace {
+
+using clang::QualType;
+using llvm::dyn_cast;
+using llvm::dyn_cast_or_null;
+using Instance = clang::ClassTemplateSpecializationDecl;
+
+/// A type that names the one before it twice doubles in print at each step.
+class BoundedText : public llvm::raw_ostream {
+ public:
+  BoundedText() : raw_ostream(/*unbuffered=*/true) {}
+  std::string content;
+
+ private:
+  void write_impl(const char* data, std::size_t size) override {
+    if (content.append(data, size).size() > limits::name_length) {
+      give_up(text("a type's name is longer than the limit of {0:N} bytes", limits::name_length));
+    }
+  }
+  std::uint64_t current_pos() const override { return content.size(); }
+};
+
+const Instance* standard_instance(QualType type, llvm::StringRef name) {
+  const auto* instance = dyn_cast_or_null<Instance>(type->getAsRecordDecl());
+  return instance && instance->isInStdNamespace() && instance->getName() == name ? instance
+                                                                                 : nullptr;
+}
+
+/// The type inside arrays and atomics, the standard library's included.
+QualType element_of(clang::ASTContext& context, QualType type,
+                    std::vector<std::uint64_t>& extents) {
+  const auto first_argument = [&](const Instance& instance) {
+    const auto* written = type->getAs<clang::TemplateSpecializationType>();
+    while (written && written->isTypeAlias()) {
+      written = written->getAliasedType()->getAs<clang::TemplateSpecializationType>();
+    }
+    return (written ? written->template_arguments()[0] : instance.getTemplateArgs()[0]).getAsType();
+  };
+  for (;;) {
+    if (const clang::ArrayType* array = context.getAsArrayType(type)) {
+      const auto* sized = dyn_cast<clang::ConstantArrayType>(array);
+      extents.push_back(sized ? sized->getZExtSize() : 0);
+      type = array->getElementType();
+    } else if (const auto* atomic = type->getAs<clang::AtomicType>()) {
+      type = atomic->getValueType();
+    } else if (const Instance* wrapper = standard_instance(type, "atomic")) {
+      type = first_argument(*wrapper);
+    } else if (const Instance* row = standard_instance(type, "array");
+               row && !row->getTemplateArgs()[1].getAsIntegral().isZero()) {
+      extents.push_back(row->getTemplateArgs()[1].getAsIntegral().getZExtValue());
+      type = first_argument(*row);
+    } else {
+      return type;
+    }
+  }
+}
+
+TypeKind kind_of(QualType type) {
+  if (type->isEnumeralType()) return TypeKind::Enum;
+  if (type->isIntegerType()) return TypeKind::Integer;
+  if (type->isFloatingType()) return TypeKind::Float;
+  if (type->hasPointerRepresentation() || type->isMemberPointerType()) return TypeKind::Pointer;
+  if (type->isRecordType()) return type->isUnionType() ? TypeKind::Union : TypeKind::Struct;
+  return TypeKind::Other;
+}
+
+/// The typedef or variable that gives a tagless type outside any record the only name it has.
+const clang::NamedDecl* declarator_of(const clang::TagDecl& tag) {
+  if (const auto* alias = tag.getTypedefNameForAnonDecl()) return alias;
+  const clang::Decl* next = tag.getNextDeclInContext();
+  if (!tag.isEmbeddedInDeclarator() || !next) return nullptr;
+  if (!llvm::isa<clang::TypedefNameDecl, clang::VarDecl>(next)) return nullptr;
+  const auto* named = llvm::cast<clang::NamedDecl>(next);
+  return named->getIdentifier() ? named : nullptr;
+}
+
+/// As the layout applied it. ASTContext::getDeclAlign gives the preferred one: 8 for i386's u64.
+std::uint64_t alignment_of(const clang::FieldDecl& field) {
+  const clang::RecordDecl& parent = *field.getParent();
+  const bool packed = field.hasAttr<clang::PackedAttr>() || parent.hasAttr<clang::PackedAttr>();
+  unsigned bits = packed ? 8 : field.getASTContext().getTypeAlign(field.getType());
+  bits = std::max(bits, field.getMaxAlignment());
+  if (const auto* pragma = parent.getAttr<clang::MaxFieldAlignmentAttr>()) {
+    bits = std::min(bits, pragma->getAlignment());
+  } else if (const unsigned flag = field.getLangOpts().PackStruct) {
+    bits = std::min(bits, flag * 8);
+  }
+  return bits / 8;
+}
+
+}  // namespace
+
+struct RecordReader::PartialRecord {
+  Record record;
+  std::uint64_t member_count = 0;
+};
+
+RecordReader::RecordReader(clang::ASTContext& context, ParseLog& log)
+    : context_(context), log_(log), policy_(context.getLangOpts()) {
+  policy_.AnonymousTagLocations = false;
+  policy_.SuppressUnwrittenScope = true;
+}
+
+std::string RecordReader::print(llvm::function_ref<void(llvm::raw_ostream&)> write) const {
+  BoundedText out;
+  write(out);
+  for (std::size_t at; (at = out.content.find(stand_in_prefix)) != std::string::npos;) {
+    out.content.erase(at, stand_in_prefix.size());
+  }
+  return std::move(out.content);
+}
+
+const std::string& RecordReader::spelling_of(QualType type) {
+  const auto [entry, is_new] = spellings_.try_emplace(type.getAsOpaquePtr());
+  if (is_new) entry->second = print([&](llvm::raw_ostream& out) { type.print(out, policy_); });
+  return entry->second;
+}
+
+std::string RecordReader::qualified_name(const clang::NamedDecl& declaration) {
+  if (!context_.getLangOpts().CPlusPlus) return declaration.getName().str();
+  return print([&](auto& out) { declaration.getNameForDiagnostic(out, policy_, true); });
+}
+
+std::string RecordReader::name_of(const clang::TagDecl& tag, QualType as_written) {
+  if (!tag.getIdentifier()) {
+    const clang::NamedDecl* declarator = declarator_of(tag);
+    return declarator ? qualified_name(*declarator) : "";
+  }
+  if (!context_.getLangOpts().CPlusPlus) return (tag.getKindName() + " " + tag.getName()).str();
+  const auto* instance = dyn_cast<Instance>(&tag);
+  if (!instance) return qualified_name(tag);
+
+  // Cell<uint64_t> keeps that name on every ABI, while its true argument changes.
+  const auto* written =
+      as_written.isNull() ? nullptr : as_written->getAs<clang::TemplateSpecializationType>();
+  const auto* declared = instance->getTemplateArgsAsWritten();
+  if (!written && !declared) return qualified_name(tag);
+  return print([&](llvm::raw_ostream& out) {
+    if (written) {
+      written->getTemplateName().getAsTemplateDecl()->printQualifiedName(out, policy_);
+      printTemplateArgumentList(out, written->template_arguments(), policy_);
+    } else {
+      instance->getSpecializedTemplate()->printQualifiedName(out, policy_);
+      printTemplateArgumentList(out, declared->arguments(), policy_);
+    }
+  });
+}
+
+const Type& RecordReader::type_of(QualType type) {
+  if (const auto known = types_.find(type.getAsOpaquePtr()); known != types_.end()) {
+    return known->second;
+  }
+  return types_.emplace(type.getAsOpaquePtr(), read_type(type)).first->second;
+}
+
+Type RecordReader::read_type(QualType written) {
+  Type type{.spelling = spelling_of(written)};
+  const QualType element = element_of(context_, written, type.extents);
+  type.kind = kind_of(element);
+  type.is_signed = element->isSignedIntegerOrEnumerationType();
+  if (const clang::TagDecl* tag = element->getAsTagDecl()) type.canonical = name_of(*tag, element);
+  if (type.canonical.empty()) {
+    type.canonical = spelling_of(element.getCanonicalType().getUnqualifiedType());
+  }
+  if (type.is_aggregate()) type.record = record_of(*element->getAsRecordDecl(), element);
+  type.element_bits = context_.getTypeSize(element);
+
+  std::uint64_t bytes = std::max<std::uint64_t>(type.element_bits / 8, 1);
+  for (const std::uint64_t extent : type.extents) bytes = llvm::SaturatingMultiply(bytes, extent);
+  if (bytes > limits::record_bytes) {
+    give_up(text("'{0}' is larger than the limit of 8 PiB", type.spelling));
+  }
+  return type;
+}
+
+RecordPtr RecordReader::record_of(const clang::RecordDecl& declaration, QualType as_written) {
+  const std::string name = name_of(declaration, as_written);
+  if (name.empty()) return nullptr;
+  RecordPtr& known = records_[{&declaration, name}];
+  if (known) return known;
+
+  PartialRecord partial;
+  Record& record = partial.record;
+  record.name = name;
+  record.is_union = declaration.isUnion();
+  for (const clang::DeclContext* scope = &declaration; scope; scope = scope->getParent()) {
+    record.is_template_instance |= llvm::isa<Instance>(scope);
+  }
+  record.members = members_of(declaration, 0, partial);
+  const clang::ASTRecordLayout& layout = context_.getASTRecordLayout(&declaration);
+  record.size = layout.getSize().getQuantity();
+  record.align = layout.getAlignment().getQuantity();
+  if (record.size > limits::record_bytes) {
+    give_up(text("'{0}' is larger than the limit of 8 PiB", name));
+  }
+  if (const auto* alias = declaration.getTypedefNameForAnonDecl()) {
+    record.align = context_.getTypeAlign(context_.getTypedefType(alias)) / 8;
+  }
+
+  // An explicit instantiation stands elsewhere than the members that it has.
+  const clang::RecordDecl* source = &declaration;
+  if (const auto* cxx = dyn_cast<clang::CXXRecordDecl>(source)) {
+    if (const auto* pattern = cxx->getTemplateInstantiationPattern()) source = pattern;
+  }
+  record.location = log_.locate(source->getLocation());
+  record.closing_brace_offset = log_.offset_of(source->getBraceRange().getEnd());
+
+  unsigned depth = 1;
+  for (const Field& field : flatten(record)) {
+    depth = std::max(depth, depths_.lookup(field.member->type.record.get()) + 1);
+  }
+  if (depth > limits::record_depth) {
+    give_up(text("'{0}' nests deeper than the limit of {1} records", name, limits::record_depth));
+  }
+  known = std::make_shared<const Record>(std::move(record));
+  depths_[known.get()] = depth;
+  return known;
+}
+
+bool RecordReader::has_read(const clang::RecordDecl& declaration) const {
+  const auto entry = records_.lower_bound({&declaration, ""});
+  return entry != records_.end() && entry->first.first == &declaration;
+}
+
+std::vector<Member> RecordReader::members_of(const clang::RecordDecl& declaration,
+                                             std::uint64_t start, PartialRecord& partial) {
+  std::vector<Member> members;
+  members.reserve(std::distance(declaration.field_begin(), declaration.field_end()));
+  if (const auto* cxx = dyn_cast<clang::CXXRecordDecl>(&declaration)) {
+    add_bases(*cxx, start, members);
+  }
+  const clang::ASTRecordLayout& layout = context_.getASTRecordLayout(&declaration);
+  for (const clang::FieldDecl* field : declaration.fields()) {
+    if (++partial.member_count > limits::members_per_record) {
+      give_up(text("'{0}' has more than the limit of {1:N} members", partial.record.name,
+                   limits::members_per_record));
+    }
+    const std::uint64_t offset = start + layout.getFieldOffset(field->getFieldIndex());
+    if (!field->isUnnamedBitField()) {
+      members.push_back(member_of(*field, offset, partial));
+    } else if (const unsigned width = field->getBitWidthValue(context_)) {
+      partial.record.unnamed_bits.push_back({offset, offset + width});
+    }
+  }
+  return members;
+}
+
+void RecordReader::add_bases(const clang::CXXRecordDecl& declaration, std::uint64_t start,
+                             std::vector<Member>& members) {
+  const clang::ASTRecordLayout& layout = context_.getASTRecordLayout(&declaration);
+  if (layout.hasOwnVFPtr()) {
+    const Type& pointer = type_of(context_.VoidPtrTy);
+    members.push_back({.name = "(vptr)",
+                       .bit_offset = start,
+                       .bit_size = pointer.element_bits,
+                       .align = pointer.element_bits / 8,
+                       .type = pointer,
+                       .location = log_.locate(declaration.getLocation())});
+  }
+  for (const clang::CXXBaseSpecifier& specifier : declaration.bases()) {
+    const clang::CXXRecordDecl* base = specifier.getType()->getAsCXXRecordDecl();
+    const clang::ASTRecordLayout& own = context_.getASTRecordLayout(base);
+    const clang::CharUnits offset =
+        specifier.isVirtual() ? layout.getVBaseClassOffset(base) : layout.getBaseClassOffset(base);
+    const auto bits = [&](clang::CharUnits bytes) -> std::uint64_t {
+      return context_.toBits(bytes);
+    };
+    members.push_back({.name = base->getIdentifier() ? base->getName().str() : name_of(*base),
+                       .bit_offset = start + bits(offset),
+                       .bit_size = base->isEmpty() ? 0 : bits(own.getNonVirtualSize()),
+                       .align = bits(own.getNonVirtualAlignment()) / 8,
+                       .is_base = true,
+                       .type = type_of(specifier.getType()),
+                       .location = log_.locate(specifier.getBaseTypeLoc()),
+                       .declaration_offset = log_.offset_of(specifier.getBeginLoc())});
+  }
+}
+
+Member RecordReader::member_of(const clang::FieldDecl& field, std::uint64_t offset,
+                               PartialRecord& partial) {
+  Member member{.name = field.getName().str(),
+                .bit_offset = offset,
+                .align = alignment_of(field),
+                .is_bit_field = field.isBitField(),
+                .type = type_of(field.getType()),
+                .location = log_.locate(field.getLocation()),
+                .declaration_offset = log_.offset_of(field.getBeginLoc())};
+  if (field.isBitField()) {
+    member.bit_size = field.getBitWidthValue(context_);
+  } else if (!field.isZeroSize(context_)) {
+    member.bit_size = context_.getTypeSize(field.getType());
+  }
+  // -fms-extensions lets a tagged struct be an anonymous member.
+  if (field.isAnonymousStructOrUnion() || member.name.empty()) member.type.record = nullptr;
+  if (member.is_inline_aggregate()) {
+    std::vector<std::uint64_t> extents;
+    const clang::RecordDecl& inner =
+        *element_of(context_, field.getType(), extents)->getAsRecordDecl();
+    member.members = members_of(inner, offset, partial);
+    member.closing_brace_offset = log_.offset_of(inner.getBraceRange().getEnd());
+  }
+  return member;
+}
+
+}  // namespace abiparity

@@ -1,0 +1,38 @@
+#include "read/read.hpp"
+
+#include <set>
+
+#include "read/headers/header_reader.hpp"
+#include "read/snapshot/snapshot.hpp"
+
+namespace abiparity {
+
+Expected<std::vector<Interface>> read_sides(const std::vector<SidePtr>& sides,
+                                            const ReadOptions& options) {
+  std::vector<Interface> interfaces(sides.size());
+  // Headers are read together, so that all their sides share the workers.
+  std::vector<Interface*> of_headers;
+  for (auto [side, interface] : llvm::zip_equal(sides, interfaces)) {
+    interface.side = side;
+    if (std::holds_alternative<HeaderFiles>(side->source)) {
+      of_headers.push_back(&interface);
+    } else if (Error error = read_snapshot(interface)) {
+      return error;
+    }
+  }
+  if (Error error = read_headers(of_headers, options)) return error;
+  return interfaces;
+}
+
+void name_sides(Interface& left, Interface& right, const Both<std::string>& names) {
+  const Both<std::set<Unchecked>> all{{left.unchecked.begin(), left.unchecked.end()},
+                                      {right.unchecked.begin(), right.unchecked.end()}};
+  for (const bool is_left : {true, false}) {
+    for (Unchecked& entry : (is_left ? left : right).unchecked) {
+      if (all.on(!is_left).contains(entry)) continue;
+      entry.reason = text("on the {0} side: {1}", names.on(is_left), entry.reason);
+    }
+  }
+}
+
+}  // namespace abiparity

@@ -1,0 +1,17 @@
+// What the snapshot's reader and writer must spell alike.
+
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <array>
+
+namespace abiparity {
+
+/// How a snapshot spells each TypeKind and each Validity, in the order of their enumerators.
+inline constexpr std::array<llvm::StringRef, 7> kTypeKindWords = {
+    "integer", "enum", "float", "pointer", "struct", "union", "other"};
+inline constexpr std::array<llvm::StringRef, 3> kValidityWords = {"valid", "overflows",
+                                                                  "unresolved"};
+
+}  // namespace abiparity

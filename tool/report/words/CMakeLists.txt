@@ -1,0 +1,1 @@
+abiparity_add_part(RULES USES abi model model/facts support)

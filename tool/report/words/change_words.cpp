@@ -1,0 +1,282 @@
+// The sentences for model/facts/change.hpp.
+//
+// A drift baseline of schema 1 knows a change by its message, so a message here must stay as it is;
+// tests/tool/policy/ holds each against such a baseline. Causes and advice are free to change.
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "report/words/phrases.hpp"
+
+namespace abiparity {
+namespace {
+
+std::string describe_moves(const std::vector<fact::MovedRun>& moves) {
+  std::vector<std::string> runs;
+  for (const fact::MovedRun& run : moves) {
+    const std::string how =
+        text("{0} {1}", describe_bits(static_cast<std::uint64_t>(std::max(run.bits, -run.bits))),
+             run.bits > 0 ? "later" : "earlier");
+    if (run.count == 1) runs.push_back(text("'{0}' moves {1}", run.first, how));
+    if (run.count == 2) runs.push_back(text("'{0}' and '{1}' move {2}", run.first, run.last, how));
+    if (run.count > 2)
+      runs.push_back(
+          text("'{0}' to '{1}' ({2} members) move {3}", run.first, run.last, run.count, how));
+  }
+  return llvm::join(runs, "; ");
+}
+
+std::string describe(const fact::Consequence& it) {
+  using What = fact::Consequence::What;
+  switch (it.what) {
+    case What::IoctlNumber:
+      return "that changes the number of " + it.user;
+    case What::ConstantValue:
+      return "that changes the value of " + it.user;
+    case What::Stride:
+      return text("that changes the stride of '{0}' in '{1}'", it.member, it.user);
+    case What::MovesMember:
+      return text("that moves '{0}' in '{1}'", it.member, it.user);
+    case What::GrowsHolder:
+      return text("'{0}' grows with it and does not carry its size", it.user);
+  }
+  llvm_unreachable("every case returns");
+}
+
+const char* describe(fact::MemberRetyped::Meaning meaning) {
+  using Meaning = fact::MemberRetyped::Meaning;
+  switch (meaning) {
+    case Meaning::Same:
+      return ", which is laid out and read alike";
+    case Meaning::Record:
+      return ": the same bytes, but another record";
+    case Meaning::Kind:
+      return ": the same bytes, but another kind of value";
+    case Meaning::Division:
+      return ": the same bytes, but divided differently";
+    case Meaning::Pointee:
+      return ": the same bytes, but pointing at another type";
+    case Meaning::ByteOrder:
+      return ": the same bytes, but in another byte order";
+    case Meaning::Sign:
+      return ": the same bytes, but of other signedness";
+  }
+  llvm_unreachable("every case returns");
+}
+
+struct ChangeWords : Phrases {
+  const Field& was() const { return *at.fields.left; }
+  const Field& now() const { return *at.fields.right; }
+  const Constant& before() const { return *at.constants.left; }
+  const Constant& after() const { return *at.constants.right; }
+
+  std::string name_of(const Field& field) const {
+    return text("'{0}' of {1}", field.path, subject());
+  }
+  std::string sizes() const {
+    return text("from {0} to {1} bytes", at.records.left->size, at.records.right->size);
+  }
+
+  std::string what_broke(const fact::MemberBroke& fact) const {
+    using How = fact::MemberBroke::How;
+    switch (fact.how) {
+      case How::Resized: {
+        const std::string& old_type = was().member->type.spelling;
+        const std::string& new_type = now().member->type.spelling;
+        return text("{0} went from {1} to {2}{3}", name_of(now()), describe_bits(was().bits()),
+                    describe_bits(now().bits()),
+                    old_type == new_type ? "" : text(" ({0} to {1})", old_type, new_type));
+      }
+      case How::ElementResized:
+        return text("each element of {0} went from {1} to {2}", name_of(now()),
+                    describe_bits(was().member->type.element_bits),
+                    describe_bits(now().member->type.element_bits));
+      case How::Removed:
+        return text("{0} was removed from {1}", name_of(was()), describe_range(was().range()));
+      case How::Inserted:
+        return text("'{0}' was inserted in {1} before '{2}'", now().path, subject(),
+                    fact.neighbour);
+      case How::Moved:
+        return text("{0}{1} moved from {2} to {3}", was().member->is_bit_field ? "bit-field " : "",
+                    name_of(was()), describe_range(was().range()), describe_range(now().range()));
+    }
+    llvm_unreachable("every case returns");
+  }
+
+  std::string why_moved(const fact::MemberBroke& fact) const {
+    if (fact.how != fact::MemberBroke::How::Moved) return "";
+    if (!fact.neighbour.empty()) return text("'{0}' was resized or removed, so ", fact.neighbour);
+    if (was().member->align == now().member->align) return "";
+    return text("its alignment went from {0} to {1}, so ", was().member->align,
+                now().member->align);
+  }
+
+  Wording operator()(const fact::MemberBroke& fact) const {
+    return {what_broke(fact) + (fact.resizes_record ? "; the record goes " + sizes() : ""),
+            why_moved(fact) + describe_moves(fact.moves)};
+  }
+
+  Wording operator()(const fact::MemberChanged& fact) const {
+    using How = fact::MemberChanged::How;
+    switch (fact.how) {
+      case How::BecameFlexible:
+        return {name_of(now()) + " became a flexible array, and the record keeps its size"};
+      case How::GrewIntoUnused:
+        return {text("{0} grew from {1} to {2} elements, into space that was unused",
+                     name_of(now()), was().member->type.element_count(),
+                     now().member->type.element_count())};
+      case How::Renamed:
+        return {text("{0} was renamed to '{1}'", name_of(was()), now().path)};
+      case How::Retired:
+        return {text("{0} was retired: '{1}' holds its place", name_of(was()), now().path)};
+      case How::ReachedAnotherWay:
+        return {text("{0} is now reached as '{1}', in the same place", name_of(was()), now().path)};
+      case How::WrappedInUnion:
+        return {name_of(was()) + " was wrapped in a union, in the same place"};
+      case How::RemovedEmpty:
+        return {name_of(was()) + " was removed; it took no space"};
+      case How::RemovedAlias:
+        return {
+            text("{0} was removed; '{1}' still names the same bytes", name_of(was()), fact.alias)};
+      case How::NamesPadding:
+        return {name_of(now()) + " names the padding at " + describe_range(now().range())};
+      case How::TakesUnused:
+        return {text("{0} takes {1}, which was reserved or padding", name_of(now()),
+                     describe_range(now().range()))};
+      case How::AddedWithoutMoves:
+        return {text("{0} was added at {1} and moves nothing", name_of(now()),
+                     describe_range(now().range()))};
+    }
+    llvm_unreachable("every case returns");
+  }
+
+  Wording operator()(const fact::MemberRetyped& fact) const {
+    const Type& old_type = was().member->type;
+    const Type& new_type = now().member->type;
+    // A typedef can change under an unchanged member.
+    const auto shown = old_type.spelling == new_type.spelling ? &Type::canonical : &Type::spelling;
+    return {text("{0} went from {1} to {2}{3}", name_of(now()), old_type.*shown, new_type.*shown,
+                 describe(fact.meaning))};
+  }
+
+  Wording operator()(const fact::RecordGrew& fact) const {
+    std::string verdict = "it does not carry its size";
+    if (!fact.size_member.empty()) verdict = text("it carries its size in '{0}'", fact.size_member);
+    if (fact.consequence) verdict = describe(*fact.consequence);
+    return {text("{0} grew at its tail {1}; {2}", subject(), sizes(), verdict),
+            at.fields.right ? text("'{0}' was appended", now().path)
+                            : "its padding or its alignment grew"};
+  }
+
+  Wording operator()(fact::RecordShrank) const { return {subject() + " shrank " + sizes()}; }
+
+  Wording operator()(fact::RecordRealigned) const {
+    return {text("the alignment of {0} went from {1} to {2}, which can move it inside others",
+                 subject(), at.records.left->align, at.records.right->align)};
+  }
+
+  Wording operator()(const fact::EnumResized& fact) const {
+    return {text("{0} went from {1} to {2} bytes", subject(), fact.bytes.left, fact.bytes.right)};
+  }
+
+  std::string new_value(fact::ValueChanged::Reading reading) const {
+    using Reading = fact::ValueChanged::Reading;
+    const std::string values = describe_change(before(), after());
+    const std::string changed = subject() + " changed " + values;
+    const std::string moved =
+        subject() + (after().value > before().value ? " grew " : " fell ") + values;
+    switch (reading) {
+      case Reading::Plain:
+        return subject() + " changed " + values;
+      case Reading::Ioctl:
+        return "ioctl " + changed;
+      case Reading::SameBits:
+        return text("{0}: the same {1} bits, as {2} instead of {3}", changed,
+                    std::min(before().bits, after().bits), after().type, before().type);
+      case Reading::EndOfList:
+        return moved + "; it marks the end of a list";
+      case Reading::EndOfAnotherList:
+        return moved + "; it now marks the end of another list";
+      case Reading::MayCountList:
+        return moved + "; that is harmless if it counts the list";
+      case Reading::Limit:
+        return moved + "; programs built earlier still keep to the old limit";
+      case Reading::ReservedBits:
+        return changed + "; new flags take the bits that it gave up";
+      case Reading::FlagSet:
+        return changed + "; it keeps its flags and gains others";
+      case Reading::Release:
+        return changed + "; it numbers the release";
+      case Reading::Version:
+        return changed + "; it is a version number";
+    }
+    llvm_unreachable("every case returns");
+  }
+
+  Wording operator()(const fact::ValueChanged& fact) const {
+    std::string cause =
+        text("its definition went from {0} to {1}", before().definition, after().definition);
+    if (same_definition(before(), after())) cause = "it is still defined as " + after().definition;
+    if (!fact.added_before.empty()) cause = text("'{0}' was added before it", fact.added_before);
+    return {new_value(fact.reading), cause};
+  }
+
+  Wording operator()(fact::ValueUnknown) const {
+    if (same_definition(before(), after())) {
+      return {text("{0} is still {1}, but {2}", subject(), after().definition,
+                   after().validity == Validity::Unresolved
+                       ? "its header no longer defines the argument"
+                       : "that now overflows")};
+    }
+    const char* where = "either side";
+    if (before().validity == Validity::Valid) where = "the new side";
+    if (after().validity == Validity::Valid) where = "the old side";
+    return {text("{0} went from {1} to {2}, and its value cannot be worked out on {3}", subject(),
+                 before().definition, after().definition, where)};
+  }
+
+  Wording operator()(fact::IoctlRetyped) const {
+    return {text("ioctl {0} keeps its number, but passes {1} instead of {2}", subject(),
+                 after().measures.front().spelling, before().measures.front().spelling)};
+  }
+
+  Wording operator()(const fact::Presence& fact) const {
+    const bool is_header =
+        finding.rule == RuleId::HeaderAdded || finding.rule == RuleId::HeaderRemoved;
+    if (is_header) return {"header " + subject() + (fact.is_added ? " was added" : " was removed")};
+    return {subject() + (fact.is_added ? " was added"
+                                       : " was removed; source that uses it no longer compiles")};
+  }
+
+  Wording operator()(const fact::Renamed& fact) const {
+    return {text("{0} was renamed to '{1}'", subject(), fact.new_name)};
+  }
+
+  Wording operator()(const fact::DefinitionMoved& fact) const {
+    return {subject() + " moved here from " + fact.old_file};
+  }
+
+  Wording operator()(const fact::NewMismatch& fact) const {
+    Wording words = words_of({*fact.mismatch, fact.mismatch->occurrences.front(), names});
+    words.message =
+        text("new 32/64 mismatch: {0}{1}",
+             fact.heir.empty() ? "" : fact.heir + " inherits an old one: ", words.message);
+    return words;
+  }
+};
+
+}  // namespace
+
+std::string describe_change(const Constant& before, const Constant& after) {
+  const llvm::StringRef definition = after.definition;
+  const bool hex = after.is_ioctl || std::max(before.value, after.value) > 9999 ||
+                   definition.contains_insensitive("0x") ||
+                   definition.find_first_of("<|") != llvm::StringRef::npos;
+  const auto show = hex ? to_hex : to_decimal;
+  return text("from {0} to {1}", show(before.value), show(after.value));
+}
+
+Wording words_of(const Phrases& phrases, const ChangeFacts& facts) {
+  return std::visit(ChangeWords{phrases}, facts);
+}
+
+}  // namespace abiparity

@@ -1,0 +1,104 @@
+#include "run/check_run.hpp"
+
+#include <llvm/Support/BuryPointer.h>
+
+#include "check/roles.hpp"
+#include "check/twins.hpp"
+#include "model/rule_ids.hpp"
+#include "policy/policy.hpp"
+#include "read/read.hpp"
+
+namespace abiparity {
+namespace {
+
+/// Proving a fix parses every header again, so a larger run does it only on request.
+constexpr std::size_t most_headers_mended_unasked = 8;
+
+/// The installed headers that the spec's twins are held against, for each side in turn.
+Expected<std::vector<Interface>> read_originals(const Spec& spec, const CheckRun& run) {
+  HeaderFiles installed{.system = true};
+  for (const Twin& twin : spec.twins) {
+    if (!twin.system_header.empty()) installed.paths.push_back(twin.system_header);
+  }
+  if (installed.paths.empty()) return std::vector<Interface>();
+  std::vector<SidePtr> sides;
+  for (const Interface& own : run.interfaces) {
+    installed.sysroots = std::get<HeaderFiles>(own.side->source).sysroots;
+    sides.push_back(std::make_shared<Side>(Side{own.side->label, own.side->abi, {}, installed}));
+  }
+  return read_sides(sides, run.mend_options.read);
+}
+
+Coverage coverage_of(const CheckSettings& settings, const Spec& spec) {
+  const InputSettings& input = settings.input;
+  Coverage coverage{.all_headers = input.paths.empty() && input.skip.empty(),
+                    .all_scopes = input.pairs.empty()};
+  std::vector<RuleId>& idle = coverage.idle_rules;
+  if (!settings.strict && !spec.strict) idle.push_back(RuleId::ImplicitPadding);
+  if (spec.roles.empty())
+    idle.insert(idle.end(), {RuleId::RoleWidth, RuleId::RoleAlignment, RuleId::UnmatchedRole});
+  if (spec.twins.empty()) idle.insert(idle.end(), {RuleId::TwinMismatch, RuleId::UnmatchedTwin});
+  return coverage;
+}
+
+Error check_claims(const Spec& spec, const Coverage& coverage, CheckRun& run) {
+  auto originals = read_originals(spec, run);
+  if (!originals) return originals.takeError();
+  Report& report = run.report;
+  for (const Interface& side : *originals) llvm::append_range(report.unchecked, side.unchecked);
+  llvm::append_range(report.findings,
+                     check_roles(spec.roles, run.interfaces, run.pairs, coverage.all_headers));
+  llvm::append_range(report.findings, check_twins(spec.twins, run.interfaces, *originals, run.pairs,
+                                                  coverage.all_headers && coverage.all_scopes));
+  return Error::success();
+}
+
+}  // namespace
+
+bool CheckRun::reads_installed_headers() const {
+  return std::get<HeaderFiles>(pairs.front().user->source).system;
+}
+
+Expected<CheckRun> run_check(const CheckSettings& settings, const Spec& spec, bool with_claims) {
+  auto input = with_headers_of(spec, settings.input);
+  if (!input) return input.takeError();
+  CheckRun run{
+      .mend_options = {.read = input->read, .check = {.strict = settings.strict || spec.strict}}};
+  if (Error error = pairs_for(*input, spec).moveInto(run.pairs)) return error;
+  if (Error error = read_pairs(run.pairs, input->read).moveInto(run.interfaces)) return error;
+
+  Report& report = run.report;
+  for (const SidePair& pair : run.pairs) report.scopes.push_back(pair.name());
+  report.findings = check(run.interfaces, run.pairs, run.mend_options.check);
+  const Coverage coverage = with_claims ? coverage_of(settings, spec) : Coverage{};
+  if (Error error = with_claims ? check_claims(spec, coverage, run) : Error::success())
+    return error;
+  report.cover(run.interfaces);
+  apply_policy(spec, run.interfaces, coverage, report);
+
+  const Focus focus =
+      settings.focus.is_narrow() ? settings.focus : Focus{spec.crossing, spec.records};
+  if (Error error = apply_focus(focus, spec, run.interfaces, report)) return error;
+  // A fault that is out of focus is not gone.
+  const std::vector<Interface> none;
+  if (Error error = use_baseline(settings.baseline, spec, focus.is_narrow() ? none : run.interfaces,
+                                 report)) {
+    return error;
+  }
+  return run;
+}
+
+Expected<Report> finish_check(CheckRun run, std::optional<bool> with_fixes) {
+  if (with_fixes.value_or(!run.reads_installed_headers() &&
+                          run.report.header_count <= most_headers_mended_unasked)) {
+    auto mending = run.mend();
+    if (!mending) return mending.takeError();
+    attach_fixes(*mending, run.report.findings);
+  }
+  run.report.findings = fold_by_subject(std::move(run.report.findings));
+  // Freeing the model piece by piece would only delay the exit.
+  llvm::BuryPointer(std::make_unique<std::vector<Interface>>(std::move(run.interfaces)));
+  return std::move(run.report);
+}
+
+}  // namespace abiparity

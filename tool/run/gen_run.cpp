@@ -1,0 +1,89 @@
+#include "run/gen_run.hpp"
+
+#include <llvm/Support/BuryPointer.h>
+#include <llvm/Support/FileSystem.h>
+
+#include "gen/asserts.hpp"
+#include "input/header_set.hpp"
+#include "read/read.hpp"
+#include "read/snapshot/snapshot.hpp"
+#include "support/glob.hpp"
+#include "support/output_file.hpp"
+
+namespace abiparity {
+namespace {
+
+/// The last run's output may lie among the headers, and a slip in -o must not cost a header.
+Expected<InputSettings> without_output(const InputSettings& typed, const Spec& spec,
+                                       const std::string& output) {
+  auto input = with_headers_of(spec, typed);
+  const auto old = llvm::sys::fs::is_regular_file(output) ? llvm::MemoryBuffer::getFile(output)
+                                                          : std::errc::no_such_file_or_directory;
+  if (!input || !old) return input;
+  auto pairs = pairs_for(*input, spec);
+  if (!pairs) return pairs.takeError();
+  auto set = find_headers(*pairs->front().user);
+  if (!set) return set.takeError();
+  for (const Header& header : set->headers) {
+    if (!llvm::sys::fs::equivalent(header.path, output)) continue;
+    if (!(*old)->getBuffer().starts_with("/* Made by 'abiparity gen")) {
+      return fail("'{0}' is one of the headers; give -o another name", output);
+    }
+    input->skip.push_back(as_glob(header.name));
+  }
+  return input;
+}
+
+Expected<std::vector<Interface>> read_each_abi(Expected<InputSettings> input, const Spec& spec) {
+  if (!input) return input.takeError();
+  auto sides = sides_for(*input, spec);
+  if (!sides) return sides.takeError();
+  return read_sides(*sides, input->read);
+}
+
+Expected<Leftovers> finish(std::vector<Interface> interfaces,
+                           std::vector<Unconverted> unconverted = {}) {
+  Report report;
+  report.cover(interfaces);
+  // Freeing the model piece by piece would only delay the exit.
+  llvm::BuryPointer(std::make_unique<std::vector<Interface>>(std::move(interfaces)));
+  return Leftovers{std::move(report.unchecked), std::move(unconverted)};
+}
+
+}  // namespace
+
+Expected<Leftovers> run_dump(const InputSettings& input, const Spec& spec,
+                             const std::string& output) {
+  auto interfaces = read_each_abi(with_headers_of(spec, input), spec);
+  if (!interfaces) return interfaces.takeError();
+  if (Error error = write_output(output, [&](auto& out) { write_snapshot(*interfaces, out); }))
+    return error;
+  return finish(std::move(*interfaces));
+}
+
+Expected<Leftovers> run_gen_asserts(const InputSettings& input, const Spec& spec,
+                                    const std::string& output) {
+  auto interfaces = read_each_abi(without_output(input, spec, output), spec);
+  if (!interfaces) return interfaces.takeError();
+  auto code = generate_asserts(*interfaces);
+  if (!code) return code.takeError();
+  if (Error error = write_output(output, [&](auto& out) { out << *code; })) return error;
+  return finish(std::move(*interfaces));
+}
+
+Expected<Leftovers> run_gen_compat(const InputSettings& typed, const Spec& spec,
+                                   CompatOptions options, const std::string& output) {
+  auto input = without_output(typed, spec, output);
+  if (!input) return input.takeError();
+  auto pairs = pairs_for(*input, spec);
+  if (!pairs) return pairs.takeError();
+  auto interfaces = read_pairs(*pairs, input->read);
+  if (!interfaces) return interfaces.takeError();
+  options.choices = spec.compat;
+  auto code = generate_compat(*interfaces, *pairs, options);
+  if (!code) return code.takeError();
+  if (Error error = write_output(output, [&](auto& out) { out << code->header; })) return error;
+  return finish(std::move(*interfaces), std::move(code->left));
+}
+
+}  // namespace abiparity

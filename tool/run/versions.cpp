@@ -1,0 +1,130 @@
+#include "run/versions.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+
+#include "input/git_repository.hpp"
+#include "input/paths.hpp"
+#include "read/snapshot/snapshot.hpp"
+
+namespace abiparity {
+namespace {
+
+using llvm::StringRef;
+using Words = std::vector<std::string>;
+
+/// A file is a snapshot by its name or by its first character. So is a pipe: headers come from
+/// regular files alone.
+Error recognise_snapshot(Version& version) {
+  if (version.paths.size() != 1) return Error::success();
+  const std::string& path = version.paths.front();
+  llvm::vfs::FileSystem& files = *version.files;
+  const bool named_json = StringRef(path).ends_with_insensitive(".json");
+  const auto status = files.status(path);
+  const bool is_pipe = status && status->getType() == llvm::sys::fs::file_type::fifo_file;
+  const bool may_be_either = status && status->isRegularFile() && !is_header_name(path);
+  if (!named_json && !is_pipe && !may_be_either) return Error::success();
+
+  const auto file = files.getBufferForFile(path, -1, false, /*IsVolatile=*/true);
+  if (!file) return fail("cannot read '{0}': {1}", path, file.getError().message());
+  const StringRef content = (*file)->getBuffer();
+  if (is_pipe && !content.empty() && !starts_like_snapshot(content)) {
+    return fail("'{0}' is a pipe, which can hold a snapshot but not a header", path);
+  }
+  // An empty file is what an interrupted `dump > FILE` leaves.
+  if (!named_json && !content.empty() && !starts_like_snapshot(content)) return Error::success();
+  auto snapshot = parse_snapshot(content, path);
+  if (!snapshot) return snapshot.takeError();
+  version.snapshot = {path, std::make_shared<std::vector<Interface>>(std::move(*snapshot))};
+  return Error::success();
+}
+
+Expected<Both<Version>> both(Version before, Version after) {
+  if (Error error = recognise_snapshot(before)) return error;
+  if (Error error = recognise_snapshot(after)) return error;
+  return Both<Version>{std::move(before), std::move(after)};
+}
+
+Expected<Words> trees_of_range(StringRef range) {
+  const bool from_base = range.contains("...");
+  const auto [left, right] = range.split(from_base ? "..." : "..");
+  Words ends{left.empty() ? "HEAD" : left.str(), right.empty() ? "HEAD" : right.str()};
+  Words trees;
+  for (const std::string& end : ends) {
+    const auto tree = GitRepository::tree_of(end);
+    if (!tree) return fail("'{0}' is not a revision; a shallow clone may lack it", end);
+    trees.push_back(*tree);
+  }
+  if (from_base) {
+    auto base = GitRepository::merge_base(ends[0], ends[1]);
+    if (!base) return base.takeError();
+    trees[0] = GitRepository::tree_of(*base).value_or("");
+  }
+  return trees;
+}
+
+struct GitWords {
+  Words trees;
+  Words paths;
+};
+
+Expected<GitWords> split_git_words(const Words& words) {
+  GitWords split;
+  llvm::ArrayRef rest = words;
+  if (!rest.empty() && StringRef(rest.front()).contains("..") &&
+      !llvm::is_contained(llvm::split(rest.front(), '/'), "..")) {
+    auto trees = trees_of_range(rest.front());
+    if (!trees) return trees.takeError();
+    split.trees = std::move(*trees);
+    rest = rest.drop_front();
+  }
+  for (; !rest.empty() && split.trees.size() < 2; rest = rest.drop_front()) {
+    const auto tree = GitRepository::tree_of(rest.front());
+    if (!tree) break;
+    split.trees.push_back(*tree);
+  }
+  split.paths = rest;
+  return split;
+}
+
+}  // namespace
+
+Expected<Both<Version>> versions_from_paths(const Words& words, const Words& spec_headers) {
+  if (words.empty() || words.size() > 2 || (words.size() == 1 && spec_headers.empty())) {
+    return fail("name OLD and NEW, each a header, a folder or a snapshot; or use --git");
+  }
+  return both({{words[0]}}, {words.size() == 2 ? Words{words[1]} : spec_headers});
+}
+
+Expected<Both<Version>> versions_from_git(const Words& typed, const Words& spec_headers,
+                                          const Words& databases) {
+  auto repository = GitRepository::open();
+  if (!repository) return repository.takeError();
+  auto words = split_git_words(typed);
+  if (!words) return words.takeError();
+  const auto old_tree = words->trees.empty() ? GitRepository::tree_of("HEAD") : words->trees[0];
+  if (!old_tree) return fail("the repository has no commit to compare with");
+  for (const std::string& commands : databases) {
+    const bool is_its_folder = llvm::sys::fs::is_directory(commands);
+    repository->share(is_its_folder ? join_path(commands, "compile_commands.json") : commands);
+  }
+
+  Version before{words->paths.empty() ? spec_headers : words->paths};
+  if (before.paths.empty()) before.paths = {"."};
+  Version after = before;
+  before.files = repository->files_at(*old_tree);
+  after.files =
+      words->trees.size() == 2 ? repository->files_at(words->trees[1]) : repository->work_tree();
+  for (const std::string& path : before.paths) {
+    if (!StringRef(path).contains('{') && !before.files->exists(path) &&
+        !after.files->exists(path)) {
+      return fail("'{0}' is neither a revision nor a path on either side", path);
+    }
+    if (!repository->has_history(path)) {
+      return fail("'{0}' has no history: git ignores it, or it lies outside the repository", path);
+    }
+  }
+  return both(std::move(before), std::move(after));
+}
+
+}  // namespace abiparity

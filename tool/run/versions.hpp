@@ -1,0 +1,32 @@
+// Works out what the words after `drift` stand for: headers, snapshots or git revisions.
+
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/interface.hpp"
+#include "support/error.hpp"
+
+namespace abiparity {
+
+/// The old or the new version, on no ABI yet.
+struct Version {
+  std::vector<std::string> paths;
+  FileSystemPtr files = llvm::vfs::getRealFileSystem();
+  /// Set if the one path is a snapshot.
+  std::optional<SnapshotFile> snapshot;
+};
+
+/// From OLD and NEW, each a path. Without NEW, the spec's headers are the new version.
+Expected<Both<Version>> versions_from_paths(const std::vector<std::string>& words,
+                                            const std::vector<std::string>& spec_headers);
+
+/// From up to two revisions, or a range, and then paths. The defaults are HEAD, the work tree, and
+/// the spec's headers or else the working folder. Compile databases come from the work tree.
+Expected<Both<Version>> versions_from_git(const std::vector<std::string>& words,
+                                          const std::vector<std::string>& spec_headers,
+                                          const std::vector<std::string>& databases);
+
+}  // namespace abiparity
