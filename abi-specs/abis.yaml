@@ -8,6 +8,8 @@
 # long_double_size, long_double_align, biggest_align
 #               in bytes, where Clang's target differs from GCC's. biggest_align is what a bare
 #               __attribute__((aligned)) gives.
+# vector_align, atomic_align
+#               the most that GCC aligns a vector to, where Clang differs, and an atomic type (16)
 # asm_guard     the include guard of asm/byteorder.h, which tells whose asm/ folder a tree holds
 # cross_triple  Debian's cross packages install to /usr/TRIPLE/include
 # multiarch     a native or multiarch install uses /usr/include/MULTIARCH
@@ -58,6 +60,7 @@
   aliases: [armhf, armel, arm32, aarch32, armv7, armv7l]
   arch: arm
   long_bits: 32
+  atomic_align: 8
   target: armv7-linux-gnueabihf
   flags: [-U__ILP32__, -U_ILP32]
   asm_guard: __ASM_ARM_BYTEORDER_H
@@ -128,6 +131,7 @@
   arch: mips
   long_bits: 32
   big_endian: true
+  atomic_align: 8
   target: mips-linux-gnu
   flags: [-U__ILP32__, -U_ILP32]
   biggest_align: 8
@@ -174,6 +178,7 @@
   aliases: [mipsle]
   arch: mips
   long_bits: 32
+  atomic_align: 8
   target: mipsel-linux-gnu
   flags: [-U__ILP32__, -U_ILP32]
   biggest_align: 8
@@ -203,6 +208,7 @@
   arch: sparc
   long_bits: 32
   big_endian: true
+  atomic_align: 8
   target: sparc-linux-gnu
   flags: [-U__ILP32__, -U_ILP32, -D__LONG_DOUBLE_128__]
   long_double_size: 16
@@ -264,6 +270,7 @@
   arch: s390
   long_bits: 32
   big_endian: true
+  atomic_align: 8
   target: sparc-linux-gnu
   flags: [-funsigned-char, -U__ILP32__, -U_ILP32, -Usparc, -U__sparc, -U__sparc__, -U__sparcv8,
           -U__sparcv8__, -U__sparcv9, -U__sparcv9__, -U__sparc_v9__, -D__s390__,
@@ -285,6 +292,7 @@
   arch: s390
   long_bits: 64
   big_endian: true
+  atomic_align: 8
   target: s390x-linux-gnu
   asm_guard: _S390_BYTEORDER_H
   cross_triple: s390x-linux-gnu
@@ -299,6 +307,7 @@
   arch: cortex-m
   linux: false
   long_bits: 32
+  atomic_align: 8
   target: thumbv7m-none-eabi
   flags: [-fshort-enums, -U__ILP32__, -U_ILP32, -U__INT32_TYPE__, -D__INT32_TYPE__=long int,
           -U__UINT32_TYPE__, -D__UINT32_TYPE__=long unsigned int]

@@ -20,6 +20,4 @@
 #include <linux/const.h>
 #include <linux/types.h>
 
-/* The kernel's own, which a driver's header may lean on. */
-#define BITS_PER_LONG __BITS_PER_LONG
-#define BITS_TO_LONGS(bits) (((bits) - 1) / __BITS_PER_LONG + 1)
+#include "known_macros.h"

@@ -225,8 +225,38 @@
     also clears the upper half in a 32-bit program.
 
 - id: arch-constant
-  level: note
+  level: warning
   summary: A constant follows the architecture on purpose
   explanation: |
     System call numbers, the constants of asm/, the bits in a long, and the number of longs in a
     bitmap are meant to differ. A record that is laid out by one of them gets a finding of its own.
+
+- id: constant-unresolved
+  level: warning
+  summary: A constant has no value in this header, so it is not checked
+  explanation: |
+    The macro looks like an integer, but uses a name or a type that the header does not define and
+    that is not among the usual ones of Linux and the C library. Its value may differ between the
+    sides, and nothing would notice.
+
+    Include the header that defines what it lacks, or give that with -include after '--'.
+
+- id: undefined-condition
+  level: warning
+  summary: A record or constant depends on an #if that neither side decides
+  explanation: |
+    The header tests __KERNEL__, or a name for a width or an architecture, and nothing defines it.
+    Both sides were therefore read by the same branch, though the other branch gives the subject
+    another layout or value. A real build may well take one branch on each side.
+
+    Give each side what its build defines, with --user-flags and --kernel-flags, or -UNAME if no
+    build does. Until then, or until it is waived, the header counts as unchecked.
+
+- id: doubtful-padding
+  level: warning
+  summary: A member differs, and only its name says that it is padding
+  explanation: |
+    Padding may differ between the sides as long as it moves nothing. This member's name reads like
+    padding, but could also name data: left_pad, heap_reserved, res[4].
+
+    Say which it is under 'names' in a spec, or call it plain 'pad' or 'reserved'.

@@ -229,3 +229,69 @@
   summary: A header is new
   explanation: |
     Its names are listed under it.
+
+- id: typedef-changed
+  level: breaking
+  summary: A typedef stands for another type
+  explanation: |
+    Programs that were built earlier keep the old type. Where the size differs, or a callback takes
+    its arguments otherwise, they and the other side misread each other. Where only the sign, the
+    byte order or what it points to differs, the verdict is review.
+
+    Keep the typedef, and add another under a new name.
+
+- id: signature-changed
+  level: breaking
+  summary: A function or a callback takes or returns something else
+  explanation: |
+    Old programs pass their arguments and read the result as before. Where the number, the width or
+    the kind of those differs, that is breaking. Where they are passed alike but read differently,
+    as with another sign or pointee, the verdict is review.
+
+    Keep the old function, and add the new one under another name.
+
+- id: variable-changed
+  level: breaking
+  summary: A variable has another type
+  explanation: |
+    A program that is linked to the variable reads it by its old type, and may hold a copy of its
+    old size. With the same size, the verdict is review.
+
+    Keep the variable, or hide it behind a function.
+
+- id: symbol-removed
+  level: breaking
+  summary: A function or variable is gone
+  explanation: |
+    A program that uses it no longer loads, if the library has dropped it too. In C++, a change of
+    a function's parameters is a removal, since they are part of its linked name.
+
+    If the library still has it, or never did, waive the finding.
+
+- id: virtuals-changed
+  level: breaking
+  summary: A class's virtual functions have other places
+  explanation: |
+    A program calls a virtual function by its place in the class's table, so one that is inserted,
+    removed or reordered makes old programs call another. One that is appended harms only programs
+    that derive from the class, and the verdict is review.
+
+    Add virtual functions at the end of a class that has no subclasses, or in a new class.
+
+- id: definition-changed
+  level: review
+  summary: A macro or an inline function has another text
+  explanation: |
+    A function-like macro, a string or an inline function is compiled into each program, so old
+    programs keep the old one. Spaces, comments and the names of parameters do not count.
+
+    Look whether both sides must agree on what it computes, as with a macro that packs an id.
+
+- id: name-assumed
+  level: review
+  summary: A change is harmless only if a name means what it suggests
+  explanation: |
+    A member whose name reads like padding or like a closing marker has moved or given up its
+    place, and the name could also be that of data.
+
+    Say which it is under 'names' in a spec.

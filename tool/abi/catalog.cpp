@@ -20,6 +20,8 @@ struct llvm::yaml::MappingTraits<abiparity::Abi> {
     io.mapOptional("long_double_size", abi.long_double_size);
     io.mapOptional("long_double_align", abi.long_double_align);
     io.mapOptional("biggest_align", abi.biggest_align);
+    io.mapOptional("vector_align", abi.vector_align);
+    io.mapOptional("atomic_align", abi.atomic_align, 16U);
     io.mapOptional("asm_guard", abi.asm_guard);
     io.mapOptional("cross_triple", abi.cross_triple);
     io.mapOptional("multiarch", abi.multiarch);

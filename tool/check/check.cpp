@@ -47,6 +47,23 @@ std::vector<Counterparts<Unit>> pair_units(const Interface& user, const Interfac
   return pairs;
 }
 
+/// Where one side is compiled as C++, its `x` is the other's `struct x`.
+void pair_languages(std::vector<Counterparts<RecordPtr>>& pairs) {
+  llvm::StringMap<Counterparts<RecordPtr>*> lone_on_user;
+  for (Counterparts<RecordPtr>& lone : pairs) {
+    if (!lone.kernel && !(*lone.user)->is_template_instance)
+      lone_on_user[bare_name((*lone.user)->name)] = &lone;
+  }
+  for (Counterparts<RecordPtr>& lone : pairs) {
+    if (lone.user || !lone.kernel) continue;
+    auto* partner = lone_on_user.lookup(bare_name((*lone.kernel)->name));
+    if (partner && partner->user &&
+        (*partner->user)->location.offset == (*lone.kernel)->location.offset) {
+      lone.user = std::exchange(partner->user, nullptr);
+    }
+  }
+}
+
 /// An instance that the header never spells out is named after its true arguments, which follow
 /// the ABI. Those of one template meet in the order of their use.
 void pair_instances(std::vector<Counterparts<RecordPtr>>& pairs) {
@@ -66,18 +83,19 @@ void pair_instances(std::vector<Counterparts<RecordPtr>>& pairs) {
   });
 }
 
-void check_records(PairCheck& check, const Unit& user, const Unit& kernel, bool strict) {
+void check_records(PairCheck& check, const Unit& user, const Unit& kernel) {
   llvm::MapVector<llvm::StringRef, Counterparts<RecordPtr>> by_name;
   for (const RecordPtr& record : kernel.records) by_name[record->name].kernel = &record;
   for (const RecordPtr& record : user.records) by_name[record->name].user = &record;
   std::vector<Counterparts<RecordPtr>> pairs;
   llvm::append_range(pairs, llvm::make_second_range(by_name));
+  pair_languages(pairs);
   pair_instances(pairs);
 
   for (const auto& [on_user, on_kernel] : pairs) {
     if (on_user && on_kernel) {
       check.causes_of(*on_user, *on_kernel);
-      if (strict) check_implicit_padding(check, *on_user, *on_kernel);
+      if (check.options.strict) check_implicit_padding(check, *on_user, *on_kernel);
       continue;
     }
     const Record& record = **(on_user ? on_user : on_kernel);
@@ -105,8 +123,9 @@ void report_lone_header(PairCheck& check, const Unit& unit, bool on_user) {
   }
 }
 
-std::vector<Finding> check_pair(const Interface& user, const Interface& kernel, bool strict) {
-  PairCheck check(user, kernel);
+std::vector<Finding> check_pair(const Interface& user, const Interface& kernel,
+                                const CheckOptions& options) {
+  PairCheck check(user, kernel, options);
   const std::vector<Counterparts<Unit>> units = pair_units(user, kernel);
   // Enums first: records of any header may hold them.
   for (const auto& [on_user, on_kernel] : units) {
@@ -120,7 +139,8 @@ std::vector<Finding> check_pair(const Interface& user, const Interface& kernel, 
     }
     // Two headers may each have a constant of one name.
     check.by_name = enumerations;
-    check_records(check, *on_user, *on_kernel, strict);
+    check_records(check, *on_user, *on_kernel);
+    check_conditions(check, *on_user, *on_kernel);
     check_constants(check, *on_user, *on_kernel);
   }
   return check.take_findings();
@@ -133,7 +153,7 @@ std::vector<Finding> check(const std::vector<Interface>& interfaces,
   std::vector<Finding> findings;
   for (const SidePair& pair : pairs) {
     std::ranges::move(check_pair(interface_of(interfaces, pair.user),
-                                 interface_of(interfaces, pair.kernel), options.strict),
+                                 interface_of(interfaces, pair.kernel), options),
                       std::back_inserter(findings));
   }
   return merge_scopes(std::move(findings));

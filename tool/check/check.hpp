@@ -12,6 +12,8 @@ namespace abiparity {
 struct CheckOptions {
   /// Also report implicit padding.
   bool strict = false;
+  /// The records that a spec calls copies of a 32-bit layout.
+  std::vector<std::string> twins;
 };
 
 /// Runs the cross-ABI rules. Gives one finding a fault, merged across pairs and sorted.

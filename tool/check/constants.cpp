@@ -23,6 +23,8 @@ void report_architectural(PairCheck& check, const Constant& user, const Constant
 
 void check_absent(PairCheck& check, const Constant* user, const Constant* kernel) {
   const Constant& present = user ? *user : *kernel;
+  // It may as well be no constant at all.
+  if (present.validity == Validity::Unresolved && !present.is_ioctl) return;
   Finding* finding = nullptr;
   if (is_architectural(present)) {
     finding = check.by_name[present.name] =
@@ -36,10 +38,24 @@ void check_absent(PairCheck& check, const Constant* user, const Constant* kernel
   finding->only_occurrence().constants = copies_of(user, kernel);
 }
 
+void report_unresolved(PairCheck& check, const Constant& user, const Constant& kernel) {
+  const bool is_ioctl = user.is_ioctl || kernel.is_ioctl;
+  // One that lacks a value only because another does is listed under that one.
+  for (const llvm::StringRef name : identifiers_in(kernel.definition)) {
+    Finding* origin = check.by_name.lookup(name);
+    if (is_ioctl || !origin || origin->rule != RuleId::ConstantUnresolved) continue;
+    check.add_affected(*origin, {kernel.name});
+    check.by_name[kernel.name] = origin;
+    return;
+  }
+  check.by_name[kernel.name] =
+      &report_constant(check, is_ioctl ? RuleId::IoctlUnresolved : RuleId::ConstantUnresolved,
+                       Level::Warning, user, kernel, fact::NotEvaluated{});
+}
+
 void check_invalid(PairCheck& check, const Constant& user, const Constant& kernel) {
   if (user.validity == Validity::Unresolved || kernel.validity == Validity::Unresolved) {
-    report_constant(check, RuleId::IoctlUnresolved, Level::Warning, user, kernel,
-                    fact::NotEvaluated{});
+    report_unresolved(check, user, kernel);
     return;
   }
   if (user.validity == kernel.validity) return;
@@ -49,14 +65,19 @@ void check_invalid(PairCheck& check, const Constant& user, const Constant& kerne
                                                 kernel, fact::ConstantValue{});
 }
 
-void check_value(PairCheck& check, const Constant& user, const Constant& kernel) {
+void check_value(PairCheck& check, const Unit& unit, const Constant& user, const Constant& kernel) {
   if (user.value == kernel.value) {
     if (user.bits == kernel.bits || kernel.is_enumerator) return;
     report_constant(check, RuleId::ConstantType, Level::Note, user, kernel, fact::ConstantWidth{});
     return;
   }
-  if (is_architectural(kernel) || tells_word_size(check, user, kernel)) {
-    return report_architectural(check, user, kernel);
+  if (is_architectural(kernel)) return report_architectural(check, user, kernel);
+  const Certainty about_words = tells_word_size(check, unit, user, kernel);
+  if (about_words == Certainty::Yes) return report_architectural(check, user, kernel);
+  if (about_words == Certainty::Perhaps) {
+    check.by_name[kernel.name] = &report_constant(check, RuleId::ArchConstant, Level::Warning, user,
+                                                  kernel, fact::MayCountWords{});
+    return;
   }
   if (blame_origin(check, user, kernel)) return;
   check.by_name[kernel.name] = &report_constant(check, RuleId::ConstantValue, Level::Error, user,
@@ -101,7 +122,11 @@ bool blame_origin(PairCheck& check, const Constant& user, const Constant& kernel
 
 void check_enumerations(PairCheck& check, const Unit& user, const Unit& kernel) {
   llvm::StringMap<std::uint64_t> user_sizes;
-  for (const Enumeration& entry : user.enumerations) user_sizes[entry.name] = entry.size;
+  for (const Enumeration& entry : user.enumerations) {
+    // One side may be compiled as C++, where an enum has no keyword in its name.
+    user_sizes[entry.name] = user_sizes["enum " + entry.name] = entry.size;
+    if (entry.name.starts_with("enum ")) user_sizes.try_emplace(entry.name.substr(5), entry.size);
+  }
   for (const Enumeration& entry : kernel.enumerations) {
     const std::uint64_t user_size = user_sizes.lookup(entry.name);
     // Nothing can be declared with the type of an enum that has no name.
@@ -125,7 +150,7 @@ void check_constants(PairCheck& check, const Unit& user, const Unit& kernel) {
     } else if (on_kernel.is_ioctl || on_user->is_ioctl) {
       check_ioctl(check, *on_user, on_kernel);
     } else {
-      check_value(check, *on_user, on_kernel);
+      check_value(check, kernel, *on_user, on_kernel);
     }
   }
   for (const Constant& constant : user.constants) {

@@ -49,7 +49,8 @@ void check_member_placement(RecordComparison& record, const FieldPair& field) {
 
   record.report(kernel.type.is_flexible() ? RuleId::FlexibleArrayOffset : RuleId::MemberAlignment,
                 Level::Error, &field,
-                fact::MemberAlignment{(std::max(on_user, on_kernel) - earliest) / 8});
+                fact::MemberAlignment{(std::max(on_user, on_kernel) - earliest) / 8,
+                                      record.is_twin_with(user.align, kernel.align)});
   record.has_shifting_error = true;
 }
 
@@ -57,7 +58,7 @@ void check_unexplained_moves(RecordComparison& record) {
   if (record.has_shifting_error) return;
   for (const FieldPair& field : record.fields) {
     if (!field.both() || !field.right->is_leaf() || !field.differs().offset) continue;
-    if (is_padding_name(field.right->path) || record.placed.contains(field.right->member)) continue;
+    if (field.right->is_padding || record.placed.contains(field.right->member)) continue;
     const bool after_unnamed_bits = record.user->unnamed_bits != record.kernel->unnamed_bits;
     const bool is_among_bits = field.right->member->is_bit_field || after_unnamed_bits;
     record.report(is_among_bits ? RuleId::BitFieldPlacement : RuleId::MemberOffset, Level::Error,

@@ -9,7 +9,7 @@ void check_member_presence(RecordComparison& record, const FieldPair& field) {
   // An aggregate's members speak for it, and an empty one holds nothing to misread.
   if (!present.is_leaf()) return;
   if (present.member->bit_size == 0 && !present.member->type.is_flexible()) return;
-  if (is_padding_name(present.path) && !record.moves_what_follows(field)) return;
+  if (present.is_padding && !record.moves_what_follows(field)) return;
 
   record.report(RuleId::OneSidedMember, Level::Error, &field,
                 fact::OneSided{field.left != nullptr});

@@ -22,10 +22,13 @@ bool faces_a_hole(const RecordComparison& record, const FieldPair& field) {
 void report_misshapen(RecordComparison& record, const FieldPair& field, RuleId rule,
                       Aspect aspect) {
   // Padding may differ as it likes, and often must, as long as the data stays in place.
-  if (!is_padding_name(field.right->path) || record.moves_what_follows(field)) {
+  if (!field.right->is_padding || record.moves_what_follows(field)) {
     record.report(rule, Level::Error, &field, fact::MemberShape{aspect, Harm::Misread});
     record.misshapen.insert(field.right->member);
     record.has_shifting_error = true;
+  } else if (field.right->member->purpose == Purpose::DoubtfulPadding) {
+    // check_doubtful_padding() speaks for it.
+    return;
   } else if (faces_a_hole(record, field)) {
     record.report(rule, Level::Warning, &field, fact::MemberShape{aspect, Harm::PaddingFacesHole});
   } else {
@@ -80,11 +83,11 @@ void check_scalar(RecordComparison& record, const FieldPair& field) {
     record.has_shifting_error = true;
     return;
   }
-  if (!is_padding_name(field.right->path) &&
+  if (!field.right->is_padding &&
       (check_word_order(record, field) || check_padded_pointer(record, field))) {
     return;
   }
-  if (!field.differs().size && kernel.bit_size != 0 && is_padding_name(field.right->path)) return;
+  if (!field.differs().size && kernel.bit_size != 0 && field.right->is_padding) return;
   report_misshapen(record, field, RuleId::MemberWidth, Aspect::Width);
 }
 

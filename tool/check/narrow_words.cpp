@@ -16,7 +16,7 @@ bool is_filled(const Record& narrow_side, BitRange range) {
   };
   return llvm::any_of(narrow_side.unnamed_bits, covers) ||
          llvm::any_of(flatten(narrow_side), [&](const Field& other) {
-           return other.is_leaf() && is_padding_name(other.path) &&
+           return other.is_leaf() && other.is_padding &&
                   covers({other.member->bit_offset, other.member->bit_end()});
          });
 }

@@ -8,8 +8,12 @@ const Finding* worst_of(const Causes& causes) {
   return causes.empty() ? nullptr : *std::ranges::max_element(causes, {}, &Finding::level);
 }
 
-PairCheck::PairCheck(const Interface& user_side, const Interface& kernel_side)
-    : sides{user_side.side, kernel_side.side}, user(user_side.abi()), kernel(kernel_side.abi()) {
+PairCheck::PairCheck(const Interface& user_side, const Interface& kernel_side,
+                     const CheckOptions& options)
+    : options(options),
+      sides{user_side.side, kernel_side.side},
+      user(user_side.abi()),
+      kernel(kernel_side.abi()) {
   for (const Interface* side : {&user_side, &kernel_side}) {
     for (const Unit& unit : side->units) {
       requested_files_.insert(unit.header);

@@ -10,6 +10,7 @@
 #include <deque>
 #include <map>
 
+#include "check/check.hpp"
 #include "model/finding.hpp"
 #include "model/rule_ids.hpp"
 
@@ -23,8 +24,9 @@ const Finding* worst_of(const Causes& causes);
 
 class PairCheck {
  public:
-  PairCheck(const Interface& user_side, const Interface& kernel_side);
+  PairCheck(const Interface& user_side, const Interface& kernel_side, const CheckOptions& options);
 
+  const CheckOptions& options;
   const SidePair sides;
   const Abi& user;
   const Abi& kernel;

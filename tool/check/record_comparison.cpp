@@ -25,6 +25,17 @@ void RecordComparison::inherit(Finding& cause) {
   check.add_affected(cause, {kernel->name, Affected::How::Holds, {user, kernel}});
 }
 
+bool RecordComparison::is_twin_with(std::uint64_t on_user, std::uint64_t on_kernel) const {
+  if (on_user != 4 || on_kernel != 8) return false;
+  const std::string name = bare_name(kernel->name);
+  const auto has_compat_type = [](const Field& field) {
+    return field.member->type.spelling.starts_with("compat_");
+  };
+  return llvm::is_contained(check.options.twins, kernel->name) || name.starts_with("compat_") ||
+         name.ends_with("_compat") || name.ends_with("_compat32") ||
+         llvm::any_of(fields.right, has_compat_type);
+}
+
 bool RecordComparison::is_misshapen(const Member& on_kernel) const {
   return misshapen.contains(&on_kernel) ||
          llvm::any_of(on_kernel.members, [&](const Member& inner) { return is_misshapen(inner); });
@@ -37,7 +48,7 @@ bool RecordComparison::moves_what_follows(const FieldPair& field) const {
       inside.insert(next.either().member);
       continue;
     }
-    if (!next.both() || !next.right->is_leaf() || is_padding_name(next.right->path)) continue;
+    if (!next.both() || !next.right->is_leaf() || next.right->is_padding) continue;
     // Another view of the same bytes does not follow it.
     if (field.right && next.right->member->bit_offset < field.right->member->bit_end()) continue;
     return next.left->member->bit_offset != next.right->member->bit_offset &&
@@ -60,6 +71,7 @@ Causes compare_records(PairCheck& check, const RecordPtr& user, const RecordPtr&
   }
   check_tail_padding(record);
   check_unexplained_moves(record);
+  for (const FieldPair& field : record.fields) check_doubtful_padding(record, field);
 
   if (record.causes.empty() && user->align != kernel->align) {
     record.report(RuleId::RecordAlignment, Level::Note, nullptr, fact::RecordAlignment{});

@@ -30,6 +30,9 @@ struct RecordComparison {
   /// Lists this record under a finding about a type that it holds.
   void inherit(Finding& cause);
 
+  /// Whether the record repeats a 32-bit layout for the kernel, and `on_user` is the lesser
+  /// alignment.
+  bool is_twin_with(std::uint64_t on_user, std::uint64_t on_kernel) const;
   bool is_misshapen(const Member& on_kernel) const;
   /// Whether the next member that holds data, or else the record's end, lies at two offsets.
   bool moves_what_follows(const FieldPair& field) const;
@@ -43,6 +46,7 @@ void check_member_presence(RecordComparison& record, const FieldPair& field);
 void check_member_placement(RecordComparison& record, const FieldPair& field);
 void check_tail_padding(RecordComparison& record);
 void check_unexplained_moves(RecordComparison& record);
+void check_doubtful_padding(RecordComparison& record, const FieldPair& field);
 
 /// For integers and pointers of two widths. Each says whether the case was its own.
 bool check_word_order(RecordComparison& record, const FieldPair& field);

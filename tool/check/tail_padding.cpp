@@ -49,7 +49,8 @@ void check_tail(RecordComparison& record, const FieldPair* field, const Extent& 
                     .align = {user.align, kernel.align},
                     .most_aligned = widest->align < kernel.align ? nullptr : most_aligned(widest),
                     .last = is_union ? nullptr : &kernel.members.back(),
-                    .missing_bytes = (padded - (is_union ? 0 : end)) / 8});
+                    .missing_bytes = (padded - (is_union ? 0 : end)) / 8,
+                    .in_twin = record.is_twin_with(user.align, kernel.align)});
   record.has_shifting_error = true;
 }
 

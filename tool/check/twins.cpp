@@ -46,6 +46,7 @@ class TwinComparison {
  private:
   void report(const std::string& path, const Location& location, fact::TwinMismatch mismatch) {
     mismatch.claim = twin_.location;
+    mismatch.overaligned = overaligned_;
     Occurrence occurrence = blank_;
     occurrence.facts = facts_of(std::move(mismatch));
     Finding& finding = findings_.emplace_back(finding_about(
@@ -75,7 +76,8 @@ class TwinComparison {
       if (!field.partner) {
         const bool is_later =
             twin_.may_be_longer && prefix.empty() && field.begin >= original_.size * 8;
-        if (is_later || (is_padding_name(path) && !renamed_.contains(path))) continue;
+        if (is_later || (field.member->purpose == Purpose::Padding && !renamed_.contains(path)))
+          continue;
         report(path, field.member->location,
                {.aspect = Aspect::OnlyInCopy, .wanted = rename(field.path)});
         continue;
@@ -83,6 +85,10 @@ class TwinComparison {
       const BitRange other{field.partner->begin,
                            (field.last_partner ? field.last_partner : field.partner)->end()};
       matched.push_back(other);
+      const bool is_plain_u64 =
+          field.member->type.kind == TypeKind::Integer && field.member->align == 8;
+      if (is_plain_u64 && field.partner->member->align == 4 && overaligned_.empty())
+        overaligned_ = path;
       const bool is_moved = field.differs.offset && field.begin - other.begin != shift;
       shift = field.end() - other.end;
       const std::size_t known = findings_.size();
@@ -92,7 +98,7 @@ class TwinComparison {
       }
     }
     for (const MatchedField& field : match.right) {
-      if (field.partner || is_padding_name(field.path)) continue;
+      if (field.partner || field.member->purpose == Purpose::Padding) continue;
       // Another view of a union, or one of a run of bit-fields.
       const bool is_covered = field.bits() > 0 && llvm::any_of(matched, [&](BitRange other) {
                                 return other.begin <= field.begin && field.end() <= other.end;
@@ -108,7 +114,7 @@ class TwinComparison {
     const Member& original = *field.partner->member;
     const Type& own = copy.type;
     const Type& other = original.type;
-    if (is_padding_name(path)) return;
+    if (field.member->purpose == Purpose::Padding) return;
     if (field.differs.kind) return report(path, field, {Aspect::Kind});
     const std::size_t known = findings_.size();
     if (own.is_aggregate()) {
@@ -131,6 +137,7 @@ class TwinComparison {
   const Occurrence blank_;
   const Record& copy_;
   const Record& original_;
+  std::string overaligned_;
   std::set<std::string> renamed_;
   std::set<std::pair<const Record*, const Record*>> compared_;
   std::vector<Finding> findings_;

@@ -14,6 +14,7 @@ struct FixCommand {
 
   Expected<ExitStatus> run(const CompilerFlags& flags) {
     check.input.flags = flags;
+    check.input.read.with_code = true;
     auto spec = spec_options.load();
     if (!spec) return spec.takeError();
     auto checked = run_check(check, *spec, /*with_claims=*/false);

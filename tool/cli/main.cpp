@@ -1,5 +1,6 @@
 #include <llvm/Support/raw_ostream.h>
 
+#include <csignal>
 #include <span>
 
 #include "cli/command.hpp"
@@ -52,6 +53,12 @@ int run(std::span<char*> arguments) {
 }  // namespace abiparity
 
 int main(int argc, char** argv) {
+  // A file that grows past its limit is then a failed write like any other.
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGXFSZ);
+  sigprocmask(SIG_BLOCK, &signals, nullptr);
+
   const int status = abiparity::run({argv, static_cast<std::size_t>(argc)});
   llvm::outs().flush();
   if (!llvm::outs().has_error()) return status;

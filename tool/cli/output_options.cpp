@@ -8,8 +8,12 @@
 
 namespace abiparity {
 
-void add_output_option(CLI::App& command, std::string& path) {
-  command.add_option("-o,--output", path, "Write to this file")->type_name("FILE");
+void add_output_option(CLI::App& command, std::string& path, bool is_code) {
+  command.add_option("-o,--output", path, "Write to this file")
+      ->type_name("FILE")
+      ->check([is_code](const std::string& value) {
+        return toString(announce_output(value, is_code));
+      });
 }
 
 ExitStatus list_unchecked(const std::vector<Unchecked>& unchecked) {

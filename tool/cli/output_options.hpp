@@ -7,7 +7,8 @@
 
 namespace abiparity {
 
-void add_output_option(CLI::App& command, std::string& path);
+/// `is_code`: the command writes source code.
+void add_output_option(CLI::App& command, std::string& path, bool is_code = false);
 
 /// Names each header on standard error, for commands that have no report to do it.
 ExitStatus list_unchecked(const std::vector<Unchecked>& unchecked);

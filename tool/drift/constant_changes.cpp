@@ -154,7 +154,7 @@ class ConstantChanges {
     if (!same_definition(pair) || is_valid(before)) {
       report(pair, {RuleId::ValueUnknown, kReview, fact::ValueUnknown{}});
     }
-    if (after.validity != Validity::Unresolved) return;
+    if (after.validity != Validity::Unresolved || !after.is_ioctl) return;
     // The argument is incomplete in this header, but another header may define it.
     const auto names = identifiers_in(after.definition);
     for (const auto& [was, is] : matching_.records.kept) {

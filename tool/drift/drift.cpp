@@ -19,10 +19,11 @@ bool failed_wholly(const Interface& interface) {
 
 std::vector<Finding> changes_on_one_abi(const Interface& before, const Interface& after) {
   if (failed_wholly(before) || failed_wholly(after)) return {};
-  RecordChanges records(after.abi());
+  RecordChanges records(after.abi(), before.has_symbols && after.has_symbols);
   const Matching matching = match(before, after, records);
   for (const auto& pair : matching.records.kept) records.compare(pair.before, pair.after);
   std::vector<Finding> findings = constant_changes(before, matching, records);
+  append(findings, symbol_changes(after.abi(), matching, records));
   append(findings, presence_changes(matching, records));
   append(findings, records.take_findings());
   for (Finding& finding : findings) {

@@ -13,11 +13,14 @@ namespace abiparity {
 /// and wherever it stands. Remembers each answer, so nesting costs no more than its size.
 class Fingerprints {
  public:
+  explicit Fingerprints(bool both_have_symbols) : both_have_symbols_(both_have_symbols) {}
+
   std::size_t of(const Record& record);
 
  private:
   llvm::hash_code of(const std::vector<Member>& members);
 
+  const bool both_have_symbols_;
   llvm::DenseMap<const Record*, std::size_t> known_;
 };
 

@@ -23,6 +23,8 @@ RecordPtr handle(const RecordPtr& record) { return record; }
 const Constant* handle(const Constant& constant) { return &constant; }
 const Enumeration* handle(const Enumeration& enumeration) { return &enumeration; }
 
+const Symbol* handle(const Symbol& symbol) { return &symbol; }
+
 struct Catalog {
   explicit Catalog(const Interface& interface) : units(interface.units) {
     for (const Unit& unit : units) by_header[unit.header] = &unit;
@@ -190,6 +192,20 @@ Matching match(const Interface& before, const Interface& after, RecordChanges& r
                                                  return a->size == b->size;
                                                })
                               .run();
+  if (before.has_symbols && after.has_symbols) {
+    matching.symbols =
+        Matcher<Symbol>(sides, &Unit::symbols, [](const Symbol* a, const Symbol* b) {
+          return a->definition == b->definition && a->type.canonical == b->type.canonical;
+        }).run();
+  } else {
+    // Only one version can tell these either.
+    const auto is_newer_kind = [](const Constant* it) {
+      return it->uses_known_macros || !it->arguments.empty() ||
+             it->validity == Validity::Unresolved;
+    };
+    std::erase_if(before.has_symbols ? matching.constants.removed : matching.constants.added,
+                  is_newer_kind);
+  }
   if (sides.are_single_headers()) {
     matching.only_header = {before.units.front().header, after.units.front().header};
   } else {

@@ -32,6 +32,8 @@ struct Matching {
   Matches<RecordPtr> records;
   Matches<const Constant*> constants;
   Matches<const Enumeration*> enumerations;
+  /// Empty unless both versions can tell them.
+  Matches<const Symbol*> symbols;
   llvm::StringSet<> removed_headers;
   llvm::StringSet<> added_headers;
   /// The old and the new name of the only header, where each side has just one.

@@ -2,57 +2,13 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "lex/tokens.hpp"
+#include "drift/type_meaning.hpp"
 
 namespace abiparity {
 namespace {
 
 using Broke = fact::MemberBroke::How;
 using Changed = fact::MemberChanged::How;
-using Meaning = fact::MemberRetyped::Meaning;
-
-bool is_big_endian(const Type& type, const Abi& abi) {
-  const llvm::StringRef name = llvm::StringRef(type.spelling).ltrim('_');
-  for (const char* bits : {"16", "32", "64"}) {
-    if (name.starts_with(std::string("be") + bits)) return true;
-    if (name.starts_with(std::string("le") + bits)) return false;
-  }
-  return abi.big_endian;
-}
-
-bool is_whole_number(const Type& type) {
-  return type.kind == TypeKind::Integer || type.kind == TypeKind::Enum;
-}
-
-/// Without qualifiers; empty where it says nothing of what is there.
-std::vector<llvm::StringRef> pointee_words(const Type& pointer) {
-  std::vector<llvm::StringRef> words = identifiers_in(pointer.canonical);
-  llvm::erase_if(words, [](llvm::StringRef word) {
-    return llvm::is_contained({"const", "volatile", "restrict", "void"}, word);
-  });
-  return words;
-}
-
-/// Why the same bytes may now read differently.
-Meaning change_of_meaning(const Type& before, const Type& after, const Abi& abi) {
-  if (before.kind != after.kind && !(is_whole_number(before) && is_whole_number(after))) {
-    return Meaning::Kind;
-  }
-  if (before.element_bits != after.element_bits) return Meaning::Division;
-  if (before.extents.size() > 1 && after.extents.size() > 1 && before.extents != after.extents) {
-    return Meaning::Division;
-  }
-  if (before.kind == TypeKind::Pointer) {
-    const auto was = pointee_words(before);
-    const auto is = pointee_words(after);
-    return was.empty() || is.empty() || was == is ? Meaning::Same : Meaning::Pointee;
-  }
-  if (is_big_endian(before, abi) != is_big_endian(after, abi)) return Meaning::ByteOrder;
-  const bool is_bytes = before.is_array() && before.element_bits == 8;
-  const bool has_enum = before.kind == TypeKind::Enum || after.kind == TypeKind::Enum;
-  if (before.is_signed != after.is_signed && !is_bytes && !has_enum) return Meaning::Sign;
-  return Meaning::Same;
-}
 
 }  // namespace
 
@@ -102,8 +58,11 @@ std::optional<Verdict> MemberVerdicts::retyped(const MatchedField& old_field,
   const Type& is = new_field.member->type;
   if (old_field.is_open) return std::nullopt;
   if (!keeps_named_type(old_field)) {
-    const Meaning meaning =
-        was.is_aggregate() && is.is_aggregate() ? Meaning::Record : change_of_meaning(was, is, abi);
+    const Meaning meaning = was.is_aggregate() && is.is_aggregate()
+                                ? Meaning::Record
+                                : change_of_meaning(was, is, abi, both_have_symbols);
+    if (meaning == Meaning::Signature)
+      return Verdict{RuleId::SignatureChanged, kBreaking, fact::MemberRetyped{meaning}};
     if (meaning != Meaning::Same)
       return Verdict{RuleId::MemberRetyped, kReview, fact::MemberRetyped{meaning}};
   }

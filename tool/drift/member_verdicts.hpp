@@ -17,6 +17,7 @@ struct MemberVerdicts {
   const Record& before;
   const Record& after;
   const MemberMatch& match;
+  bool both_have_symbols = false;
 
   /// For an old field with a partner: a change of size, else of name, else of type.
   std::optional<Verdict> kept(const MatchedField& field) const;

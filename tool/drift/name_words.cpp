@@ -6,27 +6,13 @@
 #include <initializer_list>
 #include <string>
 
-#include "model/layout.hpp"
+#include "model/padding.hpp"
 
 namespace abiparity {
 namespace {
 
 using Words = std::vector<std::string>;
 using Vocabulary = std::initializer_list<llvm::StringRef>;
-
-/// Splits at underscores and at the humps of camel case; lower case, without the C++ scope.
-Words words_of(llvm::StringRef name) {
-  Words words(1);
-  char previous = 0;
-  for (const char c : name.substr(name.rfind(':') + 1)) {
-    const bool starts_word = c == '_' || (llvm::isUpper(c) && llvm::isLower(previous));
-    if (starts_word && !words.back().empty()) words.emplace_back();
-    if (c != '_') words.back() += llvm::toLower(c);
-    previous = c;
-  }
-  if (words.size() > 1 && words.back().empty()) words.pop_back();
-  return words;
-}
 
 bool has_word(const Words& words, Vocabulary vocabulary) {
   return llvm::any_of(words,
@@ -42,35 +28,49 @@ bool is_plain_integer(const Member& member) {
 }
 
 bool points_at_data(const Member& member) {
-  return !is_unused_space(member) &&
-         (member.type.kind == TypeKind::Pointer || member.type.is_array() ||
-          has_word(words_of(member.name), {"addr", "address", "ptr", "buf", "buffer", "data"}));
+  return !member.is_padding() && (member.type.kind == TypeKind::Pointer || member.type.is_array() ||
+                                  has_word(words_in_name(member.name),
+                                           {"addr", "address", "ptr", "buf", "buffer", "data"}));
 }
 
-const Member* own_size_member(const std::vector<Member>& members) {
+/// Whether one name is the other with its `word` replaced by one of `opposites`.
+bool are_opposites(Words words, const Words& other, Vocabulary opposites) {
+  if (words.size() != other.size()) return false;
+  const auto [mine, theirs] = std::ranges::mismatch(words, other);
+  if (mine == words.end() || !is_one_of(*theirs, opposites)) return false;
+  *mine = *theirs;
+  return words == other;
+}
+
+OwnSize own_size_of(const std::vector<Member>& members) {
+  const auto stated = std::ranges::find(members, Purpose::StatedOwnSize, &Member::purpose);
+  if (stated != members.end()) return {&*stated};
   // A bare `size` is as often that of a buffer. A record's own comes before all but its tag.
   bool in_preamble = true;
   for (const Member& member : members) {
-    const Words words = words_of(member.name);
+    const Words words = words_in_name(member.name);
     const std::string name = llvm::join(words, "");
-    if (is_plain_integer(member)) {
+    if (is_plain_integer(member) && member.purpose != Purpose::StatedData) {
       if (is_one_of(name, {"argsz", "structsize", "structsz", "structlen", "cbsize", "sizeofstruct",
                            "selfsize"})) {
-        return &member;
+        return {&member};
       }
       const bool precedes_data = &member != &members.back() && points_at_data(*(&member + 1));
-      if (in_preamble && !precedes_data && is_one_of(name, {"size", "sz"})) return &member;
+      if (in_preamble && !precedes_data && is_one_of(name, {"size", "sz"})) {
+        // No record needs 64 bits for its own size; a file or a mapping does.
+        return {&member, member.bit_size > 32};
+      }
       if (&member == &members.front() && is_one_of(name, {"len", "length"}) &&
           llvm::none_of(members, points_at_data)) {
-        return &member;
+        return {&member, /*is_doubtful=*/true};
       }
     }
     in_preamble &= is_one_of(words.back(), {"type", "kind", "tag", "magic", "version", "revision",
                                             "flags", "op", "cmd"});
   }
-  if (members.empty() || !members.front().type.is_aggregate()) return nullptr;
+  if (members.empty() || !members.front().type.is_aggregate()) return {};
   const Member& header = members.front();
-  return own_size_member(header.type.record ? header.type.record->members : header.members);
+  return own_size_of(header.type.record ? header.type.record->members : header.members);
 }
 
 }  // namespace
@@ -78,7 +78,7 @@ const Member* own_size_member(const std::vector<Member>& members) {
 bool names_an_end(llvm::StringRef name) {
   // __NR_ is the prefix of system call numbers, whatever words follow it.
   if (name.starts_with("__NR_")) return name.ends_with("_syscalls");
-  const Words words = words_of(name);
+  const Words words = words_in_name(name);
   // FOO_GET_COUNT asks for a count.
   if (has_word(words, {"get", "set"}) && !name.starts_with("__") && words.back() != "max") {
     return false;
@@ -89,22 +89,62 @@ bool names_an_end(llvm::StringRef name) {
          last.starts_with("max") || last.ends_with("max") || name.starts_with("NSIG");
 }
 
+bool surely_names_an_end(const Constant& constant, llvm::ArrayRef<const Constant*> neighbours) {
+  if (constant.name.starts_with("__") || constant.name.starts_with("NSIG")) return true;
+  Words words = words_in_name(constant.name);
+  // PICK_LAST is an entry where PICK_FIRST is one, and AGG_COUNT where AGG_SUM is.
+  for (const Constant* other : neighbours) {
+    const bool is_alias = llvm::any_of(
+        neighbours, [&](const Constant* it) { return it != other && it->value == other->value; });
+    if (!is_alias &&
+        are_opposites(words, words_in_name(other->name), {"min", "first", "sum", "avg", "mean"}))
+      return false;
+  }
+  if (words.size() > 1 && words.back() == "shift") words.pop_back();
+  const Vocabulary ends = {"max", "last", "num", "nr", "count", "cnt", "nbits", "sentinel"};
+  const llvm::StringRef last = words.back();
+  if (is_one_of(last, ends) || last.ends_with("max")) return true;
+  // NIC_ATTR_MAX_QP names a property of something. NUM_COLOURS and BPF_TCP_MAX_STATES count the
+  // list.
+  const auto end =
+      llvm::find_if(words, [&](llvm::StringRef word) { return is_one_of(word, ends); });
+  if (end == words.end()) return false;
+  if (end != words.begin()) {
+    return is_one_of(last, {"id", "ids", "states", "groups", "ops", "types", "entries", "values",
+                            "cmds", "commands", "attrs", "modes", "codes", "kinds"}) &&
+           !has_word({words.begin(), end},
+                     {"attr", "param", "cap", "caps", "prop", "info", "query", "opt", "cfg"});
+  }
+  const auto shares_a_word = [&](const Constant* other) {
+    return other != &constant &&
+           llvm::any_of(words_in_name(other->name + "_" + bare_name(other->enumeration)),
+                        [&](llvm::StringRef word) {
+                          return llvm::any_of(llvm::drop_begin(words), [&](llvm::StringRef own) {
+                            return own.rtrim('s') == word.rtrim('s');
+                          });
+                        });
+  };
+  return (constant.is_enumerator && *end != "max") || llvm::any_of(neighbours, shares_a_word);
+}
+
 bool may_name_an_end(llvm::StringRef name) {
-  return is_one_of(words_of(name).back(), {"size", "len", "length"});
+  return is_one_of(words_in_name(name).back(), {"size", "len", "length"});
 }
 
 bool names_reserved_bits(llvm::StringRef name) {
-  return has_word(words_of(name), {"reserved", "rsvd", "resv", "unused", "mbz"});
+  Words words = words_in_name(name);
+  if (words.size() > 1 && is_one_of(words.back(), {"mask", "bits", "flags"})) words.pop_back();
+  return is_one_of(words.back(), {"reserved", "rsvd", "resv", "unused", "mbz"});
 }
 
 bool names_a_flag_set(llvm::StringRef name) {
-  return has_word(words_of(name),
+  return has_word(words_in_name(name),
                   {"all", "mask", "flags", "supported", "valid", "known", "features", "caps",
                    "bits", "events", "ioctls", "modes", "options"});
 }
 
 bool names_a_version(llvm::StringRef name) {
-  const Words words = words_of(name);
+  const Words words = words_in_name(name);
   // FOO_ATTR_VERSION and FOO_GET_VERSION ask for a version, and FOO_VERSION_SHIFT finds one.
   if (has_word(words, {"attr", "get", "set", "cmd", "param", "cap", "reg", "offset", "shift",
                        "mask", "size", "len"})) {
@@ -122,6 +162,6 @@ std::string stem_of(llvm::StringRef record_name) {
   return record_name.trim('_').lower();
 }
 
-const Member* own_size_member(const Record& record) { return own_size_member(record.members); }
+OwnSize own_size_of(const Record& record) { return own_size_of(record.members); }
 
 }  // namespace abiparity

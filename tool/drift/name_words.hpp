@@ -1,18 +1,21 @@
-// What a name says about its meaning. Headers state that in no other way.
+// What the name of a constant or a member suggests. Headers state intent in no other way, but a
+// name is no proof: each answer says whether it can mean anything else.
 
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <string>
-#include <vector>
 
-#include "model/record.hpp"
+#include "model/constant.hpp"
 
 namespace abiparity {
 
-/// FOO_MAX, NUM_FOOS, __FOO_AFTER_LAST, kFooCount.
+/// FOO_MAX, NUM_FOOS, FOO_END, FOO_MAX_RATE: anything that could be the end of a list.
 bool names_an_end(llvm::StringRef name);
+/// Whether such a name can be nothing else, among the other names of its list.
+bool surely_names_an_end(const Constant& constant, llvm::ArrayRef<const Constant*> neighbours);
 /// FOO_SIZE, FOO_LEN: a count of the entries before it, or one of them.
 bool may_name_an_end(llvm::StringRef name);
 /// FOO_RESERVED, FOO_UNUSED_BITS.
@@ -25,7 +28,13 @@ bool names_a_version(llvm::StringRef name);
 /// What is left of a record's name without `struct`, `_t` and the like.
 std::string stem_of(llvm::StringRef record_name);
 
-/// The member in which a record states its own size, or null.
-const Member* own_size_member(const Record& record);
+/// The member in which a record states its own size.
+struct OwnSize {
+  /// Null if there is none.
+  const Member* member = nullptr;
+  /// It may as well hold the size of something else.
+  bool is_doubtful = false;
+};
+OwnSize own_size_of(const Record& record);
 
 }  // namespace abiparity

@@ -45,6 +45,29 @@ std::size_t resemblance(std::string_view a, std::string_view b) {
   return static_cast<std::size_t>(prefix + suffix);
 }
 
+template <typename Declaration>
+Verdict removal_of(const Declaration&) {
+  return {RuleId::NameRemoved, kReview, fact::Presence{false}};
+}
+
+Verdict removal_of(const Symbol& symbol) {
+  const bool is_linked =
+      symbol.kind == Symbol::Kind::Function || symbol.kind == Symbol::Kind::Variable;
+  if (is_linked) return {RuleId::SymbolRemoved, kBreaking, fact::SymbolRemoved{}};
+  return {RuleId::NameRemoved, kReview, fact::Presence{false}};
+}
+
+/// Leaves out those that come and go with a record of their name, which has its own finding.
+Matches<const Symbol*> without_records(Matches<const Symbol*> symbols) {
+  const auto names_a_record = [](const Symbol* it) {
+    return it->kind == Symbol::Kind::VirtualTable || it->name == it->type.canonical;
+  };
+  std::erase_if(symbols.added, names_a_record);
+  std::erase_if(symbols.removed, names_a_record);
+  std::erase_if(symbols.kept, [&](const auto& pair) { return names_a_record(pair.after); });
+  return symbols;
+}
+
 class Presence {
  public:
   explicit Presence(const Matching& matching)
@@ -73,7 +96,7 @@ class Presence {
             {heir->name, Affected::How::IsNewName});
         renamed.emplace_back(gone, heir);
       } else {
-        report(*gone, {RuleId::NameRemoved, kReview, fact::Presence{false}});
+        report(*gone, removal_of(*gone));
       }
     }
     for (const Handle& item : added) {
@@ -105,7 +128,7 @@ class Presence {
         heir = item;
       }
     }
-    llvm::erase(added, heir);
+    if (heir) llvm::erase(added, heir);
     return heir;
   }
 
@@ -128,10 +151,14 @@ std::vector<Finding> presence_changes(const Matching& matching, RecordChanges& r
   for (const auto& [before, after] : renamed) records.compare(before, after);
   presence.judge(matching.constants, [&](const Constant& before, const Constant& after) {
     // Small values recur all over a header, so the names must also have something in common.
-    return before.value == after.value && matching.same_file(before.location, after.location) &&
+    return before.value == after.value && before.validity == after.validity &&
+           (before.validity == Validity::Valid || same_definition(before, after)) &&
+           matching.same_file(before.location, after.location) &&
            2 * resemblance(before.name, after.name) >=
                std::max(before.name.size(), after.name.size());
   });
+  presence.judge(without_records(matching.symbols),
+                 [](const Symbol&, const Symbol&) { return false; });
   std::vector<Finding> findings = presence.take_findings();
   for (const auto& [before, after] : matching.enumerations.kept) {
     if (before->size == after->size) continue;

@@ -6,10 +6,12 @@
 #include "drift/member_verdicts.hpp"
 #include "drift/name_words.hpp"
 #include "model/layout.hpp"
+#include "model/padding.hpp"
 
 namespace abiparity {
 
 using Broke = fact::MemberBroke::How;
+using Changed = fact::MemberChanged::How;
 using Does = fact::Consequence::What;
 
 void blame(const Roots& roots, const Affected& affected) {
@@ -40,11 +42,14 @@ class RecordChanges::Comparison {
         before_(before),
         after_(after),
         match_(*before, *after, {MatchOptions::Depth::Edited}),
-        members_{all.abi_, *before, *after, match_} {}
+        members_{all.abi_, *before, *after, match_, all.both_have_symbols_} {}
 
   Roots run() {
     judge_old_members();
-    for (const Shift& shift : find_shifts(match_)) judge_shift(shift);
+    for (Shift& shift : find_shifts(match_)) {
+      excuse_end_marker(shift);
+      if (!shift.moved.empty()) judge_shift(shift);
+    }
     if (!broken_) judge_size();
     if (!broken_) judge_harmless_changes();
     blame(inherited_, as_affected());
@@ -105,6 +110,19 @@ class RecordChanges::Comparison {
     }
   }
 
+  /// A closing `char end[]` holds nothing: it tells how far the members reach.
+  void excuse_end_marker(Shift& shift) {
+    const MatchedField& last = *shift.moved.back();
+    const Member& member = *last.member;
+    if (resized() || &last != &match_.left.back() || member.purpose == Purpose::StatedData) return;
+    const std::vector<std::string> words = words_in_name(member.name);
+    if (!member.type.is_flexible() || member.type.element_bits != 8 || words.back() != "end")
+      return;
+    shift.moved.pop_back();
+    if (words.size() > 1)
+      report({RuleId::NameAssumed, kReview, fact::MemberChanged{Changed::DoubtfulEnd}}, &last);
+  }
+
   void judge_shift(const Shift& shift) {
     const MatchedField& culprit = *shift.culprit;
     const std::vector<fact::MovedRun> moves = runs_of(shift);
@@ -115,7 +133,8 @@ class RecordChanges::Comparison {
       return;
     }
     Finding* finding = shift.cause == Shift::Cause::Changed ? reported_.lookup(&culprit) : nullptr;
-    if (finding && finding->level == kBreaking) {
+    if (finding &&
+        std::holds_alternative<fact::MemberBroke>(change_in(finding->only_occurrence()))) {
       amend<fact::MemberBroke>(*finding,
                                [&](auto& broke) { llvm::append_range(broke.moves, moves); });
     } else if (shift.cause == Shift::Cause::Inserted) {
@@ -132,7 +151,8 @@ class RecordChanges::Comparison {
   void judge_size() {
     if (!resized()) return;
     const MatchedField* appended = first_appended();
-    const Member* size_member = own_size_member(*before_);
+    const OwnSize own_size = own_size_of(*before_);
+    const Member* size_member = own_size.is_doubtful ? nullptr : own_size.member;
     if (!appended && resized_by_inner_record()) {
       if (size_member) return;
       blame(inherited_, as_affected(), kReview, {Does::GrowsHolder, after_->name});
@@ -142,7 +162,9 @@ class RecordChanges::Comparison {
       roots_.insert(&report({RuleId::SizedGrowth, kCompatible, fact::RecordGrew{size_member->name}},
                             appended));
     } else {
-      roots_.insert(&report({RuleId::TailGrowth, kReview, fact::RecordGrew{}}, appended));
+      const fact::RecordGrew growth{.doubtful_size_member =
+                                        own_size.member ? own_size.member->name : ""};
+      roots_.insert(&report({RuleId::TailGrowth, kReview, growth}, appended));
     }
   }
 
@@ -176,6 +198,14 @@ class RecordChanges::Comparison {
       if (field.partner) continue;
       gained_members |= field.holds_data();
       if (auto verdict = members_.added(field)) report(std::move(*verdict), &field);
+    }
+    for (const MatchedField& field : match_.left) {
+      if (field.member->purpose != Purpose::DoubtfulPadding) continue;
+      const auto is_same = [&](const Field& now) {
+        return now.path == field.path && now.range() == field.range();
+      };
+      if (llvm::any_of(match_.right, is_same)) continue;
+      report({RuleId::NameAssumed, kReview, fact::MemberChanged{Changed::DoubtfulPadding}}, &field);
     }
     for (auto& [verdict, field] : harmless_) report(std::move(verdict), field);
     if (before_->align != after_->align && !resized() && !gained_members &&

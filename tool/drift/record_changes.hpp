@@ -29,7 +29,8 @@ void blame(const Roots& roots, const Affected& affected, Level level,
 /// however many records hold it.
 class RecordChanges {
  public:
-  explicit RecordChanges(const Abi& abi) : abi_(abi) {}
+  RecordChanges(const Abi& abi, bool both_have_symbols)
+      : abi_(abi), both_have_symbols_(both_have_symbols), fingerprints_(both_have_symbols) {}
 
   const Roots& compare(const RecordPtr& before, const RecordPtr& after);
   bool alike(const Record& a, const Record& b) {
@@ -43,6 +44,7 @@ class RecordChanges {
   using Key = std::tuple<std::string, std::string, std::size_t, std::size_t>;
 
   const Abi& abi_;
+  const bool both_have_symbols_;
   Fingerprints fingerprints_;
   std::map<Key, Roots> compared_;
   std::deque<Finding> findings_;

@@ -32,7 +32,10 @@ ValueVerdicts::ValueVerdicts(const Interface& before, const Matching& matching) 
       if (constant.is_enumerator && previous.consume_back(" + 1")) counted_from_.insert(previous);
     }
   }
-  for (const auto& pair : matching.constants.kept) names_.insert(pair.after->name);
+  for (const auto& pair : matching.constants.kept) {
+    names_.insert(pair.after->name);
+    if (pair.before->value != pair.after->value) changed_[pair.after->name] = &pair;
+  }
   for (const Constant* constant : matching.constants.added) {
     names_.insert(constant->name);
     added_by_file_[constant->location.file()].push_back(constant);
@@ -55,8 +58,31 @@ bool ValueVerdicts::overtakes_an_entry(const Constant& before, const Constant& a
   });
 }
 
+bool ValueVerdicts::is_sure_marker(const Constant& before, const Constant& after) const {
+  // FOO_MAX (__FOO_MAX - 1) is what the marker that it is made from is.
+  if (!after.is_enumerator || !after.definition.ends_with(" + 1")) {
+    for (const llvm::StringRef name : identifiers_in(after.definition)) {
+      const auto* source = changed_.lookup(name);
+      if (source && source->after != &after && names_an_end(name) &&
+          surely_names_an_end(*source->after, {}))
+        return true;
+    }
+  }
+  // FOO_END = FOO_NEWEST is a second name for an entry, and none of its own.
+  if (names_.contains(after.definition) && names_.contains(before.definition)) return true;
+  std::vector<const Constant*> neighbours = added_beside(after);
+  if (before.is_enumerator) {
+    neighbours = old_by_enumeration_.at(before.enumeration);
+    std::erase(neighbours, &before);
+  }
+  return surely_names_an_end(after, neighbours);
+}
+
 std::optional<Verdict> ValueVerdicts::judge_end_marker(const Constant& before,
                                                        const Constant& after) const {
+  if (after.role == ConstantRole::EndMarker && after.value > before.value) {
+    return read_as(Reading::EndOfList, RuleId::SentinelGrown, kCompatible);
+  }
   const bool closes_list = after.is_enumerator && after.definition.ends_with(" + 1") &&
                            !counted_from_.contains(before.name);
   const bool is_private = after.name.starts_with("__");
@@ -78,6 +104,8 @@ std::optional<Verdict> ValueVerdicts::judge_end_marker(const Constant& before,
            llvm::is_contained({added->value, added->value + 1, added->value * 2}, after.value);
   });
   if (is_derived || follows_addition) {
+    if (!is_sure_marker(before, after))
+      return read_as(Reading::MayEndList, RuleId::LimitChanged, kReview);
     return read_as(Reading::EndOfList, RuleId::SentinelGrown, kCompatible);
   }
   return read_as(Reading::Limit, RuleId::LimitChanged, kReview);
@@ -118,6 +146,8 @@ Verdict ValueVerdicts::judge(const Constant& before, const Constant& after) cons
   }
   if (before.is_ioctl || after.is_ioctl)
     return read_as(Reading::Ioctl, RuleId::IoctlChanged, kBreaking);
+  if (after.role == ConstantRole::Value)
+    return read_as(Reading::Plain, RuleId::ValueChanged, kBreaking);
   if (auto verdict = judge_end_marker(before, after)) return *verdict;
   if (auto verdict = judge_reserved_bits(before, after)) return *verdict;
   if (gains_only_flags(before, after)) {

@@ -46,22 +46,49 @@ void compare(const std::vector<T>& before, const std::vector<T>& after, Change b
   }
 }
 
-}  // namespace
-
-std::vector<Change> changes_between(const std::vector<Interface>& before,
-                                    const std::vector<Interface>& after) {
+/// `add` gets each header that both have, and a Change that lacks only its subject and words.
+template <typename Add>
+std::vector<Change> for_each_unit(const std::vector<Interface>& before,
+                                  const std::vector<Interface>& after, Add add) {
   std::vector<Change> changes;
   for (const Interface& now : after) {
     const std::vector<Unit>& old_units = interface_of(before, now.side).units;
     for (const Unit& unit : now.units) {
       const auto old = std::ranges::lower_bound(old_units, unit.header, {}, &Unit::header);
       if (old == old_units.end() || old->header != unit.header) continue;
-      const Change blank{.side = now.side, .header = unit.header};
-      compare(old->records, unit.records, blank, changes);
-      compare(old->constants, unit.constants, blank, changes);
+      add(*old, unit, Change{.side = now.side, .header = unit.header}, changes);
     }
   }
   return changes;
+}
+
+}  // namespace
+
+std::vector<Change> changes_between(const std::vector<Interface>& before,
+                                    const std::vector<Interface>& after) {
+  return for_each_unit(before, after,
+                       [](const Unit& old, const Unit& now, const Change& blank, auto& changes) {
+                         compare(old.records, now.records, blank, changes);
+                         compare(old.constants, now.constants, blank, changes);
+                       });
+}
+
+std::vector<Change> code_changes_between(const std::vector<Interface>& before,
+                                         const std::vector<Interface>& after) {
+  return for_each_unit(
+      before, after, [](const Unit& old, const Unit& now, Change change, auto& changes) {
+        // By position, since overloads share a name.
+        for (const auto& [index, was] : llvm::enumerate(old.code)) {
+          const Code* is = index < now.code.size() && now.code[index].name == was.name
+                               ? &now.code[index]
+                               : nullptr;
+          if (is && is->digest == was.digest && is->error.empty() == was.error.empty()) continue;
+          change.subject = {was.name, was.location.file()};
+          change.words = is && !is->error.empty() ? text("no longer compiles ({0})", is->error)
+                                                  : "would compute with other widths or values";
+          changes.push_back(change);
+        }
+      });
 }
 
 }  // namespace abiparity

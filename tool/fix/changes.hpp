@@ -21,4 +21,9 @@ struct Change {
 std::vector<Change> changes_between(const std::vector<Interface>& before,
                                     const std::vector<Interface>& after);
 
+/// The functions and initializers that no longer compile, or that compute with other widths or
+/// values.
+std::vector<Change> code_changes_between(const std::vector<Interface>& before,
+                                         const std::vector<Interface>& after);
+
 }  // namespace abiparity

@@ -31,6 +31,10 @@ bool opens_positional_list(const Tokens& tokens, std::size_t index) {
 
 }  // namespace
 
+std::string MemberUses::Use::describe(const std::string& file) const {
+  return text("the {0} at {1}:{2}", macro.empty() ? "function" : "macro", file, line);
+}
+
 bool MemberUses::File::names(const Record& record, const std::set<std::string>& holders) const {
   const auto is_named = [&](const std::string& type) {
     return content.find(bare_name(type)) != std::string::npos;
@@ -56,30 +60,32 @@ void MemberUses::add(const std::string& name, llvm::StringRef content) {
   // `#define ifr_data ifr_ifru.ifru_data` is only another name for a member.
   std::map<std::string_view, std::string_view> aliases;
   for (const Directive& line : tokens.directives()) {
-    if (line.name == "define" && tokens[line.end - 2].text == ".") {
+    if (line.name == "define" && tokens[line.end - 2].text == "." && !tokens.contains(line, "(") &&
+        !tokens.contains(line, "->")) {
       aliases[tokens[line.begin + 2].text] = tokens[line.end - 1].text;
     }
   }
-  const auto collect = [&](TokenRange range, bool in_macro) {
+  const auto collect = [&](TokenRange range, std::string_view macro) {
     const std::size_t line = tokens.line_number(tokens[range.begin].offset);
     for (std::size_t index = range.begin; index < range.end; ++index) {
       const bool is_selected = tokens[index - 1].text == "." || tokens[index - 1].text == "->";
-      if (!tokens[index].is_word() || (in_macro && !is_selected)) continue;
+      if (!tokens[index].is_word()) continue;
       const auto alias = aliases.find(tokens[index].text);
       const std::string_view word = alias == aliases.end() ? tokens[index].text : alias->second;
-      entry->second.uses.push_back({std::string(word), line, in_macro, is_selected});
+      entry->second.uses.push_back({std::string(word), line, std::string(macro), is_selected});
     }
   };
   for (const Directive& line : tokens.directives()) {
-    if (tokens.defines_function_macro(line) &&
-        (tokens.contains(line, ".") || tokens.contains(line, "->"))) {
-      collect(line, true);
-    }
+    const std::string_view name = tokens[line.begin + 2].text;
+    const bool reaches_members =
+        !aliases.contains(name) && (tokens.contains(line, ".") || tokens.contains(line, "->"));
+    if (tokens.defines_function_macro(line) || (line.name == "define" && reaches_members))
+      collect({line.begin + 3, line.end}, name);
   }
   for (std::size_t index = 0; index < tokens.size(); ++index) {
     if (!opens_function(tokens, index)) continue;
     const std::size_t end = tokens.closing(index);
-    collect({std::exchange(index, end), end}, false);
+    collect({std::exchange(index, end), end}, "");
   }
   for (std::size_t index = 0; index < tokens.size(); ++index) {
     if (!opens_positional_list(tokens, index)) continue;
@@ -91,18 +97,27 @@ void MemberUses::add(const std::string& name, llvm::StringRef content) {
 }
 
 std::optional<std::string> MemberUses::find(const Record& record, const std::string& member,
-                                            const std::set<std::string>& holders,
-                                            bool in_macros_too) {
-  add(record.location.file(), record.location.source->content);
+                                            const std::set<std::string>& holders) {
   for (const auto& [name, file] : files_) {
     const bool is_home = name == record.location.file();
     for (const Use& use : file.uses) {
-      if (use.name != member || (use.in_macro && !in_macros_too)) continue;
-      const bool in_method = is_home && !is_c_record(record);
+      if (use.name != member) continue;
+      const bool in_method = is_home && use.macro.empty() && !is_c_record(record);
       if (!use.is_selected && !in_method) continue;
       if (is_home || file.names(record, holders)) {
-        return text("the {0} at {1}:{2}", use.in_macro ? "macro" : "function", name, use.line);
+        return use.describe(name);
       }
+    }
+  }
+  return {};
+}
+
+std::optional<std::string> MemberUses::find_macro(const std::string& macro,
+                                                  llvm::ArrayRef<std::string> others) const {
+  for (const auto& [name, file] : files_) {
+    for (const Use& use : file.uses) {
+      if (use.name == macro && !use.is_selected && !llvm::is_contained(others, use.macro))
+        return use.describe(name);
     }
   }
   return {};

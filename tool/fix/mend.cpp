@@ -40,6 +40,14 @@ Fault fault_of(const Finding& finding, const std::string& scope) {
   return {subject_of(finding), finding.member, finding.rule, scope};
 }
 
+/// These say that something is not known, not that it differs.
+bool is_doubt(const Finding& finding) {
+  return llvm::is_contained({RuleId::IoctlUnresolved, RuleId::ConstantUnresolved,
+                             RuleId::UndefinedCondition, RuleId::DoubtfulPadding},
+                            finding.rule) ||
+         (finding.rule == RuleId::ArchConstant && finding.level == Level::Warning);
+}
+
 FileSystemPtr files_of(const std::vector<SidePair>& pairs) {
   return std::get<HeaderFiles>(pairs.front().user->source).files;
 }
@@ -52,7 +60,7 @@ std::string uneven_array_in(const std::string& file, const Outcome& outcome,
       const RecordPtr kernel = index.record(pair.kernel, {user->name, file});
       if (!kernel || user->location.file() != file) continue;
       for (const FieldPair& field : MemberMatch(*user, *kernel)) {
-        if (!field.both() || is_padding_name(field.left->path)) continue;
+        if (!field.both() || field.left->is_padding) continue;
         const Type& type = field.left->member->type;
         if (type.is_array() && type.kind == TypeKind::Integer && field.differs().element_size) {
           return text("'{0}' in '{1}'", field.left->path, user->name);
@@ -80,6 +88,9 @@ class Mender {
   }
 
   Expected<Mending> mend(const Report& report) {
+    if (has_unread_code()) {
+      if (Error error = outcome_of(PendingEdits(files_of(pairs_))).moveInto(start_)) return error;
+    }
     choose_targets(report);
     // Each pass refuses at least one more subject, or is the last.
     for (;;) {
@@ -111,10 +122,17 @@ class Mender {
     std::set<RuleId> rules;
   };
 
+  bool has_unread_code() const {
+    return llvm::any_of(start_.interfaces, [](const Interface& interface) {
+      return llvm::any_of(interface.units,
+                          [](const Unit& unit) { return unit.has_code && unit.code.empty(); });
+    });
+  }
+
   void choose_targets(const Report& report) {
     for (const Finding& finding : report.findings) {
-      // An ioctl that cannot be computed is not known to differ; other findings are the spec's own.
-      if (finding.level == Level::Note || finding.rule == RuleId::IoctlUnresolved) continue;
+      if (finding.level == Level::Note || is_doubt(finding)) continue;
+      // The spec's own findings are not among the old faults.
       if (!old_faults_.contains(fault_of(finding, finding.occurrences.front().scope))) {
         continue;
       }
@@ -130,7 +148,8 @@ class Mender {
   }
 
   bool is_new(const Finding& finding) const {
-    return finding.level != Level::Note && llvm::any_of(finding.scopes(), [&](const auto& scope) {
+    return finding.level != Level::Note && finding.rule != RuleId::ArchConstant &&
+           llvm::any_of(finding.scopes(), [&](const auto& scope) {
              const auto old = old_faults_.find(fault_of(finding, scope));
              return old == old_faults_.end() || old->second < finding.level;
            });
@@ -139,7 +158,8 @@ class Mender {
   bool needs_mending(const Finding& finding) const {
     const auto target = targets_.find(subject_of(finding));
     if (target == targets_.end()) return is_new(finding);
-    return finding.level != Level::Note || target->second.rules.contains(finding.rule);
+    return (finding.level != Level::Note && !is_doubt(finding)) ||
+           target->second.rules.contains(finding.rule);
   }
 
   Fix* fix_of(const Subject& subject) {
@@ -158,9 +178,11 @@ class Mender {
     ReadOptions reading = options_.read;
     reading.files = pending.files();
     reading.only_header = only;
+    reading.with_code = true;
     if (!only.empty()) reading.progress = nullptr;
     auto interfaces = read_sides(sides_of(pairs_), reading);
     if (!interfaces) return interfaces.takeError();
+    if (options_.after_reading) options_.after_reading(*interfaces);
     std::vector<Finding> findings = check(*interfaces, pairs_, options_.check);
     return Outcome{std::move(*interfaces), std::move(findings)};
   }
@@ -189,6 +211,7 @@ class Mender {
     if (open.empty()) return false;
 
     const DeclarationIndex index(outcome.interfaces);
+
     // Offsets in `outcome` are those of the pending as it was.
     const PendingEdits parsed = pending;
     bool has_added = false;
@@ -224,6 +247,11 @@ class Mender {
     for (const Change& change : changes_between(start_.interfaces, outcome.interfaces)) {
       const auto keeps = [&](const SidePair& pair) { return kept_side(pair) == change.side; };
       if (llvm::none_of(pairs_, keeps) || may_renumber(change.subject)) continue;
+      harms.push_back(
+          {change.subject, change.header,
+           text("'{0}' {1} on {2}", change.subject.name, change.words, change.side->label)});
+    }
+    for (const Change& change : code_changes_between(start_.interfaces, outcome.interfaces)) {
       harms.push_back(
           {change.subject, change.header,
            text("'{0}' {1} on {2}", change.subject.name, change.words, change.side->label)});
@@ -341,7 +369,7 @@ class Mender {
 
   const std::vector<SidePair>& pairs_;
   const MendOptions& options_;
-  const Outcome start_;
+  Outcome start_;
   Proposer proposer_;
   std::map<Fault, Level> old_faults_;
   llvm::MapVector<Subject, Target, std::map<Subject, unsigned>> targets_;

@@ -48,6 +48,8 @@ struct Mending {
 
 struct MendOptions {
   ReadOptions read;
+  /// For whatever must be done to interfaces before they are checked.
+  std::function<void(std::vector<Interface>&)> after_reading;
   CheckOptions check;
   /// An ioctl that measures a pointer comes to measure its target, though every ABI's number
   /// changes.
@@ -55,9 +57,9 @@ struct MendOptions {
 };
 
 /// Mends the report's errors and warnings, and proves it: with all the fixes, every header still
-/// parses on every ABI, their findings are gone, none is new, and nothing on a 64-bit side has
-/// moved. `interfaces` and `report`, with one finding a fault, must come from the headers of
-/// `pairs`. Writes nothing.
+/// parses on every ABI, its own functions and initializers compute as before, their findings are
+/// gone, none is new, and nothing on a 64-bit side has moved. `interfaces` and `report`, with one
+/// finding a fault, must come from the headers of `pairs`. Writes nothing.
 Expected<Mending> mend(const std::vector<SidePair>& pairs, const std::vector<Interface>& interfaces,
                        const Report& report, const MendOptions& options);
 

@@ -23,9 +23,9 @@ struct Plan {
   bool widens_arrays = false;
   /// A new member stands before an old one.
   bool shifts_initializers = false;
-  /// Members that the same code would now read differently, each with whether it was a pointer.
-  /// The others are bitmaps.
-  std::vector<std::pair<std::string, bool>> reinterpreted;
+  /// The members that get another type, and the macros that get another text.
+  std::vector<std::string> retyped;
+  std::vector<std::string> edited_macros;
 };
 
 /// One record on the two sides of a pair. `kept` is the layout that must not change.
@@ -58,7 +58,8 @@ std::vector<Splice> widen_expression(TokenRange expression, const Tokens& tokens
 bool widen_with_macros(TokenRange expression, const Tokens& tokens, const HeaderStyle& style,
                        Plan& plan);
 
-/// The same, for the header's macros that split a bit number into a word and a bit.
-void widen_bitmap_macros(const Tokens& tokens, const HeaderStyle& style, Plan& plan);
+/// The same, for the header's macros that split a bit number into a word and a bit. Fails on one
+/// that might not follow.
+Error widen_bitmap_macros(const Tokens& tokens, const HeaderStyle& style, Plan& plan);
 
 }  // namespace abiparity

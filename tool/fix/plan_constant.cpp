@@ -117,19 +117,23 @@ std::vector<Splice> widen_expression(TokenRange expression, const Tokens& tokens
   return splices;
 }
 
-bool widen_with_macros(TokenRange expression, const Tokens& tokens, const HeaderStyle& style,
-                       Plan& plan) {
-  struct Part {
-    TokenRange body;
-    TokenRange parameters;
-    std::string_view macro;
-  };
-  Plan widened = plan;
-  std::vector<Part> parts{{expression, {}, {}}};
+namespace {
+
+/// An expression, or the body of a macro.
+struct Part {
+  TokenRange body;
+  TokenRange parameters;
+  std::string_view macro;
+};
+
+/// False if it holds a name that might hide the word size.
+bool widen_parts(const Part& first, const Tokens& tokens, const HeaderStyle& style, Plan& widened) {
+  std::vector<Part> parts{first};
   for (std::size_t next = 0; next < parts.size(); ++next) {
     const Part part = parts[next];
     const std::vector<Splice> splices = widen_expression(part.body, tokens, style);
     llvm::append_range(widened.splices, splices);
+    if (!part.macro.empty()) widened.edited_macros.emplace_back(part.macro);
     if (!splices.empty() && !part.macro.empty()) {
       widened.steps.push_back(text("make {0} count in 64-bit words", part.macro));
       widened.widens_macros = true;
@@ -155,24 +159,54 @@ bool widen_with_macros(TokenRange expression, const Tokens& tokens, const Header
       parts.push_back({{body, line.end}, {after_name, body}, token.text});
     }
   }
-  if (widened.splices.size() == plan.splices.size()) return false;
+  return true;
+}
+
+/// Whether a macro's body names a width by a number, or shifts a 1 that is no long.
+bool assumes_a_width(TokenRange body, const Tokens& tokens) {
+  for (std::size_t index = body.begin; index < body.end; ++index) {
+    const std::string_view word = tokens[index].text;
+    const bool is_narrow =
+        tokens[index].is_number() && word.find_first_of("lL") == std::string_view::npos;
+    if (is_narrow && (tokens[index + 1].text == "<<" ||
+                      llvm::is_contained({"5", "31", "32", "0x1f", "0x1F"}, word)))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool widen_with_macros(TokenRange expression, const Tokens& tokens, const HeaderStyle& style,
+                       Plan& plan) {
+  Plan widened = plan;
+  if (!widen_parts({expression}, tokens, style, widened) ||
+      widened.splices.size() == plan.splices.size())
+    return false;
   plan = std::move(widened);
   plan.uses_integer_types = true;
   return true;
 }
 
-void widen_bitmap_macros(const Tokens& tokens, const HeaderStyle& style, Plan& plan) {
+Error widen_bitmap_macros(const Tokens& tokens, const HeaderStyle& style, Plan& plan) {
   for (const Directive& directive : tokens.directives()) {
     const std::size_t name = directive.begin + 2;
     if (!tokens.defines_function_macro(directive)) continue;
     const TokenRange body{tokens.closing(name + 1) + 1, directive.end};
-    if (!tokens.contains(body, "/") && !tokens.contains(body, "%")) continue;
-    const std::vector<Splice> splices = widen_expression(body, tokens, style);
-    if (splices.empty()) continue;
-    llvm::append_range(plan.splices, splices);
-    plan.steps.push_back(text("make {0} count in 64-bit words", tokens[name].text));
-    plan.widens_macros = true;
+    const auto has = [&](const char* word) { return tokens.contains(body, word); };
+    const bool splits_a_number = has("/") || has("%") || (has("[") && (has(">>") || has("<<")));
+    if (!splits_a_number) continue;
+    const bool indexes = has("[") || has("<<") || has("%");
+    Plan widened = plan;
+    if (widen_parts({body, {name + 1, body.begin}, tokens[name].text}, tokens, style, widened) &&
+        !assumes_a_width(body, tokens)) {
+      plan = std::move(widened);
+    } else if (indexes || !widen_expression(body, tokens, style).empty()) {
+      return fail("the macro '{0}' may index it, and cannot be made to follow 64-bit words",
+                  tokens[name].text);
+    }
   }
+  return Error::success();
 }
 
 Expected<Plan> plan_constant(const Constant& moved, const Constant& kept, const Tokens& tokens,

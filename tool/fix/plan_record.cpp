@@ -29,6 +29,26 @@ bool ends_in_flexible_array(const std::vector<Member>& members) {
          ends_in_flexible_array(last.type.record ? last.type.record->members : last.members);
 }
 
+/// The C library or the kernel reads these by the standard's type, whatever the header says.
+bool is_fixed_by_a_standard(const Member& member, const Record& record) {
+  if (llvm::is_contained(
+          {"iov_base", "iov_len", "tv_nsec", "msg_name", "msg_iov", "msg_control", "mq_flags",
+           "mq_maxmsg", "mq_msgsize", "mq_curmsgs", "sival_ptr", "ss_sp", "ss_size"},
+          member.name)) {
+    return true;
+  }
+  // A System V message is any struct that starts with a long for its type.
+  if (&member != &record.members.front() || member.type.spelling != "long") return false;
+  const llvm::StringRef name = member.name;
+  const llvm::StringRef source = record.location.source->content;
+  const bool is_named_so = name.contains_insensitive("typ") &&
+                           (name.starts_with_insensitive("m") ||
+                            llvm::StringRef(record.name).contains_insensitive("msg") ||
+                            llvm::StringRef(record.name).contains_insensitive("message"));
+  return is_named_so || source.contains("sys/msg.h") || source.contains("msgsnd") ||
+         source.contains("msgrcv");
+}
+
 std::string quoted_list(const std::vector<std::string>& names) {
   return "'" + llvm::join(names, "', '") + "'";
 }
@@ -82,7 +102,8 @@ class RecordPlanner {
       plan_.cautions.push_back("initializers without designators must now allow for " +
                                quoted_list(inner_pads_));
     }
-    if (has_bitmap_) widen_bitmap_macros(tokens_, style_, plan_);
+    if (Error error = has_bitmap_ ? widen_bitmap_macros(tokens_, style_, plan_) : Error::success())
+      return error;
     return std::move(plan_);
   }
 
@@ -194,6 +215,10 @@ class RecordPlanner {
   }
 
   Error check_replaceable(const Member& member, const Declaration& declaration) const {
+    if (is_fixed_by_a_standard(member, record_)) {
+      return fail("a standard gives '{0}' the type '{1}'", paths_.at(&member),
+                  member.type.spelling);
+    }
     const TokenRange whole{declaration.specifiers.begin, declaration.declarators.back().end};
     const bool is_pointer = member.type.kind == TypeKind::Pointer;
     const bool is_plain = is_pointer || member.type.kind == TypeKind::Integer;
@@ -212,16 +237,16 @@ class RecordPlanner {
   void note_new_type(const Member& member, const std::string& type) {
     const std::string& path = paths_.at(&member);
     plan_.uses_integer_types = true;
+    plan_.retyped.push_back(member.name);
     plan_.widens_arrays |= member.type.is_array();
     plan_.steps.push_back(
         text("make '{0}' {1}{2}", path, member.type.is_array() ? "an array of " : "", type));
     if (member.type.kind == TypeKind::Pointer) {
-      plan_.reinterpreted.emplace_back(member.name, true);
       plan_.cautions.push_back(text("users of '{0}' need a cast through uintptr_t: it was '{1}'",
                                     path, member.type.spelling));
-    } else if (needs_of(member).fixed_length && !is_padding_name(member.name)) {
+    } else if (needs_of(member).fixed_length && member.purpose != Purpose::Padding) {
       has_bitmap_ = true;
-      plan_.reinterpreted.emplace_back(member.name, false);
+
       plan_.cautions.push_back(text("users of '{0}' must index it by 64-bit words", path));
     }
   }
@@ -258,7 +283,7 @@ class RecordPlanner {
     const std::string old_length(tokens_.text_of(range));
     if (old_length.empty() || old_length == std::to_string(length)) return;
     plan_.splices.push_back(tokens_.replace(range, std::to_string(length)));
-    if (is_padding_name(member.name)) return;
+    if (member.purpose == Purpose::Padding) return;
     plan_.cautions.push_back(
         text("'{0}' no longer gives the length of '{1}'", old_length, paths_.at(&member)));
   }

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "fix/kept_side.hpp"
+#include "model/facts/facts.hpp"
 #include "model/rule_ids.hpp"
 #include "report/words/words.hpp"
 
@@ -62,11 +63,17 @@ Expected<Plan> Proposer::plan(const Copies& copies, const DeclarationIndex& inde
                               const HeaderStyle& style, const Fix& fix) {
   const Tokens& tokens = text_of(copies.files.front()).tokens;
   const SidePair& first = copies.pairs.front();
+  if (!uses_) uses_.emplace(*kept_side(first));
+  const SourceFile& home = *copies.files.front();
   if (!index.record(kept_side(first), fix.subject)) {
     const Constant* moved = index.constant(moved_side(first), fix.subject);
     if (!moved) return fail("it is a record on one side only");
-    return plan_constant(*moved, *index.constant(kept_side(first), fix.subject), tokens, style,
-                         options_.name_pointee);
+    Expected<Plan> plan = plan_constant(*moved, *index.constant(kept_side(first), fix.subject),
+                                        tokens, style, options_.name_pointee);
+    if (!plan || moved->is_ioctl) return plan;
+    plan->edited_macros.push_back(moved->name);
+    if (Error error = check_uses(*plan, nullptr, home, fix)) return error;
+    return plan;
   }
   std::vector<RecordSides> sides;
   for (const SidePair& pair : copies.pairs) {
@@ -76,22 +83,31 @@ Expected<Plan> Proposer::plan(const Copies& copies, const DeclarationIndex& inde
   }
   if (std::optional<Plan> plan = plan_conditionals(sides.front(), tokens)) return std::move(*plan);
   Expected<Plan> plan = plan_record(sides, tokens, style);
-  if (!plan || (!plan->shifts_initializers && plan->reinterpreted.empty())) return plan;
-
-  if (!uses_) uses_.emplace(*kept_side(first));
+  if (!plan) return plan;
   if (const auto list = uses_->find_initializer(*sides.front().kept, fix.affects);
       list && plan->shifts_initializers) {
     plan = plan_record(sides, tokens, style,
                        text("a new member could shift the initializer at {0}", *list));
     if (!plan) return plan;
   }
-  for (const auto& [member, is_pointer] : plan->reinterpreted) {
-    const bool in_macros_too = is_pointer || !plan->widens_macros;
-    if (const auto use = uses_->find(*sides.front().kept, member, fix.affects, in_macros_too)) {
-      return fail("{0} uses '{1}', and would have to change with its type", *use, member);
-    }
-  }
+  if (Error error = check_uses(*plan, sides.front().kept.get(), home, fix)) return error;
   return plan;
+}
+
+/// The proof compiles functions. It cannot tell what a macro or a template does with a new type.
+Error Proposer::check_uses(const Plan& plan, const Record* record, const SourceFile& home,
+                           const Fix& fix) {
+  uses_->add(home.name, home.content);
+  const auto refusal = [](const std::string& use, const std::string& name) {
+    return fail("{0} uses '{1}', and would have to change with its type", use, name);
+  };
+  for (const std::string& member : plan.retyped) {
+    if (const auto use = uses_->find(*record, member, fix.affects)) return refusal(*use, member);
+  }
+  for (const std::string& macro : plan.edited_macros) {
+    if (const auto use = uses_->find_macro(macro, plan.edited_macros)) return refusal(*use, macro);
+  }
+  return Error::success();
 }
 
 Error Proposer::propose(const Finding& finding, const DeclarationIndex& index,
@@ -106,6 +122,14 @@ Error Proposer::propose(const Finding& finding, const DeclarationIndex& index,
     if (left && (left->name != right->name || left->location.file() != right->location.file())) {
       return fail("{0} and {1} do not share one declaration of it", occurrence.sides.left->label,
                   occurrence.sides.right->label);
+    }
+  }
+  for (const Occurrence& occurrence : finding.occurrences) {
+    const auto* layout = std::get_if<LayoutFacts>(&occurrence.facts->family);
+    const auto* member = std::get_if<fact::MemberAlignment>(layout);
+    const auto* tail = std::get_if<fact::TailPadding>(layout);
+    if ((member && member->in_twin) || (tail && tail->in_twin)) {
+      return fail("it repeats a 32-bit layout, so its 64-bit members need compat_u64, not padding");
     }
   }
   auto all = copies_of(finding, index);

@@ -39,6 +39,7 @@ class Proposer {
                                           const DeclarationIndex& index) const;
   Expected<Plan> plan(const Copies& copies, const DeclarationIndex& index, const HeaderStyle& style,
                       const Fix& fix);
+  Error check_uses(const Plan& plan, const Record* record, const SourceFile& home, const Fix& fix);
   Text& text_of(const SourcePtr& source);
 
   const std::vector<SidePair>& pairs_;

@@ -1,1 +1,1 @@
-abiparity_add_part(USES compare input lex model support)
+abiparity_add_part(USES compare input lex model read support)

@@ -61,7 +61,8 @@ void pin_members(const std::string& type, const std::vector<Member>& members,
                  const std::string& prefix, const Abi* abi, Lines& lines) {
   for (const Member& member : members) {
     // offsetof takes neither, and a virtual table pointer has no name.
-    if (member.is_bit_field || member.is_base || member.name.starts_with('(')) continue;
+    if (member.is_bit_field || member.is_base || member.name.starts_with('(') || member.is_shadowed)
+      continue;
     if (member.name.empty()) {
       pin_members(type, member.members, prefix, abi, lines);
       continue;
@@ -105,9 +106,12 @@ Expected<std::string> generate_asserts(const std::vector<Interface>& interfaces)
         if (!hides_members(*record)) pin_members(type, record->members, "", abi, layouts);
       }
       for (const Constant& constant : unit.constants) {
-        if (!constant.is_ioctl || constant.validity != Validity::Valid) continue;
+        if (!constant.is_ioctl || constant.validity != Validity::Valid ||
+            constant.uses_known_macros)
+          continue;
         const auto number = static_cast<std::uint32_t>(constant.value);
-        ioctls.add(text("ABIPARITY_IOCTL({0}, {1:x8});", constant.name, number), abi);
+        ioctls.add(
+            text("ABIPARITY_IOCTL({0}, {1:x8});", constant.name + constant.arguments, number), abi);
       }
     }
   }

@@ -54,7 +54,8 @@ std::vector<SharedUnit> shared_units(const Interface& user, const Interface& nat
     for (const Constant& constant : other->constants) constants[constant.name] = &constant;
     for (const Constant& constant : unit.constants) {
       const Constant* narrow = constants.lookup(constant.name);
-      if (narrow && narrow->is_ioctl && narrow->validity == Validity::Valid) {
+      if (narrow && narrow->is_ioctl && narrow->validity == Validity::Valid &&
+          narrow->arguments.empty()) {
         shared.ioctls.emplace_back(narrow, &constant);
       }
     }
@@ -103,8 +104,15 @@ class PairWriter {
     for (const SharedUnit& unit : units_) {
       for (const auto& [user, native] : unit.ioctls) add_ioctl(*user, *native);
     }
-    std::string code = twins_.empty() ? "" : "\n" + includes + twins_begin + twins_ + twins_end;
-    return code + converters_ + (ioctls_.empty() ? "" : "\n" + ioctls_);
+    std::string hide;
+    std::string restore;
+    for (const std::string& name : shadowed_) {
+      hide += text("#pragma push_macro(\"{0}\")\n#undef {0}\n", name);
+      restore += text("#pragma pop_macro(\"{0}\")\n", name);
+    }
+    const std::string code =
+        twins_.empty() ? "" : "\n" + includes + hide + twins_begin + twins_ + twins_end;
+    return code + converters_ + restore + (ioctls_.empty() ? "" : "\n" + ioctls_);
   }
 
  private:
@@ -130,8 +138,15 @@ class PairWriter {
                     native.name, static_cast<std::uint32_t>(user.value));
   }
 
+  void note_shadowed(const Record& record) {
+    for (const Field& field : flatten(record)) {
+      if (field.member->is_shadowed) shadowed_.insert(field.member->name);
+    }
+  }
+
   void declare(const Record& user, const Record& native) {
     if (!declared_.insert(subject_of(native)).second) return;
+    note_shadowed(native);
     declare_inner(user.members, native.members);
     twins_ += "\n" + write_twin(user, native, shapes_);
   }
@@ -163,6 +178,11 @@ class PairWriter {
     if (user.is_union != native.is_union) return fail("it is a union on one side only");
     // The twin serves a converter written by hand as well.
     declare(user, native);
+    for (const bool from_compat : {true, false}) {
+      const auto& broken = shapes_.options.broken_converters;
+      const auto found = broken.find(shapes_.converter_name(native, from_compat));
+      if (found != broken.end()) return fail("they would not compile: {0}", found->second);
+    }
     Expected<Converters> converters = write_converters(user, native, shapes_);
     if (!converters) return converters.takeError();
     for (const MemberSides& call : converters->calls) {
@@ -188,6 +208,8 @@ class PairWriter {
   std::set<Subject> declared_;
   std::map<Subject, bool> converted_;
   std::set<std::string> numbered_;
+  /// Members whose names are macros too.
+  std::set<std::string> shadowed_;
   std::string twins_;
   std::string converters_;
   std::string ioctls_;

@@ -15,6 +15,8 @@ struct CompatOptions {
   /// Globs of the records to convert; empty for all that differ.
   std::vector<std::string> records;
   std::vector<CompatChoice> choices;
+  /// The error of each converter that is known not to compile, by its name.
+  std::map<std::string, std::string> broken_converters;
 };
 
 /// A record that got no converters.

@@ -1,5 +1,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include "gen/compat_choices.hpp"
 #include "gen/compat_shape.hpp"
@@ -15,14 +16,6 @@ bool is_number(const Type& type) {
 
 std::uint64_t width_of(const Member& member) {
   return member.is_bit_field ? member.bit_size : member.type.element_bits;
-}
-
-/// Of the member itself, not of what it points to.
-bool is_qualified(const Type& type, llvm::StringRef qualifier) {
-  const llvm::StringRef spelling = type.spelling;
-  llvm::SmallVector<llvm::StringRef> words;
-  llvm::SplitString(spelling.substr(spelling.rfind('*') + 1).split(')').first, words, " [");
-  return llvm::is_contained(words, qualifier);
 }
 
 /// Two 32-bit words for each 64-bit one, as BITS_TO_LONGS gives.
@@ -104,6 +97,9 @@ class ConverterWriter {
     return *(from_compat_ ? sides.native : sides.user);
   }
 
+  bool is_const(const Member& native) const { return native.type.is_const || in_const_; }
+  static bool is_volatile(const Member& native) { return native.type.is_volatile; }
+
   Error convert_all(const std::vector<Member>& user, const std::vector<Member>& native,
                     const Place& place) {
     for (const MemberSides& sides : pair_members(user, native)) {
@@ -117,7 +113,7 @@ class ConverterWriter {
     const std::string name = place.prefix + either.name;
     const bool is_alike = sides.user && sides.native && shapes_.alike(*sides.user, *sides.native);
     // Padding of two shapes stays zero. Padding of one is copied, for the receiver to check.
-    if (!is_alike && is_padding_name(either.name)) return Error::success();
+    if (!is_alike && either.purpose == Purpose::Padding) return Error::success();
     if (!sides.user || !sides.native) {
       if (either.bit_size == 0 && !either.type.is_flexible()) return Error::success();
       return fail("an #if gives '{0}' to {1} only", name,
@@ -208,6 +204,7 @@ class ConverterWriter {
     const Member& user = *sides.user;
     const Member& native = *sides.native;
     if (!native.type.is_aggregate()) return convert_scalar(sides, name);
+    const llvm::SaveAndRestore inside(in_const_, is_const(native));
     const Place place{native.name.empty() ? name : name + ".",
                       std::min(outer.user_align, user.align),
                       std::min(outer.native_align, native.align)};
@@ -232,7 +229,9 @@ class ConverterWriter {
     const std::string function = shapes_.converter_name(native, from_compat_);
     const char* room = Choices(native, shapes_.options.choices).has_count() ? ", 0" : "";
     if (place.user_align >= user.align && place.native_align >= native.align) {
-      line("error = {0}(&to->{1}, &from->{1}{2});", function, name, room);
+      const bool casts = is_const(*sides.native) || is_volatile(*sides.native);
+      line("error = {0}({3}&to->{1}, {4}&from->{1}{2});", function, name, room,
+           casts ? "(void *)" : "", casts ? "(const void *)" : "");
       fail_if("error", "error");
       return;
     }
@@ -244,7 +243,7 @@ class ConverterWriter {
     line("memcpy(&before, &from->{0}, sizeof(before));", name);
     line("error = {0}(&after, &before{1});", function, room);
     fail_if("error", "error");
-    line("memcpy(&to->{0}, &after, sizeof(after));", name);
+    line("memcpy((void *)&to->{0}, &after, sizeof(after));", name);
     close();
   }
 
@@ -307,7 +306,7 @@ class ConverterWriter {
   }
 
   void assign(const Member& native, const std::string& name, const std::string& value) {
-    if (!from_compat_ || !is_qualified(native.type, "const")) {
+    if (!from_compat_ || !is_const(native)) {
       line("to->{0} = {1};", name, value);
       return;
     }
@@ -318,7 +317,7 @@ class ConverterWriter {
   }
 
   void copy_bytes(const Member& native, const std::string& name) {
-    const bool casts = is_qualified(native.type, "const") || is_qualified(native.type, "volatile");
+    const bool casts = is_const(native) || is_volatile(native);
     line("memcpy({1}&to->{0}, {2}&from->{0}, sizeof(to->{0}));", name, casts ? "(void *)" : "",
          casts ? "(const void *)" : "");
   }
@@ -405,6 +404,8 @@ class ConverterWriter {
   const Choices choices_;
   const bool from_compat_;
   std::size_t depth_ = 1;
+  /// The members that are being written lie in a const struct or union.
+  bool in_const_ = false;
   std::string code_;
   std::vector<MemberSides> calls_;
 };

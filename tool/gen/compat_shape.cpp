@@ -18,7 +18,7 @@ std::vector<MemberSides> pair_members(const std::vector<Member>& user,
 }
 
 bool is_open_ended(const Member& member, const Record& record) {
-  if (!member.type.is_flexible() || is_padding_name(member.name)) return false;
+  if (!member.type.is_flexible() || member.purpose == Purpose::Padding) return false;
   if (llvm::StringRef(member.type.spelling).contains("[]")) return true;
   return llvm::none_of(flatten(record), [&](const Field& other) {
     return !other.in_union && other.member->bit_size > 0 &&

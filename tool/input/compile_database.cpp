@@ -7,11 +7,13 @@
 
 #include "input/paths.hpp"
 #include "support/encoding.hpp"
+#include "support/output_file.hpp"
 
 namespace abiparity {
 
 Expected<CompileDatabase> CompileDatabase::read(FileSystemPtr files, std::string path) {
   if (is_folder(*files, path)) path = join_path(path, "compile_commands.json");
+  if (Error error = refuse_output(path)) return error;
   const auto file = files->getBufferForFile(path);
   if (!file) return fail("cannot read '{0}': {1}", path, file.getError().message());
   std::string complaint;

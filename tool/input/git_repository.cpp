@@ -159,6 +159,19 @@ class Revision : public vfs::ProxyFileSystem {
         id_bytes_(tree.size() / 2),
         top_{.objects = std::make_shared<Objects>(""), .id = tree} {}
 
+  /// Adds a file that is in no tree.
+  void add(StringRef path, StringRef mode, StringRef id) {
+    Node* node = &top_;
+    for (const StringRef name : llvm::split(path, '/')) {
+      // Its children are all known, so there is nothing to load.
+      node->content = "";
+      node = &node->children[name.str()];
+      node->objects = top_.objects;
+    }
+    node->id = id;
+    node->type = mode == "120000" ? file_type::symlink_file : file_type::regular_file;
+  }
+
   bool exists(const llvm::Twine& path) override { return static_cast<bool>(status(path)); }
 
   ErrorOr<vfs::Status> status(const llvm::Twine& path) override {
@@ -326,8 +339,32 @@ bool GitRepository::has_history(const std::string& path) const {
   return false;
 }
 
-FileSystemPtr GitRepository::work_tree() const {
-  return llvm::makeIntrusiveRefCnt<WorkTree>(*this);
+Expected<std::string> GitRepository::empty_tree() {
+  return line_from_git({"hash-object", "-t", "tree", "/dev/null"});
+}
+
+Expected<FileSystemPtr> GitRepository::work_tree() const {
+  const FileSystemPtr on_disk = llvm::makeIntrusiveRefCnt<WorkTree>(*this);
+  auto is_sparse =
+      line_from_git({"config", "--type=bool", "--default=false", "core.sparseCheckout"});
+  if (!is_sparse) return is_sparse.takeError();
+  if (*is_sparse != "true") return on_disk;
+
+  auto index = GitProcess::output_of({"ls-files", "-z", "-t", "--stage", "--full-name", ":/"});
+  if (!index) return index.takeError();
+  auto nothing = empty_tree();
+  if (!nothing) return nothing.takeError();
+  const auto left_out = llvm::makeIntrusiveRefCnt<Revision>(*this, *nothing);
+  // An entry is "TAG MODE ID STAGE", a tab, and the path.
+  for (const StringRef entry : llvm::split(*index, '\0')) {
+    const auto [details, path] = entry.split('\t');
+    llvm::SmallVector<StringRef, 4> words;
+    details.split(words, ' ');
+    if (words[0] == "S" && words[1] != "160000") left_out->add(path, words[1], words[2]);
+  }
+  const auto both = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(left_out);
+  both->pushOverlay(on_disk);
+  return both;
 }
 
 FileSystemPtr GitRepository::files_at(const std::string& tree) const {

@@ -22,6 +22,7 @@ class GitRepository {
 
   /// The id of a revision's tree, if the name is one of a revision.
   static std::optional<std::string> tree_of(const std::string& revision);
+  static Expected<std::string> empty_tree();
   static Expected<std::string> merge_base(const std::string& one, const std::string& other);
 
   /// Treats a file or a folder as ignored.
@@ -29,7 +30,8 @@ class GitRepository {
   /// False for a path that is ignored or lies outside the repository.
   bool has_history(const std::string& path) const;
 
-  FileSystemPtr work_tree() const;
+  /// In a sparse checkout, the files that are left out come from the index.
+  Expected<FileSystemPtr> work_tree() const;
   /// The machine's files, with that tree in place of the work tree.
   FileSystemPtr files_at(const std::string& tree) const;
 

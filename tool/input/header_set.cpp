@@ -129,7 +129,9 @@ class HeaderFinder {
       if (path::filename(entry->path()).starts_with(".")) continue;
       entries.emplace_back(entry->type() == llvm::sys::fs::file_type::symlink_file, entry->path());
     }
-    if (error) unchecked(display_path(*files_, folder), error.message());
+    // LLVM's overlay says this of a folder that is empty.
+    if (error && error != std::errc::no_such_file_or_directory)
+      unchecked(display_path(*files_, folder), error.message());
     std::ranges::sort(entries);
 
     std::size_t count = 0;
@@ -300,6 +302,7 @@ Expected<HeaderSet> find_headers(const Side& side) {
   if (!is_skipped) return is_skipped.takeError();
   std::erase_if(set.headers, [&](const Header& header) { return (*is_skipped)(header.name); });
   std::erase_if(set.unchecked, [&](const Unchecked& entry) { return (*is_skipped)(entry.file); });
+  set.is_skipped = *is_skipped;
   find_vendor_folders(set);
   return set;
 }

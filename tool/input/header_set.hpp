@@ -60,6 +60,8 @@ struct HeaderSet {
   std::vector<std::string> vendor_folders;
   /// The folders that `flags` add to the search path, made absolute.
   std::vector<std::string> flag_folders;
+  /// Whether Side::skip matches a name. Such a file is someone else's wherever it is included.
+  std::function<bool(llvm::StringRef)> is_skipped;
 
   /// Each takes an absolute path. A file outside every root has a null root.
   const Root* root_of(llvm::StringRef file) const;

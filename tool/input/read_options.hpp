@@ -18,10 +18,17 @@ struct ReadOptions {
   bool isolated = false;
   std::function<void(std::size_t done, std::size_t total)> progress;
 
+  /// What to read besides records and constants. See Unit.
+  bool with_symbols = false;
+  bool with_open_conditions = false;
+  bool with_code = false;
+
   /// For `fix`, which reads the sides again with its edits: the files to read in place of theirs,
   /// and the name of the one header to read, if not all.
   FileSystemPtr files = nullptr;
   std::string only_header;
+  /// For `gen`: this text is read in place of the headers, which it may include.
+  std::string generated;
 };
 
 }  // namespace abiparity

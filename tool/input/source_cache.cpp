@@ -1,6 +1,8 @@
 #include "input/source_cache.hpp"
 
 #include "input/paths.hpp"
+#include "support/output_file.hpp"
+#include "support/workers.hpp"
 
 namespace abiparity {
 namespace {
@@ -50,6 +52,7 @@ SourceCache::Entry& SourceCache::entry(llvm::StringRef path) {
 }
 
 bool SourceCache::is_foreign(llvm::StringRef path, llvm::StringRef name) const {
+  if (set_.is_skipped(name)) return true;
   const Root* root = set_.root_of(path);
   if (root && root->kind == Root::Kind::System) return !set_.system || is_libc_name(name);
   const auto holds_it = [&](llvm::StringRef folder) { return path_below(path, folder); };
@@ -65,6 +68,7 @@ llvm::ErrorOr<std::shared_ptr<const SourceFile>> SourceCache::source(llvm::Strin
   if (file.status->getSize() > max_file_bytes) {
     return std::error_code(RefusalCategory::TooLarge, refusals);
   }
+  if (Error error = refuse_output(file.status->getUniqueID(), path)) fail_work(std::move(error));
   // Volatile: read, not mapped, so that a file cut short meanwhile cannot crash the run.
   const auto buffer = getUnderlyingFS().getBufferForFile(path, -1, false, /*IsVolatile=*/true);
   if (!buffer) return buffer.getError();

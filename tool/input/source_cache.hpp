@@ -15,7 +15,7 @@ namespace abiparity {
 inline constexpr std::uint64_t max_file_bytes = std::uint64_t{64} << 20;
 
 /// The files of a header set as the parser sees them: each read once, named, and kept. It refuses
-/// what is hidden, too large or not a regular file.
+/// what is hidden, too large or not a regular file. It runs in a worker process.
 class SourceCache : public llvm::vfs::ProxyFileSystem {
  public:
   explicit SourceCache(const HeaderSet& set) : ProxyFileSystem(set.files), set_(set) {}

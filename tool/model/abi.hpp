@@ -21,6 +21,8 @@ struct Abi {
   unsigned long_double_size = 0;
   unsigned long_double_align = 0;
   unsigned biggest_align = 0;
+  unsigned vector_align = 0;
+  unsigned atomic_align = 0;
   std::string own_headers;
   std::string asm_guard;
   std::string cross_triple;
@@ -31,6 +33,8 @@ struct Abi {
   std::string cxx_package;
   std::string gcc;
   std::string predicate;
+
+  bool is_built_with_clang() const { return gcc.starts_with("clang"); }
 };
 
 }  // namespace abiparity

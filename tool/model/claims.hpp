@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "model/location.hpp"
+#include "model/constant.hpp"
 
 namespace abiparity {
 
@@ -24,6 +24,15 @@ struct RoleClaim {
   Role role = Role::Address;
   std::string record;
   std::vector<std::string> members;
+  Location location;
+};
+
+/// Says what members or constants are, where their names would mislead. All are globs.
+struct NameClaim {
+  /// For members.
+  std::string record;
+  std::vector<std::pair<std::string, Purpose>> members;
+  std::vector<std::pair<std::string, ConstantRole>> constants;
   Location location;
 };
 

@@ -22,9 +22,12 @@ enum class Validity : std::uint8_t {
   Valid,
   /// Shifts past the width of its type, as `1UL << 40` does where long has 32 bits.
   Overflows,
-  /// An ioctl whose argument type is not complete in this header.
+  /// It uses a name or a type that this header does not define.
   Unresolved,
 };
+
+/// What a spec says that a constant is, whatever its name.
+enum class ConstantRole : std::uint8_t { Unstated, Value, EndMarker, Architectural };
 
 /// An integer macro, an enumerator, or a C++ constexpr integer.
 struct Constant {
@@ -43,6 +46,11 @@ struct Constant {
   /// The types that the value measures with sizeof or offsetof. An ioctl's argument comes first.
   std::vector<Type> measures;
   Location location;
+  /// For an ioctl that is a function-like macro, what it was given: "(1)".
+  std::string arguments;
+  /// It has its value only through abi-specs/known_macros.h.
+  bool uses_known_macros = false;
+  ConstantRole role = ConstantRole::Unstated;
 };
 
 /// Whether the two are written alike, spaces aside.

@@ -56,6 +56,7 @@ struct Occurrence {
   Both<std::optional<Field>> fields;
   Both<ConstantPtr> constants;
   std::vector<Affected> affects;
+  Both<std::shared_ptr<const Symbol>> symbols;
 };
 
 /// Replaces `length` bytes at `at.offset`.
@@ -136,6 +137,8 @@ struct Report {
   std::vector<Unchecked> unchecked;
   /// How many subjects have an error or a warning that --crossing or --record leaves out.
   std::size_t out_of_focus = 0;
+  /// In `drift`: one version cannot tell symbols, so they were not compared.
+  bool lacks_symbols = false;
 
   std::size_t count(Level level) const;
   /// Adds the interfaces' unchecked headers, and counts their distinct headers and records.

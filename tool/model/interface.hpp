@@ -10,8 +10,27 @@
 #include "model/constant.hpp"
 #include "model/record.hpp"
 #include "model/side.hpp"
+#include "model/symbol.hpp"
 
 namespace abiparity {
+
+/// An #if on a name that nothing defines, though a real build may: __KERNEL__, CONFIG_ARM64.
+struct OpenCondition {
+  std::string name;
+  Location location;
+  /// The records and constants that would be otherwise if it were defined.
+  std::vector<std::string> subjects;
+};
+
+/// A function body or an initializer in a header.
+struct Code {
+  std::string name;
+  Location location;
+  /// Changes with the type, width or value of anything in it.
+  std::uint64_t digest = 0;
+  /// The first error in it, if it does not compile.
+  std::string error;
+};
 
 /// What one header declares on one ABI when it is compiled alone, in source order. That includes
 /// the parts it is made of (see read/headers/ownership.hpp), so two units can hold the same
@@ -21,6 +40,12 @@ struct Unit {
   std::vector<RecordPtr> records;
   std::vector<Enumeration> enumerations;
   std::vector<Constant> constants;
+  /// These three are read only where ReadOptions asks for them.
+  std::vector<Symbol> symbols;
+  std::vector<OpenCondition> open_conditions;
+  std::vector<Code> code;
+  /// There is code, whether it was read or not.
+  bool has_code = false;
 };
 
 /// A file that could not be read. No command may drop it: it makes the exit status 2.
@@ -38,6 +63,9 @@ struct Interface {
   /// Sorted by header.
   std::vector<Unit> units;
   std::vector<Unchecked> unchecked;
+  /// False for a source that cannot tell symbols, byte orders and signatures, such as an old
+  /// snapshot. Their absence is then no change.
+  bool has_symbols = false;
 
   const Abi& abi() const { return *side->abi; }
 };

@@ -35,7 +35,7 @@ struct Flattener {
                   .earliest_bit = next_bit,
                   .in_union = contents.is_union,
                   .under_union = contents.is_union || around.under_union,
-                  .is_padding = around.is_padding || is_unused_space(member)};
+                  .is_padding = around.is_padding || member.is_padding()};
       if (member.is_base || member.name.empty()) {
         const unsigned count = ++uses[field.path];
         if (count > 1) field.path += "#" + std::to_string(count);
@@ -104,35 +104,6 @@ std::vector<BitRange> holes(const Record& record) {
     reached = std::max(reached, range.end);
   }
   return result;
-}
-
-bool is_padding_name(std::string_view name) {
-  static constexpr llvm::StringRef words[] = {"pad",   "padding", "reserved", "reserve", "resv",
-                                              "rsv",   "rsvd",    "rsrv",     "rsrvd",   "unused",
-                                              "spare", "filler",  "dummy",    "mbz"};
-  const std::string lower = llvm::StringRef(name).lower();
-  // Whole words only: "keypad" and "pad_index" hold data, "sin_pad2" and "reserved_at_8" do not.
-  llvm::SmallVector<llvm::StringRef, 4> parts;
-  llvm::SplitString(llvm::StringRef(lower).substr(lower.rfind('.') + 1), parts, "_0123456789");
-  if (parts.empty()) return false;
-  if (llvm::is_contained(words, parts.back())) return true;
-  // The C library's `__ss_align` and the like only force an alignment.
-  if (parts.back() == "align" && lower[lower.rfind('.') + 1] == '_') return true;
-  return parts.size() > 1 && llvm::is_contained(words, parts[0]) &&
-         llvm::is_contained({"at", "for", "to", "bits", "bytes", "a", "b", "c"}, parts[1]);
-}
-
-bool is_unused_space(const Member& member) {
-  if (is_padding_name(member.name)) return true;
-  const llvm::StringRef name = llvm::StringRef(member.name).trim('_');
-  const llvm::StringRef first = name.split('_').first.rtrim("0123456789");
-  // A plain `res` is a result, and a plain `reserved_blocks` a count.
-  if (first.equals_insensitive("res") && !name.contains('_')) {
-    return member.type.is_array() || member.name.starts_with('_') ||
-           (member.is_bit_field && first != name);
-  }
-  return member.type.is_array() &&
-         llvm::is_contained({"reserved", "unused", "spare", "future"}, first.lower());
 }
 
 std::string describe_range(BitRange range) {

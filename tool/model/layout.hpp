@@ -30,7 +30,7 @@ struct Field {
   /// Its parent is a union; its parent or anything around that is.
   bool in_union = false;
   bool under_union = false;
-  /// It, or something around it, is named as unused space.
+  /// It, or something around it, is padding, even if only doubtfully.
   bool is_padding = false;
   /// Its members are fields of their own, which follow it.
   bool is_open = false;
@@ -65,11 +65,6 @@ std::vector<Field> flatten(const Record& record);
 
 /// The bits that no member covers, the tail included. A named record inside counts as solid.
 std::vector<BitRange> holes(const Record& record);
-
-/// Whether a name marks unused space: pad, reserved, unused, spare, filler and the like.
-bool is_padding_name(std::string_view name);
-/// The same, and `res[4]` and its kin.
-bool is_unused_space(const Member& member);
 
 /// "8..12" in bytes, or "8:3..8:5" in bytes and bits.
 std::string describe_range(BitRange range);

@@ -10,6 +10,15 @@ std::uint64_t Type::element_count() const {
   return std::accumulate(extents.begin(), extents.end(), std::uint64_t{1}, std::multiplies());
 }
 
+ByteOrder byte_order_named(std::string_view type) {
+  type.remove_prefix(std::min(type.find_first_not_of('_'), type.size()));
+  if (type.size() < 4 || type[1] != 'e') return ByteOrder::Native;
+  const std::string_view bits = type.substr(2, 2);
+  if (bits != "16" && bits != "32" && bits != "64") return ByteOrder::Native;
+  if (type[0] == 'l') return ByteOrder::Little;
+  return type[0] == 'b' ? ByteOrder::Big : ByteOrder::Native;
+}
+
 std::string bare_name(std::string_view name) {
   name = name.substr(0, name.find('<'));
   return std::string(name.substr(name.find_last_of(" :") + 1));

@@ -16,6 +16,9 @@ using RecordPtr = std::shared_ptr<const Record>;
 
 enum class TypeKind : std::uint8_t { Integer, Enum, Float, Pointer, Struct, Union, Other };
 
+/// As a typedef such as __be32 states it.
+enum class ByteOrder : std::uint8_t { Native, Little, Big };
+
 /// A member's or an ioctl argument's type. All but `spelling` and `extents` describe the element,
 /// if it is an array.
 struct Type {
@@ -30,11 +33,29 @@ struct Type {
   std::vector<std::uint64_t> extents;
   /// Set for a struct or union that has a name. One without has its members in Member::members.
   RecordPtr record;
+  /// For a pointer, that of what it points to.
+  ByteOrder byte_order = ByteOrder::Native;
+  /// For a function or a pointer to one, how its result and arguments are passed: "i32(ptr,f64)".
+  std::string signature;
+  /// It or a part of it is const, or volatile. Only generated code needs these.
+  bool is_const = false;
+  bool is_volatile = false;
 
   bool is_array() const { return !extents.empty(); }
   bool is_flexible() const { return is_array() && extents.front() == 0; }
   bool is_aggregate() const { return kind == TypeKind::Struct || kind == TypeKind::Union; }
   std::uint64_t element_count() const;
+};
+
+/// What a member is for, as far as its name or a spec tells. See model/padding.hpp.
+enum class Purpose : std::uint8_t {
+  Data,
+  /// Its name reads like padding, but could mean something else.
+  DoubtfulPadding,
+  Padding,
+  /// A spec says that it holds data, or the size of its record, whatever its name.
+  StatedData,
+  StatedOwnSize,
 };
 
 struct Member {
@@ -56,7 +77,13 @@ struct Member {
   /// closing brace of a type without a name.
   std::uint32_t declaration_offset = 0;
   std::uint32_t closing_brace_offset = 0;
+  Purpose purpose = Purpose::Data;
+  /// A macro has its name, as sa_handler has, so code cannot simply write that name.
+  bool is_shadowed = false;
 
+  bool is_padding() const {
+    return purpose == Purpose::Padding || purpose == Purpose::DoubtfulPadding;
+  }
   std::uint64_t bit_end() const { return bit_offset + bit_size; }
   bool is_inline_aggregate() const { return type.is_aggregate() && !type.record; }
 };
@@ -82,6 +109,9 @@ struct Record {
   Location location;
   std::uint32_t closing_brace_offset = 0;
 };
+
+/// Little for "__le32" and its kin, and Big for "__be32".
+ByteOrder byte_order_named(std::string_view type);
 
 /// "x" for "struct x" and for "space::x".
 std::string bare_name(std::string_view name);

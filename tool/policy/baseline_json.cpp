@@ -88,7 +88,7 @@ void write_entry(const BaselineEntry& entry, ReportKind kind, llvm::raw_ostream&
 }  // namespace
 
 Expected<Baseline> read_baseline(const std::string& path, ReportKind kind) {
-  auto file = read_user_file(path, "baseline");
+  auto file = read_user_file(path, "baseline", *llvm::vfs::getRealFileSystem());
   if (!file) return file.takeError();
   const llvm::StringRef content = (*file)->content;
   if (content.contains("\n<<<<<<<")) {

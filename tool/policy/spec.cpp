@@ -17,7 +17,8 @@ namespace paths = llvm::sys::path;
 constexpr const char* kSpecName = ".abiparity.yaml";
 
 /// Makes the folders and files that flags name relative to the spec, as its headers are.
-std::vector<std::string> resolved_flags(const Spec& spec, const std::vector<std::string>& given) {
+std::vector<std::string> resolved_flags(const Spec& spec, const std::vector<std::string>& given,
+                                        llvm::vfs::FileSystem& files) {
   std::vector<std::string> flags;
   for (auto next = given.begin(); next != given.end(); ++next) {
     flags.push_back(*next);
@@ -30,7 +31,8 @@ std::vector<std::string> resolved_flags(const Spec& spec, const std::vector<std:
       const std::string written = value.trim().str();
       const std::string resolved = spec.resolve(written);
       // Like the compiler, leave a forced include that is not there to the search path.
-      const bool searched = (option == "-include" || option == "-imacros") && !fs::exists(resolved);
+      const bool searched =
+          (option == "-include" || option == "-imacros") && !files.exists(resolved);
       flags.back() = option.str();
       flags.push_back(searched ? written : resolved);
       break;
@@ -49,8 +51,8 @@ std::string Spec::resolve(const std::string& written) const {
   return resolved.empty() ? "." : resolved.str().str();
 }
 
-Expected<Spec> read_spec(const std::string& path) {
-  auto file = read_user_file(path, "spec");
+Expected<Spec> read_spec(const std::string& path, llvm::vfs::FileSystem& files) {
+  auto file = read_user_file(path, "spec", files);
   if (!file) return file.takeError();
   auto spec = parse_spec(*file);
   if (!spec) return spec;
@@ -59,7 +61,7 @@ Expected<Spec> read_spec(const std::string& path) {
     for (std::string& header : spec->headers) header = spec->resolve(header);
   }
   for (auto* flags : {&spec->flags, &spec->side_flags.left, &spec->side_flags.right}) {
-    *flags = resolved_flags(*spec, *flags);
+    *flags = resolved_flags(*spec, *flags, files);
   }
   for (std::string* file : {&spec->compile_commands, &spec->side_compile_commands.left,
                             &spec->side_compile_commands.right, &spec->baseline}) {

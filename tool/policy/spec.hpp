@@ -50,6 +50,7 @@ struct Spec {
   std::map<RuleId, std::optional<Level>> levels;
   std::vector<Waiver> waivers;
   std::vector<RoleClaim> roles;
+  std::vector<NameClaim> names;
   std::vector<Twin> twins;
   std::vector<CompatChoice> compat;
 
@@ -57,7 +58,8 @@ struct Spec {
   std::string resolve(const std::string& written) const;
 };
 
-Expected<Spec> read_spec(const std::string& path);
+Expected<Spec> read_spec(const std::string& path,
+                         llvm::vfs::FileSystem& files = *llvm::vfs::getRealFileSystem());
 
 /// The nearest .abiparity.yaml in the working folder or above it; empty if there is none.
 std::string find_spec();

@@ -170,6 +170,7 @@ void map_checked(IO& io, const char* key, std::vector<std::string>& values) {
 
 LLVM_YAML_IS_SEQUENCE_VECTOR(abiparity::Waiver)
 LLVM_YAML_IS_SEQUENCE_VECTOR(abiparity::RecordRoles)
+LLVM_YAML_IS_SEQUENCE_VECTOR(abiparity::NameClaim)
 LLVM_YAML_IS_SEQUENCE_VECTOR(abiparity::Twin)
 LLVM_YAML_IS_SEQUENCE_VECTOR(abiparity::CompatChoice)
 LLVM_YAML_IS_STRING_MAP(std::string)
@@ -256,6 +257,25 @@ struct MappingTraits<RecordRoles> {
 };
 
 template <>
+struct MappingTraits<NameClaim> {
+  static void mapping(IO& io, NameClaim& claim) {
+    claim.location = reader_of(io).here();
+    map_checked<a_glob>(io, "record", claim.record);
+    const auto map_names = [&](const char* key, auto& claims, auto meaning) {
+      std::vector<std::string> patterns;
+      map_checked<a_glob>(io, key, patterns);
+      for (const std::string& pattern : patterns) claims.emplace_back(pattern, meaning);
+    };
+    map_names("padding", claim.members, Purpose::Padding);
+    map_names("data", claim.members, Purpose::StatedData);
+    map_names("own-size", claim.members, Purpose::StatedOwnSize);
+    map_names("end-markers", claim.constants, ConstantRole::EndMarker);
+    map_names("architectural", claim.constants, ConstantRole::Architectural);
+    map_names("values", claim.constants, ConstantRole::Value);
+  }
+};
+
+template <>
 struct MappingTraits<Twin> {
   static void mapping(IO& io, Twin& twin) {
     twin.location = reader_of(io).here();
@@ -308,6 +328,7 @@ struct MappingTraits<Spec> {
     map_key(io, "strict", spec.strict);
     map_checked<any_text>(io, "baseline", spec.baseline);
     map_key(io, "waivers", spec.waivers);
+    map_key(io, "names", spec.names);
     map_key(io, "twins", spec.twins);
     map_key(io, "compat", spec.compat);
 
@@ -353,6 +374,15 @@ Error check_entries(const Spec& spec) {
       return fail_at(
           twin.location,
           "a twin needs 'record' and 'equals', and both 'abi' and 'equals-abi' or neither");
+    }
+  }
+  for (const NameClaim& claim : spec.names) {
+    if (claim.record.empty() != claim.members.empty() ||
+        (claim.members.empty() && claim.constants.empty())) {
+      return fail_at(
+          claim.location,
+          "an entry of 'names' needs a 'record' with 'padding', 'data' or 'own-size'; or else "
+          "'end-markers', 'architectural' or 'values'");
     }
   }
   for (const CompatChoice& choice : spec.compat) {
@@ -427,9 +457,9 @@ class ShapeCheck {
   }
 
   void note_if_bare(llvm::yaml::KeyValueNode& entry) {
-    static constexpr StringRef may_be_empty[] = {"flags",  "skip",       "rules",
-                                                 "roles",  "waivers",    "twins",
-                                                 "compat", "user-flags", "kernel-flags"};
+    static constexpr StringRef may_be_empty[] = {"flags",        "skip",  "rules",  "roles",
+                                                 "waivers",      "twins", "compat", "user-flags",
+                                                 "kernel-flags", "names"};
     const auto* key = llvm::dyn_cast_or_null<llvm::yaml::ScalarNode>(entry.getKey());
     if (!key || !bare_key_.empty() || llvm::is_contained(may_be_empty, key->getRawValue())) return;
     // "key:" and a no-break space is one long unknown key, and is reported as that.

@@ -4,12 +4,15 @@
 #include <llvm/Support/Path.h>
 
 #include "support/encoding.hpp"
+#include "support/output_file.hpp"
 
 namespace abiparity {
 
 Expected<std::shared_ptr<const SourceFile>> read_user_file(const std::string& path,
-                                                           const char* kind) {
-  const auto buffer = llvm::MemoryBuffer::getFile(path);
+                                                           const char* kind,
+                                                           llvm::vfs::FileSystem& files) {
+  if (Error error = refuse_output(path)) return error;
+  const auto buffer = files.getBufferForFile(path);
   if (!buffer) return fail("cannot read the {0} {1}: {2}", kind, path, buffer.getError().message());
 
   const std::string decoded = as_text((*buffer)->getBuffer());

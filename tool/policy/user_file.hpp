@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <llvm/Support/VirtualFileSystem.h>
+
 #include <memory>
 #include <string>
 
@@ -12,7 +14,8 @@ namespace abiparity {
 
 /// Reads a file as UTF-8 without a byte-order mark. `kind` is "spec" or "baseline".
 Expected<std::shared_ptr<const SourceFile>> read_user_file(const std::string& path,
-                                                           const char* kind);
+                                                           const char* kind,
+                                                           llvm::vfs::FileSystem& files);
 
 Error check_schema(const std::string& path, const char* kind, std::int64_t schema, int newest);
 

@@ -25,6 +25,8 @@ class JsonWriter {
       json_.attribute("headers", report_.header_count);
       json_.attribute("records", report_.record_count);
       if (report_.out_of_focus > 0) json_.attribute("left_out", report_.out_of_focus);
+      if (report_.kind == ReportKind::Drift)
+        json_.attribute("symbols_compared", !report_.lacks_symbols);
       list("findings", report_.findings, [&](const Finding& finding) { write(finding); });
       list("suppressed", report_.suppressed, [&](const Suppressed& entry) {
         write(entry.finding);

@@ -30,6 +30,8 @@ std::string summarize(const Report& report) {
     line += text("; {0} in the baseline", rest);
   }
   if (report.out_of_focus > 0) line += text("; {0} left out as asked", report.out_of_focus);
+  if (report.lacks_symbols)
+    line += "; one side holds no typedefs, functions or macros, so those were not compared";
   std::set<std::string_view> unchecked;
   for (const Unchecked& entry : report.unchecked) unchecked.insert(entry.file);
   if (!unchecked.empty()) line += text("; {0} could not be checked", unchecked.size());

@@ -60,7 +60,14 @@ class TextWriter {
     paint(Colour::SAVEDCOLOR, where + ": ");
     paint(colours[static_cast<int>(finding.level)],
           text("{0}: ", level_name(finding.level, report_.kind)));
-    paint(Colour::SAVEDCOLOR, printable(words_for(finding).message));
+    std::string message = words_for(finding).message;
+    // One line has no `on:` below it, and the sentence of a change names no ABI.
+    const std::vector<std::string> scopes = finding.scopes();
+    if (style_.quiet && report_.kind == ReportKind::Drift &&
+        scopes.size() < report_.scopes.size()) {
+      message += text(" (only on {0})", llvm::join(scopes, ", "));
+    }
+    paint(Colour::SAVEDCOLOR, printable(message));
     out_ << " [" << rule_name(finding.rule) << "]\n";
   }
 

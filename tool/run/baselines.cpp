@@ -10,6 +10,7 @@ Error use_baseline(const BaselineSettings& settings, const Spec& spec,
                    const std::vector<Interface>& interfaces, Report& report) {
   Baseline baseline;
   if (!settings.write_path.empty()) {
+    if (Error error = refuse_output(settings.write_path)) return error;
     if (Error error = check_replaceable(settings.write_path)) return error;
     baseline = baseline_of(report);
     baseline.path = settings.write_path;

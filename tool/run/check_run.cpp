@@ -1,10 +1,13 @@
 #include "run/check_run.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BuryPointer.h>
 
 #include "check/roles.hpp"
 #include "check/twins.hpp"
+#include "model/facts/facts.hpp"
 #include "model/rule_ids.hpp"
+#include "policy/names.hpp"
 #include "policy/policy.hpp"
 #include "read/read.hpp"
 
@@ -53,6 +56,35 @@ Error check_claims(const Spec& spec, const Coverage& coverage, CheckRun& run) {
   return Error::success();
 }
 
+/// Some findings say that something could not be checked. Those that nothing accepts make the run
+/// incomplete, as a header that does not parse does.
+void list_what_was_not_checked(Report& report) {
+  std::map<std::tuple<std::string, std::string, std::string>, std::set<std::string>> names;
+  for (const Finding& finding : report.findings) {
+    if (finding.level == Level::Note) continue;
+    for (const Occurrence& at : finding.occurrences) {
+      const auto* condition =
+          std::get_if<fact::UndefinedCondition>(std::get_if<ConstantFacts>(&at.facts->family));
+      for (const bool is_user : {true, false}) {
+        const ConstantPtr& ioctl = at.constants.on(is_user);
+        const bool lacks_number =
+            finding.rule == RuleId::IoctlUnresolved && ioctl->validity == Validity::Unresolved;
+        if (!lacks_number && !condition) continue;
+        const std::string what =
+            condition ? text("the other branch of its #if on {0}, for", condition->name)
+                      : "the number of";
+        names[{finding.location.file(), at.sides.on(is_user)->abi->name, what}].insert(
+            finding.subject);
+      }
+    }
+  }
+  for (const auto& [place, subjects] : names) {
+    const auto& [file, abi, what] = place;
+    report.unchecked.push_back({file, abi, what + " " + llvm::join(subjects, ", ")});
+  }
+  std::ranges::sort(report.unchecked);
+}
+
 }  // namespace
 
 bool CheckRun::reads_installed_headers() const {
@@ -64,8 +96,15 @@ Expected<CheckRun> run_check(const CheckSettings& settings, const Spec& spec, bo
   if (!input) return input.takeError();
   CheckRun run{
       .mend_options = {.read = input->read, .check = {.strict = settings.strict || spec.strict}}};
+  for (const Twin& twin : spec.twins) run.mend_options.check.twins.push_back(twin.record);
+  run.mend_options.after_reading = [names = spec.names](std::vector<Interface>& read) {
+    apply_names(names, read);
+  };
+  input->read.with_open_conditions = true;
   if (Error error = pairs_for(*input, spec).moveInto(run.pairs)) return error;
   if (Error error = read_pairs(run.pairs, input->read).moveInto(run.interfaces)) return error;
+
+  apply_names(spec.names, run.interfaces);
 
   Report& report = run.report;
   for (const SidePair& pair : run.pairs) report.scopes.push_back(pair.name());
@@ -85,6 +124,7 @@ Expected<CheckRun> run_check(const CheckSettings& settings, const Spec& spec, bo
                                  report)) {
     return error;
   }
+  list_what_was_not_checked(report);
   return run;
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "drift/drift.hpp"
+#include "policy/names.hpp"
 #include "policy/policy.hpp"
 #include "read/read.hpp"
 #include "run/unchecked_versions.hpp"
@@ -26,8 +27,15 @@ std::vector<std::string> snapshot_abis(const Both<Version>& versions) {
 }
 
 /// One side for each ABI.
-Error add_sides(const Version& version, const char* age, InputSettings input, const Spec& spec,
+Error add_sides(const Version& version, const char* age, InputSettings input, Spec spec,
                 std::vector<SidePtr>& sides) {
+  // A revision was built with the flags that its own spec gave.
+  if (version.is_revision && !spec.path.empty() && version.files->exists(spec.path)) {
+    auto own = read_spec(spec.path, *version.files);
+    if (!own) return fail("in the {0} revision: {1}", age, toString(own.takeError()));
+    spec.flags = own->flags;
+    spec.side_flags = own->side_flags;
+  }
   input.paths = version.paths;
   auto on_each_abi = sides_for(input, spec);
   if (!on_each_abi) return on_each_abi.takeError();
@@ -70,8 +78,10 @@ Expected<Report> run_drift(const DriftSettings& settings, const Spec& spec) {
     if (Error error = add_sides(versions->on(is_old), is_old ? "old" : "new", own, spec, sides))
       return error;
   }
+  input.read.with_symbols = true;
   auto before = read_sides(sides, input.read);
   if (!before) return before.takeError();
+  apply_names(spec.names, *before);
   const auto middle = before->begin() + std::ssize(*before) / 2;
   std::vector<Interface> after(std::make_move_iterator(middle),
                                std::make_move_iterator(before->end()));
@@ -81,6 +91,8 @@ Expected<Report> run_drift(const DriftSettings& settings, const Spec& spec) {
   for (auto [old_side, new_side] : llvm::zip_equal(*before, after)) {
     settle_unchecked(old_side, new_side, /*share_paths=*/settings.git);
     report.scopes.push_back(new_side.abi().name);
+    for (const Interface* side : {&old_side, &new_side})
+      report.lacks_symbols |= !side->has_symbols && !side->units.empty();
   }
   report.cover(*before);
   report.cover(after);

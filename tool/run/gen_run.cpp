@@ -4,7 +4,9 @@
 #include <llvm/Support/FileSystem.h>
 
 #include "gen/asserts.hpp"
+#include "gen/compat_proof.hpp"
 #include "input/header_set.hpp"
+#include "policy/names.hpp"
 #include "read/read.hpp"
 #include "read/snapshot/snapshot.hpp"
 #include "support/glob.hpp"
@@ -13,23 +15,17 @@
 namespace abiparity {
 namespace {
 
-/// The last run's output may lie among the headers, and a slip in -o must not cost a header.
+/// The last run's output may lie among the headers.
 Expected<InputSettings> without_output(const InputSettings& typed, const Spec& spec,
                                        const std::string& output) {
   auto input = with_headers_of(spec, typed);
-  const auto old = llvm::sys::fs::is_regular_file(output) ? llvm::MemoryBuffer::getFile(output)
-                                                          : std::errc::no_such_file_or_directory;
-  if (!input || !old) return input;
+  if (!input || !is_generated_code(output)) return input;
   auto pairs = pairs_for(*input, spec);
   if (!pairs) return pairs.takeError();
   auto set = find_headers(*pairs->front().user);
   if (!set) return set.takeError();
   for (const Header& header : set->headers) {
-    if (!llvm::sys::fs::equivalent(header.path, output)) continue;
-    if (!(*old)->getBuffer().starts_with("/* Made by 'abiparity gen")) {
-      return fail("'{0}' is one of the headers; give -o another name", output);
-    }
-    input->skip.push_back(as_glob(header.name));
+    if (llvm::sys::fs::equivalent(header.path, output)) input->skip.push_back(as_glob(header.name));
   }
   return input;
 }
@@ -52,9 +48,9 @@ Expected<Leftovers> finish(std::vector<Interface> interfaces,
 
 }  // namespace
 
-Expected<Leftovers> run_dump(const InputSettings& input, const Spec& spec,
-                             const std::string& output) {
-  auto interfaces = read_each_abi(with_headers_of(spec, input), spec);
+Expected<Leftovers> run_dump(InputSettings input, const Spec& spec, const std::string& output) {
+  input.read.with_symbols = true;
+  auto interfaces = read_each_abi(with_headers_of(spec, std::move(input)), spec);
   if (!interfaces) return interfaces.takeError();
   if (Error error = write_output(output, [&](auto& out) { write_snapshot(*interfaces, out); }))
     return error;
@@ -80,7 +76,8 @@ Expected<Leftovers> run_gen_compat(const InputSettings& typed, const Spec& spec,
   auto interfaces = read_pairs(*pairs, input->read);
   if (!interfaces) return interfaces.takeError();
   options.choices = spec.compat;
-  auto code = generate_compat(*interfaces, *pairs, options);
+  apply_names(spec.names, *interfaces);
+  auto code = generate_proven_compat(*interfaces, *pairs, std::move(options), input->read);
   if (!code) return code.takeError();
   if (Error error = write_output(output, [&](auto& out) { out << code->header; })) return error;
   return finish(std::move(*interfaces), std::move(code->left));

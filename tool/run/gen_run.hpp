@@ -14,8 +14,7 @@ struct Leftovers {
 };
 
 /// `output` is a file, or "-".
-Expected<Leftovers> run_dump(const InputSettings& input, const Spec& spec,
-                             const std::string& output);
+Expected<Leftovers> run_dump(InputSettings input, const Spec& spec, const std::string& output);
 Expected<Leftovers> run_gen_asserts(const InputSettings& input, const Spec& spec,
                                     const std::string& output);
 Expected<Leftovers> run_gen_compat(const InputSettings& input, const Spec& spec,

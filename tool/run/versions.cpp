@@ -6,6 +6,7 @@
 #include "input/git_repository.hpp"
 #include "input/paths.hpp"
 #include "read/snapshot/snapshot.hpp"
+#include "support/output_file.hpp"
 
 namespace abiparity {
 namespace {
@@ -25,6 +26,7 @@ Error recognise_snapshot(Version& version) {
   const bool may_be_either = status && status->isRegularFile() && !is_header_name(path);
   if (!named_json && !is_pipe && !may_be_either) return Error::success();
 
+  if (Error error = refuse_output(path)) return error;
   const auto file = files.getBufferForFile(path, -1, false, /*IsVolatile=*/true);
   if (!file) return fail("cannot read '{0}': {1}", path, file.getError().message());
   const StringRef content = (*file)->getBuffer();
@@ -102,8 +104,10 @@ Expected<Both<Version>> versions_from_git(const Words& typed, const Words& spec_
   if (!repository) return repository.takeError();
   auto words = split_git_words(typed);
   if (!words) return words.takeError();
-  const auto old_tree = words->trees.empty() ? GitRepository::tree_of("HEAD") : words->trees[0];
-  if (!old_tree) return fail("the repository has no commit to compare with");
+  std::optional old_tree = words->trees.empty() ? GitRepository::tree_of("HEAD") : words->trees[0];
+  // Before the first commit, everything is new.
+  if (Error error = old_tree ? Error::success() : GitRepository::empty_tree().moveInto(old_tree))
+    return error;
   for (const std::string& commands : databases) {
     const bool is_its_folder = llvm::sys::fs::is_directory(commands);
     repository->share(is_its_folder ? join_path(commands, "compile_commands.json") : commands);
@@ -113,8 +117,13 @@ Expected<Both<Version>> versions_from_git(const Words& typed, const Words& spec_
   if (before.paths.empty()) before.paths = {"."};
   Version after = before;
   before.files = repository->files_at(*old_tree);
-  after.files =
-      words->trees.size() == 2 ? repository->files_at(words->trees[1]) : repository->work_tree();
+  before.is_revision = true;
+  after.is_revision = words->trees.size() == 2;
+  if (after.is_revision) {
+    after.files = repository->files_at(words->trees[1]);
+  } else if (Error error = repository->work_tree().moveInto(after.files)) {
+    return error;
+  }
   for (const std::string& path : before.paths) {
     if (!StringRef(path).contains('{') && !before.files->exists(path) &&
         !after.files->exists(path)) {

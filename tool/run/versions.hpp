@@ -17,6 +17,7 @@ struct Version {
   FileSystemPtr files = llvm::vfs::getRealFileSystem();
   /// Set if the one path is a snapshot.
   std::optional<SnapshotFile> snapshot;
+  bool is_revision = false;
 };
 
 /// From OLD and NEW, each a path. Without NEW, the spec's headers are the new version.

@@ -165,9 +165,7 @@ class Supervisor {
     if (batch == none) batch = next_batch_->fetch_add(1);
     for (; batch < work_.batches.size(); batch = next_batch_->fetch_add(1)) {
       me.position->batch = batch;
-      if (Error error = work_.run(open_items(batch))) {
-        end_with(Envelope::Kind::Failed, toString(std::move(error)));
-      }
+      if (Error error = work_.run(open_items(batch))) fail_work(std::move(error));
       // A later crash must cost no result of this batch.
       const itimerval stopped{};
       setitimer(ITIMER_PROF, &stopped, nullptr);
@@ -268,6 +266,8 @@ void begin_item(std::size_t item) {
 void deliver(std::size_t item, llvm::StringRef result) {
   send(Envelope::Kind::Result, item, result);
 }
+
+void fail_work(Error error) { end_with(Envelope::Kind::Failed, toString(std::move(error))); }
 
 void give_up(const std::string& reason) { end_with(Envelope::Kind::GaveUp, reason); }
 

@@ -45,4 +45,7 @@ void deliver(std::size_t item, llvm::StringRef result);
 /// Ends the worker at once, and loses the present item for this reason.
 [[noreturn]] void give_up(const std::string& reason);
 
+/// Ends the worker at once, and the whole work with this error.
+[[noreturn]] void fail_work(Error error);
+
 }  // namespace abiparity

@@ -112,7 +112,7 @@ TEST_F(Commands, AbisNamesEachOneAndItsHeaders) {
                           "riscv32", "riscv64", "s390", "s390x"}) {
     EXPECT_TRUE(contains(table, "\n" + std::string(abi) + " "));
   }
-  EXPECT_TRUE(contains(table, "built-in (for more, install libc6-dev-armhf-cross)"));
+  EXPECT_TRUE(contains(table, "built-in (for more, install libc6-dev-armhf-cross"));
 }
 
 }  // namespace

@@ -73,7 +73,7 @@ std::string visit(const std::vector<Member>& user, const std::vector<Member>& ke
     const auto other = member.name.empty() ? kernel.begin() + static_cast<std::ptrdiff_t>(index)
                                            : std::ranges::find(kernel, member.name, &Member::name);
     if (other >= kernel.end() || member.bit_size == 0) continue;
-    if (is_padding_name(member.name) &&
+    if (member.purpose != Purpose::Data &&
         (member.bit_size != other->bit_size || member.type.extents != other->type.extents)) {
       continue;
     }

@@ -14,6 +14,11 @@
 #include "model/layout.hpp"
 #include "support/workspace.hpp"
 
+namespace abiparity {
+/// Or GoogleTest prints its bytes.
+inline void PrintTo(const Abi& abi, std::ostream* out) { *out << abi.name; }
+}  // namespace abiparity
+
 namespace abiparity::test {
 
 inline std::string abi_name(const testing::TestParamInfo<Abi>& info) {
@@ -38,10 +43,11 @@ inline std::string assertions_for(const Unit& unit, const std::string& content) 
   std::set<std::string> names;
   for (const Constant& constant : unit.constants) {
     names.insert(constant.name);
-    if (constant.validity != Validity::Valid) continue;
+    if (constant.validity != Validity::Valid || constant.uses_known_macros) continue;
     source +=
         text("_Static_assert((unsigned long long)({0}) == {1}ULL && (({0}) < 0) == {2}, \"\");\n",
-             constant.name, static_cast<std::uint64_t>(constant.value), int{constant.value < 0});
+             constant.name + constant.arguments, static_cast<std::uint64_t>(constant.value),
+             int{constant.value < 0});
   }
   static const llvm::Regex ioctl("^# *define[ \t]+([A-Za-z0-9_]+)[ \t]+_IO[RW]*\\(");
   for (const llvm::StringRef line : llvm::split(content, '\n')) {

@@ -29,8 +29,9 @@ void add_members(DWARFDie record, std::uint64_t start, const std::string& prefix
     if (member.getTag() != DW_TAG_member) continue;
     std::uint64_t offset = start + toUnsigned(member.find(DW_AT_data_bit_offset), 0) +
                            8 * toUnsigned(member.find(DW_AT_data_member_location), 0);
-    // Clang's form, which counts from the top of a little-endian word.
-    if (const auto from_top = member.find(DW_AT_bit_offset)) {
+    // DWARF's older form, which counts from the top of a word.
+    if (const auto from_top = member.find(DW_AT_bit_offset);
+        from_top && member.getDwarfUnit()->isLittleEndian()) {
       offset += 8 * toUnsigned(member.find(DW_AT_byte_size), 0) - from_top->getRawUValue() -
                 toUnsigned(member.find(DW_AT_bit_size), 0);
     }

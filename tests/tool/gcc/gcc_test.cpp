@@ -122,7 +122,7 @@ bool differs(const Record& user, const Record& kernel, bool big_endian) {
       const Member& member = *field.member;
       if (!field.is_leaf() && member.type.is_array())
         places[field.path] = {member.type.element_bits};
-      if (!field.is_leaf() || is_padding_name(field.path)) continue;
+      if (!field.is_leaf() || field.is_padding) continue;
       const bool words_count = !member.is_bit_field && (big_endian || member.type.is_flexible() ||
                                                         member.type.kind != TypeKind::Integer);
       places[field.path] = {member.bit_offset, member.bit_size,

@@ -43,6 +43,9 @@ struct MemberChanged {
     NamesPadding,
     TakesUnused,
     AddedWithoutMoves,
+    /// It changed, and passes only because of its name.
+    DoubtfulPadding,
+    DoubtfulEnd,
   };
   How how = How::Renamed;
   /// RemovedAlias: the member that still names its bytes.
@@ -50,7 +53,17 @@ struct MemberChanged {
 };
 
 struct MemberRetyped {
-  enum class Meaning : std::uint8_t { Same, Record, Kind, Division, Pointee, ByteOrder, Sign };
+  enum class Meaning : std::uint8_t {
+    Same,
+    Record,
+    Kind,
+    Division,
+    Pointee,
+    ByteOrder,
+    Sign,
+    Signature,
+    Size
+  };
   /// What is now another.
   Meaning meaning = Meaning::Same;
 };
@@ -68,6 +81,8 @@ struct RecordGrew {
   /// The member in which it states its own size, if any.
   std::string size_member;
   std::optional<Consequence> consequence;
+  /// A member that may state its size, and may as well state another.
+  std::string doubtful_size_member;
 };
 
 struct RecordShrank {};
@@ -86,6 +101,7 @@ struct ValueChanged {
     EndOfList,
     EndOfAnotherList,
     MayCountList,
+    MayEndList,
     Limit,
     ReservedBits,
     FlagSet,
@@ -99,6 +115,15 @@ struct ValueChanged {
 
 struct ValueUnknown {};
 struct IoctlRetyped {};
+
+/// See the Occurrence's symbols.
+struct SymbolChanged {
+  /// What its type now has otherwise; Same if only its definition or its kind changed.
+  MemberRetyped::Meaning meaning = MemberRetyped::Meaning::Same;
+};
+
+/// A function or variable that programs are linked to is gone.
+struct SymbolRemoved {};
 
 /// A name or a header came or went.
 struct Presence {
@@ -126,7 +151,8 @@ using ChangeFacts =
     std::variant<fact::MemberBroke, fact::MemberChanged, fact::MemberRetyped, fact::RecordGrew,
                  fact::RecordShrank, fact::RecordRealigned, fact::EnumResized, fact::ValueChanged,
                  fact::ValueUnknown, fact::IoctlRetyped, fact::Presence, fact::Renamed,
-                 fact::DefinitionMoved, fact::NewMismatch>;
+                 fact::DefinitionMoved, fact::NewMismatch, fact::SymbolChanged,
+                 fact::SymbolRemoved>;
 
 FactsPtr facts_of(ChangeFacts facts);
 

@@ -18,6 +18,14 @@ struct ConstantWidth {};
 /// It differs, and is meant to.
 struct Architectural {};
 
+/// It looks like a count of words or bits, but nothing shows that it is meant to be one.
+struct MayCountWords {};
+
+/// The subject depends on an #if on this name, which nothing defines.
+struct UndefinedCondition {
+  std::string name;
+};
+
 struct NotEvaluated {};
 
 struct IoctlNumber {
@@ -33,7 +41,8 @@ struct ForeignArgument {
 }  // namespace fact
 
 using ConstantFacts = std::variant<fact::ConstantValue, fact::ConstantWidth, fact::Architectural,
-                                   fact::NotEvaluated, fact::IoctlNumber, fact::ForeignArgument>;
+                                   fact::NotEvaluated, fact::IoctlNumber, fact::ForeignArgument,
+                                   fact::MayCountWords, fact::UndefinedCondition>;
 
 FactsPtr facts_of(ConstantFacts facts);
 

@@ -37,6 +37,11 @@ Figures figures_of(const Occurrence& occurrence) {
     return it.is_ioctl && !it.measures.empty() ? it.measures.front().spelling : "";
   });
 
+  add_each("declared", occurrence.symbols, [](const Symbol& it) { return it.type.spelling; });
+  add_each("declared_canonical", occurrence.symbols,
+           [](const Symbol& it) { return it.type.canonical; });
+  add_each("definition", occurrence.symbols, [](const Symbol& it) { return it.definition; });
+
   if (const auto* size = fact_in<fact::EnumSize, LayoutFacts>(occurrence)) {
     add("size", to_string(size->bytes.left), to_string(size->bytes.right));
   } else if (const auto* change = fact_in<fact::EnumResized, ChangeFacts>(occurrence)) {

@@ -35,6 +35,8 @@ struct ForeignMember {
 /// A member lies at two offsets because it has two alignments.
 struct MemberAlignment {
   std::uint64_t missing_bytes = 0;
+  /// The record repeats a 32-bit layout, so the kernel's side is the one to mend.
+  bool in_twin = false;
 };
 
 struct BitFieldStart {};
@@ -54,7 +56,11 @@ struct TailPadding {
   const Member* last = nullptr;
   /// What to add to a struct, or the size to give a union.
   std::uint64_t missing_bytes = 0;
+  bool in_twin = false;
 };
+
+/// The member differs, and passes only because its name reads like padding.
+struct DoubtfulPadding {};
 
 struct WordOrder {};
 
@@ -78,11 +84,11 @@ struct EnumSize {
 
 }  // namespace fact
 
-using LayoutFacts =
-    std::variant<fact::OneSided, fact::MemberShape, fact::ForeignMember, fact::MemberAlignment,
-                 fact::BitFieldStart, fact::UnexplainedMove, fact::UnexplainedSize,
-                 fact::UnexplainedStride, fact::TailPadding, fact::WordOrder, fact::PaddedWord,
-                 fact::RecordAlignment, fact::ImplicitPadding, fact::EnumSize>;
+using LayoutFacts = std::variant<fact::OneSided, fact::MemberShape, fact::ForeignMember,
+                                 fact::MemberAlignment, fact::BitFieldStart, fact::UnexplainedMove,
+                                 fact::UnexplainedSize, fact::UnexplainedStride, fact::TailPadding,
+                                 fact::WordOrder, fact::PaddedWord, fact::RecordAlignment,
+                                 fact::ImplicitPadding, fact::EnumSize, fact::DoubtfulPadding>;
 
 FactsPtr facts_of(LayoutFacts facts);
 

@@ -30,6 +30,8 @@ struct TwinMismatch {
   std::string wanted;
   /// Place: counted from the start of whatever holds the member.
   Both<BitRange> places;
+  /// A 64-bit member that the copy aligns to 8 and the original to 4, if there is one.
+  std::string overaligned;
 };
 
 /// No header declares one of a twin's records.

@@ -10,6 +10,7 @@
 #include "input/system_headers.hpp"
 #include "read/headers/header_parser.hpp"
 #include "read/headers/leading_includes.hpp"
+#include "read/headers/open_conditions.hpp"
 #include "support/workers.hpp"
 
 namespace abiparity {
@@ -32,8 +33,13 @@ std::size_t common_length(const Includes& a, const Includes& b) {
   return std::ranges::mismatch(a, b).in1 - a.begin();
 }
 
+/// The constants that the C library's types might give a value.
 std::size_t count_unresolved(const Unit& unit) {
-  return std::ranges::count(unit.constants, Validity::Unresolved, &Constant::validity);
+  return llvm::count_if(unit.constants, [](const Constant& constant) {
+    const llvm::StringRef definition = constant.definition;
+    return constant.validity == Validity::Unresolved &&
+           (constant.is_ioctl || definition.contains("sizeof") || definition.contains("_t)"));
+  });
 }
 
 bool starts_like_cxx(llvm::StringRef line) {
@@ -67,11 +73,12 @@ bool looks_like_cxx(const SourceFile& source) {
 class LayeredReader {
  public:
   LayeredReader(InvocationPtr invocation, Includes prelude, const HeaderSet& set,
-                SourceCache& sources)
+                SourceCache& sources, const ReadOptions& options)
       : invocation_(std::move(invocation)),
         prelude_(std::move(prelude)),
         set_(set),
-        sources_(sources) {}
+        sources_(sources),
+        options_(options) {}
 
   /// Keeps as layers what `job` shares with the header before it or with `next`.
   Expected<Unit> read_shared(const Job& job, const Job* next) {
@@ -98,13 +105,17 @@ class LayeredReader {
     return finish(job);
   }
 
+  /// After either has succeeded.
+  auto undefined_names() const { return parser_->undefined_names(); }
+  const Includes& prelude() const { return prelude_; }
+
  private:
   void stack(const Includes& layers) {
     is_first_ =
         !parser_ || !parser_->rewind(common_length(layers, layers_)) || parser_->is_bloated();
     if (is_first_) {
       parser_.reset();
-      parser_ = std::make_unique<HeaderParser>(*invocation_, set_, sources_);
+      parser_ = std::make_unique<HeaderParser>(*invocation_, set_, sources_, options_);
     }
     for (const auto& name : llvm::drop_begin(layers, parser_->depth())) parser_->include(name);
     layers_ = layers;
@@ -143,6 +154,7 @@ class LayeredReader {
   Includes prelude_;
   const HeaderSet& set_;
   SourceCache& sources_;
+  const ReadOptions& options_;
   std::unique_ptr<HeaderParser> parser_;
   Includes layers_;
   /// No header has been through this parser yet.
@@ -225,7 +237,7 @@ class BatchReader {
     for (const auto& [key, jobs] : groups) {
       auto invocation = make_invocation(set_, key.first, key.second);
       if (!invocation) return invocation.takeError();
-      LayeredReader reader(*invocation, prelude, set_, *sources_);
+      LayeredReader reader(*invocation, prelude, set_, *sources_, options_);
       for (std::size_t i = 0; i < jobs.size(); ++i) {
         read_one(reader, *jobs[i], i + 1 < jobs.size() ? jobs[i + 1] : nullptr);
       }
@@ -244,8 +256,25 @@ class BatchReader {
       if (best.failure.empty()) best.failure = reason;
     } else if (!best.unit || count_unresolved(*unit) < count_unresolved(*best.unit)) {
       best.unit = std::move(*unit);
+      if (options_.with_open_conditions) add_open_conditions(reader, job);
       if (count_unresolved(*best.unit) == 0) finish(job);
     }
+  }
+
+  void add_open_conditions(const LayeredReader& reader, Job& job) {
+    const auto names = reader.undefined_names();
+    if (names.empty()) return;
+    const auto reread = [&](const std::string& flag) -> Expected<Unit> {
+      std::vector<std::string> flags = job.header->flags;
+      flags.push_back(flag);
+      auto invocation = make_invocation(set_, job.language, flags);
+      if (!invocation) return invocation.takeError();
+      return LayeredReader(*invocation, reader.prelude(), set_, *sources_, options_)
+          .read_alone(job);
+    };
+    std::vector<std::string> flags = set_.flags;
+    llvm::append_range(flags, job.header->flags);
+    job.result.unit->open_conditions = find_open_conditions(*job.result.unit, names, flags, reread);
   }
 
   const HeaderSet& set_;

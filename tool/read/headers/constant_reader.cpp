@@ -3,6 +3,8 @@
 #include <clang/Sema/EnterExpressionEvaluationContext.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "model/padding.hpp"
+
 namespace abiparity {
 namespace {
 
@@ -43,6 +45,21 @@ std::size_t measure_sum(llvm::ArrayRef<clang::Token> tokens,
   return 0;
 }
 
+/// DRM_IOWR, _IOC, MY_IOR_BAD.
+bool is_named_like_ioctl_macro(llvm::StringRef name) {
+  return name.contains("IO") && llvm::any_of(words_in_name(name), [&](llvm::StringRef word) {
+           const bool ends_name = name.rtrim('_').ends_with_insensitive(word);
+           return llvm::is_contained({"ior", "iow", "iowr", "iorw", "ioctl"}, word) ||
+                  (ends_name && (word == "io" || word == "ioc"));
+         });
+}
+
+bool starts_a_type(const clang::Token& token) {
+  return token.isOneOf(tok::kw_struct, tok::kw_union, tok::kw_enum, tok::kw_unsigned,
+                       tok::kw_signed, tok::kw_int, tok::kw_long, tok::kw_short, tok::kw_char,
+                       tok::kw_void, tok::kw_const);
+}
+
 Value value_of(const llvm::APSInt& number) {
   const llvm::APSInt word = number.extOrTrunc(64);
   return word.isSigned() ? Value{word.getSExtValue()} : Value{word.getZExtValue()};
@@ -56,12 +73,20 @@ ConstantReader::ConstantReader(clang::Parser& parser, ParseLog& log, RecordReade
       preprocessor_(parser.getPreprocessor()),
       context_(sema_.getASTContext()),
       log_(log),
-      records_(records) {}
+      records_(records) {
+  sample_.setKind(tok::numeric_constant);
+  preprocessor_.CreateString("1", sample_);
+}
 
 std::optional<Constant> ConstantReader::read_macro(clang::IdentifierInfo& name,
                                                    const clang::MacroInfo& macro) {
   const llvm::ArrayRef<clang::Token> body = macro.tokens();
-  if (macro.isFunctionLike() || body.empty()) return std::nullopt;
+  if (body.empty()) return std::nullopt;
+  if (llvm::SmallPtrSet<const clang::MacroInfo*, 8> seen;
+      macro.isFunctionLike() &&
+      (name.getName().starts_with("_IO") || macro.isVariadic() || !may_make_ioctl(macro, seen))) {
+    return std::nullopt;
+  }
   // `#define X X` only tells #ifdef of an enumerator.
   if (body.size() == 1 && body[0].getIdentifierInfo() == &name) return std::nullopt;
 
@@ -69,22 +94,104 @@ std::optional<Constant> ConstantReader::read_macro(clang::IdentifierInfo& name,
   const clang::DiagnosticErrorTrap trap(preprocessor_.getDiagnostics());
   const Expr* expression = nullptr;
   if (body.size() == 1 && body[0].is(tok::numeric_constant)) {
+    tokens_.clear();
     expression = sema_.ActOnNumericConstant(body[0]).get();
   } else {
     const ParseLog::Expansion expansion = expand(name, macro);
     if (expansion.depends_on_place || !could_be_expression(tokens_)) return std::nullopt;
     constant.is_ioctl = expansion.is_ioctl;
+    if (macro.isFunctionLike()) {
+      // One that is given a type only makes ioctls, and is none itself.
+      for (std::size_t i = 2; i < tokens_.size(); ++i) {
+        const bool is_sample = tokens_[i].is(tok::numeric_constant) &&
+                               tokens_[i].getLiteralData() == sample_.getLiteralData();
+        if (is_sample && tokens_[i - 2].is(tok::kw_sizeof)) return std::nullopt;
+        if (is_sample && starts_a_type(tokens_[i - 1])) return std::nullopt;
+      }
+    }
     fold_shift_counts();
     expression = parse(tokens_);
   }
   if (trap.hasErrorOccurred() || !expression || !evaluate(*expression, constant)) {
+    const bool is_ioctl = constant.is_ioctl || calls_unknown_ioctl_macro(name.getName());
+    if (!is_ioctl && !may_be_integer(name.getName())) return std::nullopt;
+    constant = {.validity = Validity::Unresolved, .is_ioctl = is_ioctl};
+  }
+  if (macro.isFunctionLike()) {
     if (!constant.is_ioctl) return std::nullopt;
-    constant = {.validity = Validity::Unresolved, .is_ioctl = true};
+    constant.arguments =
+        "(" + llvm::join(std::vector<llvm::StringRef>(macro.getNumParams(), "1"), ", ") + ")";
   }
   constant.name = name.getName();
   constant.definition = text_of({body.front().getLocation(), body.back().getLocation()});
   constant.location = log_.locate(macro.getDefinitionLoc());
   return constant;
+}
+
+/// Without expanding it: most function-like macros are of no interest, and some are huge.
+bool ConstantReader::may_make_ioctl(const clang::MacroInfo& macro,
+                                    llvm::SmallPtrSetImpl<const clang::MacroInfo*>& seen) const {
+  return seen.insert(&macro).second && llvm::any_of(macro.tokens(), [&](const clang::Token& token) {
+           const clang::IdentifierInfo* name = token.getIdentifierInfo();
+           if (!name) return false;
+           const clang::MacroInfo* inner = preprocessor_.getMacroInfo(name);
+           return is_named_like_ioctl_macro(name->getName()) ||
+                  (inner && may_make_ioctl(*inner, seen));
+         });
+}
+
+bool ConstantReader::is_unknown(const clang::Token& token) const {
+  return token.is(tok::identifier) &&
+         !sema_.LookupSingleName(sema_.TUScope, token.getIdentifierInfo(), {},
+                                 clang::Sema::LookupOrdinaryName);
+}
+
+/// Whether the expansion calls something undefined that is named like a maker of ioctls, or is
+/// given a type as those are.
+bool ConstantReader::calls_unknown_ioctl_macro(llvm::StringRef name) const {
+  const auto is_type = [&](const clang::Token& token) {
+    return starts_a_type(token) ||
+           (token.is(tok::identifier) &&
+            sema_.getTypeName(*token.getIdentifierInfo(), {}, sema_.TUScope));
+  };
+  for (llvm::ArrayRef rest = tokens_; rest.size() > 2; rest = rest.drop_front()) {
+    if (rest[1].isNot(tok::l_paren) || !is_unknown(rest[0])) continue;
+    if (name.contains("IOC") || is_named_like_ioctl_macro(rest[0].getIdentifierInfo()->getName()))
+      return true;
+    const auto* comma =
+        llvm::find_if(llvm::reverse(rest), [](const auto& it) { return it.is(tok::comma); }).base();
+    if (comma != rest.begin() && comma != rest.end() && is_type(*comma)) return true;
+  }
+  return false;
+}
+
+/// Whether the expansion, which has no value, would have one if what it lacks were defined.
+bool ConstantReader::may_be_integer(llvm::StringRef name) const {
+  // A name in lower case for another is an alias of a member, a function or a type.
+  if (tokens_.empty() ||
+      (name != name.upper() && llvm::none_of(tokens_, [](const clang::Token& token) {
+         return token.isOneOf(tok::numeric_constant, tok::kw_sizeof);
+       }))) {
+    return false;
+  }
+  bool lacks_something = false;
+  int depth = 0;
+  const clang::Token* previous = nullptr;
+  for (const clang::Token& token : tokens_) {
+    if (tok::isStringLiteral(token.getKind()) || token.isOneOf(tok::equal, tok::kw___attribute))
+      return false;
+    const bool is_outside =
+        depth == 0 &&
+        (starts_a_type(token) || token.isOneOf(tok::period, tok::arrow, tok::comma, tok::l_square));
+    if (is_outside ||
+        (depth == 0 && previous && previous->is(tok::identifier) && token.is(tok::identifier)))
+      return false;
+    depth += int{token.is(tok::l_paren)} - int{token.is(tok::r_paren)};
+    const bool is_member = previous && previous->isOneOf(tok::period, tok::arrow);
+    lacks_something |= token.is(tok::kw_sizeof) || (!is_member && is_unknown(token));
+    previous = &token;
+  }
+  return lacks_something;
 }
 
 ParseLog::Expansion ConstantReader::expand(clang::IdentifierInfo& name,
@@ -94,9 +201,23 @@ ParseLog::Expansion ConstantReader::expand(clang::IdentifierInfo& name,
   use.setIdentifierInfo(&name);
   use.setLocation(macro.getDefinitionLoc());
   use.setLength(name.getLength());
+  llvm::SmallVector<clang::Token, 8> call{use};
+  if (macro.isFunctionLike()) {
+    const auto add = [&](tok::TokenKind kind) {
+      call.emplace_back().startToken();
+      call.back().setKind(kind);
+      call.back().setLocation(use.getLocation());
+    };
+    add(tok::l_paren);
+    for (unsigned i = 0; i < macro.getNumParams(); ++i) {
+      if (i > 0) add(tok::comma);
+      call.push_back(sample_);
+    }
+    add(tok::r_paren);
+  }
   tokens_.clear();
   return log_.watch_expansion(name.getName(), [&] {
-    preprocessor_.EnterTokenStream(use, /*DisableMacroExpansion=*/false, /*IsReinject=*/false);
+    preprocessor_.EnterTokenStream(call, /*DisableMacroExpansion=*/false, /*IsReinject=*/false);
     clang::Token token{};
     for (preprocessor_.Lex(token); token.isNot(tok::eof); preprocessor_.Lex(token)) {
       tokens_.push_back(token);

@@ -15,14 +15,20 @@ class ConstantReader {
  public:
   ConstantReader(clang::Parser& parser, ParseLog& log, RecordReader& records);
 
-  /// Nothing, if it is not an integer constant.
+  /// Nothing, if it is no integer constant and cannot be one. Of function-like macros, only an
+  /// ioctl is one.
   std::optional<Constant> read_macro(clang::IdentifierInfo& name, const clang::MacroInfo& macro);
   std::optional<Constant> read_variable(const clang::VarDecl& variable);
   void read_enumerators(const clang::EnumDecl& enumeration, const std::string& enum_name,
                         std::vector<Constant>& constants);
 
  private:
+  bool may_make_ioctl(const clang::MacroInfo& macro,
+                      llvm::SmallPtrSetImpl<const clang::MacroInfo*>& seen) const;
   ParseLog::Expansion expand(clang::IdentifierInfo& name, const clang::MacroInfo& macro);
+  bool is_unknown(const clang::Token& token) const;
+  bool calls_unknown_ioctl_macro(llvm::StringRef name) const;
+  bool may_be_integer(llvm::StringRef name) const;
   void fold_shift_counts();
   const clang::Token* number_for(llvm::StringRef spelling, llvm::ArrayRef<clang::Token> sum);
   const clang::Expr* parse(llvm::ArrayRef<clang::Token> tokens);
@@ -41,6 +47,8 @@ class ConstantReader {
   RecordReader& records_;
   std::vector<clang::Token> tokens_;
   llvm::StringMap<clang::Token> numbers_;
+  /// The 1 that a function-like macro gets for each parameter.
+  clang::Token sample_{};
 };
 
 }  // namespace abiparity

@@ -8,6 +8,7 @@
 #include <clang/Sema/Lookup.h>
 
 #include "input/system_headers.hpp"
+#include "read/headers/gcc_layout.hpp"
 #include "read/headers/unit_reader.hpp"
 
 namespace abiparity {
@@ -21,7 +22,12 @@ class FirstError : public clang::DiagnosticConsumer {
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic& diagnostic) override {
-    if (level < clang::DiagnosticsEngine::Error || muted || !message.empty()) return;
+    if (level < clang::DiagnosticsEngine::Error || muted) return;
+    // Where bodies are read, one that does not compile costs only itself.
+    const bool is_local = bodies_of && level != clang::DiagnosticsEngine::Fatal;
+    const clang::Decl* function = is_local ? bodies_of->getCurFunctionDecl() : nullptr;
+    std::string& message = function ? in_bodies[function] : first;
+    if (!message.empty()) return;
     if (log && diagnostic.getLocation().isValid()) {
       if (const Location place = log->locate(diagnostic.getLocation()); place.source) {
         message = text("{0}:{1}:{2}: ", place.file(), place.line, place.column);
@@ -38,7 +44,9 @@ class FirstError : public clang::DiagnosticConsumer {
     }
   }
 
-  std::string message;
+  std::string first;
+  llvm::DenseMap<const clang::Decl*, std::string> in_bodies;
+  const clang::Sema* bodies_of = nullptr;
   bool muted = false;
   ParseLog* log = nullptr;
 
@@ -58,11 +66,24 @@ class FirstError : public clang::DiagnosticConsumer {
 
 class DeclarationLog : public clang::ASTConsumer {
  public:
-  explicit DeclarationLog(ParseLog& log) : log_(log) {}
-  void HandleTagDeclDefinition(clang::TagDecl* tag) override { log_.declared(tag); }
+  DeclarationLog(ParseLog& log, const Abi& abi, bool with_code)
+      : log_(log), abi_(abi), with_code_(with_code) {}
+
+  void HandleTagDeclDefinition(clang::TagDecl* tag) override {
+    follow_gcc(abi_, *tag);
+    log_.declared(tag);
+  }
+
+  bool shouldSkipFunctionBody(clang::Decl* function) override {
+    if (!with_code_) return true;
+    const auto& file = log_.file_at(function->getLocation());
+    return !file || file->foreign;
+  }
 
  private:
   ParseLog& log_;
+  const Abi& abi_;
+  const bool with_code_;
 };
 
 /// Answers a vain search for `u32` with the prelude's type, so a header may still define its own.
@@ -102,23 +123,15 @@ void ignore_fatal_warnings(clang::DiagnosticsEngine& diagnostics) {
   }
 }
 
-void follow_gcc(const Abi& abi, clang::TargetInfo& target) {
-  if (abi.long_double_size != 0) {
-    target.LongDoubleWidth = abi.long_double_size * 8;
-    target.LongDoubleAlign = abi.long_double_align * 8;
-    target.LongDoubleFormat = &llvm::APFloat::IEEEquad();
-  }
-  if (abi.biggest_align != 0) target.DefaultAlignForAttributeAligned = abi.biggest_align * 8;
-}
-
 }  // namespace
 
 struct HeaderParser::State {
-  State(const HeaderSet& set, SourceCache& sources) : set(set), sources(sources), errors(set) {}
+  State(const HeaderSet& set, const ReadOptions& options)
+      : set(set), options(options), errors(set) {}
 
   void parse_to_end() {
     auto modules = clang::Sema::ModuleImportState::NotACXX20Module;
-    while (parser->getCurToken().isNot(clang::tok::eof) && errors.message.empty()) {
+    while (parser->getCurToken().isNot(clang::tok::eof) && errors.first.empty()) {
       clang::Parser::DeclGroupPtrTy group;
       parser->ParseTopLevelDecl(group, modules);
       if (!group) continue;
@@ -133,11 +146,12 @@ struct HeaderParser::State {
   }
 
   const HeaderSet& set;
-  SourceCache& sources;
+  const ReadOptions& options;
   FirstError errors;
   clang::CompilerInstance compiler;
   /// Owned by the preprocessor.
   ParseLog* log = nullptr;
+  ConditionWatch* conditions = nullptr;
   std::unique_ptr<clang::Parser> parser;
   std::optional<RecordReader> records;
   std::optional<ConstantReader> constants;
@@ -146,8 +160,8 @@ struct HeaderParser::State {
 };
 
 HeaderParser::HeaderParser(const clang::CompilerInvocation& invocation, const HeaderSet& set,
-                           SourceCache& sources)
-    : state_(std::make_unique<State>(set, sources)) {
+                           SourceCache& sources, const ReadOptions& options)
+    : state_(std::make_unique<State>(set, options)) {
   clang::CompilerInstance& compiler = state_->compiler;
   compiler.setInvocation(std::make_shared<clang::CompilerInvocation>(invocation));
   compiler.createDiagnostics(&state_->errors, /*ShouldOwnClient=*/false);
@@ -168,14 +182,19 @@ HeaderParser::HeaderParser(const clang::CompilerInvocation& invocation, const He
   predefines.insert(predefines.find("# 1 \"<command line>\""),
                     text("#include \"{0}/prelude.h\"\n", resource_folder));
   preprocessor.setPredefines(std::move(predefines));
-  auto log = std::make_unique<ParseLog>(preprocessor, sources);
+  auto conditions = std::make_unique<ConditionWatch>(preprocessor, !set.abi->is_built_with_clang());
+  state_->conditions = conditions.get();
+  auto log = std::make_unique<ParseLog>(preprocessor, sources, *conditions);
+  preprocessor.addPPCallbacks(std::move(conditions));
   state_->log = state_->errors.log = log.get();
   preprocessor.addPPCallbacks(std::move(log));
 
   compiler.createASTContext();
-  compiler.setASTConsumer(std::make_unique<DeclarationLog>(*state_->log));
+  compiler.setASTConsumer(
+      std::make_unique<DeclarationLog>(*state_->log, *set.abi, options.with_code));
   compiler.createSema(clang::TU_Complete, nullptr);
   compiler.getSema().addExternalSource(llvm::makeIntrusiveRefCnt<StandIns>().get());
+  if (options.with_code) state_->errors.bodies_of = &compiler.getSema();
   state_->records.emplace(compiler.getASTContext(), *state_->log);
   state_->parser = std::make_unique<clang::Parser>(preprocessor, compiler.getSema(),
                                                    /*SkipFunctionBodies=*/true);
@@ -201,7 +220,7 @@ void HeaderParser::enter(const Header& header) {
   state_->marks.push_back(log.mark());
   auto entry = state_->compiler.getFileManager().getFileRef(header.path, /*OpenFile=*/true);
   if (!entry) {
-    state_->errors.message = toString(entry.takeError());
+    state_->errors.first = toString(entry.takeError());
     return;
   }
   const auto is_header = [&](const ParseLog::Visit& visit) { return visit.entry == *entry; };
@@ -212,7 +231,7 @@ void HeaderParser::enter(const Header& header) {
                                                                  clang::SrcMgr::C_User));
 }
 
-const std::string& HeaderParser::error() const { return state_->errors.message; }
+const std::string& HeaderParser::error() const { return state_->errors.first; }
 
 std::size_t HeaderParser::depth() const { return state_->marks.size(); }
 
@@ -255,6 +274,20 @@ bool HeaderParser::defines(const std::string& macro) const {
   return state_->compiler.getPreprocessor().isMacroDefined(macro);
 }
 
+std::vector<HeaderParser::UndefinedName> HeaderParser::undefined_names() const {
+  std::vector<UndefinedName> names;
+  for (const ConditionWatch::Test& test : state_->conditions->tests) {
+    const Location place = state_->log->locate(test.location);
+    if (!place.source || place.source->foreign) continue;
+    auto entry = std::ranges::find(names, test.name->getName(), &UndefinedName::name);
+    if (entry == names.end()) entry = names.insert(entry, {test.name->getName().str(), {}, {"1"}});
+    entry->places.push_back(place);
+    for (const std::string& number : test.numbers)
+      entry->values.insert({number, text("({0}+1)", number)});
+  }
+  return names;
+}
+
 Expected<Unit> HeaderParser::unit_of(const Header& header) {
   if (!error().empty()) return fail("{0}", error());
   ParseLog& log = *state_->log;
@@ -264,8 +297,11 @@ Expected<Unit> HeaderParser::unit_of(const Header& header) {
 
   // A macro that is no expression is no fault of the header's.
   state_->errors.muted = true;
+  const auto add_known_macros = [&] { include(text("\"{0}/known_macros.h\"", resource_folder)); };
   Expected<Unit> unit =
-      read_unit(state_->compiler.getSema(), log, *state_->records, *state_->constants, files);
+      read_unit({state_->compiler.getSema(), log, *state_->records, *state_->constants, files,
+                 state_->errors.in_bodies, add_known_macros},
+                state_->options);
   state_->errors.muted = false;
   state_->compiler.getDiagnostics().Reset(/*soft=*/true);
   if (unit) unit->header = header.name;

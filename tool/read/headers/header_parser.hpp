@@ -6,7 +6,9 @@
 #include <llvm/ADT/ArrayRef.h>
 
 #include <memory>
+#include <set>
 
+#include "input/read_options.hpp"
 #include "input/source_cache.hpp"
 #include "read/headers/invocation.hpp"
 
@@ -17,7 +19,7 @@ namespace abiparity {
 class HeaderParser {
  public:
   HeaderParser(const clang::CompilerInvocation& invocation, const HeaderSet& set,
-               SourceCache& sources);
+               SourceCache& sources, const ReadOptions& options);
   ~HeaderParser();
 
   /// Each adds a layer. `name` has its brackets or quotes.
@@ -40,6 +42,16 @@ class HeaderParser {
   bool defines(const std::string& macro) const;
 
   Expected<Unit> unit_of(const Header& header);
+
+  /// A name that the user's files test, that a build may define, and that nothing has.
+  struct UndefinedName {
+    std::string name;
+    /// Where it is tested.
+    std::vector<Location> places;
+    /// The values that could send a test the other way.
+    std::set<std::string> values;
+  };
+  std::vector<UndefinedName> undefined_names() const;
 
  private:
   struct State;

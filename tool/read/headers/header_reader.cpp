@@ -4,6 +4,8 @@
 
 #include <numeric>
 
+#include "input/paths.hpp"
+#include "input/system_headers.hpp"
 #include "read/headers/batch.hpp"
 #include "support/transfer.hpp"
 #include "support/workers.hpp"
@@ -21,9 +23,25 @@ struct Item {
   const Header* header;
 };
 
+void replace_headers(HeaderSet& set, const std::string& text) {
+  const std::string folder = join_path(resource_folder, "builtin-for-generated");
+  const Header header{"generated.h", join_path(folder, "generated.h")};
+  const auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  memory->addFile(header.path, 0, llvm::MemoryBuffer::getMemBufferCopy(text));
+  const auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(set.files);
+  files->pushOverlay(memory);
+  set.files = files;
+  set.roots.push_back({folder, Root::Kind::Folder});
+  // The header's own flags, from a compile database, serve the code that includes it.
+  const auto flags = set.headers.empty() ? header.flags : set.headers.front().flags;
+  set.headers = {{header.name, header.path, flags}};
+  set.unchecked.clear();
+}
+
 Expected<HeaderSet> headers_of(Side side, const ReadOptions& options) {
   if (options.files) std::get<HeaderFiles>(side.source).files = options.files;
   auto set = find_headers(side);
+  if (set && !options.generated.empty()) replace_headers(*set, options.generated);
   if (!set || options.only_header.empty()) return set;
   std::erase_if(set->headers, [&](const Header& it) { return it.name != options.only_header; });
   set->unchecked.clear();
@@ -54,6 +72,7 @@ Error read_headers(llvm::ArrayRef<Interface*> interfaces, const ReadOptions& opt
   for (auto [interface, set] : llvm::zip_equal(interfaces, sets)) {
     if (Error error = headers_of(*interface->side, options).moveInto(set)) return error;
     interface->unchecked = set.unchecked;
+    interface->has_symbols = options.with_symbols;
     for (const Header& header : set.headers) items.push_back({interface, &set, &header});
   }
 

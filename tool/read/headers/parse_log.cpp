@@ -12,10 +12,15 @@ namespace abiparity {
 using clang::SourceLocation;
 using llvm::StringRef;
 
-ParseLog::ParseLog(clang::Preprocessor& preprocessor, SourceCache& sources)
-    : preprocessor_(preprocessor), manager_(preprocessor.getSourceManager()), sources_(sources) {
+ParseLog::ParseLog(clang::Preprocessor& preprocessor, SourceCache& sources,
+                   ConditionWatch& conditions)
+    : preprocessor_(preprocessor),
+      manager_(preprocessor.getSourceManager()),
+      sources_(sources),
+      conditions_(conditions) {
   preprocessor.setPreprocessToken(true);
   preprocessor.setTokenWatcher([this](const clang::Token& token) {
+    conditions_.see(token);
     // A macro's argument also ends in an eof token.
     if (token.is(clang::tok::eof) && token.getLocation() == origin()) {
       preprocessor_.enableIncrementalProcessing(false);
@@ -32,6 +37,7 @@ ParseLog::Mark ParseLog::mark() const {
           visits_.size(),
           inclusions_.size(),
           declarations_.size(),
+          conditions_.tests.size(),
           manager_.getNextLocalOffset(),
           totals_};
 }
@@ -59,6 +65,7 @@ bool ParseLog::undo(const Mark& mark, clang::Sema& sema) {
   }
   inclusions_.resize(mark.inclusions);
   declarations_.resize(mark.declarations);
+  conditions_.tests.resize(mark.tests);
   totals_ = mark.totals;
   return true;
 }
@@ -169,32 +176,6 @@ void ParseLog::MacroExpands(const clang::Token& token, const clang::MacroDefinit
     if (expansion_ && name != "_Pragma") expansion_->depends_on_place = true;
   } else if (expansion_ && name.starts_with("_IO")) {
     expansion_->is_ioctl |= llvm::is_contained({"_IOC", "_IO", "_IOR", "_IOW", "_IOWR"}, name);
-  }
-}
-
-void ParseLog::If(SourceLocation location, clang::SourceRange, ConditionValueKind) {
-  refuse_unknown_word_size(location);
-}
-
-void ParseLog::Elif(SourceLocation location, clang::SourceRange, ConditionValueKind value,
-                    SourceLocation) {
-  if (value != CVK_NotEvaluated) refuse_unknown_word_size(location);
-}
-
-/// An undefined name counts as 0 in #if, so every ABI would take the same branch and agree.
-void ParseLog::refuse_unknown_word_size(SourceLocation directive) {
-  const char* start = manager_.getCharacterData(directive);
-  const StringRef line(start, std::strcspn(start, "\r\n/"));
-  if (!line.contains("BITS_PER_LONG") && !line.contains("__WORDSIZE")) return;
-  llvm::SmallVector<StringRef> words;
-  llvm::SplitString(line, words, " \t()<>=!&|+-*\\");
-  for (const StringRef name : {"BITS_PER_LONG", "__BITS_PER_LONG", "__WORDSIZE"}) {
-    if (!llvm::is_contained(words, name) || preprocessor_.isMacroDefined(name)) continue;
-    if (llvm::is_contained(words, "defined")) continue;
-    clang::DiagnosticsEngine& diagnostics = preprocessor_.getDiagnostics();
-    diagnostics.Report(directive, diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
-                                                              "'%0' is tested, but not defined"))
-        << name;
   }
 }
 

@@ -10,6 +10,7 @@
 #include <clang/Sema/Sema.h>
 
 #include "input/source_cache.hpp"
+#include "read/headers/condition_watch.hpp"
 #include "read/headers/ownership.hpp"
 
 namespace abiparity {
@@ -36,7 +37,7 @@ class ParseLog : public clang::PPCallbacks {
   };
   /// A moment to go back to: how long each list was.
   struct Mark {
-    std::size_t macros, visits, inclusions, declarations;
+    std::size_t macros, visits, inclusions, declarations, tests;
     clang::SourceLocation::UIntTy next_offset;
     Totals totals;
   };
@@ -49,7 +50,7 @@ class ParseLog : public clang::PPCallbacks {
     bool depends_on_place = false;
   };
 
-  ParseLog(clang::Preprocessor& preprocessor, SourceCache& sources);
+  ParseLog(clang::Preprocessor& preprocessor, SourceCache& sources, ConditionWatch& conditions);
 
   Mark mark() const;
   /// Restores the state of C at `mark`. If that fails, the parser is of no further use.
@@ -91,18 +92,15 @@ class ParseLog : public clang::PPCallbacks {
                       const clang::MacroDirective*) override;
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& definition,
                     clang::SourceRange, const clang::MacroArgs*) override;
-  void If(clang::SourceLocation location, clang::SourceRange, ConditionValueKind) override;
-  void Elif(clang::SourceLocation location, clang::SourceRange, ConditionValueKind value,
-            clang::SourceLocation) override;
   void PragmaDirective(clang::SourceLocation location, clang::PragmaIntroducerKind kind) override;
 
-  void refuse_unknown_word_size(clang::SourceLocation directive);
   void count_expanded(std::uint64_t tokens);
   bool undo_declarations(const Mark& mark, clang::Sema& sema);
 
   clang::Preprocessor& preprocessor_;
   clang::SourceManager& manager_;
   SourceCache& sources_;
+  ConditionWatch& conditions_;
   llvm::DenseMap<const clang::FileEntry*, std::shared_ptr<const SourceFile>> files_;
   llvm::DenseSet<const clang::FileEntry*> visited_;
   std::vector<MacroChange> macros_;

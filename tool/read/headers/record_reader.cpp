@@ -1,8 +1,12 @@
 #include "read/headers/record_reader.hpp"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <clang/AST/RecordLayout.h>
 
 #include "model/layout.hpp"
+#include "model/padding.hpp"
+#include "read/headers/gcc_layout.hpp"
 #include "read/headers/limits.hpp"
 #include "support/workers.hpp"
 
@@ -71,6 +75,23 @@ TypeKind kind_of(QualType type) {
   if (type->hasPointerRepresentation() || type->isMemberPointerType()) return TypeKind::Pointer;
   if (type->isRecordType()) return type->isUnionType() ? TypeKind::Union : TypeKind::Struct;
   return TypeKind::Other;
+}
+
+/// From the outermost typedef that states one.
+ByteOrder byte_order_of(QualType type) {
+  for (;;) {
+    if (const auto* alias = type->getAs<clang::TypedefType>()) {
+      llvm::StringRef name = alias->getDecl()->getName();
+      name.consume_front(stand_in_prefix);
+      if (const ByteOrder order = byte_order_named(name); order != ByteOrder::Native) return order;
+      type = alias->desugar();
+    } else if (type->isPointerType() || type->isArrayType()) {
+      type = type->isArrayType() ? type->getAsArrayTypeUnsafe()->getElementType()
+                                 : type->getPointeeType();
+    } else {
+      return ByteOrder::Native;
+    }
+  }
 }
 
 /// The typedef or variable that gives a tagless type outside any record the only name it has.
@@ -171,6 +192,19 @@ Type RecordReader::read_type(QualType written) {
   if (type.canonical.empty()) {
     type.canonical = spelling_of(element.getCanonicalType().getUnqualifiedType());
   }
+  type.byte_order = byte_order_of(element);
+  const clang::RecordDecl* inner = element->getAsRecordDecl();
+  type.is_const = element.isConstQualified() ||
+                  (inner && element->castAs<clang::RecordType>()->hasConstFields());
+  type.is_volatile = element.isVolatileQualified();
+  const QualType target =
+      element->isPointerType() || element->isReferenceType() ? element->getPointeeType() : element;
+  if (const auto* function = target->getAs<clang::FunctionType>())
+    type.signature = signature_of(*function);
+  if (element->isIncompleteType() || element->isFunctionType()) {
+    type.kind = TypeKind::Other;
+    return type;
+  }
   if (type.is_aggregate()) type.record = record_of(*element->getAsRecordDecl(), element);
   type.element_bits = context_.getTypeSize(element);
 
@@ -180,6 +214,23 @@ Type RecordReader::read_type(QualType written) {
     give_up(text("'{0}' is larger than the limit of 8 PiB", type.spelling));
   }
   return type;
+}
+
+std::string RecordReader::signature_of(const clang::FunctionType& function) {
+  const auto passed = [&](QualType type) -> std::string {
+    if (type->isIncompleteType()) return type->isVoidType() ? "void" : "record";
+    if (type->hasPointerRepresentation()) return "ptr";
+    const char* kind = type->isFloatingType() ? "f" : type->isRecordType() ? "record" : "i";
+    return kind + std::to_string(context_.getTypeSize(type));
+  };
+  std::vector<std::string> arguments;
+  if (const auto* prototype = dyn_cast<clang::FunctionProtoType>(&function)) {
+    llvm::transform(prototype->param_types(), std::back_inserter(arguments), passed);
+    if (prototype->isVariadic()) arguments.emplace_back("...");
+  }
+  const clang::CallingConv convention = function.getCallConv();
+  return text("{0}({1}){2}", passed(function.getReturnType()), llvm::join(arguments, ","),
+              convention == clang::CC_C ? "" : clang::FunctionType::getNameForCallConv(convention));
 }
 
 RecordPtr RecordReader::record_of(const clang::RecordDecl& declaration, QualType as_written) {
@@ -198,12 +249,12 @@ RecordPtr RecordReader::record_of(const clang::RecordDecl& declaration, QualType
   record.members = members_of(declaration, 0, partial);
   const clang::ASTRecordLayout& layout = context_.getASTRecordLayout(&declaration);
   record.size = layout.getSize().getQuantity();
-  record.align = layout.getAlignment().getQuantity();
+  record.align = gcc_alignment(context_, context_.getRecordType(&declaration)) / 8;
   if (record.size > limits::record_bytes) {
     give_up(text("'{0}' is larger than the limit of 8 PiB", name));
   }
   if (const auto* alias = declaration.getTypedefNameForAnonDecl()) {
-    record.align = context_.getTypeAlign(context_.getTypedefType(alias)) / 8;
+    record.align = gcc_alignment(context_, context_.getTypedefType(alias)) / 8;
   }
 
   // An explicit instantiation stands elsewhere than the members that it has.
@@ -251,6 +302,7 @@ std::vector<Member> RecordReader::members_of(const clang::RecordDecl& declaratio
       partial.record.unnamed_bits.push_back({offset, offset + width});
     }
   }
+  mark_padding(members);
   return members;
 }
 
@@ -294,6 +346,13 @@ Member RecordReader::member_of(const clang::FieldDecl& field, std::uint64_t offs
                 .type = type_of(field.getType()),
                 .location = log_.locate(field.getLocation()),
                 .declaration_offset = log_.offset_of(field.getBeginLoc())};
+  // follow_gcc() may have given it another type to get GCC's layout.
+  if (const clang::TypeSourceInfo* written = field.getTypeSourceInfo();
+      written && written->getType() != field.getType() &&
+      context_.getBaseElementType(written->getType())->isAtomicType()) {
+    member.type.spelling = spelling_of(written->getType());
+  }
+  member.is_shadowed = field.getIdentifier() && field.getIdentifier()->hasMacroDefinition();
   if (field.isBitField()) {
     member.bit_size = field.getBitWidthValue(context_);
   } else if (!field.isZeroSize(context_)) {

@@ -18,7 +18,7 @@ class RecordReader {
  public:
   RecordReader(clang::ASTContext& context, ParseLog& log);
 
-  /// The type must be complete, or an array without a length.
+  /// One that has no size, such as a function, has the kind Other.
   const Type& type_of(clang::QualType type);
   /// Null for a record without a name of any kind.
   RecordPtr record_of(const clang::RecordDecl& declaration, clang::QualType as_written = {});
@@ -33,6 +33,7 @@ class RecordReader {
 
   std::string print(llvm::function_ref<void(llvm::raw_ostream&)> write) const;
   Type read_type(clang::QualType type);
+  std::string signature_of(const clang::FunctionType& function);
   std::vector<Member> members_of(const clang::RecordDecl& declaration, std::uint64_t start,
                                  PartialRecord& partial);
   void add_bases(const clang::CXXRecordDecl& declaration, std::uint64_t start,

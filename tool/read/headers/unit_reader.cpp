@@ -3,6 +3,8 @@
 #include <llvm/ADT/StringSet.h>
 
 #include "model/layout.hpp"
+#include "read/headers/code_digest.hpp"
+#include "read/headers/symbol_reader.hpp"
 
 namespace abiparity {
 namespace {
@@ -20,9 +22,15 @@ bool is_undefined_attribute(const clang::VarDecl& variable) {
 
 class UnitReader {
  public:
-  UnitReader(clang::Sema& sema, ParseLog& log, RecordReader& records, ConstantReader& constants,
-             const FileSet& files)
-      : sema_(sema), log_(log), records_(records), constants_(constants), files_(files) {}
+  UnitReader(const ParsedHeader& header, const ReadOptions& options)
+      : header_(header),
+        options_(options),
+        sema_(header.sema),
+        log_(header.log),
+        records_(header.records),
+        constants_(header.constants),
+        files_(header.files),
+        symbols_(sema_, log_, records_) {}
 
   Expected<Unit> run() {
     // Copies: instantiating a template, or a pragma in a macro, adds to the log.
@@ -34,25 +42,68 @@ class UnitReader {
     for (const clang::Decl* declaration : declarations) add(*declaration);
     if (!fault_.empty()) return fail("{0}", fault_);
     add_instances(declarations);
-    unit_.constants.reserve(unit_.constants.size() + macros.size());
-    for (const ParseLog::MacroChange& change : macros) {
-      if (sema_.getPreprocessor().getMacroInfo(change.name) != change.after) continue;
-      if (auto constant = constants_.read_macro(*change.name, *change.after)) {
-        unit_.constants.push_back(std::move(*constant));
-      }
-    }
+    add_macros(macros);
     finish();
     return std::move(unit_);
   }
 
  private:
+  void add_macros(llvm::ArrayRef<ParseLog::MacroChange> macros) {
+    unit_.constants.reserve(unit_.constants.size() + macros.size());
+    std::vector<std::pair<std::size_t, const ParseLog::MacroChange*>> unresolved;
+    for (const ParseLog::MacroChange& change : macros) {
+      if (sema_.getPreprocessor().getMacroInfo(change.name) != change.after) continue;
+      if (auto constant = constants_.read_macro(*change.name, *change.after)) {
+        if (constant->validity == Validity::Unresolved)
+          unresolved.emplace_back(unit_.constants.size(), &change);
+        unit_.constants.push_back(std::move(*constant));
+      } else if (options_.with_symbols) {
+        add_symbol(symbols_.read(*change.name, *change.after));
+      }
+    }
+    if (unresolved.empty()) return;
+    // A macro is expanded where it is used, so what it lacks may be defined after it.
+    header_.add_known_macros();
+    for (const auto& [index, change] : unresolved) {
+      auto constant = constants_.read_macro(*change->name, *change->after);
+      if (!constant || constant->validity == Validity::Unresolved) continue;
+      constant->uses_known_macros = true;
+      unit_.constants[index] = std::move(*constant);
+    }
+  }
+
+  void add_symbol(std::optional<Symbol> symbol) {
+    if (symbol && symbol_names_.insert(symbol->name).second)
+      unit_.symbols.push_back(std::move(*symbol));
+  }
+
+  void add_code(const clang::Decl& declaration) {
+    const auto* function = declaration.getAsFunction();
+    const auto digest = code_digest(function ? *function : declaration);
+    unit_.has_code |= digest || (function && function->hasSkippedBody());
+    if (!digest || !options_.with_code) return;
+    unit_.code.push_back({llvm::cast<clang::NamedDecl>(declaration).getQualifiedNameAsString(),
+                          log_.locate(declaration.getLocation()), *digest,
+                          header_.body_errors.lookup(function)});
+  }
+
   bool owns(const clang::Decl& declaration) {
     return files_.contains(log_.file_at(declaration.getLocation()).get());
   }
 
   void add(const clang::Decl& declaration) {
-    if (declaration.isInvalidDecl() || declaration.isTemplated()) return;
     if (declaration.getParentFunctionOrMethod() || !seen_.insert(&declaration).second) return;
+    if (llvm::isa<clang::FunctionDecl, clang::FunctionTemplateDecl, clang::VarDecl>(declaration))
+      add_code(declaration);
+    if (declaration.isInvalidDecl() || declaration.isTemplated()) return;
+    const std::size_t constant_count = unit_.constants.size();
+    add_layouts_and_values(declaration);
+    const bool is_constant =
+        llvm::isa<clang::VarDecl>(declaration) && unit_.constants.size() > constant_count;
+    if (options_.with_symbols && !is_constant) add_symbol(symbols_.read(declaration));
+  }
+
+  void add_layouts_and_values(const clang::Decl& declaration) {
     if (const auto* record = dyn_cast<clang::RecordDecl>(&declaration)) {
       if (!record->isThisDeclarationADefinition() || record->isLambda()) return;
       if (!is_implicit_instance(*record)) add_record(records_.record_of(*record));
@@ -161,11 +212,15 @@ class UnitReader {
     unit_.constants = std::move(sorted);
   }
 
+  const ParsedHeader& header_;
+  const ReadOptions& options_;
   clang::Sema& sema_;
   ParseLog& log_;
   RecordReader& records_;
   ConstantReader& constants_;
   const FileSet& files_;
+  SymbolReader symbols_;
+  llvm::StringSet<> symbol_names_;
   llvm::DenseSet<const clang::Decl*> seen_;
   llvm::StringSet<> record_names_;
   Unit unit_;
@@ -174,9 +229,8 @@ class UnitReader {
 
 }  // namespace
 
-Expected<Unit> read_unit(clang::Sema& sema, ParseLog& log, RecordReader& records,
-                         ConstantReader& constants, const FileSet& files) {
-  return UnitReader(sema, log, records, constants, files).run();
+Expected<Unit> read_unit(const ParsedHeader& header, const ReadOptions& options) {
+  return UnitReader(header, options).run();
 }
 
 }  // namespace abiparity

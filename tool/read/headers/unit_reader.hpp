@@ -2,14 +2,27 @@
 
 #pragma once
 
+#include "input/read_options.hpp"
 #include "model/interface.hpp"
 #include "read/headers/constant_reader.hpp"
 #include "support/error.hpp"
 
 namespace abiparity {
 
-/// All that the parser has seen declared in `files`.
-Expected<Unit> read_unit(clang::Sema& sema, ParseLog& log, RecordReader& records,
-                         ConstantReader& constants, const FileSet& files);
+/// What a unit is read from.
+struct ParsedHeader {
+  clang::Sema& sema;
+  ParseLog& log;
+  RecordReader& records;
+  ConstantReader& constants;
+  /// The header, and the files that it is made of.
+  const FileSet& files;
+  /// The first error in each function that has one.
+  const llvm::DenseMap<const clang::Decl*, std::string>& body_errors;
+  /// Reads abi-specs/known_macros.h after the header.
+  llvm::function_ref<void()> add_known_macros;
+};
+
+Expected<Unit> read_unit(const ParsedHeader& header, const ReadOptions& options);
 
 }  // namespace abiparity

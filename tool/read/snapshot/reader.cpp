@@ -6,6 +6,7 @@
 
 #include "abi/catalog.hpp"
 #include "input/header_set.hpp"
+#include "model/padding.hpp"
 #include "read/snapshot/snapshot.hpp"
 #include "read/snapshot/words.hpp"
 #include "support/encoding.hpp"
@@ -60,7 +61,14 @@ class InterfaceReader {
       declare(node, &Unit::constants, read_constant(node));
     }
 
-    Interface interface{.side = std::make_shared<Side>(Side{abi_.name, &abi_})};
+    const JsonNode others = node_["other_constants"];
+    for (const JsonNode& node : others.items())
+      declare(node, &Unit::constants, read_constant(node));
+    const JsonNode symbols = node_["symbols"];
+    for (const JsonNode& node : symbols.items()) declare(node, &Unit::symbols, read_symbol(node));
+
+    Interface interface{.side = std::make_shared<Side>(Side{abi_.name, &abi_}),
+                        .has_symbols = symbols.exists()};
     for (auto& [header, unit] : units_) {
       unit.header = header;
       interface.units.push_back(std::move(unit));
@@ -170,6 +178,7 @@ class InterfaceReader {
       member.members = read_members(node["members"], location, depth + 1);
       member.location = location;
     }
+    mark_padding(members);
     return members;
   }
 
@@ -180,6 +189,9 @@ class InterfaceReader {
     type.kind = read_word<TypeKind>(node["kind"], kTypeKindWords);
     type.is_signed = node["signed"].flag();
     type.element_bits = node["bits"].number(0, kMostBits);
+    if (const JsonNode order = node["byte_order"]; order.exists())
+      type.byte_order = read_word<ByteOrder>(order, kByteOrderWords);
+    type.signature = node["signature"].string_or("");
     const JsonNode extents = node["extents"];
     for (const JsonNode& extent : extents.items()) {
       type.extents.push_back(extent.number(0, kMostBits));
@@ -207,8 +219,17 @@ class InterfaceReader {
     constant.definition = node["definition"].string();
     const JsonNode measures = node["measures"];
     for (const JsonNode& type : measures.items()) constant.measures.push_back(read_type(type, 0));
+    constant.arguments = node["arguments"].string_or("");
+    constant.uses_known_macros = node["known_macros"].flag();
     constant.location = location_of(node);
     return constant;
+  }
+
+  Symbol read_symbol(const JsonNode& node) {
+    const JsonNode type = node["type"];
+    return {node["name"].string().str(), read_word<Symbol::Kind>(node["kind"], kSymbolKindWords),
+            type.exists() ? read_type(type, 0) : Type(), node["definition"].string_or("").str(),
+            location_of(node)};
   }
 
   const JsonNode& node_;
@@ -269,6 +290,16 @@ Error read_snapshot(Interface& interface) {
   }
   llvm::copy_if(stored->units, std::back_inserter(interface.units),
                 [&](const Unit& unit) { return !(*is_skipped)(unit.header); });
+  for (Unit& unit : interface.units) {
+    const auto in_skipped_file = [&](const auto& item) {
+      return (*is_skipped)(item.location.file());
+    };
+    std::erase_if(unit.records, [&](const RecordPtr& record) { return in_skipped_file(*record); });
+    std::erase_if(unit.enumerations, in_skipped_file);
+    std::erase_if(unit.constants, in_skipped_file);
+    std::erase_if(unit.symbols, in_skipped_file);
+  }
+  interface.has_symbols = stored->has_symbols;
   llvm::copy_if(stored->unchecked, std::back_inserter(interface.unchecked),
                 [&](const Unchecked& entry) { return !(*is_skipped)(entry.file); });
   return Error::success();

@@ -19,7 +19,11 @@ namespace {
 
 using llvm::StringRef;
 
-std::string quoted(StringRef raw) { return text("{0}", llvm::json::Value(as_utf8(raw))); }
+std::string quoted(StringRef raw) {
+  const auto is_plain = [](char c) { return llvm::isPrint(c) && c != '"' && c != '\\'; };
+  if (llvm::all_of(raw, is_plain)) return ("\"" + raw + "\"").str();
+  return text("{0}", llvm::json::Value(as_utf8(raw)));
+}
 
 /// The keys of one object, on one line. llvm::json indents every key or none, and a snapshot is
 /// read in diffs, where a line for each member or constant serves best.
@@ -94,7 +98,7 @@ class Declarations {
 
 class InterfaceWriter {
  public:
-  explicit InterfaceWriter(const Interface& interface) {
+  explicit InterfaceWriter(const Interface& interface) : has_symbols_(interface.has_symbols) {
     for (const Unit& unit : interface.units) {
       headers_.push_back(quoted(unit.header));
       for (const RecordPtr& record : unit.records) add(*record).headers.insert(unit.header);
@@ -105,8 +109,15 @@ class InterfaceWriter {
             .headers.insert(unit.header);
       }
       for (const Constant& constant : unit.constants) {
-        constants_.add(constant.name, constant.location, keys_of(constant))
+        // Readers of "constants" expect a name that stands for a number, or else an ioctl.
+        const bool is_plain = constant.arguments.empty() &&
+                              (constant.is_ioctl || constant.validity != Validity::Unresolved);
+        (is_plain ? constants_ : other_constants_)
+            .add(constant.name, constant.location, keys_of(constant))
             .headers.insert(unit.header);
+      }
+      for (const Symbol& symbol : unit.symbols) {
+        symbols_.add(symbol.name, symbol.location, keys_of(symbol)).headers.insert(unit.header);
       }
     }
     for (const Unchecked& header :
@@ -123,6 +134,9 @@ class InterfaceWriter {
         << ",\n    \"used_records\": " << records_.list(false)
         << ",\n    \"enums\": " << enumerations_.list(true)
         << ",\n    \"constants\": " << constants_.list(true);
+    if (!has_symbols_) return;
+    out << ",\n    \"other_constants\": " << other_constants_.list(true)
+        << ",\n    \"symbols\": " << symbols_.list(true);
   }
 
  private:
@@ -172,6 +186,9 @@ class InterfaceWriter {
         .string("kind", kTypeKindWords[static_cast<std::size_t>(type.kind)])
         .number("bits", type.element_bits)
         .flag("signed", type.is_signed)
+        .string_if(type.byte_order != ByteOrder::Native, "byte_order",
+                   kByteOrderWords[static_cast<std::size_t>(type.byte_order)])
+        .string_if(!type.signature.empty(), "signature", type.signature)
         .list("extents", type.extents, [](std::uint64_t count) { return std::to_string(count); });
     if (type.record) keys.string("record", add(*type.record).id);
     return keys.object();
@@ -188,15 +205,28 @@ class InterfaceWriter {
         .flag("enumerator", constant.is_enumerator)
         .string_if(!constant.enumeration.empty(), "enum", constant.enumeration)
         .string("definition", constant.definition)
+        .string_if(!constant.arguments.empty(), "arguments", constant.arguments)
+        .flag("known_macros", constant.uses_known_macros)
         .list("measures", constant.measures, [&](const Type& type) { return object_of(type); })
         .keys();
   }
 
+  std::string keys_of(const Symbol& symbol) {
+    Keys keys;
+    keys.string("kind", kSymbolKindWords[static_cast<std::size_t>(symbol.kind)])
+        .string_if(!symbol.definition.empty(), "definition", symbol.definition);
+    if (!symbol.type.spelling.empty()) keys.raw("type", object_of(symbol.type));
+    return keys.keys();
+  }
+
+  const bool has_symbols_;
   std::vector<std::string> headers_;
   std::vector<std::string> unchecked_;
   Declarations records_;
   Declarations enumerations_;
   Declarations constants_;
+  Declarations other_constants_;
+  Declarations symbols_;
   llvm::DenseMap<const Record*, Declarations::Entry*> added_;
   llvm::StringMap<std::vector<const Declarations::Entry*>> by_name_;
 };

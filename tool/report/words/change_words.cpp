@@ -10,6 +10,14 @@
 namespace abiparity {
 namespace {
 
+constexpr const char* cure_for_doubt = "say what it is in a spec's 'names'";
+
+/// Macros and bodies can be pages long.
+std::string shortened(llvm::StringRef source) {
+  constexpr std::size_t most = 160;
+  return source.size() > most ? source.take_front(most).str() + " ..." : source.str();
+}
+
 std::string describe_moves(const std::vector<fact::MovedRun>& moves) {
   std::vector<std::string> runs;
   for (const fact::MovedRun& run : moves) {
@@ -57,6 +65,10 @@ const char* describe(fact::MemberRetyped::Meaning meaning) {
       return ": the same bytes, but pointing at another type";
     case Meaning::ByteOrder:
       return ": the same bytes, but in another byte order";
+    case Meaning::Signature:
+      return ": its result or arguments are passed differently";
+    case Meaning::Size:
+      return ", which has another size";
     case Meaning::Sign:
       return ": the same bytes, but of other signedness";
   }
@@ -142,6 +154,12 @@ struct ChangeWords : Phrases {
       case How::TakesUnused:
         return {text("{0} takes {1}, which was reserved or padding", name_of(now()),
                      describe_range(now().range()))};
+      case How::DoubtfulPadding:
+        return {name_of(was()) + " gave up its place, which is harmless if it was padding",
+                text("only the name '{0}' says that it was", was().member->name), cure_for_doubt};
+      case How::DoubtfulEnd:
+        return {name_of(was()) + " moved, which is harmless if it only marks the end",
+                text("only the name '{0}' says that it does", was().member->name), cure_for_doubt};
       case How::AddedWithoutMoves:
         return {text("{0} was added at {1} and moves nothing", name_of(now()),
                      describe_range(now().range()))};
@@ -162,9 +180,14 @@ struct ChangeWords : Phrases {
     std::string verdict = "it does not carry its size";
     if (!fact.size_member.empty()) verdict = text("it carries its size in '{0}'", fact.size_member);
     if (fact.consequence) verdict = describe(*fact.consequence);
-    return {text("{0} grew at its tail {1}; {2}", subject(), sizes(), verdict),
-            at.fields.right ? text("'{0}' was appended", now().path)
-                            : "its padding or its alignment grew"};
+    Wording words{text("{0} grew at its tail {1}; {2}", subject(), sizes(), verdict),
+                  at.fields.right ? text("'{0}' was appended", now().path)
+                                  : "its padding or its alignment grew"};
+    if (!fact.doubtful_size_member.empty() && !fact.consequence) {
+      words.cause += text("; only the name '{0}' suggests that it does", fact.doubtful_size_member);
+      words.advice = cure_for_doubt;
+    }
+    return words;
   }
 
   Wording operator()(fact::RecordShrank) const { return {subject() + " shrank " + sizes()}; }
@@ -198,6 +221,8 @@ struct ChangeWords : Phrases {
         return moved + "; it now marks the end of another list";
       case Reading::MayCountList:
         return moved + "; that is harmless if it counts the list";
+      case Reading::MayEndList:
+        return moved + "; that is harmless if it only marks the end of a list";
       case Reading::Limit:
         return moved + "; programs built earlier still keep to the old limit";
       case Reading::ReservedBits:
@@ -217,7 +242,12 @@ struct ChangeWords : Phrases {
         text("its definition went from {0} to {1}", before().definition, after().definition);
     if (same_definition(before(), after())) cause = "it is still defined as " + after().definition;
     if (!fact.added_before.empty()) cause = text("'{0}' was added before it", fact.added_before);
-    return {new_value(fact.reading), cause};
+    using Reading = fact::ValueChanged::Reading;
+    if (fact.reading != Reading::MayEndList && fact.reading != Reading::MayCountList)
+      return {new_value(fact.reading), cause};
+    return {new_value(fact.reading),
+            text("{0}; only the name {1} says that programs do not send it", cause, subject()),
+            cure_for_doubt};
   }
 
   Wording operator()(fact::ValueUnknown) const {
@@ -232,6 +262,41 @@ struct ChangeWords : Phrases {
     if (after().validity == Validity::Valid) where = "the old side";
     return {text("{0} went from {1} to {2}, and its value cannot be worked out on {3}", subject(),
                  before().definition, after().definition, where)};
+  }
+
+  Wording operator()(const fact::SymbolChanged& fact) const {
+    const Symbol& old_one = *at.symbols.left;
+    const Symbol& new_one = *at.symbols.right;
+    if (fact.meaning != fact::MemberRetyped::Meaning::Same) {
+      const auto shown =
+          old_one.type.spelling == new_one.type.spelling ? &Type::canonical : &Type::spelling;
+      const bool is_function =
+          fact.meaning == fact::MemberRetyped::Meaning::Pointee && !new_one.type.signature.empty();
+      return {text("{0} went from {1} to {2}{3}", subject(), old_one.type.*shown,
+                   new_one.type.*shown,
+                   is_function ? ": passed alike, but read differently" : describe(fact.meaning))};
+    }
+    if (old_one.kind != new_one.kind) return {subject() + " is now another kind of declaration"};
+    // Both are shown from just before the place where they part.
+    const std::size_t same = std::ranges::mismatch(old_one.definition, new_one.definition).in1 -
+                             old_one.definition.begin();
+    const std::size_t from = same < 80 ? 0 : old_one.definition.rfind(' ', same - 40) + 1;
+    const std::string cause =
+        text("from {2}{0} to {2}{1}", shortened(old_one.definition.substr(from)),
+             shortened(new_one.definition.substr(from)), from > 0 ? "... " : "");
+    if (new_one.kind != Symbol::Kind::VirtualTable)
+      return {"the definition of " + subject() + " changed", cause};
+    const bool is_appended = new_one.definition.starts_with(old_one.definition);
+    return {
+        is_appended
+            ? subject() +
+                  " gained virtual functions, which classes that old programs derive from it lack"
+            : "the virtual functions of " + subject() + " have other places",
+        cause};
+  }
+
+  Wording operator()(fact::SymbolRemoved) const {
+    return {subject() + " was removed; programs that are linked to it no longer load"};
   }
 
   Wording operator()(fact::IoctlRetyped) const {

@@ -42,6 +42,23 @@ struct ConstantWords : Phrases {
             "it is meant to follow the architecture"};
   }
 
+  Wording operator()(fact::MayCountWords) const {
+    return {values(),
+            text("that is harmless if it counts words, and neither the name {0} nor its use shows "
+                 "that it does",
+                 subject()),
+            "compute it from fixed-width types, or list it as 'architectural' in a spec's 'names'"};
+  }
+
+  Wording operator()(const fact::UndefinedCondition& fact) const {
+    const bool is_kernel = llvm::StringRef(fact.name).trim('_') == "KERNEL";
+    return {text("{0} depends on {1}, which neither side defines", subject(), fact.name),
+            "so both sides were read by one branch of the #if, and the other was not checked",
+            text("give each side what its build defines, as in --kernel-flags=-D{0}{1}; or -U{0} "
+                 "if none does",
+                 fact.name, is_kernel ? "" : "=VALUE")};
+  }
+
   Wording operator()(fact::NotEvaluated) const {
     std::string where;
     if (user().validity == Validity::Valid) where = " on " + names.right;

@@ -128,7 +128,8 @@ struct LayoutWords : Phrases {
     return {member() + " is at " + offsets(),
             text("'{0}' is {1}", most_aligned(&kernel())->type.spelling,
                  aligned(user().align, kernel().align)),
-            text("add {0} bytes of explicit padding before it", fact.missing_bytes)};
+            fact.in_twin ? cure_for_twin(most_aligned(&kernel())->name)
+                         : text("add {0} bytes of explicit padding before it", fact.missing_bytes)};
   }
 
   Wording operator()(fact::BitFieldStart) const {
@@ -162,7 +163,7 @@ struct LayoutWords : Phrases {
   Wording operator()(const fact::TailPadding& fact) const {
     const Member* widest = fact.most_aligned;
     const Member* last = fact.last;
-    return {
+    Wording words{
         text("{0}{1} is {2}", finding.rule == RuleId::ArrayStride ? "each element of " : "",
              finding.member.empty() ? subject() : member(),
              contrast_sizes(fact.bits.left, fact.bits.right)),
@@ -172,6 +173,21 @@ struct LayoutWords : Phrases {
                     last->type.is_flexible() ? "before" : "after",
                     last->name.empty() ? "the last member" : last->name)
              : text("add a member of {0} bytes", fact.missing_bytes)};
+    if (fact.in_twin && widest) words.advice = cure_for_twin(widest->name);
+    return words;
+  }
+
+  Wording operator()(fact::DoubtfulPadding) const {
+    std::string fault = "exists " + only_on(at.fields.left.has_value());
+    if (at.fields.left && at.fields.right) {
+      fault = "takes bytes " + contrast(describe_range(at.fields.left->range()),
+                                        describe_range(at.fields.right->range()));
+      if (at.fields.left->range() == at.fields.right->range()) fault = "is " + types();
+    }
+    return {
+        member() + " " + fault,
+        text("that is harmless if it is padding, and only the name '{0}' says so", finding.member),
+        "say in a spec's 'names' whether it is padding or data"};
   }
 
   Wording operator()(fact::WordOrder) const {

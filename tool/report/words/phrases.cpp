@@ -44,6 +44,13 @@ std::string describe_bits(std::uint64_t bits) {
   return text("{0} {1}{2}", count, bits % 8 == 0 ? "byte" : "bit", count == 1 ? "" : "s");
 }
 
+std::string cure_for_twin(const std::string& member) {
+  return text(
+      "declare '{0}' as compat_u64 or compat_s64, which have the 32-bit side's alignment; a twin "
+      "takes no padding",
+      member);
+}
+
 std::string fixed_width_for(const Type& type) {
   return type.is_signed && type.kind == TypeKind::Integer ? "__s64" : "__u64";
 }

@@ -45,6 +45,8 @@ std::string contrast_values(const Phrases& phrases, const Constant& left, const 
 std::string describe_change(const Constant& before, const Constant& after);
 /// "4 bytes", "3 bits".
 std::string describe_bits(std::uint64_t bits);
+/// For a 64-bit member that a twin aligns to 8.
+std::string cure_for_twin(const std::string& member);
 /// The fixed-width type to put in the place of this one.
 std::string fixed_width_for(const Type& type);
 

@@ -57,8 +57,10 @@ struct SpecWords : Phrases {
   }
 
   Wording operator()(const fact::TwinMismatch& fact) const {
-    return {mismatch(fact), text("{0}:{1} says that it equals '{2}'", fact.claim.file(),
-                                 fact.claim.line, at.records.right->name)};
+    return {mismatch(fact),
+            text("{0}:{1} says that it equals '{2}'", fact.claim.file(), fact.claim.line,
+                 at.records.right->name),
+            fact.overaligned.empty() ? "" : cure_for_twin(fact.overaligned)};
   }
 
   Wording operator()(const fact::TwinUndeclared& fact) const {

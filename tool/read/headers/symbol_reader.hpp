@@ -1,0 +1,32 @@
+// Reads what `drift` compares besides records and constants: typedefs, functions, variables, macros
+// that are no integers, and tables of virtual functions.
+
+#pragma once
+
+#include "model/symbol.hpp"
+#include "read/headers/record_reader.hpp"
+
+namespace abiparity {
+
+class SymbolReader {
+ public:
+  SymbolReader(clang::Sema& sema, ParseLog& log, RecordReader& records)
+      : sema_(sema), log_(log), records_(records) {}
+
+  /// Nothing, if it is none of those.
+  std::optional<Symbol> read(const clang::Decl& declaration);
+  /// Nothing for an empty one, such as an include guard.
+  std::optional<Symbol> read(const clang::IdentifierInfo& name, const clang::MacroInfo& macro);
+
+ private:
+  std::optional<Symbol> read_function(const clang::FunctionDecl& function);
+  std::optional<Symbol> read_virtual_table(const clang::CXXRecordDecl& record);
+  std::string parameters_of(const clang::FunctionDecl& function);
+  std::string body_of(const clang::FunctionDecl& function) const;
+
+  clang::Sema& sema_;
+  ParseLog& log_;
+  RecordReader& records_;
+};
+
+}  // namespace abiparity
