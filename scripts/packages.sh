@@ -22,7 +22,7 @@ need_packages() {
   echo "Installing: ${missing[*]}" >&2
   if ! { "${as_root[@]}" apt-get update -qq &&
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-      apt-get install -qq -y --no-install-recommends "${missing[@]}"; } >&2 </dev/null; then
+      apt-get install -qq -y --no-install-recommends -o DPkg::Lock::Timeout=600 "${missing[@]}"; } >&2 </dev/null; then
     echo "Could not install: ${missing[*]}" >&2
     exit 2
   fi

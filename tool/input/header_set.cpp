@@ -10,6 +10,7 @@
 #include "input/kernel_tree.hpp"
 #include "input/paths.hpp"
 #include "input/system_headers.hpp"
+#include "support/glob.hpp"
 
 namespace abiparity {
 namespace {
@@ -219,14 +220,12 @@ void hide_other_architectures(HeaderSet& set, llvm::vfs::FileSystem& files) {
 }  // namespace
 
 Expected<std::function<bool(StringRef)>> skip_filter(const std::vector<std::string>& patterns) {
-  std::vector<llvm::GlobPattern> globs;
   for (const std::string& pattern : patterns) {
-    auto glob = llvm::GlobPattern::create(pattern);
-    if (!glob) return fail("cannot skip '{0}': {1}", pattern, toString(glob.takeError()));
-    globs.push_back(std::move(*glob));
+    if (Error error = llvm::GlobPattern::create(pattern).takeError())
+      return fail("cannot skip '{0}': {1}", pattern, toString(std::move(error)));
   }
-  return [globs](StringRef name) {
-    return llvm::any_of(globs, [&](const llvm::GlobPattern& glob) { return glob.match(name); });
+  return [patterns](StringRef name) {
+    return llvm::any_of(patterns, [&](StringRef pattern) { return matches(pattern, name); });
   };
 }
 

@@ -52,7 +52,7 @@ TEST_F(Commands, ControlCharactersOfAHeaderDoNotReachTheTerminal) {
 }
 
 TEST_F(Commands, FailOnSetsTheLevel) {
-  write("w.h", "#define A _IOW(1, 1, struct unknown)\n");
+  write("w.h", "#ifdef __LP64__\n#define A 1\n#endif\n");
   EXPECT_EQ(abiparity({"check", "w.h"}).status, 0);
   EXPECT_EQ(abiparity({"check", "--fail-on", "warning", "w.h"}).status, 1);
   EXPECT_EQ(abiparity({"check", "--fail-on", "never", "meter.h"}).status, 0);

@@ -131,7 +131,9 @@ const Case c_cases[] = {
     {"IoctlOfLibcBitmap",
      "#include <signal.h>\n#define A _IOW(1, 1, sigset_t)",
      {"error ioctl-argument A ppc"}},
-    {"IoctlOfUnknownType", "#define A _IOW(1, 1, struct a)", {"warning ioctl-unresolved A all"}},
+    {"IoctlOfUnknownType",
+     "#define A _IOW(1, 1, struct a)",
+     {"warning ioctl-unresolved A all", "unchecked a.h"}},
     {"IoctlOnOneSide",
      "#ifdef __LP64__\n#define A _IO(1, 1)\n#define B 2\n#endif",
      {"error one-sided-constant A all", "warning one-sided-constant B all"}},
@@ -227,11 +229,11 @@ TEST(Rules, NotesDoNotFail) {
   folder.write(
       "a.h",
       "struct a { __u64 v; };\n#define FLAG (1UL << 3)\n"
-      "#define A_BITS_PER_LONG (8 * sizeof(long))\n#define SLOTS (320 / A_BITS_PER_LONG)\n");
+      "#define A_BITS_PER_LONG (8 * sizeof(long))\n#define MAP_LONGS (320 / A_BITS_PER_LONG)\n");
   const Outcome outcome = check_json(folder, {"a.h"});
   EXPECT_EQ(findings_in(outcome, /*with_notes=*/true),
             (Words{"note record-alignment struct a i386", "note constant-type FLAG all",
-                   "note arch-constant A_BITS_PER_LONG all", "note arch-constant SLOTS all"}));
+                   "note arch-constant A_BITS_PER_LONG all", "note arch-constant MAP_LONGS all"}));
   EXPECT_EQ(outcome.status, 0);
 }
 

@@ -38,6 +38,28 @@ class Git : public testing::Test {
   Workspace folder;
 };
 
+TEST_F(Git, WorksBeforeTheFirstCommit) {
+  git({"checkout", "--orphan", "fresh"});
+  EXPECT_EQ(drift_json(folder, {"--git"}).status, 0);
+}
+
+TEST_F(Git, ASparseCheckoutRemovesNothing) {
+  folder.write("other/far.h", "struct far { int n; };\n");
+  commit();
+  git({"sparse-checkout", "set", "include"});
+  EXPECT_EQ(changes(), Words{});
+  folder.write("include/pair.h", new_pair);
+  EXPECT_EQ(changes(), pair_broken);
+}
+
+TEST_F(Git, EachRevisionHasTheFlagsOfItsOwnSpec) {
+  folder.write("include/pair.h", "#ifdef MORE\n" + new_pair + "#else\n" + old_pair + "#endif\n");
+  folder.write(".abiparity.yaml", "flags: [-DLESS]\n");
+  commit();
+  folder.write(".abiparity.yaml", "flags: [-DMORE]\n");
+  EXPECT_EQ(changes(), pair_broken);
+}
+
 TEST_F(Git, ComparesTheWorkTreeWithHeadAndTouchesNothing) {
   EXPECT_EQ(changes(), Words{});
   folder.write("include/pair.h", new_pair);
@@ -138,8 +160,6 @@ TEST_F(Git, MistakesAreNamed) {
   EXPECT_TRUE(contains(refusal({"../outside.h"}), "outside the repository"));
   folder.run({"rm", "-rf", ".git"});
   EXPECT_TRUE(contains(refusal({}), "git rev-parse failed"));
-  git({"init"});
-  EXPECT_TRUE(contains(refusal({}), "no commit"));
 }
 
 }  // namespace

@@ -128,8 +128,9 @@ class SmallLinux : public testing::Test {
       folder.write(tree + "/include/uapi/asm-generic/Kbuild", "mandatory-y += word.h\n");
       folder.write(tree + "/include/uapi/asm-generic/word.h", "typedef unsigned long word;\n");
       folder.write(tree + "/arch/x86/include/uapi/asm/own.h", "#define OWN 1\n");
-      folder.write(tree + "/arch/x86/entry/syscalls/syscall_64.tbl",
-                   tree == "old" ? "0\tcommon\tread\tsys_read\n" : "# moved\n5 64 read sys_read\n");
+      folder.write(
+          tree + "/arch/x86/entry/syscalls/syscall_64.tbl",
+          tree == "old" ? "0\tcommon\tread\tsys_read\n" : "# moved\n5 common read sys_read\n");
       folder.write(tree + "/include/linux/internal.h", "#error not for user space\n");
       folder.write(tree + "/include/uapi/linux/kvm.h", "#include <asm/kvm.h>\n");
       folder.write(tree + "/include/uapi/linux/device.h",

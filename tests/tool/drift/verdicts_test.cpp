@@ -94,7 +94,7 @@ const Case record_cases[] = {
     {"ResArrayUsed",
      s("int res[3]; int z;"),
      s("int n; int res[2]; int z;"),
-     {"compatible reserved-used struct s.n"}},
+     {"compatible reserved-used struct s.n", "review name-assumed struct s.res"}},
     {"ResultIsData",
      s("int res; int z;"),
      s("short n, m; int z;"),
@@ -295,6 +295,64 @@ const Case constant_cases[] = {
      {"review name-removed struct s", "review value-unknown READ"}},
 };
 
+const Case name_cases[] = {
+    {"DataNamedLikePadding", s("__u32 id; __u32 bytes_reserved;"), s("__u32 id; __u16 a, b;"), {}},
+    {"ValueNamedLikeAnEnd",
+     "enum { SEEK_START, TAPE_SEEK_END };\n",
+     "enum { SEEK_START, SEEK_MARK, TAPE_SEEK_END };\n",
+     {}},
+    {"AttributeNamedLikeALimit",
+     "enum { NIC_ATTR_ID, NIC_ATTR_MAX_QP };\n",
+     "enum { NIC_ATTR_ID, NIC_ATTR_MTU, NIC_ATTR_MAX_QP };\n",
+     {}},
+    {"KernelEndMarker",
+     "enum { NIC_ATTR_ID, __NIC_ATTR_MAX };\n",
+     "enum { NIC_ATTR_ID, NIC_ATTR_MTU, __NIC_ATTR_MAX };\n",
+     {}},
+    {"BeforeAClosingMarker",
+     "struct s { __u32 a; char end[]; } __attribute__((aligned(32)));\n",
+     "struct s { __u32 a, b; char end[]; } __attribute__((aligned(32)));\n",
+     {}},
+};
+
+const Case symbol_cases[] = {
+    {"ThroughAKnownMacro",
+     "#define A GENMASK(3, 0)\n",
+     "#define A GENMASK(7, 4)\n",
+     {"breaking value-changed A"}},
+    {"ThroughAnUnknownMacro", "#define A SCALE(3)\n", "#define A SCALE(4)\n", {}},
+    {"UnknownMacroRespaced", "#define A SCALE(3)\n", "#define A SCALE( 3 ) /* as before */\n", {}},
+    {"Typedef",
+     "typedef __u16 handle;\n",
+     "typedef __u32 handle;\n",
+     {"breaking typedef-changed handle"}},
+    {"ByteOrderBehindATypedef",
+     "typedef __le32 word;\n" + s("word a;"),
+     "typedef __be32 word;\n" + s("word a;"),
+     {}},
+    {"Parameter",
+     "int open_it(int mode);\n",
+     "int open_it(int mode, int flags);\n",
+     {"breaking signature-changed open_it"}},
+    {"ParameterRenamed", "int open_it(int mode);\n", "int open_it(int how);\n", {}},
+    {"FunctionRemoved", "int open_it(void);\n", "", {"breaking symbol-removed open_it"}},
+    {"Variable",
+     "extern int count;\n",
+     "extern long long count;\n",
+     {"breaking variable-changed count"}},
+    {"String",
+     "#define PATH \"/dev/a\"\n",
+     "#define PATH \"/dev/b\"\n",
+     {"review definition-changed PATH"}},
+    {"FunctionLikeMacro",
+     "#define UNIT(x) ((x) >> 4)\n",
+     "#define UNIT(x) ((x) >> 5)\n",
+     {"review definition-changed UNIT"}},
+    {"MacroParameterRenamed", "#define UNIT(x) ((x) >> 4)\n", "#define UNIT(n) ((n)>>4)\n", {}},
+    {"Pointee", s("__u16 *p;"), s("__u32 *p;"), {}},
+    {"Callback", s("int (*done)(int);"), s("int (*done)(void *, int);"), {}},
+};
+
 class Verdicts : public testing::TestWithParam<Case> {};
 
 TEST_P(Verdicts, AreTheSameFromHeadersAndFromSnapshots) {
@@ -320,6 +378,26 @@ TEST_P(Verdicts, AreTheSameFromHeadersAndFromSnapshots) {
 std::string case_name(const testing::TestParamInfo<Case>& info) { return info.param.name; }
 INSTANTIATE_TEST_SUITE_P(Records, Verdicts, testing::ValuesIn(record_cases), case_name);
 INSTANTIATE_TEST_SUITE_P(Constants, Verdicts, testing::ValuesIn(constant_cases), case_name);
+
+INSTANTIATE_TEST_SUITE_P(Names, Verdicts, testing::ValuesIn(name_cases), case_name);
+INSTANTIATE_TEST_SUITE_P(Symbols, Verdicts, testing::ValuesIn(symbol_cases), case_name);
+
+TEST(Symbols, VirtualFunctionsKeepTheirOrder) {
+  const Workspace folder;
+  folder.write("old.hpp", "struct Port { virtual void open(); virtual void close(); };\n");
+  folder.write("new.hpp", "struct Port { virtual void close(); virtual void open(); };\n");
+  EXPECT_EQ(changes_in(drift_json(folder, {"old.hpp", "new.hpp"})),
+            Words{"breaking virtuals-changed Port"});
+}
+
+TEST(Symbols, QuietNamesTheAbiWhereOnlyOneBreaks) {
+  const Workspace folder;
+  folder.write("old.h", s("long a;"));
+  folder.write("new.h", s("int a;"));
+  EXPECT_TRUE(
+      contains(folder.abiparity({"drift", "-q", "--abi", "i386,x86_64", "old.h", "new.h"}).out,
+               "only on x86_64"));
+}
 
 // As when perf's CoreSight packet learnt of A32 and T32.
 TEST(Report, CollapsesShiftedMembersUnderTheInsertion) {

@@ -54,6 +54,35 @@ class Fix : public testing::Test, public Workspace {
   }
 };
 
+TEST_F(Fix, LeavesWhatCodeOrAStandardReliesOn) {
+  const std::string map = "struct s { unsigned long bits[16 / sizeof(long)]; };\n";
+  for (const std::string& header :
+       Words{map + "#define SET(p, n) ((p)->bits[(n) / (8 * sizeof(long))] |= 1UL << (n) % (8 * "
+                   "sizeof(long)))\n",
+             "struct s { void *data; };\nstatic inline char first(struct s *p) { return *(char "
+             "*)p->data; }\n",
+             "struct s { __u32 a; __u64 b; };\n#define S_INIT { 1, 2 }\n",
+             "struct s { __u32 a; __u64 b; };\nstatic const struct s none = { 1, 2 };\n",
+             "struct message { long mtype; char mtext[8]; };\n"}) {
+    EXPECT_TRUE(contains(reason_to_leave(kernel_types + header), "left 'struct")) << header;
+  }
+}
+
+TEST_F(Fix, LeavesARecordThatAStructuredBindingTakesApart) {
+  const std::string header =
+      "#include <stdint.h>\nstruct S { uint32_t a; uint64_t b; };\n"
+      "inline uint64_t sum(S s) { auto [a, b] = s; return a + b; }\n";
+  write("api.hpp", header);
+  abiparity({"fix", "--write", "api.hpp"});
+  EXPECT_TRUE(succeeds(run({"g++", "-std=c++17", "-fsyntax-only", "api.hpp"}))) << read("api.hpp");
+}
+
+TEST_F(Fix, MendsARecordThatCodeUsesByName) {
+  EXPECT_TRUE(contains(
+      mended(short_tail + "static inline int is_open(struct tank *t) { return t->valve; }\n"),
+      "pad"));
+}
+
 struct Shape {
   const char* name;
   const char* declarations;
@@ -174,7 +203,7 @@ TEST_F(Fix, SaysWhyItLeavesSomething) {
        "left 'struct s': after the edit, 'SPARE'"},
       {"#define WORD(n) ((n) / (8 * sizeof(long)))\n#define MAP(m) long m[16 / sizeof(long)];\n"
        "struct a { long m[16 / sizeof(long)]; };\nstruct b { MAP(m) };",
-       "also serve 'm' in 'struct b'"}};
+       "the macro 'MAP' may index it"}};
   for (const auto& [header, reason] : cases) {
     EXPECT_TRUE(contains(reason_to_leave(std::string(header) + "\n"), reason));
   }

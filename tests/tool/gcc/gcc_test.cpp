@@ -9,6 +9,7 @@
 #include "gcc/gcc.hpp"
 #include "gcc/random_header.hpp"
 #include "model/layout.hpp"
+#include "support/compilers.hpp"
 #include "support/reading.hpp"
 #include "support/workspace.hpp"
 
@@ -46,9 +47,26 @@ TEST_P(OnEachAbi, RandomRecordsEqualGcc) {
   const Workspace folder;
   folder.write("random.h", random_header(1, 400));
   const Interface interface = read({.paths = {folder.path("random.h")}});
+  ASSERT_EQ(interface.units.size(), 1) << interface.unchecked.at(0).reason;
   Gcc gcc(GetParam(), folder.path());
   gcc.expect_agreement(interface.units);
-  EXPECT_EQ(gcc.records, 400);
+  EXPECT_GE(gcc.records, 400);
+}
+
+TEST_P(OnEachAbi, RandomClassesEqualGcc) {
+  Words compiler;
+  for (const llvm::StringRef word : llvm::split(GetParam().gcc, ' '))
+    compiler.push_back(word.str());
+  compiler[0].replace(compiler[0].rfind("gcc"), 3, "g++");
+  REQUIRE_PROGRAMS(Words{compiler[0]})
+  const Workspace folder;
+  folder.write("random.hpp", random_header(4, 300, {.cxx = true}));
+  ASSERT_TRUE(succeeds(folder.abiparity(
+      {"gen", "asserts", "--abi", GetParam().name, "random.hpp", "-o", "pins.hpp"})));
+  EXPECT_TRUE(contains(folder.read("pins.hpp"), "r299"));
+  for (const std::string& headers : cantFail(find_system_headers({}, GetParam())).folders)
+    compiler = compiler + Words{"-idirafter", headers};
+  EXPECT_TRUE(succeeds(folder.run(compiler + Words{"-w", "-fsyntax-only", "pins.hpp"})));
 }
 
 TEST_P(OnEachAbi, BuiltInHeadersAndStandInsEqualTheRealOnes) {

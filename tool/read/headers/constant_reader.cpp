@@ -141,9 +141,12 @@ bool ConstantReader::may_make_ioctl(const clang::MacroInfo& macro,
 }
 
 bool ConstantReader::is_unknown(const clang::Token& token) const {
-  return token.is(tok::identifier) &&
-         !sema_.LookupSingleName(sema_.TUScope, token.getIdentifierInfo(), {},
-                                 clang::Sema::LookupOrdinaryName);
+  if (token.isNot(tok::identifier)) return false;
+  const clang::NamedDecl* found = sema_.LookupSingleName(sema_.TUScope, token.getIdentifierInfo(),
+                                                         {}, clang::Sema::LookupOrdinaryName);
+  // In C, calling an unknown name declares it.
+  const auto* function = llvm::dyn_cast_if_present<clang::FunctionDecl>(found);
+  return !found || (function && function->isImplicit());
 }
 
 /// Whether the expansion calls something undefined that is named like a maker of ioctls, or is

@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
+#include <clang/AST/DeclCXX.h>
 
 namespace abiparity {
 namespace {
@@ -26,6 +27,12 @@ bool is_plain_scalar(const ASTContext& context, QualType type) {
   if (const auto* vector = type->getAs<clang::VectorType>())
     return vector->getElementType()->isIntegerType();
   const clang::RecordDecl* record = type.getAtomicUnqualifiedType()->getAsRecordDecl();
+  const auto is_plain = [&](const clang::CXXBaseSpecifier& base) {
+    return is_plain_scalar(context, base.getType());
+  };
+  if (const auto* derived = llvm::dyn_cast_if_present<clang::CXXRecordDecl>(record);
+      derived && !llvm::all_of(derived->bases(), is_plain))
+    return false;
   return !record || llvm::all_of(record->fields(), [&](const clang::FieldDecl* field) {
     const auto* aligned = field->getAttr<clang::AlignedAttr>();
     return (!aligned || aligned->isImplicit()) && is_plain_scalar(context, field->getType());

@@ -173,6 +173,8 @@ HeaderParser::HeaderParser(const clang::CompilerInvocation& invocation, const He
   manager.setMainFileID(manager.createFileID(llvm::MemoryBufferRef("", "main")));
 
   compiler.createPreprocessor(clang::TU_Complete);
+  // Again, since that applies the flags to the target once more.
+  follow_gcc(*set.abi, compiler.getTarget());
   clang::Preprocessor& preprocessor = compiler.getPreprocessor();
   // Without the target's own thousands of builtins, which only function bodies use.
   clang::Builtin::Context().initializeBuiltins(preprocessor.getIdentifierTable(),
