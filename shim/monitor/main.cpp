@@ -6,40 +6,18 @@
 #include <cstdio>
 #include <memory>
 
-#include "info.hpp"
+#include "info_command.hpp"
 #include "pmu64/kernel.hpp"
-#include "profile/commands.hpp"
-#include "stat.hpp"
-#include "workload_options.hpp"
+#include "record_command.hpp"
+#include "script_command.hpp"
+#include "stat_command.hpp"
+#include "trace_command.hpp"
 
 namespace pmu64::monitor {
 namespace {
 
 constexpr int failure_status = 1;
 constexpr int usage_status = 2;
-
-void add_info_command(CLI::App& app, int& status) {
-  app.add_subcommand("info", "Show what this kernel and this machine can count")->callback([&] {
-    status = run_info();
-  });
-}
-
-void add_stat_command(CLI::App& app, int& status) {
-  const auto options = std::make_shared<StatOptions>();
-  CLI::App& stat = *app.add_subcommand("stat", "Count events");
-  stat.add_option("-e,--event", options->events, "Events, by perf's names")
-      ->type_name("EVENTS")
-      ->allow_extra_args(false);
-  stat.add_option("-x,--field-separator", options->separator, "Print value,unit,event,... columns")
-      ->type_name("SEP");
-  stat.add_option("-o,--output", options->output, "Print to this file instead of stderr")
-      ->type_name("FILE");
-  stat.add_option("-I,--interval-print", options->interval_ms, "Print every MS milliseconds")
-      ->type_name("MS")
-      ->check(CLI::Range(1, 86'400'000).description(""));
-  add_workload_options(stat, options->workload);
-  stat.callback([options, &status] { status = run_stat(*options); });
-}
 
 int run(int argc, char** argv) {
   CLI::App app("Counts and samples perf events, from 32-bit and 64-bit programs alike.", "pmu64");
@@ -49,7 +27,9 @@ int run(int argc, char** argv) {
   int status = 0;
   add_info_command(app, status);
   add_stat_command(app, status);
-  add_profile_commands(app, status);
+  add_record_command(app, status);
+  add_script_command(app, status);
+  add_trace_command(app, status);
   try {
     app.parse(arguments_for_cli11(argc, argv));
   } catch (const CLI::ParseError& error) {

@@ -2,9 +2,9 @@
 
 # The code under test is in the library; optimising the tests would only slow the build.
 add_library(pmu64_test_settings INTERFACE)
-target_link_libraries(pmu64_test_settings INTERFACE pmu64)
+target_link_libraries(pmu64_test_settings INTERFACE pmu64 pmu64_boost)
 target_include_directories(pmu64_test_settings INTERFACE . ${PROJECT_SOURCE_DIR}/shim/src)
-target_compile_options(pmu64_test_settings INTERFACE -O0 -idirafter${PMU64_BOOST_INCLUDE_DIR})
+target_compile_options(pmu64_test_settings INTERFACE -O0)
 target_compile_definitions(pmu64_test_settings INTERFACE
     _FILE_OFFSET_BITS=64
     PMU64_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
@@ -17,9 +17,6 @@ function(add_shim_tests target)
   target_link_libraries(${target} PRIVATE pmu64_test_settings gtest_main)
   # GoogleTest's headers take longer to compile than most of the tests.
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  # Never built: it gives each file its own entry in compile_commands.json.
-  add_library(${target}_files OBJECT EXCLUDE_FROM_ALL ${ARGN})
-  target_link_libraries(${target}_files PRIVATE pmu64_test_settings gtest_main)
 endfunction()
 
 add_shim_tests(pmu64_unit_tests
@@ -60,7 +57,7 @@ if(NOT CMAKE_CROSSCOMPILING)
   if(PMU64_BUILD_MONITOR)
     add_test(NAME shim.programs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs_test.sh
                                         $<TARGET_FILE_DIR:pmu64_monitor>)
-    set_tests_properties(shim.programs PROPERTIES SKIP_RETURN_CODE 77)
+    set_tests_properties(shim.programs PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
   endif()
 
   # Linked with libFuzzer only where the library has its coverage hooks: see docs/pmu64-testing.md.

@@ -25,7 +25,7 @@ std::map<std::string, std::uint64_t> attr_by_perf(const std::string& event) {
 }
 
 TEST(PerfNames, StandForTheSameAttrs) {
-  if (attr_by_perf("cs:u").empty()) GTEST_SKIP() << "perf is not installed (Debian: linux-perf)";
+  if (attr_by_perf("cs:u").empty()) SKIP_OR_FAIL("perf is not installed (Debian: linux-perf)");
   namespace flag = wire::attr_flag;
   std::vector<std::string> names = generic_event_names();
   names.insert(names.end(), {"cpu-cycles:u", "faults:k", "cs:uk", "migrations:h", "cycles:ppI",

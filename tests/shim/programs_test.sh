@@ -27,17 +27,13 @@ run() {
 
 required() { case ${PMU64_TEST_REQUIRE-} in *"$1"*) ;; *) return 1 ;; esac }
 
-# await COMMAND...: until it succeeds.
-await() {
-  for _ in $(seq 600); do
-    "$@" 2>/dev/null && return
-    sleep 0.05
-  done
-  fail "waited in vain for $*"
-}
+# await COMMAND...: until it succeeds. Whoever runs this script limits its time.
+await() { until "$@" 2>/dev/null; do sleep 0.05; done; }
 
-if ! pmu64 info >out && ! required perf; then
-  echo "skipped: no event can be opened here" && cat out
+if ! pmu64 info >out; then
+  cat out
+  if required perf || [ "${ABIPARITY_TEST_NO_SKIP-}" = 1 ]; then exit 1; fi
+  echo "skipped: no event can be opened here"
   exit 77
 fi
 shows '^kernel: +(32|64)-bit '
@@ -54,9 +50,9 @@ run 0 pmu64 stat ls /
 shows "^ Performance counter stats for 'ls /':$"
 shows '^ +([0-9]+|<not supported>) +cycles'
 shows '^ +[0-9]+\.[0-9]{9} seconds time elapsed$'
-run 0 pmu64 stat -x';' -I 50 -e faults sleep 0.3
+# shellcheck disable=SC2016 # The command ends once two intervals have been printed.
+run 0 pmu64 stat -x';' -I 20 -e faults sh -c 'until [ "$(wc -l <out)" -ge 2 ]; do sleep 0.01; done'
 shows '^ +[0-9]+\.[0-9]{9};[1-9][0-9]*;;faults'
-[ "$(wc -l <out)" -ge 2 ] || fail "-I printed only once"
 
 # The command's arguments, output and status are its own.
 run 0 pmu64 stat -x, -e faults -o 'my counts' printf '<%s>' -e '[a,b]' '' 'c d' --help

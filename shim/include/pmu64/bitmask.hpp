@@ -1,3 +1,5 @@
+// A fixed-size set of bits that means the same on every ABI. OverflowSampler picks counters with
+// it, and programs may put it in structs that they share with a kernel.
 #pragma once
 
 #include <array>

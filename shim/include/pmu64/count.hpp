@@ -1,3 +1,5 @@
+// The value of one counter, corrected for the time that it had to share the hardware with others.
+// Every call that reads a counter returns it.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// What to count: events by perf's names.
+// Turns the event names of perf, such as cycles:u, into what the kernel needs to open them.
+// Counters and Sampler take the result.
 #pragma once
 
 #include <string>

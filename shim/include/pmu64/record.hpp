@@ -1,4 +1,5 @@
-// One undecoded record, from a ring or a file.
+// A view of one record that the kernel wrote to a ring, or that a perf.data file holds. It gives
+// the type and the bytes; a Decoder gives the fields.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,5 @@
-// Sampling: events on a target, with their rings.
+// Samples events on a target. A Sampler opens the events, maps a ring buffer for each CPU or
+// thread, and hands the records in them to its caller.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,5 @@
+// A 64-bit total for the threads of a program to add their counts to. It replaces
+// std::atomic<std::uint64_t>, which needs libatomic on several 32-bit targets.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// What to watch.
+// Names what to watch: threads, processes, a command or CPUs. Counters and Sampler take a Target,
+// and open their events once for each of its placements.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// A growing buffer in which the perf.data writer assembles records and header sections.
 #pragma once
 
 #include <cstring>

@@ -1,3 +1,5 @@
+// Finds the event that a record of a perf.data file belongs to. The reader asks before it decodes,
+// since each event may lay out its records differently.
 #pragma once
 
 #include <optional>

@@ -12,7 +12,7 @@ constexpr std::size_t block_size = std::size_t{128} * 1024;
 }  // namespace
 
 Result<Input> Input::attach(std::int32_t descriptor) {
-  auto size = regular_file_size(descriptor);
+  auto size = sys::regular_file_size(descriptor);
   if (!size) return size.error();
   Input input(descriptor, *size);
   if (*size) input.seek(0);
@@ -36,8 +36,8 @@ Result<void> Input::fill(std::size_t size) {
 
   while (end_ < std::min<std::uint64_t>(size, wanted)) {
     const auto room = std::span(buffer_).first(static_cast<std::size_t>(wanted)).subspan(end_);
-    const auto got =
-        read_some(descriptor_, room, file_size_ ? std::optional(position_ + end_) : std::nullopt);
+    const auto got = sys::read_some(descriptor_, room,
+                                    file_size_ ? std::optional(position_ + end_) : std::nullopt);
     if (!got) return got.error();
     if (*got == 0) break;
     end_ += *got;

@@ -1,3 +1,4 @@
+// The byte source of the perf.data reader. It hides whether the bytes come from a file or a pipe.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// All that must be read before the records, in either layout.
+// Reads what describes the records of a perf.data file or pipe: its byte order, its events and its
+// header sections. The reader calls it once, before the first record.
 #pragma once
 
 #include <optional>

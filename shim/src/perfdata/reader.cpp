@@ -140,7 +140,7 @@ struct PerfDataReader::State {
 };
 
 Result<PerfDataReader> PerfDataReader::open(const std::string& path) {
-  auto file = perfdata::open_file(path);
+  auto file = sys::open_file(path);
   if (!file) return file.error();
   auto reader = attach(file->get());
   if (reader) reader->state_->owned = std::move(*file);

@@ -1,3 +1,5 @@
+// Sorts the records of a perf.data file by time, in bounded memory. The reader needs it because the
+// writer stores one ring buffer after another.
 #pragma once
 
 #include <cstdint>

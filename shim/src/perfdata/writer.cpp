@@ -55,8 +55,8 @@ struct PerfDataWriter::State {
   std::optional<Error> failure;
 
   Result<void> write_pending() {
-    auto done = perfdata::write_all(descriptor, pending.bytes(),
-                                    is_file ? std::optional(written) : std::nullopt);
+    auto done = sys::write_all(descriptor, pending.bytes(),
+                               is_file ? std::optional(written) : std::nullopt);
     if (!done) return done;
     written += pending.size();
     pending.clear();
@@ -136,12 +136,12 @@ struct PerfDataWriter::State {
     }
     for (const auto& entry : features) pending.put_bytes(entry.second.bytes());
     if (auto done = write_pending(); !done) return done;
-    return perfdata::write_all(descriptor, std::as_bytes(std::span(&header, 1)), 0);
+    return sys::write_all(descriptor, std::as_bytes(std::span(&header, 1)), 0);
   }
 
   // The disk is full: the last records give way to the features, so that the file is whole.
   void salvage() {
-    const auto size = perfdata::regular_file_size(descriptor);
+    const auto size = sys::regular_file_size(descriptor);
     if (!size || !*size) return;
     std::uint64_t end = written;
     for (Bytes rest = pending.bytes(); const auto record = Record::parse(rest);) {
@@ -150,7 +150,7 @@ struct PerfDataWriter::State {
     }
     const auto fits = [&](std::uint64_t data_end) { return data_end + features_size <= **size; };
     const auto last = std::find_if(block_ends.rbegin(), block_ends.rend(), fits);
-    if (last != block_ends.rend() && seal(*last)) (void)perfdata::truncate(descriptor, written);
+    if (last != block_ends.rend() && seal(*last)) (void)sys::truncate(descriptor, written);
   }
 
   void fail(const Error& error) {
@@ -195,7 +195,7 @@ std::vector<RecordedEvent> recorded_events(const Sampler& sampler) {
 Result<PerfDataWriter> PerfDataWriter::create(const std::string& path,
                                               std::vector<RecordedEvent> events,
                                               RecordingInfo info) {
-  auto file = perfdata::create_file(path);
+  auto file = sys::create_file(path);
   if (!file) return file.error();
   auto writer = attach(file->get(), PerfDataLayout::file, std::move(events), std::move(info));
   if (writer) writer->state_->owned = std::move(*file);

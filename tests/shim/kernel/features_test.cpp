@@ -24,7 +24,7 @@ std::string as_nobody(const std::function<std::string()>& body) {
 #define EXPECT_SAYS(text, words) EXPECT_PRED_FORMAT2(testing::IsSubstring, words, text)
 
 TEST_F(Features, Trap14TheKernelsWidthIsFoundUnderLinux32Too) {
-  if (true_kernel_bits() == 0) GTEST_SKIP() << "there is no /proc/kallsyms to compare with";
+  if (true_kernel_bits() == 0) SKIP_OR_FAIL("there is no /proc/kallsyms to compare with");
   EXPECT_EQ(kernel_bits().value(), true_kernel_bits());
   EXPECT_EQ(Child([] {
               personality(PER_LINUX32);
@@ -56,7 +56,7 @@ TEST_F(Features, TheRefusedAttributeIsNamed) {
 }
 
 TEST_F(Features, AMissingPmuIsNamedOrSkipped) {
-  if (!lacking("pmu")) GTEST_SKIP() << "this machine has a PMU";
+  if (!lacking("pmu")) SKIP_AS_IMPOSSIBLE("this machine has a PMU");
   EXPECT_TRUE(fails(Counters::start("cycles"), Errc::not_supported, "no hardware PMU"));
   Counters counters =
       Counters::open(parse_events("{cycles,page-faults}").value(), {}, {.skip_unsupported = true})
@@ -77,7 +77,7 @@ TEST_F(Features, AMissingTargetIsNamed) {
 }
 
 TEST_F(Features, AnOrdinaryUserGetsUserSpaceOrTheSettingToChange) {
-  if (kernel_setting("perf_event_paranoid") != 2) GTEST_SKIP() << "perf_event_paranoid is not 2";
+  if (kernel_setting("perf_event_paranoid") != 2) SKIP_OR_FAIL("perf_event_paranoid is not 2");
   EXPECT_EQ(as_nobody([] { return Counters::start("page-faults").value().spec(0).name; }),
             "page-faults:u");
   EXPECT_SAYS(as_nobody([] { return message_of(Counters::start("page-faults:k")); }),
@@ -92,7 +92,7 @@ TEST_F(Features, AnOrdinaryUserGetsUserSpaceOrTheSettingToChange) {
 }
 
 TEST_F(Features, TheLockedMemoryLimitIsNamed) {
-  if (kernel_setting("perf_event_paranoid") != 2) GTEST_SKIP() << "perf_event_paranoid is not 2";
+  if (kernel_setting("perf_event_paranoid") != 2) SKIP_OR_FAIL("perf_event_paranoid is not 2");
   EXPECT_SAYS(as_nobody([] {
                 const rlimit none{};
                 setrlimit(RLIMIT_MEMLOCK, &none);

@@ -33,6 +33,11 @@ bool is_required(std::string_view feature) {
   return features != nullptr && std::string_view(features).find(feature) != std::string_view::npos;
 }
 
+bool is_optional(std::string_view feature) {
+  if (feature == "tracepoints") return access(EventSources().tracepoints.c_str(), F_OK) != 0;
+  return feature == "pmu" || feature == "user-reads" || feature == "breakpoints";
+}
+
 std::uint32_t true_kernel_bits() {
   std::string address;
   std::ifstream("/proc/kallsyms") >> address;

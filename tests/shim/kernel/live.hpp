@@ -19,10 +19,16 @@ std::optional<std::string> lacking(std::string_view feature);
 /// Whether $PMU64_TEST_REQUIRE names it: a guest knows what it has.
 bool is_required(std::string_view feature);
 
-#define NEED(feature)                                      \
-  if (const auto why = lacking(feature)) {                 \
-    if (is_required(feature)) FAIL() << *why;              \
-    GTEST_SKIP() << "needs " << (feature) << ": " << *why; \
+/// Whether root could not provide it either: it is up to the hardware, or to how the machine
+/// booted.
+bool is_optional(std::string_view feature);
+
+#define NEED(feature)                                                           \
+  if (const auto why = lacking(feature)) {                                      \
+    const std::string reason = std::string("needs ") + (feature) + ": " + *why; \
+    if (is_required(feature)) FAIL() << reason;                                 \
+    if (is_optional(feature)) SKIP_AS_IMPOSSIBLE(reason);                       \
+    SKIP_OR_FAIL(reason);                                                       \
   }
 
 struct Live : testing::Test {

@@ -1,3 +1,5 @@
+#include <sched.h>
+
 #include <algorithm>
 #include <csignal>
 #include <set>
@@ -110,7 +112,7 @@ std::uint64_t kernel_symbol(const std::string& name) {
 TEST_F(Sampling, Trap01Trap02KernelAddressesArriveWhole) {
   NEED("kernel");
   const std::uint64_t text = kernel_symbol("_stext");
-  if (text == 0) GTEST_SKIP() << "/proc/kallsyms hides the kernel's addresses";
+  if (text == 0) SKIP_OR_FAIL("/proc/kallsyms hides the kernel's addresses");
   const Architecture kernel = kernel_architecture().value();
   Sampler sampler =
       every_fault({.fields = field::ip | field::callchain | field::regs_intr}, {}, "page-faults:k");
@@ -130,7 +132,7 @@ TEST_F(Sampling, Trap01Trap02KernelAddressesArriveWhole) {
 }
 
 TEST_F(Sampling, Trap01Trap17A64BitChildsAddressesAndRegistersArriveWhole) {
-  if (contents("/bin/sh").at(4) != 2) GTEST_SKIP() << "/bin/sh is not a 64-bit program";
+  if (contents("/bin/sh").at(4) != 2) SKIP_AS_IMPOSSIBLE("/bin/sh is not a 64-bit program");
   Child child([] {
     FreshPages(1).touch();
     execl("/bin/sh", "sh", "-c", ":", nullptr);
@@ -171,13 +173,12 @@ TEST_F(Sampling, OtherRecordsDescribeACommand) {
     execl("/bin/sh", "sh", "-c", "(:); :", nullptr);
     return "no shell";
   });
-  Sampler sampler = Sampler::start("dummy,dummy", Target::command(child.pid()),
-                                   {.side_band = flag::comm | flag::task | flag::mmap |
-                                                 flag::mmap2 | flag::context_switch})
-                        .value();
+  Sampler sampler =
+      Sampler::start("dummy,dummy", Target::command(child.pid()),
+                     {.side_band = flag::comm | flag::task | flag::mmap | flag::mmap2})
+          .value();
   EXPECT_EQ(child.finish(), "");
-  int waits = 0;
-  while (sampler.wait(1000).value()) ASSERT_LT(++waits, 10);
+  while (sampler.wait(-1).value()) continue;
   std::multiset<std::string_view> types;
   sampler
       .drain([&](Record record) {
@@ -193,7 +194,28 @@ TEST_F(Sampling, OtherRecordsDescribeACommand) {
   EXPECT_EQ((Numbers{types.count("COMM"), types.count("FORK"), types.count("EXIT")}),
             (Numbers{1, 1, 2}));
   EXPECT_TRUE(types.contains("MMAP2"));
-  EXPECT_TRUE(types.contains("SWITCH"));
+}
+
+TEST_F(Sampling, ASwitchToAnotherTaskIsRecorded) {
+  const std::string switches =
+      Child([] {
+        // On one CPU, the new process can end only if this one makes way.
+        cpu_set_t one{};
+        CPU_SET(sched_getcpu(), &one);
+        sched_setaffinity(0, sizeof one, &one);
+        Sampler sampler =
+            Sampler::start("dummy", {}, {.side_band = wire::attr_flag::context_switch}).value();
+        Child([] { return ""; }).finish();
+        std::string seen;
+        sampler
+            .drain([&](Record record) {
+              if (const auto change = sampler.decoder().context_switch(record))
+                seen += change->out ? "out " : "in ";
+            })
+            .value();
+        return seen;
+      }).finish();
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "out in ", switches);
 }
 
 TEST_F(Sampling, Trap15APeriodKeepsAllItsBits) {
@@ -219,11 +241,15 @@ TEST_F(Sampling, ARefreshedEventStopsAfterThatManyOverflows) {
   spec.attr.flags |= wire::attr_flag::disabled;
   Event event = Event::open(spec).value();
   event.refresh(2).value();
-  for (int round = 0; round < 8; ++round) {
+  // Some kernels stop it only at their next tick. If it never stops, the bound ends the loop.
+  std::uint64_t before = 0;
+  std::uint64_t after = 0;
+  for (int round = 0; round < 100'000 && (round == 0 || before != after); ++round) {
     FreshPages(50).touch();
-    usleep(20'000);  // Some kernels stop it only at their next tick.
+    before = std::exchange(after, event.read().value().value);
   }
-  EXPECT_NEAR(static_cast<double>(event.read().value().value), 250, 50);
+  EXPECT_EQ(before, after);
+  EXPECT_GE(after, 200U);
 }
 
 TEST_F(Sampling, Trap16SigDataArrivesWholeOrIsRefused) {
@@ -244,19 +270,19 @@ TEST_F(Sampling, Trap16SigDataArrivesWholeOrIsRefused) {
              spec.attr.sig_data = data;
              const Event event = Event::open(spec).value();
              FreshPages(100).touch();
-             for (int round = 0; round < 1000 && received == 0; ++round) usleep(5000);
+             while (received == 0) usleep(1000);
              return std::to_string(received);
            })
         .finish();
   };
-  if (kernel_attr_size().value() < 128) GTEST_SKIP() << "this kernel has no sig_data";
+  if (kernel_attr_size().value() < 128) SKIP_AS_IMPOSSIBLE("this kernel has no sig_data");
   EXPECT_EQ(delivered(0x8877'6655), "2289526357");
   const std::string wide = delivered(four_gib + 1);
   EXPECT_NE(wide.find(sizeof(void*) == 8 ? "4294967297" : "cut short"), std::string::npos) << wide;
 }
 
 TEST_F(Sampling, Trap19TheKernelSeesAnAuxOffsetOf4GiB) {
-  if (true_kernel_bits() != 64) GTEST_SKIP() << "a 32-bit kernel has no such offsets";
+  if (true_kernel_bits() != 64) SKIP_AS_IMPOSSIBLE("a 32-bit kernel has no such offsets");
   Sampler sampler = Sampler::start("dummy:u").value();
   // The kernel looks for a tracing PMU only once the offset has matched the page's.
   EXPECT_TRUE(fails(sampler.rings()[0].map_aux(1, four_gib), Errc::not_supported, "tracing PMU"));

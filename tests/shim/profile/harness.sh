@@ -14,7 +14,14 @@ fail() {
   exit 1
 }
 
+# For what a package, a setting or root would cure.
 skip() {
+  [[ ${ABIPARITY_TEST_NO_SKIP-} != 1 ]] || fail "this may not skip: $*"
+  skip_as_impossible "$@"
+}
+
+# For what this machine cannot have.
+skip_as_impossible() {
   echo "skipped: $*" >&2
   exit $skipped
 }
@@ -36,14 +43,8 @@ same() {
   cmp -s "$1" "$2" || fail "$1 and $2 differ: $(diff "$1" "$2" | sed -n 1,20p || true)"
 }
 
-# Retries COMMAND... for up to a minute.
-eventually() {
-  local limit=$((SECONDS + 60))
-  until "$@"; do
-    ((SECONDS < limit)) || fail "'$*' never succeeded"
-    sleep 0.02
-  done
-}
+# Retries COMMAND... until it succeeds. Whoever runs the test limits its time.
+eventually() { until "$@"; do sleep 0.02; done; }
 
 need() { command -v "$1" >/dev/null || skip "$1 is not installed"; }
 
@@ -61,10 +62,11 @@ first_cpu() { awk -F'[-,\t]' '/^Cpus_allowed_list/ { print $2 }' /proc/self/stat
 perf_script() { perf script "$@" | sed 's/\[vdso32\]/[vdso]/g'; }
 
 # agree FILE [FIELDS]: pmu64 script prints what perf script does. Leaves that in the file ours.
+# The lines are sorted, since a busy recorder may store a record too late for perf to put it in order.
 agree() {
   local fields=${2:-comm,pid,tid,time,period,event,ip,dso}
-  perf_script -i "$1" --ns -G -F "$fields" >theirs
-  pmu64 script -i "$1" --ns -F "$fields" >ours
+  perf_script -i "$1" --ns -G -F "$fields" | sort >theirs
+  pmu64 script -i "$1" --ns -F "$fields" | sort >ours
   same theirs ours
 }
 
@@ -77,8 +79,12 @@ agree_on_frames() {
   awk -v RS= -v ORS='\n\n' 'NR == FNR { dropped[$0]; next }
     { head = $0; sub(/\n.*/, "", head); print (head in dropped ? head : $0) }' theirs all >ours
   has theirs $'^\t'
-  same theirs ours
+  sorted_paragraphs theirs >theirs.sorted
+  sorted_paragraphs ours >ours.sorted
+  same theirs.sorted ours.sorted
 }
+
+sorted_paragraphs() { awk -v RS= '{ gsub(/\n/, "|"); print }' "$1" | sort; }
 
 clean_up() {
   local job

@@ -1,3 +1,4 @@
+// A file in memory, for tests of code that takes a path or a descriptor.
 #pragma once
 
 #include <sys/mman.h>

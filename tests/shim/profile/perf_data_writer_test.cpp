@@ -9,13 +9,14 @@
 
 #include "memory_file.hpp"
 #include "pmu64/perf_data_reader.hpp"
+#include "support/skip.hpp"
 
 namespace pmu64 {
 namespace {
 
 namespace field = wire::sample_field;
 
-constexpr std::uint64_t kernel_ip = 0xffffffff81ee9343;
+constexpr std::uint64_t written_ip = 0xffffffff81ee9343;
 
 std::vector<RecordedEvent> two_events() {
   const wire::EventAttr attr{.type = wire::event_type::software,
@@ -28,7 +29,7 @@ void add_sample(PerfDataWriter& writer, std::uint64_t id, std::uint64_t time) {
   struct {
     wire::EventHeader header;
     std::array<std::uint64_t, 3> body;
-  } const sample{{wire::record_type::sample, 1, 32}, {id, kernel_ip, time}};
+  } const sample{{wire::record_type::sample, 1, 32}, {id, written_ip, time}};
   writer.add(*Record::parse(std::as_bytes(std::span(&sample, 1))));
 }
 
@@ -125,7 +126,8 @@ TEST_F(Writer, TheFeatureBitmapIsInU64Words) {
 // The filler passes for hardware trace, which readers skip, so its memory can be given back.
 TEST_F(Writer, ASampleBeyondFourGiBIsKept) {
 #ifndef __i386__
-  GTEST_SKIP() << "copies 4 GiB, so it runs only on i386, the 32-bit target that is not emulated";
+  SKIP_AS_IMPOSSIBLE(
+      "copies 4 GiB, so it runs only on i386, the 32-bit target that is not emulated");
 #endif
   constexpr std::uint16_t filler_size = 0x8000;
   constexpr std::uint64_t trace_size = std::uint64_t{4} << 30;

@@ -6,7 +6,7 @@
 
 #include "foreign_file.hpp"
 #include "memory_file.hpp"
-#include "profile/script.hpp"
+#include "script.hpp"
 
 namespace pmu64::monitor {
 namespace {

@@ -1,8 +1,7 @@
 // A program to profile, whose hot functions and page faults are known.
-//   spin MS     runs spin_inner, called by spin_outer, for MS milliseconds of CPU time
-//   family MS   does so in a thread named "worker", in a forked child and in itself
-//   faults N    prints an address, and faults on it N times
-//   deep N      does so below 120 stack frames
+//   spin N      runs N million steps in spin_inner, called by spin_outer: work, so load cannot cut
+//   it family N    does so in a thread named "worker", in a forked child and in itself faults N
+//   prints an address, and faults on it N times deep N      does so below 120 stack frames
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -11,29 +10,22 @@
 #include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
-#include <ctime>
 #include <string_view>
 
 namespace {
 
 long amount = 0;
 
-long cpu_milliseconds() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
-}
-
 }  // namespace
 
 extern "C" {
 
 void spin_inner() {
-  for (volatile int step = 0; step < 200'000;) step = step + 1;
+  for (volatile int step = 0; step < 1'000'000;) step = step + 1;
 }
 
 void spin_outer() {
-  for (const long end = cpu_milliseconds() + amount; cpu_milliseconds() < end;) spin_inner();
+  for (long round = 0; round < amount; ++round) spin_inner();
 }
 
 void* spin_as_worker(void* /*unused*/) {

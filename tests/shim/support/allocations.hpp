@@ -1,3 +1,4 @@
+// Counts calls of operator new, for tests that a path does not allocate.
 #pragma once
 
 #include <cstdint>

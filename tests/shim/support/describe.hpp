@@ -1,3 +1,4 @@
+// Prints every field of a record as text, for golden files and fuzzers.
 #pragma once
 
 #include <string>

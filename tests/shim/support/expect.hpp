@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "pmu64/result.hpp"
+#include "support/skip.hpp"
 
 namespace pmu64::test {
 

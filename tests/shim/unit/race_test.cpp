@@ -45,16 +45,10 @@ TEST(Race, Trap03TheHeadNeverTears) {
       store_whole(kernel.page().data_head, head);
     }
   });
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
-  std::uint32_t changes = 0;
-  for (std::uint64_t last = 0;
-       changes < 200'000 && (changes == 0 || std::chrono::steady_clock::now() < deadline);) {
-    for (int i = 0; i < 10'000; ++i) {
-      const std::uint64_t head = ring.head();
-      if (head >> 32 != head % four_gib) FAIL() << std::hex << head;
-      changes += head != last ? 1 : 0;
-      last = head;
-    }
+  std::uint64_t last = 0;
+  for (std::uint32_t loads = 0; loads < 5'000'000 || last == 0; ++loads) {
+    last = ring.head();
+    if (last >> 32 != last % four_gib) FAIL() << std::hex << last;
   }
 }
 
@@ -97,7 +91,7 @@ TEST(Race, RecordsArriveInOrderWhileTheHeadCrosses4GiB) {
 
 TEST(Race, Trap03TheHeadNeverTears) {
   ASSERT_FALSE(SharedCounter::is_lock_free());
-  GTEST_SKIP() << "this CPU has no 64-bit store with which to play a 64-bit kernel";
+  SKIP_AS_IMPOSSIBLE("this CPU has no 64-bit store with which to play a 64-bit kernel");
 }
 
 #endif

@@ -126,7 +126,7 @@ TEST(Ring, ABatchComesAgainIfTheVisitorThrows) {
 }
 
 TEST(Ring, DrainsAndDecodesWithoutAllocating) {
-  if (!allocations()) GTEST_SKIP() << "a sanitizer owns operator new";
+  if (!allocations()) SKIP_AS_IMPOSSIBLE("a sanitizer owns operator new");
   PlayedRing kernel(four_gib - 16);
   Ring ring = Ring::attach(kernel.memory()).value();
   const Decoder decoder({.sample_type = wire::sample_field::callchain});
@@ -173,7 +173,7 @@ TEST(AuxRing, Trap19MapsAnAreaAt4GiB) {
   void* own = mmap(nullptr, 1, PROT_READ, MAP_SHARED, played.kernel.file(), four_gib);
   const bool offsets_work = *static_cast<const char*>(own) == 'c';
   munmap(own, 1);
-  if (!offsets_work) GTEST_SKIP() << "qemu-user cuts a 32-bit program's offsets short";
+  if (!offsets_work) SKIP_AS_IMPOSSIBLE("qemu-user cuts a 32-bit program's offsets short");
   EXPECT_EQ(played.drain_to(four_gib + 2), "4294967294=ab 4294967296=cd ");
 }
 

@@ -1,5 +1,5 @@
 // Reads without a system call, on a page and a CPU that the test plays.
-#include "user_page.hpp"
+#include "counting/user_page.hpp"
 
 #include <functional>
 #include <utility>

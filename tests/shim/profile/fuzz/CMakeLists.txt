@@ -1,7 +1,7 @@
 # With -DABIPARITY_SANITIZE=fuzzer-no-link,address,undefined these are libFuzzer programs. Otherwise
 # they run the inputs that they are given, as the tests do with those kept here.
 add_executable(perf_data_fuzzer perf_data_fuzzer.cpp)
-target_link_libraries(perf_data_fuzzer PRIVATE profile_script)
+target_link_libraries(perf_data_fuzzer PRIVATE pmu64_common pmu64_script)
 add_executable(trace_ranges_fuzzer trace_ranges_fuzzer.cpp)
 
 foreach(name perf_data trace_ranges)

@@ -4,7 +4,7 @@
 
 #include "../memory_file.hpp"
 #include "pmu64/perf_data_reader.hpp"
-#include "profile/script.hpp"
+#include "script.hpp"
 
 namespace {
 

@@ -1,0 +1,41 @@
+// Builds and prints the warnings and errors of every command.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <sstream>
+#include <string>
+#include <utility>
+
+#include "pmu64/result.hpp"
+
+namespace pmu64::monitor {
+
+inline void warn(const std::string& message) {
+  std::fprintf(stderr, "pmu64: %s\n", message.c_str());
+}
+
+inline std::string hex_text(std::uint64_t value) {
+  std::ostringstream text;
+  text << "0x" << std::hex << value;
+  return text.str();
+}
+
+// "1 sample", "2 samples".
+inline std::string counted(std::uint64_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+[[noreturn]] inline void raise_about(const std::string& file, Error error) {
+  error.cause = file + ": " + error.cause;
+  error.raise();
+}
+
+// Result::value(), with the file's name before any error.
+template <class T>
+T value_about(const std::string& file, Result<T> result) {
+  if (!result) raise_about(file, result.error());
+  return std::move(result).value();
+}
+
+}  // namespace pmu64::monitor

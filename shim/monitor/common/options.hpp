@@ -1,0 +1,57 @@
+// The options that several commands share. Only main.cpp includes the headers that use CLI11, which
+// is slow to compile.
+#pragma once
+
+#include <CLI/App.hpp>
+#include <charconv>
+#include <limits>
+#include <memory>
+
+#include "workload.hpp"
+
+namespace pmu64::monitor {
+
+/// Reversed, as CLI11 wants them. It would split a command's "[ -f x ]" as a list, so such an
+/// argument gets a NUL at its end, which add_workload_options() takes off.
+inline std::vector<std::string> arguments_for_cli11(int argc, char** argv) {
+  std::vector<std::string> arguments;
+  while (--argc > 0) {
+    std::string& argument = arguments.emplace_back(argv[argc]);
+    if (argument.starts_with('[') && argument.ends_with(']')) argument += '\0';
+  }
+  return arguments;
+}
+
+// CLI11 alone would read -1 as 2^64 - 1, and 010 as 8.
+template <class T>
+CLI::Option* add_count(CLI::App& command, const char* name, T& count, const char* help) {
+  const auto parse = [name, &count](const std::string& text) {
+    const char* end = text.data() + text.size();
+    const auto parsed = std::from_chars(text.data(), end, count);
+    if (parsed.ec != std::errc() || parsed.ptr != end || count == 0) {
+      throw CLI::ValidationError(name, "'" + text + "' is not a whole number from 1 to " +
+                                           std::to_string(std::numeric_limits<T>::max()));
+    }
+  };
+  return command.add_option_function<std::string>(name, parse, help)->type_name("N");
+}
+
+inline void add_workload_options(CLI::App& command, WorkloadOptions& options) {
+  const auto add_ids = [&](const char* name, std::vector<std::int32_t>& ids, const char* help) {
+    return command.add_option(name, ids, help)->delimiter(',')->allow_extra_args(false);
+  };
+  auto* pids = add_ids("-p,--pid", options.pids, "Watch these processes, threads and children too");
+  auto* tids = add_ids("-t,--tid", options.tids, "Watch these threads")->excludes(pids);
+  pids->type_name("PID,...");
+  tids->type_name("TID,...");
+  command.add_flag("-a,--all-cpus", options.all_cpus, "Watch every CPU")->excludes(pids, tids);
+  command.add_option("-C,--cpu", options.cpus, "Watch these CPUs, such as 0-3,8")
+      ->type_name("LIST")
+      ->excludes(pids, tids);
+  command.add_option("COMMAND", options.command, "Run this, and stop when it exits")
+      ->type_name("")
+      ->transform([](const std::string& word) { return word.substr(0, word.find('\0')); });
+  command.positionals_at_end();
+}
+
+}  // namespace pmu64::monitor

@@ -1,0 +1,26 @@
+// The command line of `pmu64 stat`, for main.cpp.
+#pragma once
+
+#include "options.hpp"
+#include "stat.hpp"
+
+namespace pmu64::monitor {
+
+inline void add_stat_command(CLI::App& app, int& status) {
+  const auto options = std::make_shared<StatOptions>();
+  CLI::App& stat = *app.add_subcommand("stat", "Count events");
+  stat.add_option("-e,--event", options->events, "Events, by perf's names")
+      ->type_name("EVENTS")
+      ->allow_extra_args(false);
+  stat.add_option("-x,--field-separator", options->separator, "Print value,unit,event,... columns")
+      ->type_name("SEP");
+  stat.add_option("-o,--output", options->output, "Print to this file instead of stderr")
+      ->type_name("FILE");
+  stat.add_option("-I,--interval-print", options->interval_ms, "Print every MS milliseconds")
+      ->type_name("MS")
+      ->check(CLI::Range(1, 86'400'000).description(""));
+  add_workload_options(stat, options->workload);
+  stat.callback([options, &status] { status = run_stat(*options); });
+}
+
+}  // namespace pmu64::monitor
