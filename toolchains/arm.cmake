@@ -1,5 +1,6 @@
 # 32-bit ARM, in A32 code.
 set(CMAKE_SYSTEM_PROCESSOR arm)
+set(debian_arch armhf)
 set(triplet arm-linux-gnueabihf)
 set(target_flags -marm)
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-arm)

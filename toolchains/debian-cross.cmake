@@ -1,4 +1,5 @@
 # What the toolchain files share: Debian's cross GCC for `triplet`, and static programs.
+# With `debian_arch`, shim/Libraries.cmake gets that architecture's libraries for the monitor.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_C_COMPILER ${triplet}-gcc)
 set(CMAKE_CXX_COMPILER ${triplet}-g++)

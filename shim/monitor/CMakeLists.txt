@@ -1,36 +1,36 @@
 # The pmu64 program: a folder for each command. It sees only the libraries' public headers.
-if(CMAKE_CROSSCOMPILING)
-  set(opencsd_default OFF)
-else()
-  set(opencsd_default ON)
-endif()
-option(PMU64_WITH_OPENCSD "Build pmu64 trace (needs OpenCSD and inih)" ${opencsd_default})
-
-pmu64_folder(common SOURCES text_output.cpp workload.cpp USES pmu64)
+pmu64_folder(common SOURCES text_output.cpp utf8.cpp workload.cpp USES pmu64_profile)
 pmu64_folder(info SOURCES info.cpp USES pmu64_common)
-pmu64_folder(stat SOURCES stat.cpp stat_table.cpp USES pmu64_common)
-pmu64_folder(record
-    SOURCES host_description.cpp output_file.cpp record.cpp running_tasks.cpp tracing_data.cpp
+pmu64_folder(list SOURCES list.cpp USES pmu64_common)
+pmu64_folder(stat
+    SOURCES stat.cpp stat_counters.cpp stat_metric.cpp stat_runs.cpp stat_table.cpp
     USES pmu64_common)
-pmu64_folder(script
-    SOURCES sample_printer.cpp script.cpp script_fields.cpp task_table.cpp
+pmu64_folder(record SOURCES output_file.cpp record.cpp USES pmu64_common)
+pmu64_folder(script SOURCES sample_printer.cpp script.cpp script_fields.cpp USES pmu64_common)
+pmu64_folder(report
+    SOURCES call_tree.cpp flame_graph.cpp report.cpp report_table.cpp
     USES pmu64_common)
 
-if(PMU64_WITH_OPENCSD)
-  find_library(OPENCSD_C_LIBRARY opencsd_c_api REQUIRED DOC "Debian: libopencsd-dev")
-  find_library(OPENCSD_LIBRARY opencsd REQUIRED DOC "Debian: libopencsd-dev")
-  find_library(INIH_LIBRARY inih REQUIRED DOC "Debian: libinih-dev")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/flame_graph.js)
+file(READ report/flame_graph.js script)
+configure_file(report/flame_graph_script.hpp.in flame_graph_script.hpp @ONLY)
+target_include_directories(pmu64_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+if(TARGET pmu64_trace_libraries)
   pmu64_folder(trace
       SOURCES coresight_decoder.cpp crash_guard.cpp ini_file.cpp mapped_file.cpp snapshot.cpp
               trace.cpp
-      USES pmu64_common ${OPENCSD_C_LIBRARY} ${OPENCSD_LIBRARY} ${INIH_LIBRARY})
+      USES pmu64_common pmu64_trace_libraries)
 else()
   pmu64_folder(trace SOURCES trace_without_opencsd.cpp USES pmu64_common)
 endif()
 
 add_executable(pmu64_monitor main.cpp)
 target_link_libraries(pmu64_monitor PRIVATE
-    pmu64_common pmu64_info pmu64_record pmu64_script pmu64_stat pmu64_trace)
+    pmu64_common pmu64_info pmu64_list pmu64_record pmu64_report pmu64_script pmu64_stat pmu64_trace)
 set_target_properties(pmu64_monitor PROPERTIES OUTPUT_NAME pmu64)
-# Optimising CLI11 would triple the build's time, and speed up nothing that matters.
-target_compile_options(pmu64_monitor PRIVATE -O0)
+
+# Optimising these would speed up nothing that matters, and for CLI11 triple the build's time.
+foreach(target pmu64_monitor pmu64_info pmu64_list pmu64_stat)
+  target_compile_options(${target} PRIVATE -O0)
+endforeach()

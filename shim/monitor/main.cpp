@@ -2,13 +2,17 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <cstdio>
-#include <memory>
+#include <numeric>
 
 #include "info_command.hpp"
+#include "list_command.hpp"
 #include "pmu64/kernel.hpp"
 #include "record_command.hpp"
+#include "report_command.hpp"
 #include "script_command.hpp"
 #include "stat_command.hpp"
 #include "trace_command.hpp"
@@ -19,6 +23,35 @@ namespace {
 constexpr int failure_status = 1;
 constexpr int usage_status = 2;
 
+// How many letters must be added, dropped or changed to make one word the other.
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t at = 0; at < to.size(); ++at) {
+      const std::size_t changed =
+          diagonal + (std::tolower(static_cast<unsigned char>(letter)) == to[at] ? 0 : 1);
+      diagonal = std::exchange(row[at + 1], std::min({changed, row[at] + 1, row[at + 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+void require_known_command(const CLI::App& app, const std::string& word) {
+  const auto commands = app.get_subcommands([](const CLI::App*) { return true; });
+  // Swapped letters are two edits, so of equally near commands one with the same letters is meant.
+  const std::string nearest =
+      std::ranges::min(commands, {}, [&](const CLI::App* command) {
+        return std::pair(edit_distance(word, command->get_name()),
+                         !std::ranges::is_permutation(word, command->get_name()));
+      })->get_name();
+  if (word == nearest) return;
+  Error{Errc::invalid_argument, "there is no command '" + printable(word) + "'",
+        "the nearest is '" + nearest + "', and 'pmu64 --help' lists them all"}
+      .raise();
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Counts and samples perf events, from 32-bit and 64-bit programs alike.", "pmu64");
   app.set_version_flag("--version", std::string("pmu64 ") + version());
@@ -26,10 +59,13 @@ int run(int argc, char** argv) {
 
   int status = 0;
   add_info_command(app, status);
+  add_list_command(app, status);
   add_stat_command(app, status);
   add_record_command(app, status);
   add_script_command(app, status);
+  add_report_command(app, status);
   add_trace_command(app, status);
+  if (argc > 1 && argv[1][0] != '-') require_known_command(app, argv[1]);
   try {
     app.parse(arguments_for_cli11(argc, argv));
   } catch (const CLI::ParseError& error) {

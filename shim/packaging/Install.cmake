@@ -2,6 +2,9 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS pmu64 EXPORT pmu64)
+if(PMU64_BUILD_PROFILE)
+  install(TARGETS pmu64_profile EXPORT pmu64)
+endif()
 install(DIRECTORY include/pmu64 TYPE INCLUDE)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/pmu64)
@@ -18,6 +21,15 @@ if(NOT PMU64_SHARED)
 endif()
 configure_file(packaging/pmu64.pc.in pmu64.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/pmu64.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+if(PMU64_BUILD_PROFILE)
+  set(profile_libraries "")
+  if(NOT PMU64_SHARED)
+    list(JOIN pmu64_profile_libraries_files " " profile_libraries)
+  endif()
+  configure_file(packaging/pmu64-profile.pc.in pmu64-profile.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/pmu64-profile.pc
+          DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
 
 if(NOT PMU64_BUILD_MONITOR)
   return()
@@ -33,6 +45,13 @@ install(FILES packaging/pmu64.bash RENAME pmu64 COMPONENT pmu64_monitor
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 
 if(CMAKE_CROSSCOMPILING)
+  # A static program carries its libraries, and so must carry their notices.
+  set(notices ${CMAKE_INSTALL_DATADIR}/doc/pmu64)
+  install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${notices} COMPONENT pmu64_monitor)
+  if(pmu64_library_root)
+    install(DIRECTORY ${pmu64_library_root}/licences DESTINATION ${notices} OPTIONAL
+            COMPONENT pmu64_monitor)
+  endif()
   cmake_path(GET CMAKE_TOOLCHAIN_FILE STEM abi)
   set(name pmu64-${PROJECT_VERSION}-${abi})
   add_custom_target(pmu64_tarball

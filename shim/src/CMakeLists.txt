@@ -11,7 +11,8 @@ target_compile_definitions(pmu64_events PRIVATE PMU64_VERSION="${PROJECT_VERSION
 pmu64_folder(counting SOURCES counters.cpp self_counter.cpp shared_counter.cpp USES pmu64_events)
 pmu64_folder(sampling SOURCES overflow_sampler.cpp ring.cpp sampler.cpp USES pmu64_events)
 pmu64_folder(perfdata
-    SOURCES event_index.cpp features.cpp input.cpp preamble.cpp reader.cpp time_order.cpp writer.cpp
+    SOURCES deferred_callchains.cpp event_index.cpp features.cpp input.cpp preamble.cpp reader.cpp
+            time_order.cpp writer.cpp
     USES pmu64_records pmu64_sampling pmu64_system)
 pmu64_folder(instructions SOURCES branch_tracker.cpp instruction_range.cpp instruction_sampler.cpp)
 pmu64_folder(c_api SOURCES c_api.cpp USES pmu64_counting pmu64_sampling)
@@ -20,3 +21,43 @@ pmu64_library(pmu64 system records events counting sampling perfdata instruction
 add_library(pmu64::pmu64 ALIAS pmu64)
 # Where users' build scripts have always found it.
 set_target_properties(pmu64 PROPERTIES ARCHIVE_OUTPUT_DIRECTORY .. LIBRARY_OUTPUT_DIRECTORY ..)
+
+if(NOT PMU64_BUILD_PROFILE)
+  return()
+endif()
+
+# libpmu64-profile. Of libpmu64's folders it takes only inline helpers; the rest is the public API.
+if(TARGET pmu64_profile_libraries)
+  pmu64_folder(external
+      SOURCES compression.cpp demangle.cpp dwarf_tables.cpp elf_file.cpp elf_symbols.cpp
+              tracepoint_formats.cpp vendor_events.cpp
+      USES pmu64_system)
+  target_link_libraries(pmu64_external PRIVATE pmu64_profile_libraries)
+else()
+  pmu64_folder(external SOURCES without_libraries.cpp)
+endif()
+pmu64_folder(host
+    SOURCES host_description.cpp running_tasks.cpp tracing_data.cpp vdso.cpp
+    USES pmu64_system)
+pmu64_folder(symbols
+    SOURCES file_search.cpp object_store.cpp symbol_lists.cpp symbol_table.cpp task_table.cpp
+    USES pmu64_external pmu64_host)
+pmu64_folder(unwind
+    SOURCES arm_code_walk.cpp arm_exidx.cpp arm_instruction.cpp frame_rules.cpp machine_state.cpp
+            unwinder.cpp
+    USES pmu64_symbols)
+pmu64_folder(resolving SOURCES omissions.cpp profile.cpp resolver.cpp USES pmu64_unwind)
+pmu64_folder(recording
+    SOURCES background_sampler.cpp event_setup.cpp mapped_programs.cpp recorder.cpp
+    USES pmu64_host pmu64_unwind)
+pmu64_folder(profile_c_api SOURCES profile_c_api.cpp USES pmu64_c_api)
+
+pmu64_library(pmu64_profile external host symbols unwind resolving recording profile_c_api)
+add_library(pmu64::profile ALIAS pmu64_profile)
+target_link_libraries(pmu64_profile PUBLIC pmu64 PRIVATE ${pmu64_profile_libraries_files})
+set_target_properties(pmu64_profile PROPERTIES
+    OUTPUT_NAME pmu64-profile
+    EXPORT_NAME profile
+    INSTALL_RPATH $ORIGIN
+    ARCHIVE_OUTPUT_DIRECTORY ..
+    LIBRARY_OUTPUT_DIRECTORY ..)

@@ -54,6 +54,33 @@ shows '^ +[0-9]+\.[0-9]{9} seconds time elapsed$'
 run 0 pmu64 stat -x';' -I 20 -e faults sh -c 'until [ "$(wc -l <out)" -ge 2 ]; do sleep 0.01; done'
 shows '^ +[0-9]+\.[0-9]{9};[1-9][0-9]*;;faults'
 
+# User and system time, repeats, details and JSON.
+run 0 pmu64 stat -d -e Faults true
+shows '^ +[0-9]+\.[0-9]{9} seconds user$'
+shows '^ +[0-9]+\.[0-9]{9} seconds sys$'
+shows ' LLC-load-misses'
+run 0 pmu64 stat -r 3 -e faults -o counts sh -c 'echo ran; grep SigBlk /proc/self/status; ulimit -n'
+[ "$(sort out | uniq -c | grep -c '^ *3 ')" = 3 ] || fail "the three runs differ"
+run 0 cat counts
+shows "' \(3 runs\):$"
+shows 'faults.*\( \+- +[0-9]+\.[0-9]{2}% \)$'
+run 0 pmu64 stat -r 2 -x, -e faults true
+shows '^[1-9][0-9]*,,faults(:u)?,[0-9]+\.[0-9]{2}%,[0-9]+,100.00,'
+run 0 pmu64 stat -j -e 'faults/name=a"b\c/' true
+shows '^\{"counter-value" : "[1-9][0-9]*\.000000", "unit" : "", "event" : "a\\"b\\\\c(:u)?", "event-runtime" : [0-9]+, "pcnt-running" : 100.00, "metric-value" : [0-9.]+, "metric-unit" : ""\}$'
+run 0 pmu64 stat -x, --per-thread -p $$ -e faults true
+shows "^[^,]+-$$,[^,]+,,faults"
+run 2 pmu64 stat -A true
+shows 'needs -a or -C'
+run 2 pmu64 stat --per-thread true
+
+run 0 pmu64 list
+shows '^  page-faults OR faults +\[Software event\]$'
+run 0 pmu64 list '*-FAULTS'
+[ "$(wc -l <out)" = 5 ] || fail "the glob matches other events"
+run 2 pmu64 reprot
+shows "no command 'reprot'; the nearest is 'report'"
+
 # The command's arguments, output and status are its own.
 run 0 pmu64 stat -x, -e faults -o 'my counts' printf '<%s>' -e '[a,b]' '' 'c d' --help
 [ "$(cat out)" = '<-e><[a,b]><><c d><--help>' ] || fail "the command's output changed"
@@ -107,6 +134,10 @@ shows ',[1-9][0-9]*,,faults'
 if required cpus; then
   run 0 pmu64 stat -x, -a -e cpu-clock sleep 0.1
   shows '^[1-9][0-9]{2,}\.[0-9]{2},msec,cpu-clock'
+  run 0 pmu64 stat -x, -A -a -e cpu-clock true
+  shows '^CPU0,[0-9.]+,msec,cpu-clock'
+  run 0 pmu64 stat -x, --per-thread -a -e task-clock true
+  shows '^pmu64-[0-9]+,[0-9.]+,msec,task-clock'
 fi
 
 method='(read\(\)|rdpmc|mrs|mrc)'
@@ -119,6 +150,8 @@ for language in c cpp; do
   shows "^[1-9][0-9]{3,} [a-z:-]+ by $method$"
   run 0 "example_sample_$language"
   shows '^[1-9][0-9]+ samples, 0 lost'
+  run 0 "example_profile_$language"
+  if pmu64 info | grep -q '^symbols.*yes'; then shows '^[1-9][0-9]* of [0-9]+ samples are below work\(\)$'; fi
 done
 
 [ "$failures" = 0 ] && echo "the programs passed"

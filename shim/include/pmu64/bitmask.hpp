@@ -8,6 +8,8 @@
 #include <initializer_list>
 #include <stdexcept>
 
+#include "pmu64/export.hpp"
+
 namespace pmu64 {
 
 /// N bits in u64 words: bit i is `words[i / 64] >> i % 64 & 1` on every word size and byte order,

@@ -8,6 +8,8 @@
 #include <cstring>
 #include <span>
 
+#include "pmu64/export.hpp"
+
 namespace pmu64 {
 
 using Bytes = std::span<const std::byte>;

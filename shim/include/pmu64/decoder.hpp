@@ -48,6 +48,7 @@ class PMU64_API Decoder {
   std::optional<CgroupRecord> cgroup(Record record) const;
   std::optional<TextPokeRecord> text_poke(Record record) const;
   std::optional<std::uint64_t> aux_output_hw_id(Record record) const;
+  std::optional<DeferredCallchainRecord> deferred_callchain(Record record) const;
 
  private:
   friend class Sample;

@@ -34,6 +34,12 @@ struct RecordingInfo {
   std::vector<std::byte> tracing_data;
 };
 
+/// A program or library that was mapped during a recording, and the build that it then was.
+struct RecordedFile {
+  std::string path;
+  std::vector<std::byte> build_id;  ///< Up to 20 bytes. An old perf pads a shorter one with zeros.
+};
+
 /// The record types that perf.data adds to wire::record_type.
 namespace file_record_type {
 inline constexpr std::uint32_t first = 64;

@@ -27,6 +27,8 @@ struct PerfDataReadOptions {
 class PMU64_API PerfDataReader {
  public:
   using Visitor = std::function<void(const PerfDataEntry&)>;
+  /// Takes the next piece of one zstd stream, and passes all that it expands to on to the sink.
+  using Decompressor = std::function<Result<void>(Bytes, const std::function<void(Bytes)>& sink)>;
 
   /// Reads the header. Errors do not repeat the path.
   static Result<PerfDataReader> open(const std::string& path);
@@ -45,10 +47,18 @@ class PMU64_API PerfDataReader {
   /// The index of the event that has this id.
   std::optional<std::uint32_t> index_of(std::uint64_t id) const;
   const RecordingInfo& info() const;
+  /// The files whose build ids are known. In a pipe, more arrive during read().
+  std::span<const RecordedFile> files() const;
+  /// What PerfDataWriter::add_attachment() stored under that name; empty if nothing.
+  Bytes attachment(std::string_view name) const;
+
+  /// Without one, read() fails at a compressed record. Profile sets it; libpmu64 links no zstd.
+  void set_decompressor(Decompressor decompressor);
 
   /// Calls `visit` for each record after the header, once through the file; an entry is valid only
   /// during its call. Records come by time, as in perf script, and those without one as they are
   /// read. The hardware trace that follows a file_record_type::auxtrace record is passed over.
+  /// A sample whose user frames the kernel deferred comes when they do, and holds them.
   ///
   /// If the file is cut off or damaged, every record that can be read is visited first, and the
   /// error then says at which byte the trouble is.

@@ -1,6 +1,7 @@
 // Writes perf.data that perf opens on a machine of any word size and byte order.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -27,6 +28,9 @@ enum class PerfDataLayout : std::uint8_t {
 /// a failure the file still opens: its last records give way to the sections that end it.
 class PMU64_API PerfDataWriter {
  public:
+  /// Adds the bytes to one zstd stream, and returns all that a reader needs to get them back.
+  using Compressor = std::function<Bytes(Bytes)>;
+
   /// Replaces the file at `path`. Errors do not repeat the path.
   static Result<PerfDataWriter> create(const std::string& path, std::vector<RecordedEvent> events,
                                        RecordingInfo info);
@@ -39,6 +43,9 @@ class PMU64_API PerfDataWriter {
   /// Without finish(), the file reads as cut off after the last round.
   ~PerfDataWriter();
 
+  /// Compresses the records, as `perf record -z` does. Call it before adding any.
+  void set_compressor(Compressor compressor, std::uint32_t level);
+
   /// A record from a ring.
   void add(Record record);
 
@@ -46,8 +53,13 @@ class PMU64_API PerfDataWriter {
   void add_comm(wire::ThreadIds thread, std::string_view name);
   /// The child does not inherit mappings: add its own.
   void add_fork(wire::ThreadIds parent, wire::ThreadIds child);
-  /// `mode` is CpuMode::user or CpuMode::kernel. The build id is not written.
+  /// `mode` is CpuMode::user or CpuMode::kernel. A build id takes the place of the inode.
   void add_mapping(const MappingRecord& mapping, CpuMode mode);
+
+  /// Says which build of a file was mapped, so that readers can refuse another.
+  void add_file(const RecordedFile& file);
+  /// Stores bytes in a section that perf passes over. A pipe cannot have one, and drops them.
+  void add_attachment(std::string_view name, Bytes contents);
 
   /// The total that perf report shows as lost.
   void add_lost_samples(std::uint64_t count);

@@ -94,7 +94,7 @@ enum { PMU64_SAMPLE_CALLCHAINS = 1, PMU64_SAMPLE_ADDRESSES = 2, PMU64_SAMPLE_OVE
 typedef struct pmu64_sampler_options {
   pmu64_u64 period;    /* sample once in this many events, or else */
   pmu64_u64 frequency; /* this many times a second (4000) */
-  uint32_t pages;      /* in each ring, a power of two (64) */
+  uint32_t pages;      /* in each ring, a power of two (as many as make 256 KiB) */
   uint32_t flags;      /* PMU64_SAMPLE_ values */
   /* If `recorded` is not 0, only the first event samples, and records the events whose numbers
    * are set here: their totals, or for those also in `since_last` their counts since the last

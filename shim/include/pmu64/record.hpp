@@ -56,7 +56,7 @@ class Record {
   std::uint16_t size_;
 };
 
-/// "MMAP2" for record_type::mmap2; empty for a type that Linux 6.12 does not have.
+/// "MMAP2" for record_type::mmap2; empty for a type that this library does not know.
 PMU64_API std::string_view record_type_name(std::uint32_t type);
 
 }  // namespace pmu64

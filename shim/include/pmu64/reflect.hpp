@@ -2,6 +2,8 @@
 // The only header that needs Boost (PFR, header-only), so pmu64.hpp leaves it out.
 #pragma once
 
+#include "pmu64/export.hpp"  // First, so that an older standard is named before Boost fails.
+
 #include <algorithm>
 #include <array>
 #include <boost/pfr/core.hpp>

@@ -51,6 +51,9 @@ class PMU64_API Exception : public std::runtime_error {
   Error error_;
 };
 
+/// Sets what pmu64_error_message() gives on this thread, for libraries that extend the C API.
+PMU64_API void set_c_error_message(std::string message);
+
 /// A value or an Error. Test it and use `*`, or call value(), which throws on an error.
 template <class T>
 class [[nodiscard]] Result {

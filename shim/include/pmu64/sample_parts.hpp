@@ -80,6 +80,7 @@ class Callchain {
         }
         if (plain_below_ == 0) frame_.address = byte_swapped(frame_.address);
         if (frame_.address < wire::context::max) return;
+        if (frame_.address == wire::context::user_deferred) next_ = end_ - 8;  // Skips the cookie.
         frame_.mode = mode_after(frame_.address);
       }
     }
@@ -106,6 +107,12 @@ class Callchain {
 
   /// As recorded, markers included.
   Words entries() const { return entries_; }
+  /// If the kernel left the user frames to a later record, the cookie that names that record.
+  std::optional<std::uint64_t> deferred_cookie() const {
+    const std::uint32_t size = entries_.size();
+    if (size < 2 || entries_[size - 2] != wire::context::user_deferred) return std::nullopt;
+    return entries_[size - 1];
+  }
   Iterator begin() const { return {entries_, mode_}; }
   std::default_sentinel_t end() const { return {}; }
 

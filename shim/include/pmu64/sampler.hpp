@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "pmu64/decoder.hpp"
@@ -12,6 +13,9 @@
 #include "pmu64/ring.hpp"
 
 namespace pmu64 {
+
+/// The most pages of this machine that fit in `bytes` and make a ring: a power of two, at least 1.
+PMU64_API std::uint32_t ring_pages(std::uint32_t bytes);
 
 struct SamplerOptions {
   /// Sample once in `period` events or, if that is 0, `frequency` times a second. With neither,
@@ -25,8 +29,9 @@ struct SamplerOptions {
   /// wire::attr_flag values that ask for other records, such as mmap, comm and task. Only the
   /// first event gets them, so that each record comes once.
   std::uint64_t side_band = 0;
-  /// Data pages in each ring, a power of two.
-  std::uint32_t pages = 64;
+  /// Data pages in each ring, a power of two. The default is 256 KiB, which with larger pages than
+  /// 4 KiB still fits an ordinary user's locked memory.
+  std::uint32_t pages = std::is_constant_evaluated() ? 64 : ring_pages(256 * 1024);
   RingMode mode = RingMode::forward;
   /// For sample_field::regs_user and regs_intr. 0: the kernel's general_registers().
   std::uint64_t registers = 0;
@@ -53,6 +58,8 @@ class PMU64_API Sampler {
 
   Result<void> enable();
   Result<void> disable();
+  /// Gives event number `index` a filter on every thread and CPU. See Event::set_filter().
+  Result<void> set_filter(std::uint32_t index, const std::string& filter);
 
   /// Sleeps until a ring is a quarter full, a signal comes, or the time is up (-1: never).
   /// False once every thread that was watched has exited; the rings may still hold records.
@@ -98,7 +105,8 @@ class PMU64_API Sampler {
   std::span<const std::uint64_t> ids(std::uint32_t index) const;
   /// The number of the event that has this Sample::id().
   std::optional<std::uint32_t> index_of(std::uint64_t id) const;
-  /// One for each CPU, or for each thread of a Target::Kind::threads.
+  /// One for each CPU, or for each thread of a Target::Kind::threads (on each CPU, if the
+  /// cores are of several kinds).
   std::span<Ring> rings();
 
  private:

@@ -66,6 +66,12 @@ struct CgroupRecord {
   std::string_view path;
 };
 
+/// The user frames of the samples whose Callchain::deferred_cookie() is `cookie`.
+struct DeferredCallchainRecord {
+  std::uint64_t cookie = 0;
+  Words frames;
+};
+
 struct TextPokeRecord {
   std::uint64_t address = 0;
   Bytes old_bytes;

@@ -2,6 +2,10 @@
 // Stated here so that old system headers do not matter. Every struct has one layout on all ABIs.
 #pragma once
 
+#if __cplusplus < 202002L
+#error "pmu64's C++ headers need C++20 (-std=c++20); <pmu64/pmu64.h> serves older C++ and C"
+#endif
+
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -222,6 +226,8 @@ inline constexpr std::uint64_t build_id = bit_field_mask(34);
 inline constexpr std::uint64_t inherit_thread = bit_field_mask(35);
 inline constexpr std::uint64_t remove_on_exec = bit_field_mask(36);
 inline constexpr std::uint64_t sigtrap = bit_field_mask(37);
+inline constexpr std::uint64_t defer_callchain = bit_field_mask(38);  ///< Linux 6.19
+inline constexpr std::uint64_t defer_output = bit_field_mask(39);     ///< Linux 6.19
 }  // namespace attr_flag
 
 /// The flags that ask for a precise_ip of `level`, 0 to 3.
@@ -342,6 +348,7 @@ inline constexpr std::uint32_t bpf_event = 18;
 inline constexpr std::uint32_t cgroup = 19;
 inline constexpr std::uint32_t text_poke = 20;
 inline constexpr std::uint32_t aux_output_hw_id = 21;
+inline constexpr std::uint32_t callchain_deferred = 22;  ///< Linux 6.19
 }  // namespace record_type
 
 /// EventHeader::misc. The record's type says what a shared bit means.
@@ -360,6 +367,8 @@ namespace context {
 inline constexpr std::uint64_t hv = -std::uint64_t{32};
 inline constexpr std::uint64_t kernel = -std::uint64_t{128};
 inline constexpr std::uint64_t user = -std::uint64_t{512};
+/// Ends a callchain. A cookie follows, which a later callchain_deferred record repeats.
+inline constexpr std::uint64_t user_deferred = -std::uint64_t{640};
 inline constexpr std::uint64_t guest = -std::uint64_t{2048};
 inline constexpr std::uint64_t guest_kernel = -std::uint64_t{2176};
 inline constexpr std::uint64_t guest_user = -std::uint64_t{2560};

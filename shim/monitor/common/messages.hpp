@@ -1,6 +1,7 @@
 // Builds and prints the warnings and errors of every command.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <sstream>
@@ -13,6 +14,22 @@ namespace pmu64::monitor {
 
 inline void warn(const std::string& message) {
   std::fprintf(stderr, "pmu64: %s\n", message.c_str());
+}
+
+/// printf into a string.
+template <class... Values>
+std::string printed(const char* format, Values... values) {
+  std::string text(std::snprintf(nullptr, 0, format, values...), '\0');
+  std::snprintf(text.data(), text.size() + 1, format, values...);
+  return text;
+}
+
+/// `text` with each control character as '?', so that no name can break a line.
+inline std::string printable(std::string_view text) {
+  std::string clean(text);
+  std::ranges::replace_if(
+      clean, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, '?');
+  return clean;
 }
 
 inline std::string hex_text(std::uint64_t value) {

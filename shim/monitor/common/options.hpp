@@ -7,6 +7,7 @@
 #include <limits>
 #include <memory>
 
+#include "recording_input.hpp"
 #include "workload.hpp"
 
 namespace pmu64::monitor {
@@ -34,6 +35,19 @@ CLI::Option* add_count(CLI::App& command, const char* name, T& count, const char
     }
   };
   return command.add_option_function<std::string>(name, parse, help)->type_name("N");
+}
+
+inline void add_input_options(CLI::App& command, InputOptions& options) {
+  command.add_option("-i,--input", options.path, "The file (default: perf.data), or - for stdin")
+      ->type_name("FILE");
+  command.add_option("--symfs", options.symfs, "Look for the recorded programs under this folder")
+      ->type_name("DIR");
+  command.add_option("--kallsyms", options.kallsyms, "The recorded machine's /proc/kallsyms")
+      ->type_name("FILE");
+  command.add_flag("--no-demangle", options.no_demangle,
+                   "Leave C++ and Rust names as they are stored");
+  add_count(command, "--sort-window", options.sort_window_mib,
+            "Hold at most N MiB of records to sort them by time (default: 64)");
 }
 
 inline void add_workload_options(CLI::App& command, WorkloadOptions& options) {

@@ -1,7 +1,6 @@
 #include "workload.hpp"
 
 #include <poll.h>
-#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -49,15 +48,35 @@ bool has_exited(std::int32_t id, bool whole_process) {
   return true;
 }
 
+// What the monitor changes in itself, but each command must get as the monitor got it.
+struct Inherited {
+  sigset_t blocked_signals{};
+  rlimit files{};
+};
+
+const Inherited& inherited() {
+  static const Inherited first = [] {
+    Inherited now;
+    sigprocmask(SIG_BLOCK, nullptr, &now.blocked_signals);
+    getrlimit(RLIMIT_NOFILE, &now.files);
+    return now;
+  }();
+  return first;
+}
+
 }  // namespace
 
 Workload::Workload(const WorkloadOptions& options) {
+  // An event takes a descriptor for each thread and CPU.
+  const rlimit most_files{inherited().files.rlim_max, inherited().files.rlim_max};
+  setrlimit(RLIMIT_NOFILE, &most_files);
+
   sigset_t handled;
   sigemptyset(&handled);
   for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGCHLD}) sigaddset(&handled, number);
   // If SIGCHLD were left ignored, the kernel would discard the command's status.
   std::signal(SIGCHLD, SIG_DFL);
-  sigprocmask(SIG_BLOCK, &handled, &original_mask_);
+  sigprocmask(SIG_BLOCK, &handled, nullptr);
   signals_ = signalfd(-1, &handled, SFD_CLOEXEC);
   require(signals_ >= 0, "cannot receive signals");
 
@@ -79,12 +98,6 @@ Workload::Workload(const WorkloadOptions& options) {
     target_ = Target::command(child_);
     description_ = "'" + joined(options.command, ' ') + "'";
   }
-
-  // An event takes a descriptor for each thread and CPU. The command keeps its own limit.
-  rlimit files{};
-  getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = files.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &files);
 }
 
 Workload::~Workload() {
@@ -112,7 +125,8 @@ void Workload::fork_command(const std::vector<std::string>& command) {
     close(ends[0]);
     char go = 0;
     if (read(ends[1], &go, 1) == 1) {
-      sigprocmask(SIG_SETMASK, &original_mask_, nullptr);
+      sigprocmask(SIG_SETMASK, &inherited().blocked_signals, nullptr);
+      setrlimit(RLIMIT_NOFILE, &inherited().files);
       execvp(arguments[0], arguments.data());
       const int failure = errno;
       send(ends[1], &failure, sizeof failure, MSG_NOSIGNAL);
@@ -158,8 +172,11 @@ void Workload::handle_signal() {
   signalfd_siginfo signal{};
   require(read(signals_, &signal, sizeof signal) > 0, "cannot receive a signal");
   int status = 0;
+  was_interrupted_ = was_interrupted_ || signal.ssi_signo != SIGCHLD;
   if (signal.ssi_signo == SIGCHLD) {
-    if (child_ <= 0 || waitpid(child_, &status, WNOHANG) != child_) return;
+    rusage usage{};
+    if (child_ <= 0 || wait4(child_, &status, WNOHANG, &usage) != child_) return;
+    usage_ = usage;
     exit_status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
     child_ = 0;
     over_ = true;

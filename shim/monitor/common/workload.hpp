@@ -1,6 +1,8 @@
 // What a command watches (-p, -t, -a, -C or a COMMAND), and when the watching ends.
 #pragma once
 
+#include <sys/resource.h>
+
 #include <csignal>
 #include <cstdint>
 #include <optional>
@@ -46,6 +48,10 @@ class Workload {
 
   /// The command's, or 128 plus the signal that killed it; 0 without a command.
   int exit_status() const { return exit_status_; }
+  /// What the command and the children that it waited for have used, once it has exited.
+  const std::optional<rusage>& usage() const { return usage_; }
+  /// Whether a signal has asked the monitor to end.
+  bool was_interrupted() const { return was_interrupted_; }
 
  private:
   void fork_command(const std::vector<std::string>& command);
@@ -55,11 +61,12 @@ class Workload {
   Target target_;
   std::string description_;
   std::string program_;
-  sigset_t original_mask_{};
   int signals_ = -1;
   int channel_ = -1;  // To the child: a byte releases it, and it answers with exec's errno.
   std::int32_t child_ = 0;
   int exit_status_ = 0;
+  std::optional<rusage> usage_;
+  bool was_interrupted_ = false;
   bool over_ = false;
 };
 

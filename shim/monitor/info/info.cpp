@@ -6,6 +6,7 @@
 
 #include "pmu64/event.hpp"
 #include "pmu64/kernel.hpp"
+#include "pmu64/profile.hpp"
 #include "pmu64/self_counter.hpp"
 #include "pmu64/shared_counter.hpp"
 
@@ -76,6 +77,10 @@ int run_info() {
   print_events("software events", wire::event_type::software);
   print_fact("reads without a system call", describe_user_reads());
   print_fact("shared counters", SharedCounter::is_lock_free() ? "lock-free" : "with a lock");
+  print_fact("symbols and unwinding",
+             has_profile_libraries()
+                 ? "yes, with zstd, vendors' events and tracepoints' fields"
+                 : "no: built without libelf, libdw, libzstd, libpfm4 and libtraceevent");
   return Event::open(parse_event("dummy").value()) ? 0 : 1;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "messages.hpp"
+
 namespace pmu64::monitor {
 namespace {
 
@@ -28,36 +30,36 @@ std::string_view branch_type_name(const Branch& branch) {
 
 }  // namespace
 
-std::string printable(std::string_view text) {
-  std::string clean(text);
-  std::ranges::replace_if(
-      clean, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, '?');
-  return clean;
-}
-
-SamplePrinter::SamplePrinter(std::span<const RecordedEvent> events, const FieldChoice& choice,
-                             SampleLayout layout, const TaskTable& tasks, TextOutput& out)
-    : needs_mappings_(layout.call_graph), layout_(layout), tasks_(tasks), out_(out) {
-  for (const RecordedEvent& event : events) {
+SamplePrinter::SamplePrinter(Profile& profile, const FieldChoice& choice, SampleLayout layout,
+                             TextOutput& out)
+    : profile_(profile), needs_stacks_(layout.call_graph), layout_(layout), out_(out) {
+  using Detail = ProfileOptions::Detail;
+  for (const RecordedEvent& event : profile.reader().events()) {
     FieldSet fields = choice.for_event(event);
     if (layout.hide_call_graph || (layout.call_graph && fields.has(Field::ip))) {
       fields.set(Field::callchain, false);
     }
-    columns_.push_back(
-        {fields, printable(event.name), fields.has(Field::dso) && is_page_fault(event.attr)});
-    needs_mappings_ = needs_mappings_ || fields.has(Field::dso);
+    columns_.push_back({fields, printable(event.name), is_page_fault(event.attr)});
     name_width_ = std::max(name_width_, std::min(event.name.size(), max_name_width));
+    const bool unwinds = (event.attr.sample_type & wire::sample_field::stack_user) != 0;
+    needs_stacks_ = needs_stacks_ || (unwinds && fields.has(Field::callchain));
+    if (needs_stacks_ || fields.has(Field::dso) || fields.has(Field::srcline) ||
+        fields.has(Field::trace)) {
+      detail_ = std::max(detail_, Detail::objects);
+    }
+    if (fields.has(Field::sym)) detail_ = Detail::symbols;
   }
 }
 
-void SamplePrinter::print(const Sample& sample, std::uint32_t event, std::uint64_t period) {
-  const Columns& columns = columns_[event];
+void SamplePrinter::print(const ResolvedSample& resolved) {
+  const Sample& sample = resolved.sample;
+  const Columns& columns = columns_[resolved.event];
   const FieldSet fields = columns.fields;
   if (fields.empty()) return;
   const bool as_graph =
       layout_.call_graph && fields.has(Field::ip) && sample.has(wire::sample_field::callchain);
 
-  print_task(sample, fields, as_graph);
+  print_task(resolved, fields, as_graph);
   if (fields.has(Field::cpu)) {
     out_.put('[');
     out_.decimal(sample.cpu(), 3, '0');
@@ -66,44 +68,46 @@ void SamplePrinter::print(const Sample& sample, std::uint32_t event, std::uint64
   if (fields.has(Field::misc)) print_mode(sample.cpu_mode());
   if (fields.has(Field::time)) print_time(sample.time());
   if (fields.has(Field::period)) {
-    out_.decimal(period, 10);
+    out_.decimal(resolved.period, 10);
     out_.put(' ');
   }
   if (fields.has(Field::event)) {
     out_.put(columns.name, name_width_);
     out_.put(": ");
   }
+  if (fields.has(Field::trace)) out_.put(profile_.tracepoint_text(resolved));
   if (fields.has(Field::addr)) {
     out_.hex(sample.addr(), 16);
-    if (columns.addr_has_dso) print_dso(" (", find_in_any_mode(sample, sample.addr()));
+    if (columns.addr_is_in_a_mapping) print_names(profile_.locate(resolved, sample.addr()), fields);
   }
   if (fields.has(Field::weight)) out_.decimal(sample.weight(), 16);
   if (as_graph) {
-    print_call_graph(sample, fields.has(Field::dso));
-  } else if (fields.has(Field::ip)) {
-    out_.put(' ');
-    out_.hex(sample.ip(), 16);
-    if (fields.has(Field::dso)) print_dso(" (", find(sample, sample.cpu_mode(), sample.ip()));
-  }
-  if (fields.has(Field::brstack)) print_branches(sample, fields.has(Field::dso));
-  if (fields.has(Field::phys_addr)) out_.hex(sample.physical_address(), 16);
-  if (fields.has(Field::callchain)) {
-    for (const Frame frame : sample.callchain()) {
+    print_call_graph(resolved, fields);
+  } else {
+    if (fields.has(Field::ip)) {
       out_.put(' ');
-      out_.hex(frame.address);
+      out_.hex(sample.ip(), 16);
     }
+    if (fields.has(Field::ip) || (fields.has(Field::sym) && !fields.has(Field::addr)))
+      print_names(resolved.location, fields);
+    if (fields.has(Field::srcline)) print_source_line(resolved.location);
   }
+  if (fields.has(Field::brstack)) print_branches(resolved, fields.has(Field::dso));
+  if (fields.has(Field::phys_addr)) out_.hex(sample.physical_address(), 16);
+  if (fields.has(Field::callchain)) print_callchain(resolved);
   out_.put('\n');
 }
 
-void SamplePrinter::print_task(const Sample& sample, FieldSet fields, bool as_graph) {
+void SamplePrinter::print_task(const ResolvedSample& resolved, FieldSet fields, bool as_graph) {
+  using TaskId = wire::ThreadIds;
+  const Sample& sample = resolved.sample;
   // perf shows a missing id as -1.
   const TaskId task =
       sample.has(wire::sample_field::tid) ? TaskId{sample.pid(), sample.tid()} : TaskId{~0U, ~0U};
   if (fields.has(Field::comm)) {
     const std::size_t width = as_graph ? 0 : 16;
-    if (const std::string_view name = tasks_.name(task.tid); !name.empty()) {
-      out_.put(name, width);
+    if (!resolved.command.empty()) {
+      out_.put(resolved.command, width);
     } else {
       out_.put(':' + std::to_string(static_cast<std::int32_t>(task.tid)), width);
     }
@@ -145,24 +149,43 @@ void SamplePrinter::print_time(std::uint64_t time) {
   out_.put(": ");
 }
 
-// As in perf, a frame in a file shows its offset in that file.
-void SamplePrinter::print_call_graph(const Sample& sample, bool with_dso) {
-  out_.put('\n');
-  for (const Frame frame : sample.callchain()) {
-    const Mapping* mapping = find(sample, frame.mode, frame.address);
-    out_.put('\t');
-    out_.hex(mapping ? frame.address - mapping->start + mapping->file_offset : frame.address, 16);
-    if (with_dso) print_dso(" (", mapping);
-    out_.put('\n');
-  }
+void SamplePrinter::print_callchain(const ResolvedSample& resolved) {
+  const auto print = [&](const auto& frames) {
+    for (const auto& frame : frames) {
+      out_.put(' ');
+      out_.hex(frame.address);
+    }
+  };
+  needs_stacks_ ? print(resolved.stack) : print(resolved.sample.callchain());
+  const bool is_short = needs_stacks_ ? resolved.stack_end != StackEnd::complete
+                                      : resolved.sample.callchain().deferred_cookie().has_value();
+  if (is_short) out_.put(" [truncated]");
 }
 
-void SamplePrinter::print_branches(const Sample& sample, bool with_dso) {
-  for (const Branch branch : sample.branches()) {
+// As in perf, a frame in a file shows its offset in that file.
+void SamplePrinter::print_call_graph(const ResolvedSample& resolved, FieldSet fields) {
+  out_.put('\n');
+  for (const Location& frame : resolved.stack) {
+    out_.put('\t');
+    out_.hex(frame.file_offset, 16);
+    print_names(frame, fields);
+    out_.put('\n');
+    if (!fields.has(Field::srcline) || frame.object.empty()) continue;
+    print_source_line(frame);
+    out_.put('\n');
+  }
+  if (resolved.stack_end == StackEnd::complete) return;
+  // In the shape of a frame, for the programs that read perf script's output.
+  out_.put("\tffffffffffffffff [truncated]");
+  out_.put(fields.has(Field::dso) ? " ([unknown])\n" : "\n");
+}
+
+void SamplePrinter::print_branches(const ResolvedSample& resolved, bool with_dso) {
+  for (const Branch branch : resolved.sample.branches()) {
     out_.put(' ');
     for (const std::uint64_t address : {branch.from, branch.to}) {
       out_.address(address);
-      if (with_dso) print_dso("(", find_in_any_mode(sample, address));
+      if (with_dso) print_dso("(", profile_.locate(resolved, address));
       out_.put('/');
     }
     const char misprediction = branch.mispredicted ? 'M' : '-';
@@ -176,23 +199,33 @@ void SamplePrinter::print_branches(const Sample& sample, bool with_dso) {
   }
 }
 
-void SamplePrinter::print_dso(std::string_view opening, const Mapping* mapping) {
+void SamplePrinter::print_names(const Location& location, FieldSet fields) {
+  if (fields.has(Field::sym)) {
+    out_.put(' ');
+    out_.put(location.symbol.empty() ? "[unknown]" : location.symbol);
+    if (fields.has(Field::symoff) && !location.symbol.empty()) {
+      out_.put('+');
+      out_.address(location.symbol_offset);
+    }
+  }
+  if (fields.has(Field::dso)) print_dso(" (", location);
+}
+
+void SamplePrinter::print_dso(std::string_view opening, const Location& location) {
   out_.put(opening);
-  out_.put(mapping ? std::string_view(*mapping->file) : "[unknown]");
+  out_.put(location.object.empty() ? "[unknown]" : location.object);
   out_.put(')');
 }
 
-const Mapping* SamplePrinter::find(const Sample& sample, CpuMode mode,
-                                   std::uint64_t address) const {
-  if (mode == CpuMode::kernel) return tasks_.find_kernel(address);
-  return mode == CpuMode::user ? tasks_.find_user(sample.pid(), address) : nullptr;
-}
-
-// For an address that comes without a mode of its own. The sample's is tried first.
-const Mapping* SamplePrinter::find_in_any_mode(const Sample& sample, std::uint64_t address) const {
-  const CpuMode mode = sample.cpu_mode();
-  if (const Mapping* mapping = find(sample, mode, address)) return mapping;
-  return find(sample, mode == CpuMode::kernel ? CpuMode::user : CpuMode::kernel, address);
+// Without a line, perf prints the file's name and the offset in it.
+void SamplePrinter::print_source_line(const Location& location) {
+  if (location.object.empty()) return;
+  out_.put("  ");
+  if (const std::string line = profile_.source_line(location); !line.empty()) return out_.put(line);
+  out_.put(location.object.substr(location.object.rfind('/') + 1));
+  out_.put('[');
+  out_.hex(location.file_offset);
+  out_.put(']');
 }
 
 }  // namespace pmu64::monitor

@@ -1,19 +1,18 @@
 // `pmu64 script`: prints a recording, one sample a line.
 #pragma once
 
-#include <cstdint>
 #include <string>
 
+#include "recording_input.hpp"
 #include "sample_printer.hpp"
 
 namespace pmu64::monitor {
 
 struct ScriptOptions {
-  std::string input = "perf.data";
+  InputOptions input;
   std::string fields;
   SampleLayout layout;
   bool header = false;
-  std::uint16_t sort_window_mib = 64;
 };
 
 int run_script(const ScriptOptions& options);

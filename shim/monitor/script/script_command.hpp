@@ -9,8 +9,7 @@ namespace pmu64::monitor {
 inline void add_script_command(CLI::App& app, int& status) {
   const auto options = std::make_shared<ScriptOptions>();
   CLI::App& script = *app.add_subcommand("script", "Print a perf.data file, one sample a line");
-  script.add_option("-i,--input", options->input, "The file (default: perf.data), or - for stdin")
-      ->type_name("FILE");
+  add_input_options(script, options->input);
   script.add_option("-F,--fields", options->fields, "Some of " + field_names())
       ->type_name("FIELDS");
   script.add_flag("--ns", options->layout.nanoseconds, "Print times to the nanosecond");
@@ -21,8 +20,6 @@ inline void add_script_command(CLI::App& app, int& status) {
                 "Print a line for each frame, as perf script does")
       ->excludes(hide);
   script.add_flag("--header", options->header, "First print where and how it was recorded");
-  add_count(script, "--sort-window", options->sort_window_mib,
-            "Hold at most N MiB of records to sort them by time (default: 64)");
   script.callback([options, &status] { status = run_script(*options); });
 }
 

@@ -30,7 +30,11 @@ constexpr FieldInfo fields[] = {
     {Field::addr, "addr", sampled::addr, false, "-d"},
     {Field::weight, "weight", sampled::weight | sampled::weight_struct},
     {Field::ip, "ip", sampled::ip, true},
+    {Field::sym, "sym", sampled::ip | sampled::addr},
+    {Field::symoff, "symoff", sampled::ip | sampled::addr},
     {Field::dso, "dso", sampled::ip | sampled::addr, true},
+    {Field::srcline, "srcline", sampled::ip},
+    {Field::trace, "trace"},
     {Field::brstack, "brstack", sampled::branch_stack, false, "-b"},
     {Field::phys_addr, "phys_addr", sampled::phys_addr},
     {Field::callchain, "callchain", sampled::callchain, true, "-g"},
@@ -39,10 +43,8 @@ constexpr FieldInfo fields[] = {
 Field field_named(const std::string& name) {
   const auto* found = std::ranges::find(fields, name, &FieldInfo::name);
   if (found != std::end(fields)) return found->field;
-  const bool needs_symbols = name.find("sym") != std::string::npos || name.starts_with("src");
   Error{Errc::invalid_argument, "the field '" + name + "' is not supported",
-        needs_symbols ? "for symbols, give the same file to perf script"
-                      : "the fields are " + field_names()}
+        "the fields are " + field_names()}
       .raise();
 }
 
@@ -85,6 +87,7 @@ FieldSet FieldChoice::for_event(const RecordedEvent& event) const {
     }
     chosen.set(info.field, recorded && (named_.has(info.field) || defaults_.has(info.field)));
   }
+  if (chosen.has(Field::symoff)) chosen.set(Field::sym);
   return chosen;
 }
 

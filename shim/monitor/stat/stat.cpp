@@ -1,31 +1,16 @@
 #include "stat.hpp"
 
-#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <cstdio>
-#include <memory>
 
-#include "pmu64/counters.hpp"
-#include "stat_table.hpp"
+#include "stat_counters.hpp"
+#include "stat_runs.hpp"
 
 namespace pmu64::monitor {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-std::vector<EventGroup> chosen_events(std::vector<std::string> lists, const Target& target) {
-  if (lists.empty()) {
-    lists = {
-        target.kind == Target::Kind::cpus ? "cpu-clock" : "task-clock",
-        "context-switches,cpu-migrations,page-faults,cycles,instructions,branches,branch-misses"};
-  }
-  std::vector<EventGroup> groups;
-  for (const std::string& list : lists) {
-    for (const EventGroup& group : parse_events(list).value()) groups.push_back(group);
-  }
-  return groups;
-}
 
 class Output {
  public:
@@ -53,68 +38,61 @@ class Output {
   std::FILE* file_;
 };
 
-std::vector<StatRow> rows_since(Counters& counters, std::vector<Count>& previous) {
-  const std::vector<Count> counts = counters.read().value();
-  std::vector<StatRow> rows;
-  for (std::uint32_t index = 0; index < counters.size(); ++index) {
-    const bool first = previous[index] == Count{};
-    rows.push_back({&counters.spec(index),
-                    first ? counts[index] : counts[index].since(previous[index]),
-                    counters.refusal(index) == nullptr});
+void print_intervals(Workload& workload, StatCounters& counters, const StatTable& table,
+                     Output& output, Clock::time_point start, std::chrono::milliseconds interval) {
+  output.write(table.interval_heading());
+  auto last = start;
+  for (bool over = false; !over;) {
+    // Aim at multiples of the interval, so that the time spent printing does not add up.
+    const auto left = interval - (Clock::now() - start) % interval;
+    over = workload.wait(
+        static_cast<std::int32_t>(std::chrono::ceil<std::chrono::milliseconds>(left).count()));
+    const auto now = Clock::now();
+    output.write(table.interval(counters.read(), now - start, now - last));
+    last = now;
   }
-  previous = counts;
-  return rows;
 }
 
-// Only for people: programs that read the columns expect nothing else on the stream.
-std::string refusal_notes(const Counters& counters) {
-  std::vector<std::string> cures;
-  std::string notes;
-  for (std::uint32_t index = 0; index < counters.size(); ++index) {
-    const Error* refusal = counters.refusal(index);
-    if (refusal == nullptr || std::ranges::find(cures, refusal->cure) != cures.end()) continue;
-    cures.push_back(refusal->cure);
-    notes += " note: " + refusal->message() + "\n";
-  }
-  return notes;
+std::optional<CpuTimes> cpu_times(const Workload& workload) {
+  if (!workload.usage() || workload.target().kind != Target::Kind::command) return std::nullopt;
+  const auto duration = [](timeval time) {
+    return std::chrono::seconds(time.tv_sec) + std::chrono::microseconds(time.tv_usec);
+  };
+  return CpuTimes{duration(workload.usage()->ru_utime), duration(workload.usage()->ru_stime)};
 }
 
 }  // namespace
 
 int run_stat(const StatOptions& options) {
-  Workload workload(options.workload);
-  const Target& target = workload.target();
-  Counters counters =
-      Counters::open(chosen_events(options.events, target), target, {.skip_unsupported = true})
-          .value();
-  Output output(options.output);
-  const StatTable table{options.separator};
-  std::vector<Count> previous(counters.size());
+  if (options.runs > 1 && options.workload.command.empty())
+    Error{Errc::invalid_argument, "-r needs a command to repeat"}.raise();
+  const StatTable table{options.separator, options.json, options.per_cpu};
+  std::optional<Output> output;
+  StatRuns runs;
+  for (std::uint32_t run = 1;; ++run) {
+    Workload workload(options.workload);
+    StatCounters counters(options, workload.target());
+    // Only now, so that a mistake leaves an earlier file alone.
+    if (!output) output.emplace(options.output);
 
-  if (target.kind != Target::Kind::command) counters.enable().value();
-  const auto start = Clock::now();
-  workload.start();
-  if (options.interval_ms == 0) {
-    workload.wait(-1);
-    counters.disable().value();
-    const auto elapsed = Clock::now() - start;
-    output.write(table.totals(rows_since(counters, previous), workload.description(), elapsed));
-  } else {
-    output.write(table.interval_heading());
-    const std::chrono::milliseconds interval(options.interval_ms);
-    auto last = start;
-    for (bool over = false; !over;) {
-      // Aim at multiples of the interval, so that the time spent printing does not add up.
-      const auto left = interval - (Clock::now() - start) % interval;
-      over = workload.wait(
-          static_cast<std::int32_t>(std::chrono::ceil<std::chrono::milliseconds>(left).count()));
-      const auto now = Clock::now();
-      output.write(table.interval(rows_since(counters, previous), now - start, now - last));
-      last = now;
+    if (workload.target().kind != Target::Kind::command) counters.enable();
+    const auto start = Clock::now();
+    workload.start();
+    if (options.interval_ms != 0) {
+      print_intervals(workload, counters, table, *output, start,
+                      std::chrono::milliseconds(options.interval_ms));
+    } else {
+      workload.wait(-1);
+      counters.disable();
+      const auto elapsed = Clock::now() - start;
+      runs.add({workload.description(), counters.read(), elapsed, cpu_times(workload)});
+      if (run < options.runs && !workload.was_interrupted()) continue;
+      output->write(table.totals(runs.means()));
     }
+    // Programs that read the columns expect nothing else on the stream.
+    if (table.is_for_people()) output->write(counters.notes());
+    return workload.exit_status();
   }
-  if (options.separator.empty()) output.write(refusal_notes(counters));
-  return workload.exit_status();
 }
 
 }  // namespace pmu64::monitor

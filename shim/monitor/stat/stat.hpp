@@ -10,6 +10,11 @@ struct StatOptions {
   std::string separator;
   std::string output;
   std::int32_t interval_ms = 0;
+  std::uint32_t runs = 1;
+  int detail = 0;
+  bool json = false;
+  bool per_thread = false;
+  bool per_cpu = false;
   WorkloadOptions workload;
 };
 

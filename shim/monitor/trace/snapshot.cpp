@@ -82,6 +82,15 @@ class SnapshotReader {
     snapshot_.devices.emplace(name_key(name), std::move(device));
   }
 
+  // A DSTREAM probe ends each block of its capture with a footer, which is not trace.
+  static void add_without_footers(Bytes capture, std::vector<Bytes>& parts) {
+    constexpr std::size_t block_size = 512;
+    constexpr std::size_t footer_size = 8;
+    for (; !capture.empty(); capture = capture.subspan(std::min(capture.size(), block_size))) {
+      parts.push_back(capture.first(std::min(capture.size(), block_size - footer_size)));
+    }
+  }
+
   void add_buffer(const IniFile& metadata, const std::string& section) {
     static const std::map<std::string, TraceBuffer::Format> formats{
         {"coresight", TraceBuffer::Format::frames},
@@ -95,7 +104,11 @@ class SnapshotReader {
     }
     TraceBuffer buffer{metadata.require(section, "name"), known->second};
     for (const auto& name : split_list(metadata.require(section, "file"))) {
-      buffer.parts.push_back(bytes_of(name));
+      if (buffer.format == TraceBuffer::Format::synchronized_frames) {
+        add_without_footers(bytes_of(name), buffer.parts);
+      } else {
+        buffer.parts.push_back(bytes_of(name));
+      }
     }
     snapshot_.buffers.push_back(std::move(buffer));
   }

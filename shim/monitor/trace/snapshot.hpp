@@ -46,7 +46,7 @@ struct TraceBuffer {
 
   std::string name;
   Format format = Format::frames;
-  std::vector<Bytes> parts;  // One for each file.
+  std::vector<Bytes> parts;  // The trace, in order.
   std::vector<CoreSource> sources;
 };
 

@@ -1,7 +1,6 @@
 #include <algorithm>
-#include <new>
 
-#include "pmu64/pmu64.h"
+#include "c_calls.hpp"
 #include "pmu64/pmu64.hpp"
 #include "self_reader.hpp"
 
@@ -29,52 +28,7 @@ static_assert(sizeof(pmu64_shared_counter) == sizeof(SharedCounter));
 
 thread_local std::string last_message;
 
-// No exception may cross into C. Not noexcept, which would turn pthread_cancel() into an abort.
-template <class Body>
-[[gnu::always_inline]] inline pmu64_status guarded(Body body) {
-  try {
-    body();
-    return PMU64_OK;
-  } catch (const Exception& exception) {
-    last_message = exception.what();
-    return static_cast<pmu64_status>(exception.error().code);
-  } catch (const std::bad_alloc&) {
-    last_message = "out of memory";
-    return PMU64_LIMIT_REACHED;
-  }
-}
-
-[[noreturn, gnu::noinline]] void reject(const char* why) {
-  Error{Errc::invalid_argument, why}.raise();
-}
-
-void expect(bool condition, const char* otherwise) {
-  if (!condition) reject(otherwise);
-}
-
-template <class T>
-T* required(T* pointer) {
-  expect(pointer != nullptr, "a pointer that is needed is null");
-  return pointer;
-}
-
-// Leaves the handle null if `make` fails.
-template <class Handle, class Make>
-pmu64_status create(Handle** handle, Make make) {
-  return guarded([&] {
-    *required(handle) = nullptr;
-    *handle = new Handle(make());
-  });
-}
-
-Target from_c(const pmu64_target* target) {
-  if (target == nullptr) return Target::this_thread();
-  expect(target->kind <= PMU64_TARGET_CPU, "a target's kind must be a PMU64_TARGET_ value");
-  if (target->kind == PMU64_TARGET_CPU && target->id == -1) return Target::all_cpus();
-  return {static_cast<Target::Kind>(target->kind), {target->id}};
-}
-
-SamplerOptions from_c(const pmu64_sampler_options& given) {
+SamplerOptions options_from_c(const pmu64_sampler_options& given) {
   constexpr std::uint32_t known =
       PMU64_SAMPLE_CALLCHAINS | PMU64_SAMPLE_ADDRESSES | PMU64_SAMPLE_OVERWRITE;
   expect((given.flags & ~known) == 0 &&
@@ -99,7 +53,7 @@ pmu64_sampler start_sampler(const char* events, const Target& target,
   // A record's size is a u16, so no callchain is longer.
   if ((given.flags & PMU64_SAMPLE_CALLCHAINS) != 0) handle.frames.reserve(0x10000 / 8);
   if ((given.recorded | given.since_last) == 0) {
-    handle.plain = Sampler::start(events, target, from_c(given)).value();
+    handle.plain = Sampler::start(events, target, options_from_c(given)).value();
     return handle;
   }
   EventGroup all;
@@ -107,7 +61,7 @@ pmu64_sampler start_sampler(const char* events, const Target& target,
     all.insert(all.end(), group.begin(), group.end());
   const OverflowOptions options{.recorded = {{given.recorded}},
                                 .since_last = {{given.since_last}},
-                                .sampling = from_c(given)};
+                                .sampling = options_from_c(given)};
   handle.recording = OverflowSampler::open(all, options, target).value();
   handle.sampler().enable().value();
   return handle;
@@ -138,6 +92,9 @@ void drain_to_c(pmu64_sampler& handle, pmu64_sample_visitor* visit, void* contex
 }
 
 }  // namespace
+
+void set_c_error_message(std::string message) { last_message = std::move(message); }
+
 }  // namespace pmu64
 
 using pmu64::guarded;

@@ -17,13 +17,15 @@ struct Counters::State {
     Count at_reset;
   };
 
-  explicit State(OpenEvents opened) : open(std::move(opened)), buffer(3 + open.specs.size()) {
+  explicit State(OpenEvents opened)
+      : open(std::move(opened)), buffer(3 + open.specs.size()), parts(open.specs.size(), 1) {
     for (const OpenGroup& group : open.groups) {
       for (std::uint32_t member = 0; member < group.events.size(); ++member) {
         const Event& event = group.events[member];
         const bool together = (event.spec().attr.read_format & wire::read_format::group) != 0;
         sources.push_back({&event, together && member != 0 ? -1 : event.descriptor(),
                            together ? 3 + member : 0, group.indices[member]});
+        parts[group.indices[member]] = group.parts;
       }
     }
   }
@@ -45,6 +47,7 @@ struct Counters::State {
 
   OpenEvents open;
   std::vector<std::uint64_t> buffer;
+  std::vector<std::uint32_t> parts;  // OpenGroup::parts, by the event's number.
   std::vector<Source> sources;
 };
 
@@ -94,12 +97,22 @@ Result<void> Counters::read(std::span<Count> counts) {
     });
   }
   for (Count& count : counts) count = {};
-  return state_->read_each([&](const State::Source& source, const Count& now) {
+  auto summed = state_->read_each([&](const State::Source& source, const Count& now) {
     const Count part = now.since(source.at_reset);
     Count& sum = counts[source.index];
     sum = {sum.value + part.value, sum.raw + part.raw, sum.time_enabled + part.time_enabled,
            sum.time_running + part.time_running};
   });
+  // A thread's event on one CPU counts as enabled while the thread runs on any, so its parts are
+  // scaled only once they have been added up.
+  for (std::size_t index = 0; index < counts.size(); ++index) {
+    if (state_->parts[index] == 1) continue;
+    const Count& sum = counts[index];
+    const std::uint64_t enabled =
+        std::max(sum.time_enabled / state_->parts[index], sum.time_running);
+    counts[index] = Count::scaled(sum.raw, enabled, sum.time_running);
+  }
+  return summed;
 }
 
 Result<std::vector<Count>> Counters::read() {

@@ -37,14 +37,34 @@ EventSpec with_user_modifier(EventSpec spec) {
   return spec;
 }
 
-sys::Descriptor open_as_precise_as_possible(EventSpec& spec, Placement placement, int leader) {
-  for (;;) {
-    wire::EventAttr copy = spec.attr;
+// Gives up, one after another, the wishes that the event can do without.
+sys::Descriptor open_leniently(EventSpec& spec, Placement placement, int leader) {
+  namespace flag = wire::attr_flag;
+  wire::EventAttr& attr = spec.attr;
+  // Newer kernels want privilege for kernel frames even if no sample is taken in the kernel.
+  if ((attr.sample_type & wire::sample_field::callchain) != 0 &&
+      (attr.flags & flag::exclude_kernel) != 0) {
+    attr.flags |= flag::exclude_callchain_kernel;
+  }
+  const auto attempt = [&](std::uint64_t flags) {
+    wire::EventAttr copy = attr;
+    copy.flags = flags;
     sys::Descriptor opened = sys::perf_event_open(copy, placement.thread, placement.cpu, leader);
-    const bool refused = opened.error() == EOPNOTSUPP || opened.error() == EINVAL;
-    const bool precise = (spec.attr.flags & wire::attr_flag::precise_ip) != 0;
-    if (!refused || !precise || !spec.may_lower_precision) return opened;
-    spec.attr.flags -= wire::precise_ip_flags(1);
+    if (opened.error() == 0) attr.flags = flags;
+    return opened;
+  };
+  const auto refused = [](const sys::Descriptor& opened) {
+    return opened.error() == EOPNOTSUPP || opened.error() == EINVAL;
+  };
+  for (;;) {
+    sys::Descriptor opened = attempt(attr.flags);
+    if (refused(opened) && (attr.flags & flag::exclude_guest) != 0) {
+      opened = attempt(attr.flags & ~flag::exclude_guest);  // Many PMUs cannot tell guests apart.
+    }
+    if (!refused(opened) || (attr.flags & flag::precise_ip) == 0 || !spec.may_lower_precision) {
+      return opened;
+    }
+    attr.flags -= wire::precise_ip_flags(1);
   }
 }
 
@@ -72,11 +92,11 @@ Result<Event> Event::open(EventSpec spec, Placement placement, const Event* grou
   }
 
   const int leader = group_leader != nullptr ? group_leader->descriptor_ : -1;
-  sys::Descriptor opened = open_as_precise_as_possible(spec, placement, leader);
+  sys::Descriptor opened = open_leniently(spec, placement, leader);
   if (opened.error() == EACCES && spec.may_exclude_kernel &&
       (attr.flags & wire::attr_flag::exclude_kernel) == 0) {
     EventSpec user_only = with_user_modifier(spec);
-    sys::Descriptor retried = open_as_precise_as_possible(user_only, placement, leader);
+    sys::Descriptor retried = open_leniently(user_only, placement, leader);
     // Many PMUs from sysfs cannot exclude the kernel, and then permission is what is lacking.
     if (retried.error() != EINVAL || attr.type <= wire::event_type::breakpoint) {
       spec = std::move(user_only);

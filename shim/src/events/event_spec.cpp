@@ -103,8 +103,21 @@ Result<Unmodified> parse_terms(std::string_view text, const EventSources& source
   return Unmodified{{*spec}, *modifiers};
 }
 
+// A vendor's name may hold colons of its own, so only what follows the last can be modifiers.
+std::optional<Unmodified> look_up(std::string_view text, const EventLookup& lookup) {
+  const std::size_t colon = text.rfind(':');
+  const bool has_modifiers =
+      colon != std::string_view::npos &&
+      text.find_first_not_of(modifier_letters, colon + 1) == std::string_view::npos;
+  auto spec = lookup(has_modifiers ? text.substr(0, colon) : text);
+  if (!spec) return std::nullopt;
+  spec->name = text;
+  return Unmodified{{*spec}, has_modifiers ? text.substr(colon + 1) : ""};
+}
+
 // NAME[:MODIFIERS] or SYSTEM:TRACEPOINT[:MODIFIERS]
-Result<Unmodified> parse_named(std::string_view text, const EventSources& sources) {
+Result<Unmodified> parse_named(std::string_view text, const EventSources& sources,
+                               const EventLookup& lookup) {
   const auto [name, rest] = cut(text, ':');
   if (const auto spec = generic_event(name)) {
     Unmodified result{{*spec}, rest.value_or("")};
@@ -123,10 +136,11 @@ Result<Unmodified> parse_named(std::string_view text, const EventSources& source
     }
     return result;
   }
+  if (auto found = lookup ? look_up(text, lookup) : std::nullopt) return *found;
   if (!rest || rest->find_first_not_of(modifier_letters) == std::string_view::npos) {
     return Error{.code = Errc::unknown_event,
                  .cause = "there is no event " + in_quotes(name),
-                 .cure = "'pmu64 info' lists this machine's events and PMUs"};
+                 .cure = "'pmu64 list' shows this machine's events"};
   }
   const auto [tracepoint, modifiers] = cut(*rest, ':');
   auto specs = tracepoints(name, tracepoint, sources);
@@ -138,10 +152,11 @@ Result<Unmodified> parse_named(std::string_view text, const EventSources& source
 }
 
 // More than one for tracepoints with wildcards, and for a name that several PMUs have.
-Result<Specs> parse_item(std::string_view text, const EventSources& sources) {
+Result<Specs> parse_item(std::string_view text, const EventSources& sources,
+                         const EventLookup& lookup) {
   auto parsed = text.starts_with("mem:")                   ? parse_breakpoint(text)
                 : text.find('/') != std::string_view::npos ? parse_terms(text, sources)
-                                                           : parse_named(text, sources);
+                                                           : parse_named(text, sources, lookup);
   if (!parsed) return parsed.error();
   for (EventSpec& spec : parsed->specs) {
     if (auto applied = apply_modifiers(spec, parsed->modifiers); !applied) return applied.error();
@@ -175,13 +190,14 @@ std::vector<std::string_view> split_items(std::string_view list) {
 }
 
 // {EVENT,...}[:MODIFIERS]
-Result<EventGroup> parse_group(std::string_view text, const EventSources& sources) {
+Result<EventGroup> parse_group(std::string_view text, const EventSources& sources,
+                               const EventLookup& lookup) {
   const auto [members, rest] = cut(text.substr(1), '}');
   if (!rest || members.find('{') != std::string_view::npos ||
       (!rest->empty() && !rest->starts_with(':'))) {
     return syntax_error(text, "is not a group", "write {EVENT,EVENT}:MODIFIERS, without nesting");
   }
-  const auto singles = parse_events(members, sources);
+  const auto singles = parse_events(members, sources, lookup);
   if (!singles) return singles.error();
   EventGroup group;
   for (const EventGroup& single : *singles) {
@@ -196,6 +212,11 @@ Result<EventGroup> parse_group(std::string_view text, const EventSources& source
 }  // namespace
 
 Result<std::vector<EventGroup>> parse_events(std::string_view list, const EventSources& sources) {
+  return parse_events(list, sources, {});
+}
+
+Result<std::vector<EventGroup>> parse_events(std::string_view list, const EventSources& sources,
+                                             const EventLookup& lookup) {
   const Error too_long{.code = Errc::invalid_argument,
                        .cause = "an event list may have 65536 characters and 16384 events"};
   if (list.size() > longest_list) return too_long;
@@ -207,7 +228,8 @@ Result<std::vector<EventGroup>> parse_events(std::string_view list, const EventS
   for (const std::string_view item : split_items(list)) {
     if (item.empty()) return syntax_error(list, "lacks an event's name");
     const bool grouped = item.starts_with('{');
-    const auto specs = grouped ? parse_group(item, sources) : parse_item(item, sources);
+    const auto specs =
+        grouped ? parse_group(item, sources, lookup) : parse_item(item, sources, lookup);
     if (!specs) return specs.error();
     events += specs->size();
     if (events > most_events) return too_long;

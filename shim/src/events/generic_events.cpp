@@ -60,8 +60,9 @@ constexpr auto cache_operations = std::to_array<Spellings>({
 template <std::size_t N>
 std::optional<std::uint64_t> number_in(const std::array<Spellings, N>& table,
                                        std::string_view name) {
-  const auto found = std::ranges::find_if(
-      table, [&](const Spellings& entry) { return name == entry.usual || name == entry.other; });
+  const auto found = std::ranges::find_if(table, [&](const Spellings& entry) {
+    return name == lower_case(entry.usual) || name == entry.other;
+  });
   if (name.empty() || found == table.end()) return std::nullopt;
   return found - table.begin();
 }
@@ -84,8 +85,9 @@ std::optional<std::uint64_t> cache_config(std::string_view name) {
 
 }  // namespace
 
-std::optional<EventSpec> generic_event(std::string_view name) {
-  EventSpec spec{.name = std::string(name)};
+std::optional<EventSpec> generic_event(std::string_view spelling) {
+  EventSpec spec{.name = std::string(spelling)};
+  const std::string name = lower_case(spelling);
   const auto is = [&](std::uint32_t type, std::optional<std::uint64_t> config) {
     spec.attr.type = type;
     spec.attr.config = config.value_or(0);
@@ -103,6 +105,24 @@ std::optional<EventSpec> generic_event(std::string_view name) {
     return spec;
   }
   return std::nullopt;
+}
+
+std::vector<ListedEvent> list_generic_events() {
+  using Kind = ListedEvent::Kind;
+  std::vector<ListedEvent> events;
+  const auto add = [&](Kind kind, std::string_view name, std::string_view other = {}) {
+    events.push_back({kind, std::string(name), std::string(other)});
+  };
+  for (const Spellings& event : hardware_events) add(Kind::hardware, event.usual, event.other);
+  for (const Spellings& event : software_events) add(Kind::software, event.usual, event.other);
+  for (const Spellings& cache : caches) {
+    const std::string prefix = std::string(cache.usual) + '-';
+    for (const Spellings& operation : cache_operations) {
+      add(Kind::cache, prefix + std::string(operation.usual));
+      add(Kind::cache, prefix + std::string(operation.other) + "-misses");
+    }
+  }
+  return events;
 }
 
 std::vector<std::string> generic_event_names() {

@@ -13,6 +13,8 @@ namespace pmu64 {
 struct OpenGroup {
   std::vector<Event> events;           ///< The first leads.
   std::vector<std::uint32_t> indices;  ///< Each event's number among all that were asked for.
+  /// How many groups share this one's thread, each on one CPU; 1 if it has the thread to itself.
+  std::uint32_t parts = 1;
 };
 
 struct OpenEvents {
@@ -24,8 +26,9 @@ struct OpenEvents {
   Result<void> disable();
 };
 
-/// Opens each group, disabled, at each placement. With `skip_unsupported`, an event that the
-/// machine lacks gets a refusal and its group goes on without it.
+/// Opens each group, disabled, at each placement. Where the cores are of several kinds, a hardware
+/// group is opened on each CPU with the PMU of that CPU's kind. With `skip_unsupported`, an event
+/// that the machine lacks gets a refusal and its group goes on without it.
 Result<OpenEvents> open_groups(const std::vector<EventGroup>& groups, const Target& target,
                                const std::vector<Placement>& placements, bool skip_unsupported);
 

@@ -67,9 +67,11 @@ std::string permission_cure(const Attempt& attempt) {
   const bool sees_kernel = (attempt.attr.flags & wire::attr_flag::exclude_kernel) == 0;
   const int needed = attempt.placement.thread == -1 ? 0 : sees_kernel ? 1 : 2;
   if (paranoid && *paranoid > needed) {
+    // The levels above 2 are Debian's and Android's, whose check is older than CAP_PERFMON.
+    const char* capability = *paranoid > 2 ? "CAP_SYS_ADMIN" : "CAP_PERFMON";
     return "kernel.perf_event_paranoid is " + std::to_string(*paranoid) +
            ": run 'sysctl kernel.perf_event_paranoid=" + std::to_string(needed) +
-           "' as root, or give the program CAP_PERFMON";
+           "' as root, or give the program " + capability;
   }
   return attempt.placement.thread > 0 ? "watching another user's process takes CAP_PERFMON"
                                       : "this takes CAP_PERFMON or CAP_SYS_ADMIN, or a container's "
@@ -114,6 +116,13 @@ std::optional<Explanation> explain_unsupported(const EventSpec& spec, const Atte
   }
   if (!spec.cpus.empty() && attempt.placement.thread != -1) {
     return Explanation{"its PMU cannot follow a thread", "watch CPUs instead (-a)"};
+  }
+  if ((attr.sample_type & wire::sample_field::read) != 0 &&
+      attempt.opens_without(&wire::EventAttr::flags, wire::attr_flag::inherit)) {
+    return Explanation{
+        "this kernel cannot put counts (:S, PERF_SAMPLE_READ) in the samples of an event that "
+        "follows children",
+        "watch threads or CPUs, or use Linux 6.12"};
   }
   if (const auto attribute = refused_attribute(attempt)) {
     return Explanation{"the kernel refused " + *attribute, "it opens without that"};
@@ -191,7 +200,7 @@ Error explain_refusal(const EventSpec& spec, Placement placement, int group_lead
       return explained(Errc::not_supported,
                        explain_unsupported(spec, attempt, system_error)
                            .value_or(Explanation{"this machine's PMU does not accept that event",
-                                                 "'pmu64 info' lists those that open"}));
+                                                 "'pmu64 list' shows those that it has"}));
     default:
       return error;
   }

@@ -16,11 +16,23 @@ std::string path_in(const std::string& folder, std::string_view name) {
   return (folder + '/').append(name);
 }
 
+// The name in `folder` that equals `name`, exactly or else in another letter case.
+std::string spelled_as_in(const std::string& folder, std::string_view name) {
+  std::string spelling(name);
+  for (const std::string& entry : sys::list_folder(folder).value_or(std::vector<std::string>{})) {
+    if (entry == name) return entry;
+    if (lower_case(entry) == lower_case(name)) spelling = entry;
+  }
+  return spelling;
+}
+
 // Names come from users, and must not lead out of the folder.
 std::optional<std::string> read_entry(const std::string& folder, std::string_view name,
                                       const char* suffix = "") {
   if (folder.empty() || name.empty() || name.starts_with('.')) return std::nullopt;
-  return sys::read_line(path_in(folder, name) + suffix);
+  if (auto line = sys::read_line(path_in(folder, name) + suffix); line || errno != ENOENT)
+    return line;
+  return sys::read_line(path_in(folder, spelled_as_in(folder, name)) + suffix);
 }
 
 std::string listed(const std::vector<std::string>& names) {
@@ -77,7 +89,7 @@ class TermReader {
       const auto [name, value] = cut(term, '=');
       const auto alias = from_user && !value ? read_entry(aliases_, name) : std::nullopt;
       if (!from_user && value == "?") {
-        required_.emplace_back(name);
+        required_.push_back(lower_case(name));
       } else if (auto applied = alias ? apply_alias(name, *alias) : apply(name, value); !applied) {
         return applied;
       }
@@ -93,7 +105,8 @@ class TermReader {
     return apply_list(terms, false);
   }
 
-  Result<void> apply(std::string_view name, std::optional<std::string_view> text) {
+  Result<void> apply(std::string_view spelling, std::optional<std::string_view> text) {
+    const std::string name = lower_case(spelling);
     std::erase(required_, name);
     if (name == "name" && text && !text->empty()) {
       spec_.name = *text;
@@ -133,7 +146,7 @@ class TermReader {
 std::vector<std::string> matching(const std::string& folder, std::string_view pattern) {
   auto names = sys::list_folder(folder).value_or(std::vector<std::string>{});
   std::erase_if(names, [glob = std::string(pattern)](const std::string& name) {
-    return fnmatch(glob.c_str(), name.c_str(), 0) != 0;
+    return fnmatch(glob.c_str(), name.c_str(), FNM_CASEFOLD) != 0;
   });
   return names;
 }
@@ -152,6 +165,35 @@ std::vector<std::string> pmus_with_alias(std::string_view name, const EventSourc
   return pmus;
 }
 
+std::vector<CorePmu> core_pmus(const EventSources& sources) {
+  std::vector<CorePmu> cores;
+  for (const std::string& pmu : pmu_names(sources)) {
+    const std::string folder = path_in(sources.pmus, pmu);
+    const auto cpus = parse_cpu_list(sys::read_line(folder + "/cpus").value_or(""));
+    if (!cpus) continue;
+    const auto type = parse_integer<std::uint32_t>(sys::read_line(folder + "/type").value_or(""));
+    if (type) cores.push_back({*type, *cpus});
+  }
+  if (cores.size() < 2) cores.clear();
+  return cores;
+}
+
+std::vector<ListedEvent> list_events(const EventSources& sources) {
+  std::vector<ListedEvent> events = list_generic_events();
+  for (const std::string& pmu : pmu_names(sources)) {
+    for (const std::string& name : matching(path_in(sources.pmus, pmu) + "/events", "*")) {
+      // A name with a dot is an event's unit or scale.
+      if (name.find('.') != std::string::npos) continue;
+      events.push_back({ListedEvent::Kind::pmu, name, path_in(pmu, name) + '/'});
+    }
+  }
+  if (const auto specs = tracepoints("*", "*", sources)) {
+    for (const EventSpec& spec : *specs)
+      events.push_back({ListedEvent::Kind::tracepoint, spec.name});
+  }
+  return events;
+}
+
 bool pmu_has_term(std::uint32_t type, std::string_view term, const EventSources& sources) {
   return std::ranges::any_of(pmu_names(sources), [&](const std::string& pmu) {
     return read_entry(sources.pmus, pmu, "/type") == std::to_string(type) &&
@@ -165,7 +207,7 @@ Result<EventSpec> event_with_terms(std::string_view pmu, std::string_view terms,
   std::string folder;
   if (const auto type =
           parse_integer<std::uint32_t>(read_entry(sources.pmus, pmu, "/type").value_or(""))) {
-    folder = path_in(sources.pmus, pmu);
+    folder = path_in(sources.pmus, spelled_as_in(sources.pmus, pmu));
     spec = EventSpec{.attr = {.type = *type}};
     if (auto cpus = parse_cpu_list(read_entry(folder, "cpumask").value_or(""))) spec->cpus = *cpus;
   } else {

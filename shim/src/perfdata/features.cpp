@@ -36,17 +36,6 @@ void put_event_names(ByteBuilder& out, const std::vector<RecordedEvent>& events)
   }
 }
 
-void put_kernel_build_id(ByteBuilder& out, Bytes id) {
-  BuildIdBody body{.pid = -1};
-  body.size = static_cast<std::uint8_t>(std::min(id.size(), body.id.size()));
-  std::memcpy(body.id.data(), id.data(), body.size);
-  const std::size_t start = out.begin_record(
-      file_record_type::build_id, build_id_has_size | static_cast<std::uint16_t>(CpuMode::kernel));
-  out.put(body);
-  out.put_text(kernel_file);
-  out.end_record(start);
-}
-
 std::string_view text_of(Bytes bytes) {
   const std::string_view padded(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   return padded.substr(0, padded.find('\0'));
@@ -58,6 +47,7 @@ class SectionReader {
   SectionReader(Bytes bytes, std::endian order) : rest_(bytes), order_(order) {}
 
   bool ok() const { return ok_; }
+  bool at_end() const { return rest_.empty(); }
 
   Bytes take(std::uint64_t size) {
     ok_ = ok_ && size <= rest_.size();
@@ -108,25 +98,56 @@ bool read_command_line(SectionReader in, std::vector<std::string>& arguments) {
   return in.ok();
 }
 
-bool read_kernel_build_id(Bytes section, std::endian order, std::vector<std::byte>& id) {
+bool read_build_ids(Bytes section, std::endian order, Metadata& metadata) {
   while (const auto record = Record::parse(section, order)) {
     const auto body = decode<BuildIdBody>(record->body(), order);
     if (!body) return false;
-    if (text_of(record->body().subspan(sizeof *body)) == kernel_file) {
-      const Bytes all = std::as_bytes(std::span(body->id));
-      const std::size_t size = (record->misc() & build_id_has_size) != 0 ? body->size : all.size();
-      const Bytes used = all.first(std::min(size, all.size()));
-      id.assign(used.begin(), used.end());
+    const std::string_view path = text_of(record->body().subspan(sizeof *body));
+    const Bytes all = std::as_bytes(std::span(body->id));
+    const std::size_t size = (record->misc() & build_id_has_size) != 0 ? body->size : all.size();
+    const Bytes id = all.first(std::min(size, all.size()));
+    if (path == kernel_file) {
+      metadata.info.kernel_build_id.assign(id.begin(), id.end());
+    } else {
+      metadata.files.push_back({std::string(path), {id.begin(), id.end()}});
     }
     section = section.subspan(record->size());
   }
   return section.empty();
 }
 
+bool read_attachments(SectionReader in, Metadata& metadata) {
+  while (in.ok() && !in.at_end()) {
+    const std::string name(in.string());
+    const Bytes contents = in.take(in.u32());
+    metadata.attachments[name].assign(contents.begin(), contents.end());
+  }
+  return in.ok();
+}
+
 }  // namespace
 
+void put_build_id(ByteBuilder& out, std::string_view path, Bytes id, CpuMode mode) {
+  BuildIdBody body{.pid = -1};
+  body.size = static_cast<std::uint8_t>(std::min(id.size(), body.id.size()));
+  std::ranges::copy(id.first(body.size), std::as_writable_bytes(std::span(body.id)).begin());
+  const std::size_t start = out.begin_record(file_record_type::build_id,
+                                             build_id_has_size | static_cast<std::uint16_t>(mode));
+  out.put(body);
+  out.put_text(path);
+  out.put_zeros(4);  // Records are a multiple of 8 bytes long.
+  out.end_record(start);
+}
+
+void put_attachment(ByteBuilder& out, std::string_view name, Bytes contents) {
+  put_string(out, name);
+  out.put_u32(contents.size());
+  out.put_bytes(contents);
+}
+
 std::map<std::uint32_t, ByteBuilder> encode_features(const Metadata& metadata) {
-  const auto& [events, info] = metadata;
+  const std::vector<RecordedEvent>& events = metadata.events;
+  const RecordingInfo& info = metadata.info;
   std::map<std::uint32_t, ByteBuilder> sections;
   // Even an empty host name: by that bit perf tells the word size of a foreign feature bitmap.
   for (const auto& [number, member] : text_features) put_string(sections[number], info.*member);
@@ -141,7 +162,7 @@ std::map<std::uint32_t, ByteBuilder> encode_features(const Metadata& metadata) {
   }
   if (!info.tracing_data.empty()) sections[feature::tracing_data].put_bytes(info.tracing_data);
   if (!info.kernel_build_id.empty()) {
-    put_kernel_build_id(sections[feature::build_id], info.kernel_build_id);
+    put_build_id(sections[feature::build_id], kernel_file, info.kernel_build_id, CpuMode::kernel);
   }
 
   const auto leads = [](const RecordedEvent& event) { return event.followers > 0; };
@@ -161,11 +182,12 @@ std::map<std::uint32_t, ByteBuilder> encode_features(const Metadata& metadata) {
 bool is_decoded(std::uint32_t number) {
   return (number >= feature::tracing_data && number <= feature::cpu_counts) ||
          number == feature::command_line || number == feature::event_names ||
-         number == feature::groups;
+         number == feature::groups || number == feature::attachments;
 }
 
 bool decode_feature(std::uint32_t number, Bytes section, std::endian order, Metadata& metadata) {
-  auto& [events, info] = metadata;
+  std::vector<RecordedEvent>& events = metadata.events;
+  RecordingInfo& info = metadata.info;
   SectionReader in(section, order);
   switch (number) {
     case feature::event_names:
@@ -175,7 +197,9 @@ bool decode_feature(std::uint32_t number, Bytes section, std::endian order, Meta
     case feature::command_line:
       return read_command_line(in, info.command_line);
     case feature::build_id:
-      return read_kernel_build_id(section, order, info.kernel_build_id);
+      return read_build_ids(section, order, metadata);
+    case feature::attachments:
+      return read_attachments(in, metadata);
     case feature::tracing_data:
       info.tracing_data.assign(section.begin(), section.end());
       break;

@@ -6,6 +6,7 @@
 
 #include "byte_builder.hpp"
 #include "pmu64/perf_data.hpp"
+#include "pmu64/record.hpp"
 #include "pmu64/result.hpp"
 
 namespace pmu64::perfdata {
@@ -13,10 +14,16 @@ namespace pmu64::perfdata {
 struct Metadata {
   std::vector<RecordedEvent> events;
   RecordingInfo info;
+  std::vector<RecordedFile> files;
+  std::map<std::string, std::vector<std::byte>, std::less<>> attachments;
 };
 
 // The sections that `metadata` needs, by feature number. Each attr is cut to its `size`.
 std::map<std::uint32_t, ByteBuilder> encode_features(const Metadata& metadata);
+
+// These add one entry to their feature's section. A build id's entry is also a record of a pipe.
+void put_build_id(ByteBuilder& out, std::string_view path, Bytes id, CpuMode mode);
+void put_attachment(ByteBuilder& out, std::string_view name, Bytes contents);
 
 bool is_decoded(std::uint32_t feature);
 

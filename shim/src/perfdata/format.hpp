@@ -56,6 +56,9 @@ inline constexpr std::uint32_t command_line = 11;
 inline constexpr std::uint32_t event_names = 12;
 inline constexpr std::uint32_t groups = 17;
 inline constexpr std::uint32_t directory = 24;
+inline constexpr std::uint32_t compression = 27;
+// pmu64's own. perf counts up from 0, and passes over a feature that it does not know.
+inline constexpr std::uint32_t attachments = 255;
 }  // namespace feature
 
 // Far above real files, and low enough that a damaged header cannot exhaust memory.

@@ -50,6 +50,7 @@ class PreambleReader {
       return done.error();
     }
     if (events().empty()) return malformed("describes no event");
+    for (const auto& [number, section] : pipe_features_) apply_feature(number, section);
     for (RecordedEvent& event : events()) {
       if (event.name.empty()) event.name = name_from_attr(event.attr);
     }
@@ -230,12 +231,14 @@ class PreambleReader {
       return {};
     }
     const auto number = static_cast<std::uint32_t>(load<std::uint64_t>(body.data(), order()));
-    apply_feature(number, body.subspan(8));
+    if (is_decoded(number)) pipe_features_[number].assign(body.begin() + 8, body.end());
     return check_supported(number);
   }
 
   Input& input_;
   Preamble preamble_;
+  // Applied last, since perf 4.x sends the names of the events before the events.
+  std::map<std::uint32_t, std::vector<std::byte>> pipe_features_;
   std::uint64_t total_ids_ = 0;
 };
 

@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <utility>
 
+#include "deferred_callchains.hpp"
 #include "event_index.hpp"
 #include "file_io.hpp"
 #include "format.hpp"
@@ -32,6 +34,8 @@ struct PerfDataReader::State {
   std::uint64_t out_of_order = 0;
   std::uint64_t skipped = 0;
   std::string first_skipped;
+  Decompressor decompressor;
+  std::vector<std::byte> expanded;  // The start of a record whose rest is still compressed.
 
   static std::string byte(std::uint64_t position) { return "byte " + std::to_string(position); }
 
@@ -62,6 +66,48 @@ struct PerfDataReader::State {
     sorter->add(record, event, time);
   }
 
+  Result<void> on_compressed(Record record, std::uint64_t position, TimeOrder* sorter,
+                             const Visitor& visit) {
+    if (!decompressor) {
+      return Error{Errc::not_supported, "compressed records (perf record -z) need a decompressor",
+                   "read the file with pmu64::Profile"};
+    }
+    const auto damaged = [&](const std::string& how) {
+      return malformed("is damaged: the compressed record at " + byte(position) + " " + how);
+    };
+    Bytes payload = record.body();
+    if (record.type() == file_record_type::compressed2) {
+      // This kind is padded, and so starts with its true size.
+      const Words words(payload, preamble.order);
+      if (words.empty() || words[0] > payload.size() - 8) return damaged("has an impossible size");
+      payload = payload.subspan(8, static_cast<std::size_t>(words[0]));
+    }
+    bool is_garbled = false;
+    const auto done = decompressor(payload, [&](Bytes piece) {
+      is_garbled = is_garbled || !on_expanded(piece, position, sorter, visit);
+    });
+    if (!done && done.error().code == Errc::malformed_data) return damaged(done.error().cause);
+    return is_garbled ? damaged("holds a record of an impossible size") : done;
+  }
+
+  // Records may span pieces. False if one has an impossible size.
+  bool on_expanded(Bytes piece, std::uint64_t position, TimeOrder* sorter, const Visitor& visit) {
+    expanded.insert(expanded.end(), piece.begin(), piece.end());
+    Bytes rest = expanded;
+    while (const auto record = Record::parse(rest, preamble.order)) {
+      rest = rest.subspan(record->size());
+      if (record->type() < file_record_type::first) {
+        on_kernel_record(*record, position, sorter, visit);
+      } else {
+        if (record->type() == file_record_type::finished_round && sorter) sorter->end_round();
+        visit({*record, 0, decoders.front()});
+      }
+    }
+    const auto header = decode<wire::EventHeader>(rest, preamble.order);
+    expanded.erase(expanded.begin(), expanded.end() - std::ssize(rest));
+    return !header || header->size >= sizeof *header;
+  }
+
   Result<void> on_file_record(Record record, std::uint64_t position, TimeOrder* sorter,
                               const Visitor& visit) {
     const Bytes body = record.body();
@@ -69,8 +115,13 @@ struct PerfDataReader::State {
     switch (record.type()) {
       case file_record_type::compressed:
       case file_record_type::compressed2:
-        return Error{Errc::not_supported, "compressed records (perf record -z) are not supported",
-                     "record without -z, or read this file with perf script"};
+        return on_compressed(record, position, sorter, visit);
+      case file_record_type::build_id:
+        if (!decode_feature(perfdata::feature::build_id, record.bytes(), preamble.order,
+                            preamble.metadata)) {
+          skip_record(position, "a build id that is cut short");
+        }
+        break;
       case file_record_type::attr:
         return Error{
             Errc::not_supported,
@@ -113,6 +164,9 @@ struct PerfDataReader::State {
                        std::to_string(header->size) + ", so the rest cannot be read");
     }
     if (!input.available().empty()) return ends_inside_record(position);
+    if (!expanded.empty()) {
+      return malformed("is cut off at " + byte(position) + ", inside a record that is compressed");
+    }
     if (preamble.is_pipe_layout || position == preamble.data_end) return {};
     return malformed("is cut off at " + byte(position) + ": " +
                      (preamble.data_end ? "the records should go on to " + byte(*preamble.data_end)
@@ -164,6 +218,20 @@ std::endian PerfDataReader::order() const { return state_->preamble.order; }
 const RecordingInfo& PerfDataReader::info() const { return state_->preamble.metadata.info; }
 std::uint64_t PerfDataReader::out_of_order() const { return state_->out_of_order; }
 
+std::span<const RecordedFile> PerfDataReader::files() const {
+  return state_->preamble.metadata.files;
+}
+
+Bytes PerfDataReader::attachment(std::string_view name) const {
+  const auto& all = state_->preamble.metadata.attachments;
+  const auto found = all.find(name);
+  return found == all.end() ? Bytes{} : found->second;
+}
+
+void PerfDataReader::set_decompressor(Decompressor decompressor) {
+  state_->decompressor = std::move(decompressor);
+}
+
 std::span<const RecordedEvent> PerfDataReader::events() const {
   return state_->preamble.metadata.events;
 }
@@ -177,11 +245,18 @@ Result<void> PerfDataReader::read(const Visitor& visit, const PerfDataReadOption
   if (std::exchange(state.started, true)) {
     return Error{Errc::invalid_argument, "a PerfDataReader reads once", "open the file again"};
   }
-  TimeOrder sorter(options.sort_window, order(), [&](Record record, std::uint32_t event) {
-    visit({record, event, state.decoders[event]});
+  perfdata::DeferredCallchains deferred(visit);
+  const Visitor joining = [&](const PerfDataEntry& entry) { deferred.add(entry); };
+  const bool defers = std::ranges::any_of(events(), [](const RecordedEvent& event) {
+    return (event.attr.flags & wire::attr_flag::defer_callchain) != 0;
   });
-  auto outcome = state.read_records(options.sort_window > 0 ? &sorter : nullptr, visit);
+  const Visitor& deliver = defers ? joining : visit;
+  TimeOrder sorter(options.sort_window, order(), [&](Record record, std::uint32_t event) {
+    deliver({record, event, state.decoders[event]});
+  });
+  auto outcome = state.read_records(options.sort_window > 0 ? &sorter : nullptr, deliver);
   sorter.finish();
+  deferred.finish();
   state.out_of_order = sorter.out_of_order();
 
   if (outcome && state.preamble.damage) outcome = *state.preamble.damage;

@@ -18,6 +18,9 @@ namespace {
 
 // Small enough to stay in the cache between the ring and the file.
 constexpr std::size_t block_size = std::size_t{128} * 1024;
+// The most that a compressed record carries, and more than any expands to.
+constexpr std::size_t max_compressed_size = 0xff00;
+constexpr std::uint32_t max_expanded_size = 4 * block_size;
 constexpr std::size_t max_name_size = 4096;
 
 // perf refuses an attr that is larger than its own, so use the oldest size that loses nothing.
@@ -47,12 +50,34 @@ struct PerfDataWriter::State {
   std::uint64_t features_size = 0;  // With their table.
   perfdata::FileHeader header{};
 
+  Compressor compressor;
+  ByteBuilder to_compress;
   ByteBuilder pending;
   std::uint64_t written = 0;
   // The ends of recent blocks, back to one that leaves room for the features in what is written.
   std::deque<std::uint64_t> block_ends;
   bool round_has_records = false;
   std::optional<Error> failure;
+
+  // Where the kernel's records, and those made up like them, are collected.
+  ByteBuilder& records() { return compressor ? to_compress : pending; }
+
+  void compress() {
+    if (to_compress.size() == 0) return;
+    for (Bytes rest = compressor(to_compress.bytes()); !rest.empty();) {
+      const Bytes piece = rest.first(std::min(rest.size(), max_compressed_size));
+      const std::size_t start = pending.begin_record(file_record_type::compressed);
+      pending.put_bytes(piece);
+      pending.end_record(start);
+      rest = rest.subspan(piece.size());
+    }
+    to_compress.clear();
+  }
+
+  void measure_features() {
+    features_size = 0;
+    for (const auto& entry : features) features_size += sizeof(Section) + entry.second.size();
+  }
 
   Result<void> write_pending() {
     auto done = sys::write_all(descriptor, pending.bytes(),
@@ -70,7 +95,7 @@ struct PerfDataWriter::State {
     header.attr_entry_size = events.front().attr.size + sizeof(Section);
     header.attrs = {sizeof header + ids_size, events.size() * header.attr_entry_size};
     header.data.offset = header.attrs.offset + header.attrs.size;
-    for (const auto& entry : features) features_size += sizeof(Section) + entry.second.size();
+    measure_features();
 
     pending.put(header);
     for (const RecordedEvent& event : events) {
@@ -98,12 +123,16 @@ struct PerfDataWriter::State {
                    "write to a file"};
     }
     for (const auto& [number, section] : features) put_pipe_feature(number, section.bytes());
+    if (const auto ids = features.find(perfdata::feature::build_id); ids != features.end()) {
+      pending.put_bytes(ids->second.bytes());
+    }
     return write_pending();
   }
 
   void put_pipe_feature(std::uint32_t number, Bytes section) {
     const std::size_t padding = -section.size() % 8;
-    if (number == perfdata::feature::build_id) return;  // A pipe has no such feature.
+    // In a pipe, each entry of this section is a record of its own, which must follow the header.
+    if (number == perfdata::feature::build_id) return;
     if (number == perfdata::feature::tracing_data) {
       const std::size_t start = pending.begin_record(file_record_type::tracing_data);
       pending.put(
@@ -143,6 +172,9 @@ struct PerfDataWriter::State {
   void salvage() {
     const auto size = sys::regular_file_size(descriptor);
     if (!size || !*size) return;
+    features.erase(perfdata::feature::attachments);  // Samples are worth more.
+    measure_features();
+    header.features = {};
     std::uint64_t end = written;
     for (Bytes rest = pending.bytes(); const auto record = Record::parse(rest);) {
       block_ends.push_back(end += record->size());
@@ -170,12 +202,13 @@ struct PerfDataWriter::State {
 
   void added() {
     round_has_records = true;
+    if (to_compress.size() >= block_size) compress();
     if (pending.size() >= block_size) flush();
   }
 
   void end_made_up_record(std::size_t start) {
-    pending.put_zeros(trailer_size);
-    pending.end_record(start);
+    records().put_zeros(trailer_size);
+    records().end_record(start);
     added();
   }
 
@@ -226,13 +259,35 @@ PerfDataWriter::PerfDataWriter(PerfDataWriter&&) noexcept = default;
 PerfDataWriter& PerfDataWriter::operator=(PerfDataWriter&&) noexcept = default;
 PerfDataWriter::~PerfDataWriter() = default;
 
+void PerfDataWriter::set_compressor(Compressor compressor, std::uint32_t level) {
+  state_->compressor = std::move(compressor);
+  // The version, 1 for zstd, the level, the ratio (unknown), and the buffer that a reader needs.
+  ByteBuilder& section = state_->features[perfdata::feature::compression];
+  section.put(std::array<std::uint32_t, 5>{0, 1, level, 0, max_expanded_size});
+  state_->measure_features();
+  if (!state_->is_file) state_->put_pipe_feature(perfdata::feature::compression, section.bytes());
+}
+
+void PerfDataWriter::add_file(const RecordedFile& file) {
+  ByteBuilder& out =
+      state_->is_file ? state_->features[perfdata::feature::build_id] : state_->pending;
+  perfdata::put_build_id(out, file.path, file.build_id, CpuMode::user);
+  state_->measure_features();
+}
+
+void PerfDataWriter::add_attachment(std::string_view name, Bytes contents) {
+  if (!state_->is_file) return;
+  perfdata::put_attachment(state_->features[perfdata::feature::attachments], name, contents);
+  state_->measure_features();
+}
+
 void PerfDataWriter::add(Record record) {
-  state_->pending.put_bytes(record.bytes());
+  state_->records().put_bytes(record.bytes());
   state_->added();
 }
 
 void PerfDataWriter::add_comm(wire::ThreadIds thread, std::string_view name) {
-  ByteBuilder& out = state_->pending;
+  ByteBuilder& out = state_->records();
   const std::size_t start = out.begin_record(wire::record_type::comm);
   out.put(thread);
   out.put_text(name.substr(0, 15));
@@ -240,7 +295,7 @@ void PerfDataWriter::add_comm(wire::ThreadIds thread, std::string_view name) {
 }
 
 void PerfDataWriter::add_fork(wire::ThreadIds parent, wire::ThreadIds child) {
-  ByteBuilder& out = state_->pending;
+  ByteBuilder& out = state_->records();
   const std::size_t start = out.begin_record(wire::record_type::fork, fork_without_mappings);
   out.put(
       wire::TaskBody{.pid = child.pid, .ppid = parent.pid, .tid = child.tid, .ptid = parent.tid});
@@ -248,30 +303,39 @@ void PerfDataWriter::add_fork(wire::ThreadIds parent, wire::ThreadIds child) {
 }
 
 void PerfDataWriter::add_mapping(const MappingRecord& mapping, CpuMode mode) {
-  ByteBuilder& out = state_->pending;
+  ByteBuilder& out = state_->records();
   const bool is_user = mode == CpuMode::user;
+  const bool has_id = is_user && !mapping.build_id.empty();
   const auto misc = static_cast<std::uint16_t>(static_cast<std::uint16_t>(mode) |
-                                               (mapping.executable ? 0 : wire::misc::mmap_data));
+                                               (mapping.executable ? 0 : wire::misc::mmap_data) |
+                                               (has_id ? wire::misc::mmap_build_id : 0));
   const std::size_t start =
       out.begin_record(is_user ? wire::record_type::mmap2 : wire::record_type::mmap, misc);
   out.put(mapping.range);
-  if (is_user) {
+  if (has_id) {
+    wire::MmapBuildId id{};
+    id.build_id_size =
+        static_cast<std::uint8_t>(std::min(mapping.build_id.size(), id.build_id.size()));
+    std::memcpy(id.build_id.data(), mapping.build_id.data(), id.build_id_size);
+    out.put(id);
+  } else if (is_user) {
     out.put(mapping.inode);
-    out.put(mapping.access);
   }
+  if (is_user) out.put(mapping.access);
   out.put_text(mapping.filename.substr(0, max_name_size - 1));
   state_->end_made_up_record(start);
 }
 
 void PerfDataWriter::add_lost_samples(std::uint64_t count) {
-  const std::size_t start = state_->pending.begin_record(wire::record_type::lost_samples);
-  state_->pending.put(count);
+  const std::size_t start = state_->records().begin_record(wire::record_type::lost_samples);
+  state_->records().put(count);
   state_->end_made_up_record(start);
 }
 
 Result<void> PerfDataWriter::end_round() {
   State& state = *state_;
   if (std::exchange(state.round_has_records, false)) {
+    state.compress();
     state.pending.end_record(state.pending.begin_record(file_record_type::finished_round));
     state.flush();
   }

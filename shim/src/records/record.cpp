@@ -39,7 +39,8 @@ std::string_view record_type_name(std::uint32_t type) {
                                                             "BPF_EVENT",
                                                             "CGROUP",
                                                             "TEXT_POKE",
-                                                            "AUX_OUTPUT_HW_ID"});
+                                                            "AUX_OUTPUT_HW_ID",
+                                                            "CALLCHAIN_DEFERRED"});
   return type < names.size() ? names[type] : "";
 }
 

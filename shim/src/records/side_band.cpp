@@ -78,7 +78,8 @@ bool is_well_formed(const Decoder& decoder, Record record) {
          decoder.throttle(record) || decoder.read(record) || decoder.aux(record) ||
          decoder.itrace_start(record) || decoder.context_switch(record) ||
          decoder.namespaces(record) || decoder.ksymbol(record) || decoder.bpf_event(record) ||
-         decoder.cgroup(record) || decoder.text_poke(record) || decoder.aux_output_hw_id(record);
+         decoder.cgroup(record) || decoder.text_poke(record) || decoder.aux_output_hw_id(record) ||
+         decoder.deferred_callchain(record);
 }
 
 }  // namespace
@@ -215,6 +216,14 @@ std::optional<TextPokeRecord> Decoder::text_poke(Record record) const {
 
 std::optional<std::uint64_t> Decoder::aux_output_hw_id(Record record) const {
   return fixed_body<std::uint64_t>(*this, record, {type::aux_output_hw_id});
+}
+
+std::optional<DeferredCallchainRecord> Decoder::deferred_callchain(Record record) const {
+  BodyReader body(*this, record, {type::callchain_deferred});
+  const auto cookie = body.take<std::uint64_t>();
+  const auto count = body.take<std::uint64_t>();
+  body.require(count <= record.size());
+  return body.done(DeferredCallchainRecord{cookie, Words(body.bytes(count * 8), order_)});
 }
 
 }  // namespace pmu64

@@ -72,6 +72,8 @@ inline constexpr auto attr_flag_names = std::to_array<const char*>({"disabled",
                                                                     "build_id",
                                                                     "inherit_thread",
                                                                     "remove_on_exec",
-                                                                    "sigtrap"});
+                                                                    "sigtrap",
+                                                                    "defer_callchain",
+                                                                    "defer_output"});
 
 }  // namespace pmu64

@@ -101,6 +101,10 @@ Result<std::vector<Placement>> sampling_placements(const Target& target) {
 
 }  // namespace
 
+std::uint32_t ring_pages(std::uint32_t bytes) {
+  return std::bit_floor(std::max<std::uint32_t>(bytes / sys::page_size(), 1));
+}
+
 struct Sampler::State {
   explicit State(OpenEvents opened)
       : open(std::move(opened)), decoder(open.specs.front().attr), ids(open.specs.size()) {}
@@ -114,15 +118,16 @@ struct Sampler::State {
   std::int32_t live_groups = 0;
 
   // The first event on each CPU or thread gets a ring, and the others write to it.
-  Result<void> connect(const SamplerOptions& options) {
+  Result<void> connect(const SamplerOptions& options, bool rings_by_thread) {
     if (poll_set.error() != 0)
       return Error::from_errno("cannot create a poll set", poll_set.error());
-    std::map<std::int32_t, const Event*> owners;
+    std::map<std::pair<std::int32_t, std::int32_t>, const Event*> owners;
     for (OpenGroup& group : open.groups) {
       for (std::size_t member = 0; member < group.events.size(); ++member) {
         Event& event = group.events[member];
         const Placement at = event.placement();
-        const auto [owner, is_first] = owners.emplace(at.cpu >= 0 ? at.cpu : at.thread, &event);
+        const auto [owner, is_first] =
+            owners.emplace(std::pair(rings_by_thread ? at.thread : -1, at.cpu), &event);
         if (is_first) {
           auto ring = Ring::map(event.descriptor(), options.pages, options.mode);
           if (!ring) return ring.error();
@@ -158,8 +163,12 @@ Result<Sampler> Sampler::open(const std::vector<EventGroup>& groups, const Targe
   prepare_for_sampling(sampling, *format, options);
   auto open = open_groups(sampling, target, *placements, false);
   if (!open) return open.error();
+  if (open->groups.empty()) {
+    return Error{Errc::not_supported, "the events' PMU is on none of the CPUs to watch"};
+  }
   auto state = std::make_unique<State>(std::move(*open));
-  if (auto connected = state->connect(options); !connected) return connected.error();
+  if (auto connected = state->connect(options, target.kind == Target::Kind::threads); !connected)
+    return connected.error();
   return Sampler(std::move(state));
 }
 
@@ -171,6 +180,17 @@ Result<Sampler> Sampler::start(std::string_view events, const Target& target,
 
 Result<void> Sampler::enable() { return state_->open.enable(); }
 Result<void> Sampler::disable() { return state_->open.disable(); }
+
+Result<void> Sampler::set_filter(std::uint32_t index, const std::string& filter) {
+  if (index >= size()) return Error{Errc::invalid_argument, "there is no event of that number"};
+  for (OpenGroup& group : state_->open.groups) {
+    for (std::size_t member = 0; member < group.events.size(); ++member) {
+      if (group.indices[member] != index) continue;
+      if (auto set = group.events[member].set_filter(filter); !set) return set;
+    }
+  }
+  return {};
+}
 
 Result<bool> Sampler::wait(std::int32_t timeout_ms) {
   if (state_->live_groups == 0) return false;

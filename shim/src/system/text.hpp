@@ -44,6 +44,29 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
   return pieces;
 }
 
+/// Only ASCII letters change, whatever the locale.
+inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return lower;
+}
+
+/// `text` with each control character as '?', so that no name can break a line.
+inline std::string printable(std::string_view text) {
+  std::string clean(text);
+  for (char& letter : clean) {
+    if (static_cast<unsigned char>(letter) < ' ' || letter == 0x7f) letter = '?';
+  }
+  return clean;
+}
+
+/// "1 sample", "2 samples".
+inline std::string counted(std::uint64_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
 inline std::string in_quotes(std::string_view text) {
   return std::string("'").append(text).append("'");
 }

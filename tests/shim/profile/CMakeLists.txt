@@ -5,6 +5,10 @@ if(NOT PMU64_BUILD_MONITOR)
   return()
 endif()
 
+# Never built: the tests compile these in several ways. This gives them to the linter.
+add_library(profile_programs OBJECT EXCLUDE_FROM_ALL
+    programs/call_tree.c programs/call_tree_library.c programs/generated_code.c programs/names.cpp)
+
 # Frames that the kernel can follow, and none of a sanitizer's.
 add_executable(profile_workload workload.cpp)
 target_link_libraries(profile_workload PRIVATE Threads::Threads)
@@ -25,11 +29,7 @@ add_test(NAME profile.script_output COMMAND profile_script_tests --gtest_filter=
 add_test(NAME profile.script_limits COMMAND profile_script_tests --gtest_filter=ManyForks.*)
 set_tests_properties(profile.script_limits PROPERTIES LABELS slow)
 
-set(suites record script)
-if(PMU64_WITH_OPENCSD)
-  list(APPEND suites snapshot captures)
-endif()
-foreach(suite IN LISTS suites)
+foreach(suite record script symbols unwind report flame_graph snapshot captures)
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.sh)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
   file(STRINGS ${script} definitions REGEX "^test_[a-z0-9_]+\\(\\)")

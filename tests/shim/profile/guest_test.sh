@@ -2,6 +2,8 @@
 # A 32-bit monitor records on a 64-bit kernel in QEMU, and this machine's perf reads the files.
 # shellcheck source=tests/shim/profile/harness.sh
 source "$(dirname "$0")/harness.sh"
+# shellcheck source=tests/shim/profile/call_tree.sh
+source "$here/call_tree.sh"
 
 # Hexadecimal numbers are compared as text, since awk's numbers have 53 bits.
 count_in_kernel_text() {
@@ -62,6 +64,54 @@ test_arm_on_arm64() {
   has calls.txt ' cycles: '
   perf script -i calls.data --symfs root -F ip,sym | awk -v RS= '{ print $2, $4, $6 }' >chains
   has chains '^spin_inner spin_outer main$'
+}
+
+build_arm_call_trees() {
+  local arm=arm-linux-gnueabihf-gcc
+  mkdir trees lib
+  cp /usr/arm-linux-gnueabihf/lib/{ld-linux-armhf.so.3,libc.so.6} /usr/aarch64-linux-gnu/lib/ld-linux-aarch64.so.1 lib/
+  mkdir lib/aarch64-linux-gnu
+  cp /usr/aarch64-linux-gnu/lib/libc.so.6 lib/aarch64-linux-gnu/
+  cd trees
+  build_call_tree t32-debug $arm -mthumb -static -g
+  build_call_tree t32-exidx $arm -mthumb -funwind-tables
+  build_call_tree t32-bare $arm -mthumb -static
+  build_call_tree a32-debug $arm -marm -g
+  build_call_tree a32-exidx $arm -marm -static -funwind-tables
+  build_call_tree a32-bare $arm -marm
+  build_call_tree a64-static aarch64-linux-gnu-gcc -static
+  build_call_tree a64-shared aarch64-linux-gnu-gcc
+  cd ..
+}
+
+test_arm_answers_without_perf() {
+  build_arm_call_trees
+  "$here/../../../scripts/guest" --timeout 1800 --cpus 2 --add "$bin/pmu64" --add "$bin/profile_workload" \
+    --add trees --add lib --out . arm64 "$here/arm_in_guest.sh"
+  has_whole_stacks trees.txt {t32,a32}-{debug,exidx,bare} a64-{static,shared}
+
+  has thumb.err 't32-debug is Thumb-2 code'
+  has thumb.err 'the callchains of [0-9]+ samples in Thumb-2 code are false'
+  has list.txt '^  cycles OR cpu-cycles +\[Hardware event\]'
+  has list.txt '^  l1d_cache_refill +\[Vendor event\]'
+  has list.txt '^  sched:sched_switch +\[Tracepoint event\]'
+  has vendor.txt '^[1-9][0-9]*,,arm_ac57::CPU_CYCLES,'
+  equal "$(grep ,INST_RETIRED:u, vendor.txt | cut -d, -f1)" "$(grep ,Instructions:u, vendor.txt | cut -d, -f1)"
+  has counts.err 'cannot follow new threads and children with :S'
+  has counts.txt '^ +true .* page-faults'
+  has paranoid.err 'perf_event_paranoid is 3: .* CAP_SYS_ADMIN'
+
+  # perf gives no name to the kernel's functions here, so they are left out on both sides.
+  perf script -i fields.data -F event,trace | sed 's/call_site=[^ ]*//; s/(nil)/0x0/' | sort >theirs
+  sed 's/call_site=[^ ]*//' fields.txt | sort >ours
+  same theirs ours
+  has fields.txt 'kmalloc: call_site=[a-z_]+[^ ]*\+0x[0-9a-f]+ ptr=0xffff[0-9a-f]{12} bytes_req=[0-9]{3,4} '
+  lacks fields.txt 'bytes_req=([0-9]{1,2}|[2-9][0-9]{3}) '
+  has fields.txt 'sys_exit: NR [0-9]+ = -2$'
+
+  # Counting on one kind alone would give half.
+  awk -F, 'NR == FNR { plain = $1; next } { exit !($1 > 0.95 * plain && $1 < 1.05 * plain) }' plain.txt hybrid.txt ||
+    fail "the kinds of core do not add up: $(cat plain.txt hybrid.txt)"
 }
 
 test_s390_on_s390x() { check_guest s390x s390x; }

@@ -55,6 +55,14 @@ need_sampling() {
     skip "this user may not run 'perf stat $*'; see /proc/sys/kernel/perf_event_paranoid"
 }
 
+# Runs a program of BIN_FOLDER as nobody, who may have no way into that folder, so from copies.
+as_ordinary_user() {
+  ((EUID == 0)) || { "$@"; return; }
+  cp "$bin/$1" .
+  cp -P "$bin"/../shim/libpmu64*.so* . 2>/dev/null || true
+  LD_LIBRARY_PATH=$PWD setpriv --reuid=65534 --regid=65534 --clear-groups "./$1" "${@:2}"
+}
+
 perf_record() { perf record -q --no-buildid --no-bpf-event -o perf.data "$@"; }
 first_cpu() { awk -F'[-,\t]' '/^Cpus_allowed_list/ { print $2 }' /proc/self/status; }
 

@@ -15,6 +15,9 @@ test_a_file_above_4_gib() {
 
   (ulimit -v 200000 && pmu64 script -F tid,ip) >ours
   equal "$(wc -l <ours)" "$written"
+  (ulimit -v 200000 && pmu64 report) >table
+  equal "$(awk '/^# Samples:/ { sum += $3 } END { print sum }' table)" "$written"
+  has table '^ +9[0-9.]+% +9[0-9.]+% .* fault_below$|^ +100.00% .* fault_below$'
   perf script -G -F tid,ip >theirs
   same theirs ours
 }

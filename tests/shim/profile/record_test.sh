@@ -165,11 +165,43 @@ test_a_pipe_carries_the_recording_alone() {
   same ours streamed
 }
 
+test_compression_loses_nothing() {
+  need_sampling
+  local options=(-T -e page-faults -c 1 -g -m 1024 -- profile_workload deep 2000)
+  expect 0 pmu64 record -z "${options[@]}"
+  agree perf.data
+  equal "$(wc -l <ours)" "$(awk '/wrote/ { print $3 }' err)"
+  (($(stat -c %s perf.data) < 2000 * 120 * 8 / 10)) || fail "it is not compressed: $(<err)"
+  pmu64 record -q --compression-level=9 -o - "${options[@]}" >piped 2>/dev/null
+  agree piped
+}
+
+test_an_ordinary_user_gets_callchains_and_stacks() {
+  need_sampling
+  (($(</proc/sys/kernel/perf_event_paranoid) <= 2)) || skip "perf_event_paranoid is above 2"
+  chmod 777 .
+  cp "$bin/profile_workload" .
+  local mode
+  for mode in -g --call-graph=dwarf; do
+    expect 0 as_ordinary_user pmu64 record $mode -- ./profile_workload spin 30
+    expect 0 as_ordinary_user pmu64 report --folded
+    has out ';main;spin_outer;spin_inner [0-9]+$'
+  done
+}
+
 test_wrong_options_are_named() {
   expect 2 pmu64 record -c -1 true
   has err "'-1' is not a whole number"
   expect 2 pmu64 record -c 10 -F 10 true
   has err excludes
+  expect 2 pmu64 record --call-graph lbr true
+  has err "'lbr' is not fp, dwarf or dwarf,BYTES"
+  expect 2 pmu64 record --filter 'pid == 1' true
+  has err 'must follow the -e of a tracepoint'
+  expect 2 pmu64 record -e cpu-clock --filter 'pid == 1' true
+  has err 'a filter is for a tracepoint'
+  expect 2 pmu64 record --compression-level=99 true
+  has err 'levels go up to 22'
 }
 
 run_tests "$@"

@@ -39,7 +39,7 @@ class Script : public testing::Test {
     testing::internal::CaptureStdout();
     std::string error;
     try {
-      run_script({.input = bytes.path(), .fields = fields});
+      run_script({.input = {bytes.path()}, .fields = fields});
     } catch (const Exception& thrown) {
       error = thrown.what();
     }

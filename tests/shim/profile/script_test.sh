@@ -58,11 +58,16 @@ test_a_pipe() {
   agree piped
 }
 
+test_compressed_recordings() {
+  need_sampling
+  perf_record -z -e page-faults -c 1 -g -m 1024 -- profile_workload faults 5000 >/dev/null
+  agree perf.data
+  perf_record -z -o - -- profile_workload spin 10 >piped
+  agree piped
+}
+
 test_what_is_not_supported_is_named() {
   need_sampling
-  perf_record -z -- profile_workload spin 10
-  expect 1 pmu64 script
-  has err 'compressed records \(perf record -z\) are not supported'
   perf_record --threads -o folder -- profile_workload spin 10
   expect 1 pmu64 script -i folder
   has err 'perf record --threads'
@@ -108,8 +113,8 @@ test_wrong_input_is_named() {
   has err 'is not a perf.data file'
   expect 1 pmu64 script -i - < <(cat "$file")
   has err 'cannot be read from a pipe'
-  expect 2 pmu64 script -i "$file" -F ip,sym
-  has err 'for symbols, give the same file to perf script'
+  expect 2 pmu64 script -i "$file" -F ip,insn
+  has err "the field 'insn' is not supported"
   expect 2 pmu64 script -i "$file" -F brstack
   has err "do not have the field 'brstack'; record with -b"
   expect 1 sh -c "pmu64 script -i - >/dev/full" <"$file"

@@ -47,6 +47,35 @@ test_an_ete_source() {
   same wanted out
 }
 
+# frames_of FILE: its bytes as source 0x10 in CoreSight frames, each of 14 bytes after a sync word.
+frames_of() {
+  local line at low_bits frame
+  od -An -v -tu1 -w14 "$1" | while read -ra line; do
+    frame=(ff ff ff 7f 21) low_bits=0
+    for ((at = 0; at < 14; ++at)); do
+      # The low bit of every second byte moves to the frame's last.
+      ((at % 2 == 0)) || low_bits=$((low_bits | (line[at] & 1) << (at + 1) / 2))
+      frame+=("$(printf %02x $((at % 2 ? line[at] & 254 : line[at])))")
+    done
+    bytes "${frame[@]}" "$(printf %02x $low_bits)"
+  done
+}
+
+test_the_footers_of_a_dstream_capture_are_no_trace() {
+  make_snapshot
+  local block
+  for _ in {1..28}; do cat trace.bin; done >long.bin
+  for _ in {1..28}; do cat wanted; done >all
+  frames_of long.bin | split -b 504 - block.
+  for block in block.*; do
+    cat "$block"
+    (($(stat -c %s "$block") < 504)) || bytes 21 f7 21 f7 00 07 00 07
+  done >trace.bin
+  sed -i s/source_data/dstream_coresight/ trace.ini
+  expect 0 pmu64 trace .
+  same all out
+}
+
 test_missing_code_is_reported() {
   make_snapshot
   sed -i '/dump2/,$d' core.ini

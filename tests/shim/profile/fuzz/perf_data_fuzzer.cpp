@@ -34,7 +34,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (!reader) return 0;
   (void)reader->read([](const PerfDataEntry&) {}, {.sort_window = 256});
   try {
-    return monitor::run_script({.input = file.path(),
+    return monitor::run_script({.input = {file.path()},
                                 .fields = recorded_fields(*reader),
                                 .layout = {.call_graph = size % 2 == 0},
                                 .header = true});

@@ -6,10 +6,10 @@
 
 #include "pmu64/perf_data.hpp"
 
-namespace pmu64::monitor {
+namespace pmu64 {
 
 // RecordingInfo::tracing_data for the tracepoints among `events`, from tracefs; empty if there are
 // none. Throws pmu64::Exception.
 std::vector<std::byte> tracing_data(const std::vector<RecordedEvent>& events);
 
-}  // namespace pmu64::monitor
+}  // namespace pmu64

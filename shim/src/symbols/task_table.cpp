@@ -1,14 +1,10 @@
 #include "task_table.hpp"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
-#include <limits>
 #include <utility>
 
-#include "pmu64/result.hpp"
-
-namespace pmu64::monitor {
+namespace pmu64 {
 namespace {
 
 // A thread is still sampled after its exit record, so it is forgotten only this many exits later.
@@ -17,31 +13,22 @@ constexpr std::size_t remembered_exits = 4096;
 // Under 500 MB. Without a limit, a small file of mappings and forks could ask for their product.
 constexpr std::size_t max_user_mappings = 4'000'000;
 
-constexpr std::string_view kernel_image = "[kernel.kallsyms]";
-
-bool has_no_file(std::string_view name) {
-  constexpr std::array<std::string_view, 6> prefixes{"//anon", "/dev/zero", "/anon_hugepage",
-                                                     "[stack", "/SYSV",     "[heap]"};
-  return std::ranges::any_of(prefixes, [&](auto prefix) { return name.starts_with(prefix); });
-}
-
 }  // namespace
 
-void AddressSpace::map(Mapping mapping) {
+void AddressSpace::map(const Mapping& mapping) {
   if (mapping.end <= mapping.start) return;
   auto covered = by_start_.lower_bound(mapping.start);
   if (covered != by_start_.begin() && std::prev(covered)->second.end > mapping.start) --covered;
   while (covered != by_start_.end() && covered->first < mapping.end) {
     Mapping& old = covered->second;
     if (old.end > mapping.end) {
-      by_start_[mapping.end] = {mapping.end, old.end, old.file_offset + (mapping.end - old.start),
-                                old.file};
+      by_start_[mapping.end] = {mapping.end, old.end, old.offset_of(mapping.end), old.object,
+                                old.executable};
     }
     old.end = mapping.start;
     covered = old.start < mapping.start ? std::next(covered) : by_start_.erase(covered);
   }
-  const std::uint64_t start = mapping.start;
-  by_start_[start] = std::move(mapping);
+  by_start_[mapping.start] = mapping;
 }
 
 const Mapping* AddressSpace::find(std::uint64_t address) const {
@@ -54,11 +41,13 @@ const Mapping* AddressSpace::find(std::uint64_t address) const {
 // No record names the idle task.
 TaskTable::TaskTable() { rename({0, 0}, "swapper"); }
 
-void TaskTable::rename(TaskId task, std::string_view name) { thread(task).name = name; }
+void TaskTable::rename(TaskId task, std::string_view name) {
+  thread(task).name = *names_.emplace(name).first;
+}
 
 void TaskTable::fork(TaskId parent, TaskId child, bool inherits_mappings) {
-  std::string inherited(name(parent.tid));
-  thread(child) = {.name = std::move(inherited)};
+  const std::string_view inherited = name(parent.tid);
+  thread(child) = {.name = inherited};
   recent_ = {};
   if (child.pid == parent.pid) return;
   const auto source = processes_.find(parent.pid);
@@ -74,15 +63,7 @@ void TaskTable::exit(TaskId task) {
   exited_.pop_front();
 }
 
-void TaskTable::map_user(std::uint32_t pid, Mapping mapping, bool executable) {
-  if (has_no_file(*mapping.file)) {
-    mapping.file_offset = mapping.start;
-    // perf names such code after the file in which a JIT compiler would list its symbols.
-    if (executable) {
-      mapping.file = std::make_shared<std::string>("/tmp/perf-" + std::to_string(pid) + ".map");
-    }
-  }
-  if (*mapping.file == "[vdso]") mapping.file_offset = 0;
+Result<void> TaskTable::map_user(std::uint32_t pid, const Mapping& mapping) {
   recent_ = {};
   auto& space = processes_[pid].space;
   if (!space) space = std::make_shared<AddressSpace>();
@@ -91,25 +72,13 @@ void TaskTable::map_user(std::uint32_t pid, Mapping mapping, bool executable) {
   } else {
     user_mappings_ -= space->size();
   }
-  space->map(std::move(mapping));
+  space->map(mapping);
   user_mappings_ += space->size();
-  if (user_mappings_ <= max_user_mappings) return;
-  Error{Errc::limit_reached,
-        "the recording's processes have over " + std::to_string(max_user_mappings) +
-            " mappings at one time",
-        "leave out the field dso, and --show-call-graph"}
-      .raise();
-}
-
-void TaskTable::map_kernel(Mapping mapping) {
-  if (mapping.file->starts_with(kernel_image)) {
-    mapping.file =
-        std::make_shared<std::string>(kernel_image);  // Without the symbol that follows it.
-    // Where kptr_restrict hid the kernel's place, it may be anywhere.
-    if (mapping.end == 0) mapping.end = std::numeric_limits<std::uint64_t>::max();
-  }
-  mapping.file_offset = mapping.start;
-  kernel_.map(std::move(mapping));
+  if (user_mappings_ <= max_user_mappings) return {};
+  return Error{
+      Errc::limit_reached,
+      "its processes have over " + std::to_string(max_user_mappings) + " mappings at one time",
+      "in pmu64 script, leave out the fields dso and sym, and --show-call-graph"};
 }
 
 std::string_view TaskTable::name(std::uint32_t tid) const {
@@ -153,4 +122,4 @@ void TaskTable::replace_space(Process& process, std::shared_ptr<AddressSpace> sp
   process.space = std::move(space);
 }
 
-}  // namespace pmu64::monitor
+}  // namespace pmu64

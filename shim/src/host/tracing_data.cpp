@@ -11,7 +11,7 @@
 
 #include "pmu64/kernel.hpp"
 
-namespace pmu64::monitor {
+namespace pmu64 {
 namespace {
 
 namespace fs = std::filesystem;
@@ -54,10 +54,13 @@ class Encoder {
       text(system);
       files(paths);
     }
-    // No kernel symbols, printk formats or saved command names.
-    number<std::uint32_t>(0);
-    number<std::uint32_t>(0);
-    number<std::uint64_t>(0);
+    number<std::uint32_t>(0);  // No kernel symbols.
+    // The constant strings that some tracepoints record only by their addresses.
+    std::ostringstream constants;
+    constants << std::ifstream(root / ".." / "printk_formats").rdbuf();
+    number<std::uint32_t>(constants.view().size());
+    append(std::as_bytes(std::span(constants.view())));
+    number<std::uint64_t>(0);  // No saved command names.
     return std::move(out_);
   }
 
@@ -102,4 +105,4 @@ std::vector<std::byte> tracing_data(const std::vector<RecordedEvent>& events) {
   return Encoder().encode(root, find_formats(root, std::move(ids)));
 }
 
-}  // namespace pmu64::monitor
+}  // namespace pmu64

@@ -11,7 +11,7 @@
 
 #include "pmu64/kernel.hpp"
 
-namespace pmu64::monitor {
+namespace pmu64 {
 namespace {
 
 constexpr std::uint32_t kernel_pid = ~std::uint32_t{0};
@@ -98,6 +98,23 @@ RecordingInfo describe_host() {
   return info;
 }
 
+bool is_this_kernel(const RecordingInfo& recorded) {
+  utsname names{};
+  uname(&names);
+  if (recorded.kernel_build_id.empty()) {
+    return is_this_host(recorded) && recorded.os_release == names.release;
+  }
+  std::vector<std::byte> own = kernel_build_id();
+  own.resize(recorded.kernel_build_id.size());  // An old perf pads it.
+  return own == recorded.kernel_build_id;
+}
+
+bool is_this_host(const RecordingInfo& recorded) {
+  utsname names{};
+  uname(&names);
+  return recorded.hostname == names.nodename;
+}
+
 bool add_kernel_mappings(PerfDataWriter& writer) {
   const Region image = find_kernel_image();
   std::map<std::uint64_t, Region> regions{{image.anchor, image}};
@@ -120,4 +137,4 @@ bool add_kernel_mappings(PerfDataWriter& writer) {
   return image.anchor != 0;
 }
 
-}  // namespace pmu64::monitor
+}  // namespace pmu64

@@ -1,6 +1,7 @@
 #include "running_tasks.hpp"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <array>
 #include <cinttypes>
@@ -11,7 +12,7 @@
 #include <set>
 #include <string>
 
-namespace pmu64::monitor {
+namespace pmu64 {
 namespace {
 
 std::string proc_path(std::int32_t id) { return "/proc/" + std::to_string(id); }
@@ -42,8 +43,21 @@ void add_thread(PerfDataWriter& writer, wire::ThreadIds parent, wire::ThreadIds 
   writer.add_comm(thread, name);
 }
 
+}  // namespace
+
+std::vector<std::int32_t> processes_of(const Target& target) {
+  std::set<std::int32_t> pids;
+  if (target.kind == Target::Kind::cpus) {
+    pids = numbered_entries("/proc");
+  } else {
+    for (const std::int32_t id : target.ids)
+      pids.insert(id == 0 ? getpid() : status_number(id, "Tgid:"));
+  }
+  return {pids.begin(), pids.end()};
+}
+
 // Addresses are read as u64: a 32-bit monitor watches 64-bit processes too.
-void add_mappings(PerfDataWriter& writer, std::int32_t pid, bool with_data) {
+void for_each_mapping(std::int32_t pid, const std::function<void(const MappingRecord&)>& visit) {
   std::ifstream maps(proc_path(pid) + "/maps");
   for (std::string line; std::getline(maps, line);) {
     MappingRecord mapping;
@@ -58,7 +72,6 @@ void add_mappings(PerfDataWriter& writer, std::int32_t pid, bool with_data) {
       continue;
     }
     mapping.executable = access[2] == 'x';
-    if (!mapping.executable && !with_data) continue;
     mapping.range.pid = mapping.range.tid = static_cast<std::uint32_t>(pid);
     mapping.range.len = end - mapping.range.addr;
     mapping.access.prot = (access[0] == 'r' ? PROT_READ : 0) | (access[1] == 'w' ? PROT_WRITE : 0) |
@@ -66,31 +79,18 @@ void add_mappings(PerfDataWriter& writer, std::int32_t pid, bool with_data) {
     mapping.access.flags = access[3] == 's' ? MAP_SHARED : MAP_PRIVATE;
     mapping.filename = std::string_view(line).substr(static_cast<std::size_t>(name_start));
     if (mapping.filename.empty()) mapping.filename = "//anon";
-    writer.add_mapping(mapping, CpuMode::user);
+    visit(mapping);
   }
 }
 
-}  // namespace
-
-std::vector<std::int32_t> processes_of(const Target& target) {
-  std::set<std::int32_t> pids;
-  if (target.kind == Target::Kind::cpus) {
-    pids = numbered_entries("/proc");
-  } else {
-    for (const std::int32_t id : target.ids) pids.insert(status_number(id, "Tgid:"));
-  }
-  return {pids.begin(), pids.end()};
-}
-
-void add_process(PerfDataWriter& writer, std::int32_t pid, bool with_data) {
+void add_threads(PerfDataWriter& writer, std::int32_t pid) {
   const auto process = static_cast<std::uint32_t>(pid);
   const auto parent = static_cast<std::uint32_t>(status_number(pid, "PPid:"));
   add_thread(writer, {parent, parent}, {process, process});
-  add_mappings(writer, pid, with_data);
   for (const std::int32_t tid : numbered_entries(proc_path(pid) + "/task")) {
     if (tid == pid) continue;
     add_thread(writer, {process, process}, {process, static_cast<std::uint32_t>(tid)});
   }
 }
 
-}  // namespace pmu64::monitor
+}  // namespace pmu64

@@ -1,4 +1,5 @@
-// The name of each thread and the files that each process maps, as a recording reveals them.
+// Follows the threads and processes of a recording: the name of each thread, and what each process
+// has mapped where. Profile feeds it the records in time order, and asks it about each sample.
 #pragma once
 
 #include <cstdint>
@@ -8,22 +9,29 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 
+#include "pmu64/result.hpp"
 #include "pmu64/wire.hpp"
 
-namespace pmu64::monitor {
+namespace pmu64 {
+
+struct CodeObject;
 
 struct Mapping {
   std::uint64_t start = 0;
   std::uint64_t end = 0;
-  std::uint64_t file_offset = 0;            // Of `start`. Equal to it where there is no file.
-  std::shared_ptr<const std::string> file;  // Forks copy mappings, but need not copy names.
+  std::uint64_t file_offset = 0;  // Of `start`. Equal to it where there is no file.
+  CodeObject* object = nullptr;
+  bool executable = false;
+
+  std::uint64_t offset_of(std::uint64_t address) const { return address - start + file_offset; }
 };
 
 // Mappings that do not overlap: a new one covers what was there.
 class AddressSpace {
  public:
-  void map(Mapping mapping);
+  void map(const Mapping& mapping);
   const Mapping* find(std::uint64_t address) const;
   std::size_t size() const { return by_start_.size(); }
 
@@ -40,9 +48,9 @@ class TaskTable {
   void rename(TaskId task, std::string_view name);
   void fork(TaskId parent, TaskId child, bool inherits_mappings);
   void exit(TaskId task);
-  // Throws pmu64::Exception if the living processes have too many mappings.
-  void map_user(std::uint32_t pid, Mapping mapping, bool executable);
-  void map_kernel(Mapping mapping);
+  // Fails if the living processes have too many mappings.
+  Result<void> map_user(std::uint32_t pid, const Mapping& mapping);
+  void map_kernel(const Mapping& mapping) { kernel_.map(mapping); }
 
   // Empty if the recording never named the thread.
   std::string_view name(std::uint32_t tid) const;
@@ -51,7 +59,7 @@ class TaskTable {
 
  private:
   struct Thread {
-    std::string name;
+    std::string_view name;
     bool exited = false;
   };
   struct Process {
@@ -63,6 +71,7 @@ class TaskTable {
   void forget(TaskId task);
   void replace_space(Process& process, std::shared_ptr<AddressSpace> space);
 
+  std::unordered_set<std::string> names_;  // Kept, so that a name outlives its thread.
   std::unordered_map<std::uint32_t, Thread> threads_;
   std::unordered_map<std::uint32_t, Process> processes_;
   std::deque<TaskId> exited_;
@@ -79,4 +88,4 @@ class TaskTable {
   mutable Recent recent_;
 };
 
-}  // namespace pmu64::monitor
+}  // namespace pmu64

@@ -1,0 +1,100 @@
+#include "report.hpp"
+
+#include <filesystem>
+#include <fstream>
+
+#include "flame_graph.hpp"
+
+namespace pmu64::monitor {
+namespace {
+
+void print_folded(const CallTree& tree, TextOutput& out) {
+  std::string stack;
+  std::vector<std::size_t> lengths{0};  // Of `stack`, before each depth's name.
+  tree.walk([&](const CallTree::Node& node) {
+    lengths.resize(node.depth + 1);
+    stack.resize(lengths.back());
+    if (node.depth > 0) stack += ';';
+    // A Rust name may hold the separator.
+    std::ranges::replace_copy(node.name.symbol, std::back_inserter(stack), ';', ':');
+    lengths.push_back(stack.size());
+    if (node.self.samples == 0) return;
+    out.put(stack);
+    out.put(' ');
+    out.decimal(node.self.samples);
+    out.put('\n');
+  });
+}
+
+void write_flame_graph(const CallTree& tree, const std::string& event, const std::string& path,
+                       TextOutput& out) {
+  const std::string page =
+      flame_graph(tree, event, path.ends_with(".svg") || path.ends_with(".SVG"));
+  if (path == "-") return out.put(page);
+  std::ofstream file(path, std::ios::binary);
+  if (!(file << page << std::flush)) Error::from_errno("cannot write " + path, errno).raise();
+}
+
+// By index. A name may leave out the modifiers, such as the ":u" that an ordinary user's event
+// gets.
+std::vector<bool> chosen_events(std::span<const RecordedEvent> events, const std::string& name) {
+  std::vector<bool> chosen;
+  std::string names;
+  for (const RecordedEvent& event : events) {
+    chosen.push_back(name.empty() || event.name == name || event.name.starts_with(name + ':'));
+    names += (names.empty() ? "" : ", ") + printable(event.name);
+  }
+  if (std::ranges::count(chosen, true) > 0) return chosen;
+  Error{Errc::invalid_argument, "the recording has no event '" + name + "'", "it has " + names}
+      .raise();
+}
+
+}  // namespace
+
+int run_report(const ReportOptions& options) {
+  if (std::error_code missing;
+      options.flame_graph_path &&
+      std::filesystem::equivalent(*options.flame_graph_path, options.input.path, missing)) {
+    Error{Errc::invalid_argument, "the flame graph would replace the recording",
+          "give the recording with -i"}
+        .raise();
+  }
+  RecordingInput input(options.input);
+  const auto events = input.profile().reader().events();
+  const std::vector<bool> chosen = chosen_events(events, options.event);
+  const bool as_table = !options.folded && !options.flame_graph_path;
+  const FrameKeys keys =
+      as_table ? options.table.keys() : FrameKeys{.object = false, .mode = !options.folded};
+
+  std::map<std::uint32_t, CallTree> trees;  // By event.
+  input.read(
+      [&](const ResolvedSample& sample) {
+        if (chosen[sample.event]) trees.try_emplace(sample.event, keys).first->second.add(sample);
+      },
+      keys.symbol ? ProfileOptions::Detail::symbols : ProfileOptions::Detail::objects,
+      !as_table || options.table.children);
+
+  TextOutput out;
+  if (trees.empty()) warn("the recording has no samples");
+  if (as_table) {
+    if (!options.table.quiet)
+      out.put("# Total Lost Samples: " + std::to_string(input.profile().lost_samples()) + "\n#\n");
+    for (const auto& [event, tree] : trees)
+      print_table(tree, events[event].name, options.table, out);
+  } else {
+    if (trees.empty()) trees.try_emplace(std::ranges::find(chosen, true) - chosen.begin(), keys);
+    const auto& [first, tree] = *trees.begin();
+    const std::string& name = events[first].name;
+    options.folded ? print_folded(tree, out)
+                   : write_flame_graph(tree, name, *options.flame_graph_path, out);
+    if (trees.size() > 1) {
+      warn("this shows " + printable(name) + " and leaves out " +
+           counted(trees.size() - 1, "other event") + "; choose with --event");
+    }
+  }
+  out.flush();
+  input.finish();
+  return 0;
+}
+
+}  // namespace pmu64::monitor

@@ -1,0 +1,20 @@
+// `pmu64 report`: says where a recording's samples fell, as a table, folded stacks or a flame
+// graph.
+#pragma once
+
+#include "recording_input.hpp"
+#include "report_table.hpp"
+
+namespace pmu64::monitor {
+
+struct ReportOptions {
+  InputOptions input;
+  std::string event;  ///< Empty: a table for each, or the stacks of the first.
+  TableOptions table;
+  bool folded = false;
+  std::optional<std::string> flame_graph_path;
+};
+
+int run_report(const ReportOptions& options);
+
+}  // namespace pmu64::monitor

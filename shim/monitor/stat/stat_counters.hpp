@@ -1,0 +1,39 @@
+// The counters of one run of `pmu64 stat`: one set for the whole target, or one for each of its
+// threads or CPUs.
+#pragma once
+
+#include "pmu64/counters.hpp"
+#include "stat.hpp"
+#include "stat_table.hpp"
+
+namespace pmu64::monitor {
+
+/// Throws pmu64::Exception.
+class StatCounters {
+ public:
+  StatCounters(const StatOptions& options, const Target& target);
+
+  void enable();
+  void disable();
+  /// What was counted since the last call, event by event.
+  std::vector<StatRow> read();
+  /// Why events could not be counted, a line for each reason.
+  std::string notes() const;
+
+ private:
+  struct Part {
+    std::string label;
+    std::int32_t cpu;  // -1 unless the part is one CPU.
+    Counters counters;
+    std::vector<Count> previous;
+  };
+
+  void add_threads(const std::vector<EventGroup>& groups, const Target& target);
+  Result<void> add(const std::vector<EventGroup>& groups, const Target& target, std::string label,
+                   std::int32_t cpu = -1);
+
+  std::vector<Part> parts_;
+  bool hides_idle_threads_ = false;
+};
+
+}  // namespace pmu64::monitor

@@ -1,0 +1,77 @@
+#include "symbol_table.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "demangle.hpp"
+#include "text.hpp"
+
+namespace pmu64 {
+namespace {
+
+constexpr std::size_t recent_count = 1024;
+// How many symbols may lie within a larger one without hiding the rest of it.
+constexpr int most_nested = 8;
+
+}  // namespace
+
+SymbolTable::SymbolTable(std::vector<Symbol> symbols, bool demangle)
+    : symbols_(std::move(symbols)), demangle_(demangle) {
+  if (!std::ranges::is_sorted(symbols_, {}, &Symbol::start))
+    std::ranges::stable_sort(symbols_, {}, &Symbol::start);
+  for (auto symbol = symbols_.begin(); symbol != symbols_.end(); ++symbol) {
+    if (symbol->end != symbol->start) continue;
+    const std::uint64_t next =
+        symbol + 1 != symbols_.end() ? symbol[1].start : symbol->start + 4096;
+    symbol->end = std::max(symbol->start, std::min(next, symbol->limit));
+  }
+  std::size_t kept = 0;
+  for (Symbol& symbol : symbols_) {
+    if (kept == 0 || symbols_[kept - 1].start != symbol.start) {
+      symbols_[kept++] = symbol;
+    } else if (is_better(symbol, symbols_[kept - 1])) {
+      symbols_[kept - 1] = symbol;
+    }
+  }
+  symbols_.resize(kept);
+}
+
+const Symbol* SymbolTable::find(std::uint64_t address) {
+  if (recent_.empty()) recent_.resize(recent_count);
+  const auto low = static_cast<std::uint32_t>(address);
+  Recent& recent = recent_[(low ^ low >> 10) % recent_count];
+  if (recent.symbol == nullptr || recent.address != address) recent = {address, search(address)};
+  return recent.symbol;
+}
+
+const Symbol* SymbolTable::search(std::uint64_t address) {
+  auto candidate = std::ranges::upper_bound(symbols_, address, {}, &Symbol::start);
+  for (int tries = 0; tries < most_nested && candidate != symbols_.begin(); ++tries) {
+    if (address < (--candidate)->end) return &prepared(*candidate);
+  }
+  return nullptr;
+}
+
+// Only when a symbol is needed, since most never are and demangling is slow.
+Symbol& SymbolTable::prepared(Symbol& symbol) {
+  if (std::exchange(symbol.is_prepared, true)) return symbol;
+  const auto plain = demangle_ ? demangled(symbol.name) : std::nullopt;
+  symbol.name = names_.emplace_back(printable(plain ? *plain : symbol.name) +
+                                    (symbol.is_plt_entry ? "@plt" : ""));
+  return symbol;
+}
+
+// Prefers a size, a strong binding, few leading underscores and a long name, in that order.
+bool SymbolTable::is_better(Symbol& challenger, Symbol& holder) {
+  const auto standing = [](const Symbol& symbol) {
+    return std::pair(symbol.end != symbol.start, symbol.binding);
+  };
+  if (standing(challenger) != standing(holder)) return standing(challenger) > standing(holder);
+  if (challenger.name == holder.name) return false;
+  const auto looks = [](const Symbol& symbol) {
+    return std::pair(~symbol.name.find_first_not_of('_'), symbol.name.size());
+  };
+  return looks(prepared(challenger)) > looks(prepared(holder));
+}
+
+}  // namespace pmu64

@@ -1,0 +1,175 @@
+#include "frame_rules.hpp"
+
+#include <elf.h>
+
+#include <algorithm>
+
+#include "arm_code_walk.hpp"
+#include "arm_exidx.hpp"
+
+namespace pmu64 {
+namespace {
+
+using namespace std::string_view_literals;
+using Saved = SavedRegister::Place;
+
+// Code that is known by its bytes, since no table describes it, or none well.
+struct KnownCode {
+  std::uint16_t machine;
+  std::string_view bytes;
+  // Where the kernel has put the interrupted registers, from the stack pointer. 0: a thread's exit.
+  std::int64_t registers_offset;
+};
+
+// Each sets a system call's number and makes the call: sigreturn, rt_sigreturn or exit.
+constexpr KnownCode known_code[] = {
+    {EM_AARCH64, "\x68\x11\x80\xd2\x01\x00\x00\xd4"sv, 312},
+    {EM_ARM, "\x4f\xf0\x77\x07\x00\xdf"sv, 32},
+    {EM_ARM, "\x77\x27\x00\xdf"sv, 32},
+    {EM_ARM, "\x77\x70\xa0\xe3\x00\x00\x00\xef"sv, 32},
+    {EM_ARM, "\x4f\xf0\xad\x07\x00\xdf"sv, 160},
+    {EM_ARM, "\xad\x27\x00\xdf"sv, 160},
+    {EM_ARM, "\xad\x70\xa0\xe3\x00\x00\x00\xef"sv, 160},
+    {EM_ARM, "\x4f\xf0\x01\x07\x00\xdf"sv, 0},
+    {EM_ARM, "\x01\x27\x00\xdf"sv, 0},
+    {EM_ARM, "\x01\x70\xa0\xe3\x00\x00\x00\xef"sv, 0},
+};
+
+std::optional<FrameRule> known_code_rule(const ElfFile& file, const UnwindMachine& machine,
+                                         std::uint64_t address, bool after_call) {
+  const auto matches = [&](const KnownCode& known) {
+    if (known.machine != machine.elf_machine) return false;
+    // A sample may also fall inside the sequence, or in the kernel during its call.
+    for (std::size_t back = 0; back <= (after_call ? 0 : known.bytes.size()); back += 2) {
+      const Bytes code = file.bytes_at(address - back);
+      if (std::string_view(reinterpret_cast<const char*>(code.data()), code.size())
+              .starts_with(known.bytes))
+        return true;
+    }
+    return false;
+  };
+  const auto* known = std::ranges::find_if(known_code, matches);
+  if (known == std::end(known_code)) return std::nullopt;
+  if (known->registers_offset == 0) return FrameRule{.is_outermost = true};
+  FrameRule rule{.cfa_register = machine.stack_pointer,
+                 .cfa_offset = known->registers_offset,
+                 .return_register = machine.program_counter,
+                 .is_signal_frame = true};
+  const std::uint32_t last =
+      machine.elf_machine == EM_ARM ? arm_status_register : machine.program_counter;
+  for (std::uint32_t number = 0; number <= last; ++number) {
+    rule.saved.push_back({number, Saved::at_offset, number * (machine.is_64_bit ? 8 : 4)});
+  }
+  return rule;
+}
+
+// For code that has pushed nothing since it was called.
+FrameRule leaf_rule(const UnwindMachine& machine) {
+  if (machine.elf_machine == EM_ARM) return {.cfa_register = arm::sp, .return_register = arm::lr};
+  if (machine.elf_machine == EM_AARCH64)
+    return {.cfa_register = machine.stack_pointer, .return_register = 30};
+  const std::int64_t word = machine.is_64_bit ? 8 : 4;
+  return {.cfa_register = machine.stack_pointer,
+          .cfa_offset = word,
+          .saved = {{machine.program_counter, Saved::at_offset, -word}},
+          .return_register = machine.program_counter};
+}
+
+// A handler returns to the first byte of such code, and its table need not cover the byte before.
+std::optional<FrameRule> signal_return_rule(ElfFile& file, const UnwindMachine& machine, std::uint64_t address) {
+  auto rule = file.frame_rule(address, machine.register_count);
+  return rule && rule->is_signal_frame ? rule : std::nullopt;
+}
+
+// The PLT, and the two instructions by which i386 code finds its own address, often have no table.
+bool is_in_stub(const ElfFile& file, std::uint64_t address) {
+  for (const char* name : {".plt", ".iplt", ".plt.sec", ".plt.got"}) {
+    if (const auto stubs = file.section(name); stubs && stubs->holds(address)) return true;
+  }
+  if (file.header().machine != EM_386 && file.header().machine != EM_X86_64) return false;
+  const Bytes code = file.bytes_at(address);
+  const std::string_view text(reinterpret_cast<const char*>(code.data()), code.size());
+  // "ret", or "mov (%esp), REGISTER; ret".
+  return text.starts_with('\xc3') || (text.size() >= 4 && text[0] == '\x8b' && text.substr(2, 2) == "\x24\xc3");
+}
+
+// JIT compilers keep a chain of frame pointers, each followed by its return address.
+std::optional<FrameRule> frame_pointer_rule(const UnwindMachine& machine) {
+  if (machine.elf_machine == EM_ARM) return std::nullopt;
+  const std::int64_t word = machine.is_64_bit ? 8 : 4;
+  return FrameRule{.cfa_register = machine.frame_pointer,
+                   .cfa_offset = 2 * word,
+                   .saved = {{machine.frame_pointer, Saved::at_offset, -2 * word},
+                             {machine.program_counter, Saved::at_offset, -word}},
+                   .return_register = machine.program_counter};
+}
+
+// A program's entry has no caller. Not every C library says so, and a stripped file has no symbol.
+bool is_entry_code(CodeObject& object, std::uint64_t address) {
+  constexpr std::uint64_t longest_entry_code = 64;
+  const std::uint64_t entry = object.elf->header().entry & ~std::uint64_t{1};
+  if (entry == 0 || object.kind != CodeObject::Kind::file) return false;
+  const Symbol* symbol = object.symbols.find(address);
+  if (symbol != nullptr && symbol->is_function) return symbol->start == entry;
+  return address - entry < longest_entry_code;
+}
+
+std::optional<FrameRule> arm_rule(CodeObject& object, std::uint64_t address,
+                                  const FramePlace& frame) {
+  const ElfFile& file = *object.elf;
+  const std::uint64_t inside = address - (frame.after_call ? 1 : 0);
+  ArmPlace place{static_cast<std::uint32_t>(address),
+                 frame.is_thumb ? *frame.is_thumb : is_thumb_code(object, address)};
+  if (const Symbol* symbol = object.symbols.find(inside);
+      symbol != nullptr && symbol->is_function) {
+    place.function_start = static_cast<std::uint32_t>(symbol->start);
+    place.function_end = static_cast<std::uint32_t>(symbol->end);
+  }
+  std::optional<FrameRule> rule =
+      frame.after_call ? exidx_rule(file, inside) : walk_to_return(file, place, false);
+  if (!rule) rule = frame.after_call ? walk_from_entry(file, place) : exidx_rule(file, inside);
+  if (!rule && frame.after_call && place.address != place.function_end)
+    rule = walk_to_return(file, place, true);
+  return rule;
+}
+
+std::optional<FrameRule> choose_rule(CodeObject& object, const UnwindMachine& machine,
+                                     const FramePlace& frame) {
+  if (object.kind == CodeObject::Kind::generated) return frame_pointer_rule(machine);
+  if (!object.elf || object.elf->header().machine != machine.elf_machine) return std::nullopt;
+  ElfFile& file = *object.elf;
+  // A call may be the last instruction of its function, so a caller is looked up just before it.
+  const auto inside = file.address_of(frame.file_offset - (frame.after_call ? 1 : 0));
+  if (!inside) return std::nullopt;
+  const std::uint64_t address = *inside + (frame.after_call ? 1 : 0);
+
+  auto rule = known_code_rule(file, machine, address, frame.after_call);
+  if (!rule && frame.after_call) rule = signal_return_rule(file, machine, address);
+  if (!rule) rule = file.frame_rule(*inside, machine.register_count);
+  if (!rule && object.debug_elf)
+    rule = object.debug_elf->frame_rule(*inside, machine.register_count);
+  if (rule) return rule;
+  if (is_entry_code(object, *inside)) return FrameRule{.is_outermost = true};
+  if (!frame.after_call && is_in_stub(file, address)) return leaf_rule(machine);
+  return machine.elf_machine == EM_ARM ? arm_rule(object, address, frame) : std::nullopt;
+}
+
+}  // namespace
+
+const FrameRule* FrameRules::find(CodeObject& object, const UnwindMachine& machine,
+                                  const FramePlace& place) {
+  // All generated code has the same rule, and there may be no end to its addresses.
+  const std::uint64_t offset = object.kind == CodeObject::Kind::generated ? 0 : place.file_offset;
+  const auto [entry, is_new] =
+      rules_.try_emplace({&object, &machine, offset * 2 + (place.after_call ? 1 : 0)});
+  if (is_new) entry->second = choose_rule(objects_.loaded(object), machine, place);
+  return entry->second ? &*entry->second : nullptr;
+}
+
+bool is_thumb_code(CodeObject& object, std::uint64_t address) {
+  const Symbol* symbol = object.symbols.find(address);
+  return symbol != nullptr && symbol->is_function ? symbol->is_thumb
+                                                  : looks_like_thumb(*object.elf, address);
+}
+
+}  // namespace pmu64
