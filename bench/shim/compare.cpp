@@ -93,7 +93,9 @@ template <bool WithCallchains>
         if (!sample) return;
         sum += sample->ip() + sample->tid() + sample->time() + sample->period();
         if constexpr (WithCallchains) {
-          for (const pmu64::Frame frame : sample->callchain()) sum += frame.address;
+          sample->callchain().for_each_context([&](pmu64::CpuMode mode, pmu64::Words frames) {
+            sum += use_frames(mode == pmu64::CpuMode::user, frames.bytes().data(), frames.size());
+          });
         }
       })
       .value();
@@ -181,9 +183,19 @@ void compare_reads() {
 
 }  // namespace
 
+// Both contestants call this very code, which reads every frame.
+[[gnu::noinline]] uint64_t use_frames(bool in_user_space, const void* frames, uint32_t count) {
+  std::uint64_t sum = in_user_space ? 1 : 0;
+  for (std::size_t frame = 0; frame < count; ++frame) {
+    sum += pmu64::load<std::uint64_t>(static_cast<const std::byte*>(frames) + frame * 8);
+  }
+  return sum;
+}
+
 int main() try {
   compare_drains("samples of 40 bytes", 0);
   compare_drains("samples with 8 frames", 8);
+  compare_drains("samples with 64 frames", 64);
   compare_reads();
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

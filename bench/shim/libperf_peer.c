@@ -35,6 +35,18 @@ struct perf_mmap* peer_map_ring(int descriptor, uint32_t data_size) {
   return ring;
 }
 
+/* Splits the callchain at its markers, as a user of libperf must. */
+static inline uint64_t use_contexts(const uint64_t* entries, uint32_t count) {
+  uint64_t sum = 0;
+  bool in_user_space = false;
+  for (uint32_t start = 0, end = 0; start < count; start = ++end) {
+    while (end < count && entries[end] < PERF_CONTEXT_MAX) ++end;
+    if (end > start) sum += use_frames(in_user_space, entries + start, end - start);
+    if (end < count) in_user_space = entries[end] == PERF_CONTEXT_USER;
+  }
+  return sum;
+}
+
 static inline __attribute__((always_inline)) uint64_t drain(struct perf_mmap* ring, bool chains) {
   uint64_t sum = 0;
   if (perf_mmap__read_init(ring) < 0) return 0;
@@ -42,9 +54,7 @@ static inline __attribute__((always_inline)) uint64_t drain(struct perf_mmap* ri
     if (event->header.type == PERF_RECORD_SAMPLE) {
       const struct sample* sample = (const struct sample*)event;
       sum += sample->ip + sample->tid + sample->time + sample->period;
-      for (uint32_t i = 0; chains && i < (uint32_t)sample->entry_count; ++i) {
-        if (sample->entries[i] < PERF_CONTEXT_MAX) sum += sample->entries[i];
-      }
+      if (chains) sum += use_contexts(sample->entries, (uint32_t)sample->entry_count);
     }
     perf_mmap__consume(ring);
   }

@@ -24,6 +24,7 @@ add_shim_tests(pmu64_unit_tests
     support/allocations.cpp
     support/describe.cpp
     unit/bitmask_test.cpp
+    unit/callchain_test.cpp
     unit/count_test.cpp
     unit/decoder_test.cpp
     unit/event_names_test.cpp

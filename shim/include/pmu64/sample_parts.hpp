@@ -46,6 +46,11 @@ struct Frame {
   bool operator==(const Frame&) const = default;
 };
 
+/// The number of entries before the first context marker, or all of them. It uses a vector scan.
+[[gnu::pure]] PMU64_API std::uint32_t frames_before_marker(const std::byte* entries,
+                                                           std::uint32_t count,
+                                                           std::endian order) noexcept;
+
 /// Frames from the innermost out. Context markers are not frames: they set the frames' mode.
 class Callchain {
  public:
@@ -85,15 +90,6 @@ class Callchain {
       }
     }
 
-    static constexpr CpuMode mode_after(std::uint64_t marker) {
-      return marker == wire::context::user           ? CpuMode::user
-             : marker == wire::context::kernel       ? CpuMode::kernel
-             : marker == wire::context::hv           ? CpuMode::hypervisor
-             : marker == wire::context::guest_kernel ? CpuMode::guest_kernel
-             : marker == wire::context::guest_user   ? CpuMode::guest_user
-                                                     : CpuMode::unknown;
-    }
-
     const std::byte* next_ = nullptr;
     const std::byte* end_ = nullptr;
     // An entry whose high half is below this is no marker and needs no swap: one test for both.
@@ -113,10 +109,40 @@ class Callchain {
     if (size < 2 || entries_[size - 2] != wire::context::user_deferred) return std::nullopt;
     return entries_[size - 1];
   }
+  /// Calls `visit(CpuMode, Words)` for each context's frames, the kernel's and then the user's, as
+  /// one span. For whole stacks that is faster than iterating.
+  template <std::invocable<CpuMode, Words> Visitor>
+  void for_each_context(Visitor&& visit) const {
+    const std::endian order = entries_.order();
+    const std::byte* next = entries_.bytes().data();
+    CpuMode mode = mode_;
+    for (std::uint32_t left = entries_.size(); left != 0;) {
+      std::uint32_t count = 1;
+      if (const auto first = load<std::uint64_t>(next, order); first < wire::context::max) {
+        count = frames_before_marker(next, left, order);
+        visit(mode, Words({next, std::size_t{count} * 8}, order));
+      } else if (first == wire::context::user_deferred) {
+        return;
+      } else {
+        mode = mode_after(first);
+      }
+      next += std::size_t{count} * 8;
+      left -= count;
+    }
+  }
   Iterator begin() const { return {entries_, mode_}; }
   std::default_sentinel_t end() const { return {}; }
 
  private:
+  static constexpr CpuMode mode_after(std::uint64_t marker) {
+    return marker == wire::context::user           ? CpuMode::user
+           : marker == wire::context::kernel       ? CpuMode::kernel
+           : marker == wire::context::hv           ? CpuMode::hypervisor
+           : marker == wire::context::guest_kernel ? CpuMode::guest_kernel
+           : marker == wire::context::guest_user   ? CpuMode::guest_user
+                                                   : CpuMode::unknown;
+  }
+
   Words entries_;
   CpuMode mode_ = CpuMode::unknown;
 };

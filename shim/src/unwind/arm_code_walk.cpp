@@ -68,7 +68,7 @@ struct Path {
       } else if (may_point_to_frame(place)) {
         stores.emplace_back(place, registers[number]);
       }
-      place = place.plus(4);
+      place = place.plus(instruction.register_size);
     }
   }
 };
@@ -101,7 +101,7 @@ class CodeWalk {
  private:
   // Queues what may follow. True instead if the instruction has set pc from a register or memory.
   bool step(Path& path) {
-    auto instruction = decode_arm(file_.bytes_at(path.address), path.address, place_.is_thumb);
+    auto instruction = decode_arm(file_.bytes_at(path.address), path.address, place_.isa);
     if (!instruction) return false;
     if (path.if_then != 0) {
       instruction->condition = std::min(path.if_then >> 4, ArmInstruction::always);
@@ -244,6 +244,33 @@ std::optional<FrameRule> walk_from_entry(const ElfFile& file, const ArmPlace& pl
   return CodeWalk(file, place, place.function_start, true).run([&](const Path& path, bool leaves) {
     return !leaves && path.address == place.address ? rule_since_entry(path) : std::nullopt;
   });
+}
+
+std::optional<FrameRule> walk_from_guessed_entry(const ElfFile& file, ArmPlace place) {
+  constexpr std::uint32_t longest_function = 16 * 1024;
+  const std::uint32_t step = place.isa == Isa::t32 ? 2 : 4;
+  // Whether the instruction at `address` lowers sp, and whether it saves lr.
+  const auto grows_stack = [&](std::uint32_t address) {
+    const auto found =
+        decode_arm(file.bytes_at(address), address, place.isa).value_or(ArmInstruction{});
+    const bool pushes = found.kind == ArmInstruction::Kind::store && found.write_back < 0;
+    const bool lowers =
+        found.kind == ArmInstruction::Kind::assign && found.target == arm::sp && found.offset < 0;
+    return std::pair(found.base == arm::sp && (pushes || lowers),
+                     std::ranges::count(found.registers, arm::lr) > 0);
+  };
+  int tries = 0;
+  for (std::uint32_t back = step; back < longest_function && tries < 4; back += step) {
+    place.function_start = place.address - back;
+    if (grows_stack(place.function_start) != std::pair(true, true)) continue;
+    // A function with variable arguments makes room for them first.
+    if (grows_stack(place.function_start - step) == std::pair(true, false))
+      place.function_start -= step;
+    place.function_end = ~std::uint32_t{0};
+    if (auto rule = walk_from_entry(file, place)) return rule;
+    ++tries;
+  }
+  return std::nullopt;
 }
 
 // Most A32 instructions have the condition "always" in their top four bits.

@@ -1,4 +1,5 @@
-// The encodings are those of the Armv7-A Architecture Reference Manual, chapters A5 and A6.
+// The encodings are those of the Armv7-A Architecture Reference Manual, chapters A5 and A6, and of
+// Armv8-A's, chapter C4.
 #include "arm_instruction.hpp"
 
 #include "arm_exidx.hpp"
@@ -209,9 +210,56 @@ ArmInstruction decode_wide(std::uint32_t word, std::uint32_t address, Bytes foll
   return {};
 }
 
+ArmInstruction decode_a64(std::uint32_t word, std::uint32_t address) {
+  // Number 31 is sp as a base or in a sum, but zero as a value to store.
+  const auto value_at = [&](int first) {
+    return bits(word, first, 5) == 29 ? 11 : bits(word, first, 5) == 30 ? arm::lr : 0;
+  };
+  const auto pointer_at = [&](int first) {
+    return bits(word, first, 5) == 31 ? arm::sp : value_at(first);
+  };
+  const auto scaled = [&](int first, int width, int shift) {
+    return with_sign(true, sign_extended(bits(word, first, width), width) << shift);
+  };
+  const std::uint32_t base = pointer_at(5);
+  const bool loads = bits(word, 22) != 0;
+  if ((word & 0xfc00'0000) == 0x1400'0000) return goes_to(Does::jump, address + scaled(0, 26, 2));
+  if ((word & 0xfc00'0000) == 0x9400'0000 || (word & 0xfeff'0000) == 0xd63f'0000)
+    return {Does::call};
+  if ((word & 0xfebf'0000) == 0xd61f'0000)
+    return assigns(arm::pc, bits(word, 22) != 0 && bits(word, 11) != 0 ? arm::lr : value_at(5));
+  if ((word & 0xff00'0000) == 0x5400'0000 || (word & 0x7e00'0000) == 0x3400'0000)
+    return goes_to(Does::branch, address + scaled(5, 19, 2));
+  if ((word & 0x7e00'0000) == 0x3600'0000) return goes_to(Does::branch, address + scaled(5, 14, 2));
+  if ((word & 0xffe0'001f) == 0xd420'0000 || word >> 16 == 0) return {Does::trap};
+  if ((word & 0xbf80'0000) == 0x9100'0000) {
+    return assigns(pointer_at(0), base,
+                   with_sign(bits(word, 30) == 0, bits(word, 10, 12) << 12 * bits(word, 22)));
+  }
+  if ((word & 0xbfe0'0000) == 0x8b20'0000) return overwrites(pointer_at(0));
+  // Pairs, and then single registers. Those of floating-point registers only move sp.
+  const bool is_floating = bits(word, 26) != 0;
+  if (((word & 0xfe00'0000) == 0xa800'0000 || (word & 0xfe00'0000) == 0x6c00'0000 ||
+       (word & 0xfe00'0000) == 0xac00'0000) &&
+      bits(word, 23, 2) != 0) {
+    return moves(
+        loads, is_floating ? std::vector<std::uint32_t>{} : std::vector{value_at(0), value_at(10)},
+        base, scaled(15, 7, is_floating && word >> 31 != 0 ? 4 : 3), bits(word, 24) != 0,
+        bits(word, 23) != 0);
+  }
+  if ((word & 0xfba0'0400) == 0xf800'0400) {
+    return moves(loads, {is_floating ? 0 : value_at(0)}, base, scaled(12, 9, 0),
+                 bits(word, 11) != 0, true);
+  }
+  if ((word & 0xff80'0000) == 0xf900'0000)
+    return moves(loads, {value_at(0)}, base, with_sign(true, bits(word, 10, 12) * 8));
+  return {};
+}
+
 }  // namespace
 
-std::optional<ArmInstruction> decode_arm(Bytes code, std::uint32_t address, bool is_thumb) {
+std::optional<ArmInstruction> decode_arm(Bytes code, std::uint32_t address, Isa isa) {
+  const bool is_thumb = isa == Isa::t32;
   if (code.size() < 2) return std::nullopt;
   const std::uint32_t half = load<std::uint16_t>(code.data(), std::endian::little);
   if (is_thumb && half < 0xe800) {
@@ -222,6 +270,11 @@ std::optional<ArmInstruction> decode_arm(Bytes code, std::uint32_t address, bool
   if (code.size() < 4) return std::nullopt;
   const auto word = load<std::uint32_t>(code.data(), std::endian::little);
   if (is_thumb) return decode_wide(std::rotl(word, 16), address, code.subspan(4));
+  if (isa == Isa::a64) {
+    ArmInstruction wide = decode_a64(word, address);
+    wide.register_size = 8;
+    return wide;
+  }
   ArmInstruction instruction = decode_a32(word, address);
   instruction.condition = std::min(word >> 28, ArmInstruction::always);
   return instruction;

@@ -1,5 +1,5 @@
-// Decodes as much of an A32 or T32 instruction as following a stack frame takes: what it does to
-// the stack pointer, to saved registers and to the flow of control. arm_code_walk.cpp runs the
+// Decodes as much of an A32, T32 or A64 instruction as following a stack frame takes: what it does
+// to the stack pointer, to saved registers and to the flow of control. arm_code_walk.cpp runs the
 // result.
 #pragma once
 
@@ -7,9 +7,12 @@
 #include <vector>
 
 #include "pmu64/bytes.hpp"
+#include "pmu64/trace.hpp"
 
 namespace pmu64 {
 
+/// Registers have A32's numbers. Of A64's, sp, x29 and x30 take those of sp, r11 and lr, and all
+/// others that of r0.
 struct ArmInstruction {
   static constexpr std::uint32_t always = 14;
 
@@ -35,9 +38,10 @@ struct ArmInstruction {
   std::vector<std::uint32_t> destinations;
   std::uint32_t condition = always;
   std::uint32_t size = 4;
+  std::int32_t register_size = 4;
 };
 
 /// `code` starts at `address`. Nothing if it is too short. Instructions are little-endian.
-std::optional<ArmInstruction> decode_arm(Bytes code, std::uint32_t address, bool is_thumb);
+std::optional<ArmInstruction> decode_arm(Bytes code, std::uint32_t address, Isa isa);
 
 }  // namespace pmu64

@@ -76,7 +76,8 @@ FrameRule leaf_rule(const UnwindMachine& machine) {
 }
 
 // A handler returns to the first byte of such code, and its table need not cover the byte before.
-std::optional<FrameRule> signal_return_rule(ElfFile& file, const UnwindMachine& machine, std::uint64_t address) {
+std::optional<FrameRule> signal_return_rule(ElfFile& file, const UnwindMachine& machine,
+                                            std::uint64_t address) {
   auto rule = file.frame_rule(address, machine.register_count);
   return rule && rule->is_signal_frame ? rule : std::nullopt;
 }
@@ -90,7 +91,8 @@ bool is_in_stub(const ElfFile& file, std::uint64_t address) {
   const Bytes code = file.bytes_at(address);
   const std::string_view text(reinterpret_cast<const char*>(code.data()), code.size());
   // "ret", or "mov (%esp), REGISTER; ret".
-  return text.starts_with('\xc3') || (text.size() >= 4 && text[0] == '\x8b' && text.substr(2, 2) == "\x24\xc3");
+  return text.starts_with('\xc3') ||
+         (text.size() >= 4 && text[0] == '\x8b' && text.substr(2, 2) == "\x24\xc3");
 }
 
 // JIT compilers keep a chain of frame pointers, each followed by its return address.
@@ -114,12 +116,25 @@ bool is_entry_code(CodeObject& object, std::uint64_t address) {
   return address - entry < longest_entry_code;
 }
 
+void renumber_for_aarch64(FrameRule& rule) {
+  const auto number = [](std::uint32_t in_a32) {
+    return in_a32 == arm::sp ? 31U : in_a32 == arm::lr ? 30U : 29U;
+  };
+  rule.cfa_register = number(rule.cfa_register);
+  rule.return_register = number(rule.return_register);
+  for (SavedRegister& saved : rule.saved) saved.number = number(saved.number);
+}
+
 std::optional<FrameRule> arm_rule(CodeObject& object, std::uint64_t address,
                                   const FramePlace& frame) {
   const ElfFile& file = *object.elf;
   const std::uint64_t inside = address - (frame.after_call ? 1 : 0);
-  ArmPlace place{static_cast<std::uint32_t>(address),
-                 frame.is_thumb ? *frame.is_thumb : is_thumb_code(object, address)};
+  if (address >> 32 != 0) return std::nullopt;
+  ArmPlace place{static_cast<std::uint32_t>(address), Isa::a64};
+  if (file.header().machine == EM_ARM) {
+    place.isa =
+        (frame.is_thumb ? *frame.is_thumb : is_thumb_code(object, address)) ? Isa::t32 : Isa::a32;
+  }
   if (const Symbol* symbol = object.symbols.find(inside);
       symbol != nullptr && symbol->is_function) {
     place.function_start = static_cast<std::uint32_t>(symbol->start);
@@ -130,6 +145,8 @@ std::optional<FrameRule> arm_rule(CodeObject& object, std::uint64_t address,
   if (!rule) rule = frame.after_call ? walk_from_entry(file, place) : exidx_rule(file, inside);
   if (!rule && frame.after_call && place.address != place.function_end)
     rule = walk_to_return(file, place, true);
+  if (!rule && place.function_end == 0) rule = walk_from_guessed_entry(file, place);
+  if (rule && place.isa == Isa::a64) renumber_for_aarch64(*rule);
   return rule;
 }
 
@@ -151,7 +168,8 @@ std::optional<FrameRule> choose_rule(CodeObject& object, const UnwindMachine& ma
   if (rule) return rule;
   if (is_entry_code(object, *inside)) return FrameRule{.is_outermost = true};
   if (!frame.after_call && is_in_stub(file, address)) return leaf_rule(machine);
-  return machine.elf_machine == EM_ARM ? arm_rule(object, address, frame) : std::nullopt;
+  const bool is_arm = machine.elf_machine == EM_ARM || machine.elf_machine == EM_AARCH64;
+  return is_arm ? arm_rule(object, address, frame) : std::nullopt;
 }
 
 }  // namespace

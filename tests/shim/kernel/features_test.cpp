@@ -91,6 +91,30 @@ TEST_F(Features, AnOrdinaryUserGetsUserSpaceOrTheSettingToChange) {
   }
 }
 
+TEST_F(Features, AnOrdinaryUserGetsCallchains) {
+  if (kernel_setting("perf_event_paranoid") != 2) SKIP_OR_FAIL("perf_event_paranoid is not 2");
+  for (const char* event : {"cpu-clock", "cpu-clock:u"}) {
+    EXPECT_EQ(
+        as_nobody([&] {
+          return message_of(Sampler::start(event, {}, {.fields = wire::sample_field::callchain}));
+        }),
+        "it opened");
+  }
+}
+
+TEST_F(Features, APmuThatCannotExcludeGuestsOpensAllTheSame) {
+  NEED("kernel");
+  if (!Counters::start("msr/tsc/"))
+    SKIP_AS_IMPOSSIBLE("this machine has no msr PMU, which is such a one");
+  EXPECT_EQ(
+      Counters::start("msr/tsc/H").value().spec(0).attr.flags & wire::attr_flag::exclude_guest, 0U);
+}
+
+TEST_F(Features, TheDefaultRingIsSizedInBytes) {
+  EXPECT_EQ(Sampler::start("dummy:u").value().rings()[0].size_bytes(), 256U * 1024);
+  EXPECT_EQ(ring_pages(0), 1U);
+}
+
 TEST_F(Features, TheLockedMemoryLimitIsNamed) {
   if (kernel_setting("perf_event_paranoid") != 2) SKIP_OR_FAIL("perf_event_paranoid is not 2");
   EXPECT_SAYS(as_nobody([] {

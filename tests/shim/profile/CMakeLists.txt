@@ -5,6 +5,9 @@ if(NOT PMU64_BUILD_MONITOR)
   return()
 endif()
 
+add_shim_tests(profile_live_tests live_profile_test.cpp ../kernel/live.cpp)
+target_link_libraries(profile_live_tests PRIVATE pmu64_profile)
+
 # Never built: the tests compile these in several ways. This gives them to the linter.
 add_library(profile_programs OBJECT EXCLUDE_FROM_ALL
     programs/call_tree.c programs/call_tree_library.c programs/generated_code.c programs/names.cpp)
@@ -22,6 +25,8 @@ endif()
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()
+
+add_test(NAME profile.live COMMAND profile_live_tests)
 
 add_shim_tests(profile_script_tests script_output_test.cpp)
 target_link_libraries(profile_script_tests PRIVATE pmu64_common pmu64_script)

@@ -17,7 +17,7 @@ build_call_tree() {
 # has_whole_stacks FOLDED_FILE NAME...: for each program, 99% of the samples have a stack that runs
 # from the thread's first function to the sampled one, and some of them pass through a signal.
 has_whole_stacks() {
-  local name
+  local name failed=()
   for name in "${@:2}"; do
     awk -F';' -v name="$name" '
       $1 != name { next }
@@ -39,6 +39,7 @@ has_whole_stacks() {
       END {
         print name ": " whole + 0 " of " total + 0 " stacks are whole, " signalled + 0 " through a signal" wrong
         exit !(total >= 100 && whole >= 0.99 * total && signalled > 0)
-      }' "$1" || fail "too few of $name's stacks are whole"
+      }' "$1" || failed+=("$name")
   done
+  ((${#failed[@]} == 0)) || fail "too few stacks are whole in: ${failed[*]}"
 }

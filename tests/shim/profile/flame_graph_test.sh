@@ -31,7 +31,8 @@ test_it_zooms_and_searches_and_names_stay_text() {
 test_its_script_is_lint_clean() {
   need /usr/bin/tsc
   need /usr/bin/eslint
-  local scripts=("$here/../../../shim/monitor/report/flame_graph.js" "$here/flame_graph_probe.js")
+  cp "$here/../../../shim/monitor/report/flame_graph.js" "$here/flame_graph_probe.js" .
+  local scripts=(./*.js)
   # Debian's modules, also under a node from elsewhere.
   export NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs
   /usr/bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2019 --typeRoots . "${scripts[@]}"

@@ -69,7 +69,7 @@ test_arm_on_arm64() {
 build_arm_call_trees() {
   local arm=arm-linux-gnueabihf-gcc
   mkdir trees lib
-  cp /usr/arm-linux-gnueabihf/lib/{ld-linux-armhf.so.3,libc.so.6} /usr/aarch64-linux-gnu/lib/ld-linux-aarch64.so.1 lib/
+  cp /usr/arm-linux-gnueabihf/lib/{ld-linux-armhf.so.3,libc.so.6,libgcc_s.so.1} /usr/aarch64-linux-gnu/lib/ld-linux-aarch64.so.1 lib/
   mkdir lib/aarch64-linux-gnu
   cp /usr/aarch64-linux-gnu/lib/libc.so.6 lib/aarch64-linux-gnu/
   cd trees
@@ -81,6 +81,7 @@ build_arm_call_trees() {
   build_call_tree a32-bare $arm -marm
   build_call_tree a64-static aarch64-linux-gnu-gcc -static
   build_call_tree a64-shared aarch64-linux-gnu-gcc
+  build_call_tree a64-bare aarch64-linux-gnu-gcc -fno-asynchronous-unwind-tables -fno-unwind-tables
   cd ..
 }
 
@@ -88,7 +89,7 @@ test_arm_answers_without_perf() {
   build_arm_call_trees
   "$here/../../../scripts/guest" --timeout 1800 --cpus 2 --add "$bin/pmu64" --add "$bin/profile_workload" \
     --add trees --add lib --out . arm64 "$here/arm_in_guest.sh"
-  has_whole_stacks trees.txt {t32,a32}-{debug,exidx,bare} a64-{static,shared}
+  has_whole_stacks trees.txt {t32,a32}-{debug,exidx,bare} a64-{static,shared,bare}
 
   has thumb.err 't32-debug is Thumb-2 code'
   has thumb.err 'the callchains of [0-9]+ samples in Thumb-2 code are false'

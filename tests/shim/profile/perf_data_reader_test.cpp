@@ -70,6 +70,75 @@ TEST_P(FromAnyMachine, SamplesKeepTheirAddressAndEvent) {
   EXPECT_EQ(reading.events, (std::vector<std::uint32_t>{1, 0}));
 }
 
+TEST_P(FromAnyMachine, DeferredUserFramesJoinTheirSamples) {
+  namespace context = wire::context;
+  constexpr std::uint64_t chain_and_weight =
+      wire::sample_field::callchain | wire::sample_field::weight;
+  file.add_event(0, chain_and_weight, file.field(38));
+  for (const std::uint64_t cookie : {7, 8, 7}) {
+    file.add_record(9, file.words({4, context::kernel, kernel_ip, context::user_deferred, cookie,
+                                   100 + cookie}));
+  }
+  file.add_record(22, file.words({7, 3, 0x10, 0x20, 0x30}));
+  const MemoryFile bytes(file.whole());
+  std::vector<Ips> seen;
+  PerfDataReader::attach(bytes.descriptor())
+      .value()
+      .read([&](const PerfDataEntry& entry) {
+        const auto sample = entry.decoder.sample(entry.record);
+        if (!sample) return;
+        Ips& values = seen.emplace_back(Ips{sample->weight()});
+        for (const Frame frame : sample->callchain())
+          values.push_back(frame.address + static_cast<int>(frame.mode));
+      })
+      .value();
+  const Ips joined{107, kernel_ip + 1, 0x12, 0x22, 0x32};
+  EXPECT_EQ(seen, (std::vector<Ips>{joined, joined, {108, kernel_ip + 1}}));
+}
+
+TEST_P(FromAnyMachine, APipeMayNameItsEventsBeforeItDescribesThem) {
+  std::string attr = file.integer(1, 4) + file.integer(64, 4);
+  attr.resize(64);
+  file.add_record(80, file.words({12}) + file.integer(1, 4) + file.integer(64, 4) + attr +
+                          file.integer(0, 4) + file.text("tick"));
+  file.add_record(64, attr);
+  const MemoryFile bytes(file.words({0x32454c4946524550, 16}) + file.data);
+  EXPECT_EQ(PerfDataReader::attach(bytes.descriptor()).value().events()[0].name, "tick");
+  EXPECT_EQ(read_all(bytes).error, "");
+}
+
+// With a decompressor that passes its bytes on one at a time, as they are.
+TEST_P(FromAnyMachine, ARecordMaySpanCompressedRecordsOfBothKinds) {
+  file.add_event(0);
+  file.add_sample(kernel_ip, 1);
+  file.add_sample(0x8048000, 2);
+  const std::string plain = std::exchange(file.data, "");
+  const auto read_with = [&](std::size_t size) {
+    file.data.clear();
+    file.add_record(file_record_type::compressed, plain.substr(0, 13));
+    file.add_record(file_record_type::compressed2,
+                    file.words({size - 13}) + plain.substr(13) + "pad");
+    const MemoryFile bytes(file.whole());
+    auto reader = PerfDataReader::attach(bytes.descriptor()).value();
+    reader.set_decompressor([](Bytes piece, const auto& sink) {
+      for (const std::byte& byte : piece) sink({&byte, 1});
+      return Result<void>();
+    });
+    Reading reading;
+    const auto outcome = reader.read([&](const PerfDataEntry& entry) {
+      if (const auto sample = entry.decoder.sample(entry.record))
+        reading.ips.push_back(sample->ip());
+    });
+    if (!outcome) reading.error = outcome.error().cause;
+    return reading;
+  };
+  EXPECT_EQ(read_with(plain.size()).ips, (Ips{kernel_ip, 0x8048000}));
+  EXPECT_EQ(read_with(plain.size()).error, "");
+  EXPECT_EQ(read_with(plain.size() - 1).ips, Ips{kernel_ip});
+  EXPECT_MENTIONS(read_with(plain.size() - 1).error, "inside a record that is compressed");
+  EXPECT_MENTIONS(read_with(9999).error, "impossible size");
+}
+
 TEST_P(FromAnyMachine, TheFeatureBitmapIsInItsLongs) {
   file.add_event(0);
   file.end_round();

@@ -7,13 +7,16 @@ source "$here/call_tree.sh"
 
 # In a thread and in main, each of which then takes a tenth of a second or more.
 readonly rounds=200000
+# Rings that hold a whole run, so that a busy machine loses nothing. Only root may lock that much.
+ring=()
+((EUID != 0)) || ring=(-m 16384)
 
 # unwinds NAME COMPILER [FLAG]...
 unwinds() {
   need_sampling
   build_call_tree "$@"
   # A signal's frame holds the CPU's whole state, which can pass 10 KiB.
-  pmu64 record -q -z -e cpu-clock:u --call-graph dwarf,24576 -- "./$1" $rounds
+  pmu64 record -q -z "${ring[@]}" -e cpu-clock:u --call-graph dwarf,24576 -- "./$1" $rounds
   pmu64 report --folded >folded
   has_whole_stacks folded "$1"
   has folded "^$1;_start;.*;main;outer;outer;outer;middle;in_library;tiny;leaf [0-9]+$"
@@ -32,7 +35,7 @@ test_a_32_bit_program_with_shared_libraries() {
 test_a_recording_by_perf() {
   need_sampling
   build_call_tree tree gcc
-  perf_record -e cpu-clock:u --call-graph dwarf,24576 -- ./tree $rounds
+  perf_record "${ring[@]}" -e cpu-clock:u --call-graph dwarf,24576 -- ./tree $rounds
   pmu64 report --folded >folded
   has_whole_stacks folded tree
 }

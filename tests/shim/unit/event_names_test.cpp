@@ -40,6 +40,43 @@ TEST(EventNames, GenericEvents) {
   EXPECT_EQ(one("task-clock").unit, "msec");
 }
 
+TEST(EventNames, MatchInAnyLetterCase) {
+  for (const auto& [typed, usual] : {std::pair{"CPU-Cycles", "cycles"},
+                                     {"llc-MISSES", "LLC-misses"},
+                                     {"R1A8", "r1a8"},
+                                     {"CPU/Event=3,UMASK=1/", "cpu/event=3,umask=1/"},
+                                     {"Mem-Loads", "mem-loads"},
+                                     {"SCHED:Sched_Switch", "sched:sched_switch"}}) {
+    EXPECT_EQ(codes(typed), codes(usual)) << typed;
+  }
+}
+
+TEST(EventNames, ALookupIsAskedLastAndWithoutModifiers) {
+  const EventLookup lookup = [](std::string_view name) {
+    const bool known = name == "cycles" || name == "retired:any";
+    return known ? std::optional(EventSpec{.attr = {.type = PERF_TYPE_RAW}}) : std::nullopt;
+  };
+  const EventGroup group =
+      parse_events("{cycles,retired:any,retired:any:k}", {}, lookup).value().at(0);
+  EXPECT_EQ((Numbers{group.at(0).attr.type, group.at(1).attr.type, group.at(1).attr.flags,
+                     group.at(2).attr.flags}),
+            (Numbers{PERF_TYPE_HARDWARE, PERF_TYPE_RAW, 0, flag::exclude_user | flag::exclude_hv}));
+}
+
+TEST(EventNames, EveryListedGenericNameParses) {
+  std::string others;
+  for (const ListedEvent& event : list_events({data_path("pmus"), data_path("tracepoints")})) {
+    if (event.kind > ListedEvent::Kind::cache) {
+      others += (event.other_name.empty() ? event.name : event.other_name) + ' ';
+    } else {
+      EXPECT_TRUE(parsed(event.name)) << event.name;
+    }
+  }
+  EXPECT_EQ(others,
+            "cpu/mem-loads/ cpu/open-ended/ imc_0/reads/ imc_1/reads/ sched:sched_switch "
+            "sched:sched_wakeup ");
+}
+
 TEST(EventNames, Modifiers) {
   EXPECT_EQ(one("cycles:u").attr.flags, flag::exclude_kernel | flag::exclude_hv);
   EXPECT_EQ(one("cycles:ukhID").attr.flags, flag::exclude_idle | flag::pinned);

@@ -48,7 +48,10 @@ SEPARATE unsigned outer(unsigned value, int depth) {
 }
 
 SEPARATE void on_signal(int number) {
-  for (unsigned call = 0; call < 2000; ++call) sink = tiny(call + number) % 2;
+  for (unsigned call = 0; call < 10000; ++call) sink = tiny(call + number) % 2;
+  /* Set anew each time, so that the rest of the program runs however slow the machine is. */
+  const struct itimerval soon = {{0, 0}, {0, 4000}};
+  setitimer(ITIMER_PROF, &soon, NULL);
 }
 
 SEPARATE void* worker(void* rounds) {
@@ -60,10 +63,9 @@ int main(int argc, char** argv) {
   long rounds = argc > 1 ? atol(argv[1]) : 0;
   /* The kernel builds another kind of frame with SA_SIGINFO. */
   struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_SIGINFO};
-  const struct itimerval often = {{0, 4000}, {0, 4000}};
   pthread_t thread;
   sigaction(SIGPROF, &action, NULL);
-  setitimer(ITIMER_PROF, &often, NULL);
+  for (int count = 0; count < 20; ++count) raise(SIGPROF);
   pthread_create(&thread, NULL, worker, &rounds);
   pthread_join(thread, NULL);
   signal(SIGPROF, on_signal);
