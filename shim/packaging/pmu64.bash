@@ -7,9 +7,14 @@ _pmu64() {
     choices="$("$program" --help | sed -n '/^Subcommands:/,$s/^  \([a-z]*\) .*/\1/p') --help --version"
   elif [[ $previous == -e || $previous == --event ]]; then
     [[ $word != *,* ]] || prefix=${word%,*},
-    choices=$("$program" info | sed -n '/ none /d; s/^[a-z]* events: *//p')
+    choices=$("$program" list 2>/dev/null | sed -n 's/^  \([A-Za-z0-9_][A-Za-z0-9_.:-]*\) .*/\1/p')
+  elif [[ $previous == --call-graph && $command == record ]]; then
+    choices='fp dwarf'
+  elif [[ $previous == -s || $previous == --sort ]]; then
+    [[ $word != *,* ]] || prefix=${word%,*},
+    choices='comm dso symbol'
   elif [[ $word == -* ]]; then
-    choices=$("$program" "$command" --help 2>/dev/null | sed -n 's/^  \(-[^ ]*\).*/\1/p' | tr , ' ')
+    choices=$("$program" "$command" --help 2>/dev/null | sed -n 's/^  \(-[^ ]*\).*/\1/p' | sed 's/{[^}]*}//g; s/,/ /g')
   else
     return
   fi

@@ -58,6 +58,16 @@ for kind in shared static; do
 done
 echo "find_package and pkg-config passed"
 
+libraries=$(dirname "$(find "$scratch/shared" -name pkgconfig)")
+read -ra flags < <(PKG_CONFIG_PATH=$libraries/pkgconfig pkg-config --cflags --libs pmu64-profile)
+quietly cc -std=c99 -Wall -Wextra -Wpedantic -Werror "$project/examples/profile.c" "${flags[@]}" -o user
+[[ $(LD_LIBRARY_PATH=$libraries ./user 2>&1) =~ samples\ are\ below|CAP_ ]] || fail "it does not profile"
+for header in shared/include/pmu64/*.hpp; do
+  [[ $(c++ -std=c++17 -E -Ishared/include "$header" 2>&1 >/dev/null) == *'need C++20'* ]] ||
+    fail "$header does not say that it needs C++20"
+done
+echo "libpmu64-profile and the headers passed"
+
 library=$(find shared -name libpmu64.so)
 readelf -d "$library" >dynamic
 grep -q 'soname: \[libpmu64.so.1\]' dynamic || fail "the soname is wrong"
@@ -72,7 +82,7 @@ while read -r name; do
   grep -qE "PMU64_API.*\b$name\b|[ *]$name\(" shared/include/pmu64/* || fail "$name is exported"
 done <exported
 for name in $(cpp -P shared/include/pmu64/pmu64.h | grep -Eo '\bpmu64_\w+\(' | tr -d '('); do
-  [[ $name == pmu64_sample_visitor ]] || grep -qx "$name" exported || fail "$name is not exported"
+  [[ $name == pmu64_*_visitor ]] || grep -qx "$name" exported || fail "$name is not exported"
 done
 echo "the exports passed"
 
@@ -94,7 +104,7 @@ if pmu64 info >/dev/null; then
   [[ $(pmu64 stat -x, -e faults true 2>&1) == [1-9]*,,faults* ]] || fail "pmu64 does not count"
 fi
 tr -d '\134' <shared/share/man/man1/pmu64.1 >manual
-for command in info stat record script trace; do
+for command in info list stat record script report trace; do
   for option in $(completed "$command" --); do
     grep -q -- "${option}fR" manual || fail "the man page lacks $command $option"
   done

@@ -65,7 +65,9 @@ void print_table(const CallTree& tree, const std::string& event, const TableOpti
   std::erase_if(rows, [&](const Row& row) {
     return rank(row).first == 0 || percent(rank(row).first) < options.least_percent;
   });
-  std::ranges::stable_sort(rows, std::greater(), rank);
+  std::ranges::sort(rows, [&](const Row& left, const Row& right) {
+    return rank(left) != rank(right) ? rank(left) > rank(right) : left.names < right.names;
+  });
 
   const std::array<std::string, 3> titles{"Command", "Shared Object", "Symbol"};
   std::array<std::size_t, 3> widths{};

@@ -106,22 +106,24 @@ void StatCounters::disable() {
 }
 
 std::vector<StatRow> StatCounters::read() {
+  std::vector<std::vector<Count>> totals;
+  totals.reserve(parts_.size());
+  for (Part& part : parts_) totals.push_back(part.counters.read().value());
   std::vector<StatRow> rows;
-  for (Part& part : parts_) {
-    const std::vector<Count> counts = part.counters.read().value();
-    for (std::uint32_t index = 0; index < counts.size(); ++index) {
-      const EventSpec& spec = part.counters.spec(index);
-      const Count& previous = part.previous[index];
-      const Count count = previous == Count{} ? counts[index] : counts[index].since(previous);
+  for (std::uint32_t event = 0; event < parts_.front().counters.size(); ++event) {
+    for (std::size_t index = 0; index < parts_.size(); ++index) {
+      Part& part = parts_[index];
+      const EventSpec& spec = part.counters.spec(event);
+      const Count& total = totals[index][event];
+      const Count previous = std::exchange(part.previous[event], total);
+      const Count count = previous == Count{} ? total : total.since(previous);
       // A PMU that CPUs share is shown once, for the CPU that reads it.
       const bool is_repeat =
           part.cpu >= 0 && !spec.cpus.empty() && !std::ranges::binary_search(spec.cpus, part.cpu);
       if (is_repeat || (hides_idle_threads_ && count.value == 0)) continue;
-      rows.push_back({part.label, index, spec, count, part.counters.refusal(index) == nullptr});
+      rows.push_back({part.label, event, spec, count, part.counters.refusal(event) == nullptr});
     }
-    part.previous = counts;
   }
-  std::ranges::stable_sort(rows, {}, &StatRow::event);
   return rows;
 }
 

@@ -1,7 +1,6 @@
 #include "symbol_lists.hpp"
 
 #include <algorithm>
-#include <array>
 #include <fstream>
 #include <map>
 
@@ -29,8 +28,13 @@ template <class Add>
 Result<SymbolList> read_list(const std::string& path, const char* shape, Add add) {
   SymbolList list{std::make_unique<std::string>()};
   std::ifstream file(path, std::ios::binary);
-  for (std::array<char, 1 << 16> block; file.read(block.data(), block.size()), file.gcount() > 0;) {
-    list.text->append(block.data(), static_cast<std::size_t>(file.gcount()));
+  // /proc gives no size beforehand.
+  constexpr std::size_t block = 1 << 16;
+  while (file) {
+    const std::size_t size = list.text->size();
+    list.text->resize(size + block);
+    file.read(list.text->data() + size, block);
+    list.text->resize(size + static_cast<std::size_t>(file.gcount()));
   }
   if (!file.eof()) return Error::from_errno("cannot be read", errno);
 

@@ -13,12 +13,23 @@ constexpr std::size_t recent_count = 1024;
 // How many symbols may lie within a larger one without hiding the rest of it.
 constexpr int most_nested = 8;
 
+// Those at one address keep their order, on which the choice among them depends.
+std::vector<Symbol> by_start(const std::vector<Symbol>& symbols) {
+  std::vector<std::pair<std::uint64_t, const Symbol*>> order;
+  order.reserve(symbols.size());
+  for (const Symbol& symbol : symbols) order.emplace_back(symbol.start, &symbol);
+  std::ranges::sort(order);
+  std::vector<Symbol> sorted;
+  sorted.reserve(symbols.size());
+  for (const auto& entry : order) sorted.push_back(*entry.second);
+  return sorted;
+}
+
 }  // namespace
 
 SymbolTable::SymbolTable(std::vector<Symbol> symbols, bool demangle)
     : symbols_(std::move(symbols)), demangle_(demangle) {
-  if (!std::ranges::is_sorted(symbols_, {}, &Symbol::start))
-    std::ranges::stable_sort(symbols_, {}, &Symbol::start);
+  if (!std::ranges::is_sorted(symbols_, {}, &Symbol::start)) symbols_ = by_start(symbols_);
   for (auto symbol = symbols_.begin(); symbol != symbols_.end(); ++symbol) {
     if (symbol->end != symbol->start) continue;
     const std::uint64_t next =

@@ -282,7 +282,7 @@ bool looks_like_thumb(const ElfFile& file, std::uint64_t address) {
     const Bytes code = file.bytes_at(place);
     if (code.size() < 4) continue;
     ++words;
-    unconditional += code[3] >> 4 == std::byte{0xe} ? 1 : 0;
+    unconditional += (code[3] >> 4) == std::byte{0xe} ? 1 : 0;
   }
   return unconditional * 5 < words * 2;
 }

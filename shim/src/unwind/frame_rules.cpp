@@ -116,6 +116,16 @@ bool is_entry_code(CodeObject& object, std::uint64_t address) {
   return address - entry < longest_entry_code;
 }
 
+// The way from the entry is surer, since the call may never return. But it may go round an alloca()
+// that the thread went through; the way out then shows it, by restoring sp from a frame pointer.
+std::optional<FrameRule> caller_rule_from_code(const ElfFile& file, const ArmPlace& place) {
+  auto returning =
+      place.address != place.function_end ? walk_to_return(file, place, true) : std::nullopt;
+  if (returning && returning->cfa_register != arm::sp) return returning;
+  auto entering = walk_from_entry(file, place);
+  return entering ? entering : returning;
+}
+
 void renumber_for_aarch64(FrameRule& rule) {
   const auto number = [](std::uint32_t in_a32) {
     return in_a32 == arm::sp ? 31U : in_a32 == arm::lr ? 30U : 29U;
@@ -142,9 +152,8 @@ std::optional<FrameRule> arm_rule(CodeObject& object, std::uint64_t address,
   }
   std::optional<FrameRule> rule =
       frame.after_call ? exidx_rule(file, inside) : walk_to_return(file, place, false);
-  if (!rule) rule = frame.after_call ? walk_from_entry(file, place) : exidx_rule(file, inside);
-  if (!rule && frame.after_call && place.address != place.function_end)
-    rule = walk_to_return(file, place, true);
+  if (!rule)
+    rule = frame.after_call ? caller_rule_from_code(file, place) : exidx_rule(file, inside);
   if (!rule && place.function_end == 0) rule = walk_from_guessed_entry(file, place);
   if (rule && place.isa == Isa::a64) renumber_for_aarch64(*rule);
   return rule;

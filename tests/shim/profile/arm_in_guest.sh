@@ -23,7 +23,7 @@ pmu64 record -e '{page-faults,cs}:S' -c 1 -o /tmp/counts.data -- true 2>counts.e
 pmu64 script -i /tmp/counts.data >counts.txt
 
 pmu64 record -q -e sched:sched_process_exec -e kmem:kmalloc --filter 'bytes_req > 100' --filter 'bytes_req < 2000' \
-  -e raw_syscalls:sys_exit -o fields.data -- cat /nothing 2>/dev/null || true
+  -e raw_syscalls:sys_exit -o fields.data -- sh -c 'cat /nothing; true' 2>/dev/null || true
 pmu64 script -i fields.data -F event,trace >fields.txt
 
 # Debian's default, which its kernel checks before any capability but CAP_SYS_ADMIN.

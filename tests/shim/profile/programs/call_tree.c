@@ -2,6 +2,7 @@
  *   main or worker > outer > outer > outer > middle > in_library > tiny > leaf
  * A signal may interrupt that anywhere with on_signal > tiny > leaf. The functions are short, so
  * that many samples fall in prologues and epilogues. */
+#include <alloca.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -33,9 +34,11 @@ SEPARATE unsigned tiny(unsigned value) {
 
 /* Its frame has no fixed size, and it calls the C library and the vDSO. */
 SEPARATE unsigned middle(unsigned value) {
-  unsigned char room[64 + value % 512];
+  unsigned char fixed[64];
+  const size_t size = 64 + (value % 2 ? value % 512 : 0);
+  unsigned char* room = size > sizeof fixed ? alloca(size) : fixed;
   struct timespec now;
-  memset(room, (int)value, sizeof room);
+  memset(room, (int)value, size);
   for (int call = 0; call < 8; ++call) value += in_library(tiny, value + room[value % 64]);
   clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
   return value + 1;
