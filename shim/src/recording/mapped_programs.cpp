@@ -1,7 +1,9 @@
 #include "mapped_programs.hpp"
 
 #include <elf.h>
+#include <linux/magic.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 
 #include <algorithm>
 
@@ -18,13 +20,16 @@ namespace {
 std::optional<std::string> path_of_mapped(const MappingRecord& mapping) {
   const std::string name(mapping.filename);
   const std::string process = "/proc/" + std::to_string(mapping.range.pid);
-  for (const std::string& path : {name, process + "/root" + name, process + "/exe"}) {
+  const std::string in_its_root = process + "/root" + name;
+  for (const std::string& path : {name, in_its_root, process + "/exe"}) {
     struct stat status{};
-    // Overlay file systems may put their own bits at the top of an inode's number.
-    if (stat(path.c_str(), &status) == 0 && static_cast<std::uint32_t>(status.st_ino) ==
-                                                static_cast<std::uint32_t>(mapping.inode.ino)) {
-      return path;
-    }
+    if (stat(path.c_str(), &status) == 0 && status.st_ino == mapping.inode.ino) return path;
+  }
+  // On an overlay file system, older kernels report the inode of the file underneath.
+  for (const std::string& path : {in_its_root, name}) {
+    struct statfs system{};
+    if (statfs(path.c_str(), &system) != 0) continue;
+    return system.f_type == OVERLAYFS_SUPER_MAGIC ? std::optional(path) : std::nullopt;
   }
   return std::nullopt;
 }
@@ -42,27 +47,26 @@ Bytes MappedPrograms::add(const MappingRecord& mapping) {
       own_ids_.try_emplace({path, inode.maj, inode.min, inode.ino, inode.ino_generation});
   if (!is_new_file) return own->second;
 
-  const std::vector<std::byte> id = identify(mapping);
-  const auto [listed, is_new_path] = listed_ids_.try_emplace(path, id);
-  if (is_new_path && !id.empty()) writer_.add_file({path, id});
-  if (listed->second != id) own->second = id.empty() ? unknown_build_id() : id;
+  const Identity found = identify(mapping);
+  const auto [listed, is_new_path] = listed_.try_emplace(path, found);
+  if (is_new_path && !found.build_id.empty()) writer_.add_file({path, found.build_id});
+  if (is_new_path && !found.checksum.empty()) {
+    writer_.add_attachment(checksum_attachment(path), std::as_bytes(std::span(found.checksum)));
+  }
+  if (listed->second != found)
+    own->second = found.build_id.empty() ? unknown_build_id() : found.build_id;
   return own->second;
 }
 
-std::vector<std::byte> MappedPrograms::identify(const MappingRecord& mapping) {
+MappedPrograms::Identity MappedPrograms::identify(const MappingRecord& mapping) {
   const auto path = path_of_mapped(mapping);
-  if (!path) return unknown_build_id();
+  if (!path) return {unknown_build_id()};
   // What cannot be read here is left unchecked, as in a recording that has no build ids.
   const auto file = ElfFile::open(*path);
   if (!file) return {};
   warn_of_thumb_code(**file, mapping.filename);
   const Bytes id = (*file)->build_id();
-  if (id.empty()) {
-    const std::string checksum = checksum_text(**file);
-    writer_.add_attachment(checksum_attachment(mapping.filename),
-                           std::as_bytes(std::span(checksum)));
-  }
-  return {id.begin(), id.end()};
+  return {{id.begin(), id.end()}, id.empty() ? checksum_text(**file) : ""};
 }
 
 // Only of a program: Debian's libraries are all Thumb-2, and readers count the samples in them.

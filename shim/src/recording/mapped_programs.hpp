@@ -26,7 +26,13 @@ class MappedPrograms {
   void finish();
 
  private:
-  std::vector<std::byte> identify(const MappingRecord& mapping);
+  struct Identity {
+    std::vector<std::byte> build_id;
+    std::string checksum;  // Only without a build id.
+    bool operator==(const Identity&) const = default;
+  };
+
+  Identity identify(const MappingRecord& mapping);
   void warn_of_thumb_code(const ElfFile& file, std::string_view path);
 
   PerfDataWriter& writer_;
@@ -36,7 +42,7 @@ class MappedPrograms {
   std::map<std::tuple<std::string, std::uint32_t, std::uint32_t, std::uint64_t, std::uint64_t>,
            std::vector<std::byte>>
       own_ids_;
-  std::map<std::string, std::vector<std::byte>> listed_ids_;
+  std::map<std::string, Identity> listed_;  // By path.
   std::set<bool> vdso_widths_;
   bool has_warned_of_thumb_ = false;
 };

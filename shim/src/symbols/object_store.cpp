@@ -72,8 +72,6 @@ void ObjectStore::name(CodeObject& object, Location& location) {
   } else if (object.kind == Kind::kernel) {
     table = &kernel_.image;
     address += kernel_.shift;
-  } else if (object.kind == Kind::module) {
-    table = &kernel_.modules;
   }
   if (const Symbol* symbol = table->empty() ? nullptr : table->find(address)) {
     location.symbol = symbol->name;
@@ -99,8 +97,9 @@ void ObjectStore::load(CodeObject& object) {
     case Kind::generated:
       return load_generated(object);
     case Kind::kernel:
-    case Kind::module:
       return load_kernel();
+    case Kind::module:
+      return load_module(object);
     case Kind::other:
       return;
   }
@@ -187,11 +186,22 @@ void ObjectStore::load_kernel() {
     kernel_.shift = anchor->start - kernel_.anchor_address;
   }
   kernel_.image = SymbolTable(std::move(list.symbols), options_.demangle);
-  if (kernel_.shift == 0) {
-    kernel_.modules = SymbolTable(std::move(list.module_symbols), options_.demangle);
-  } else if (!list.module_symbols.empty()) {
-    give_up({.cause = "the kallsyms is from another boot"}, "the modules'");
-  }
+}
+
+// pmu64 records a module as "[name]", and perf as the path of its file.
+void ObjectStore::load_module(CodeObject& object) {
+  load_kernel();
+  if (kernel_.image.empty()) return;
+  std::string name = object.path.substr(object.path.rfind('/') + 1);
+  if (!name.starts_with('[')) name = '[' + name.substr(0, name.find(".ko")) + ']';
+  std::ranges::replace(name, '-', '_');
+  const auto listed = kernel_.list->module_symbols.find(name);
+  if (listed == kernel_.list->module_symbols.end())
+    return give_up({.cause = "the kallsyms lacks the module " + name});
+  if (kernel_.shift != 0)
+    return give_up(
+        {.cause = "the module " + name + " lay elsewhere in the boot that the kallsyms is of"});
+  object.symbols = SymbolTable(listed->second, options_.demangle);
 }
 
 void ObjectStore::read_elf_symbols(CodeObject& object) const {

@@ -59,6 +59,7 @@ class ObjectStore {
   void load_vdso(CodeObject& object);
   void load_generated(CodeObject& object);
   void load_kernel();
+  void load_module(CodeObject& object);
   Result<void> use_kallsyms(const std::string& path);
   void read_elf_symbols(CodeObject& object) const;
   void note_bad_lines(const std::string& path, const SymbolList& list);
@@ -77,7 +78,6 @@ class ObjectStore {
     bool is_loaded = false;
     std::uint64_t shift = 0;
     SymbolTable image;
-    SymbolTable modules;
   } kernel_;
 };
 

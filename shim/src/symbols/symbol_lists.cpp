@@ -66,7 +66,7 @@ bool add_kallsyms_line(std::string_view line, SymbolList& list) {
   if (!address || type.size() != 1 || name.empty()) return false;
   if (std::string_view("TtWwDdBb").find(type[0]) == std::string_view::npos || name.starts_with('$'))
     return true;
-  (line.empty() ? list.symbols : list.module_symbols)
+  (line.empty() ? list.symbols : list.module_symbols[take_word(line)])
       .push_back({.start = *address, .end = *address, .name = name});
   return true;
 }

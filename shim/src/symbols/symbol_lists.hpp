@@ -2,6 +2,7 @@
 // JIT compiler writes. Both may have been copied by hand, so line ends and a BOM do not matter.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,8 +14,8 @@ namespace pmu64 {
 struct SymbolList {
   std::unique_ptr<std::string> text;  ///< Holds the names.
   std::vector<Symbol> symbols;
-  /// Those of kallsyms that belong to modules, which lie wherever they were loaded.
-  std::vector<Symbol> module_symbols;
+  /// Those of kallsyms that belong to modules, by "[module]".
+  std::map<std::string_view, std::vector<Symbol>> module_symbols;
   std::uint64_t bad_lines = 0;
   std::uint64_t first_bad_line = 0;
 };

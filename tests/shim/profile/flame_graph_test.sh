@@ -11,7 +11,7 @@ browse() {
 }
 
 test_it_zooms_and_searches_and_names_stay_text() {
-  need_sampling
+  need_sampling -e cpu-clock:u
   need chromium
   local name=$'<img>]]>&\'\xff'
   cp "$bin/profile_workload" "$name"

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/harness.sh"
 
 record_family() {
-  need_sampling
+  need_sampling -e cpu-clock:u
   pmu64 record -q -g -e cpu-clock:u "$@" -- profile_workload family 30
 }
 
@@ -27,7 +27,7 @@ test_the_table_has_the_figures_of_perf() {
 }
 
 test_a_recursive_function_counts_once_in_each_stack() {
-  need_sampling
+  need_sampling -e cpu-clock:u
   pmu64 record -q -g -e page-faults:u -c 1 -- profile_workload deep 1000 >/dev/null
   same_rows ' fault_below' -n
 }

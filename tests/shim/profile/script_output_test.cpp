@@ -34,12 +34,12 @@ class Script : public testing::Test {
   }
 
   // With each run of spaces as one.
-  std::string print(const std::string& fields) const {
+  std::string print(const std::string& fields, const std::string& kallsyms = "") const {
     const MemoryFile bytes(file.whole());
     testing::internal::CaptureStdout();
     std::string error;
     try {
-      run_script({.input = {bytes.path()}, .fields = fields});
+      run_script({.input = {.path = bytes.path(), .kallsyms = kallsyms}, .fields = fields});
     } catch (const Exception& thrown) {
       error = thrown.what();
     }
@@ -64,6 +64,21 @@ TEST_F(Script, AMappingCoversPartOfAnEarlierOneInItsOwnProcessOnly) {
   EXPECT_EQ(print("ip,dso"),
             " 2000 (/old)\n 2000 (/new)\n 1fff (/old)\n 3000 (/old)\n 4000 ([unknown])\n"
             " 2000 (/new)\n 2000 (/old)\n");
+}
+
+TEST_F(Script, AModuleIsNamedOnlyByItsOwnSymbols) {
+  file.add_event(0, ip_and_tid);
+  std::uint64_t start = 0;
+  for (std::string name : {"[kernel.kallsyms]_text", "[one]", "/lib/two-b.ko.xz", "[unloaded]"}) {
+    name.resize(24);
+    start += 0x1000;
+    file.add_record(wire::record_type::mmap,
+                    ids(~0U, 0) + file.words({start, 0x1000, start}) + name);
+    file.add_record(wire::record_type::sample, file.words({start + 8}) + ids(1, 1));
+  }
+  const MemoryFile kallsyms(
+      "1000 T _text\r\n2000 t first\t[one]\r\n3004 t second\t[two_b]\r\n4000 t later\t[other]");
+  EXPECT_EQ(print("symoff", kallsyms.path()), " _text+0x8\n first+0x8\n second+0x4\n [unknown]\n");
 }
 
 TEST_F(Script, ANameCannotBreakALine) {

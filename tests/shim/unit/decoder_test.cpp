@@ -194,7 +194,8 @@ TEST_P(Decoding, KernelRecords) {
   expect(make(PERF_RECORD_TEXT_POKE).u64({1}).u16({1, 3}).raw("abcd"),
          "TEXT_POKE addr=1 old=61 new=626364");
   expect(make(PERF_RECORD_AUX_OUTPUT_HW_ID).u64({1}), "AUX_OUTPUT_HW_ID hw_id=1");
-  EXPECT_EQ(text(make(22).u64({1})), "unknown");
+  EXPECT_EQ(text(make(22).u64({1})), "malformed");
+  EXPECT_EQ(text(make(60).u64({1})), "unknown");
 }
 
 TEST_P(Decoding, TheTrailerIsReadFromTheEnd) {
