@@ -2,15 +2,20 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <cstdio>
-#include <memory>
+#include <numeric>
 
-#include "info.hpp"
+#include "info_command.hpp"
+#include "list_command.hpp"
 #include "pmu64/kernel.hpp"
-#include "profile/commands.hpp"
-#include "stat.hpp"
-#include "workload_options.hpp"
+#include "record_command.hpp"
+#include "report_command.hpp"
+#include "script_command.hpp"
+#include "stat_command.hpp"
+#include "trace_command.hpp"
 
 namespace pmu64::monitor {
 namespace {
@@ -18,27 +23,33 @@ namespace {
 constexpr int failure_status = 1;
 constexpr int usage_status = 2;
 
-void add_info_command(CLI::App& app, int& status) {
-  app.add_subcommand("info", "Show what this kernel and this machine can count")->callback([&] {
-    status = run_info();
-  });
+// How many letters must be added, dropped or changed to make one word the other.
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t at = 0; at < to.size(); ++at) {
+      const std::size_t changed =
+          diagonal + (std::tolower(static_cast<unsigned char>(letter)) == to[at] ? 0 : 1);
+      diagonal = std::exchange(row[at + 1], std::min({changed, row[at] + 1, row[at + 1] + 1}));
+    }
+  }
+  return row.back();
 }
 
-void add_stat_command(CLI::App& app, int& status) {
-  const auto options = std::make_shared<StatOptions>();
-  CLI::App& stat = *app.add_subcommand("stat", "Count events");
-  stat.add_option("-e,--event", options->events, "Events, by perf's names")
-      ->type_name("EVENTS")
-      ->allow_extra_args(false);
-  stat.add_option("-x,--field-separator", options->separator, "Print value,unit,event,... columns")
-      ->type_name("SEP");
-  stat.add_option("-o,--output", options->output, "Print to this file instead of stderr")
-      ->type_name("FILE");
-  stat.add_option("-I,--interval-print", options->interval_ms, "Print every MS milliseconds")
-      ->type_name("MS")
-      ->check(CLI::Range(1, 86'400'000).description(""));
-  add_workload_options(stat, options->workload);
-  stat.callback([options, &status] { status = run_stat(*options); });
+void require_known_command(const CLI::App& app, const std::string& word) {
+  const auto commands = app.get_subcommands([](const CLI::App*) { return true; });
+  // Swapped letters are two edits, so of equally near commands one with the same letters is meant.
+  const std::string nearest =
+      std::ranges::min(commands, {}, [&](const CLI::App* command) {
+        return std::pair(edit_distance(word, command->get_name()),
+                         !std::ranges::is_permutation(word, command->get_name()));
+      })->get_name();
+  if (word == nearest) return;
+  Error{Errc::invalid_argument, "there is no command '" + printable(word) + "'",
+        "the nearest is '" + nearest + "', and 'pmu64 --help' lists them all"}
+      .raise();
 }
 
 int run(int argc, char** argv) {
@@ -48,8 +59,13 @@ int run(int argc, char** argv) {
 
   int status = 0;
   add_info_command(app, status);
+  add_list_command(app, status);
   add_stat_command(app, status);
-  add_profile_commands(app, status);
+  add_record_command(app, status);
+  add_script_command(app, status);
+  add_report_command(app, status);
+  add_trace_command(app, status);
+  if (argc > 1 && argv[1][0] != '-') require_known_command(app, argv[1]);
   try {
     app.parse(arguments_for_cli11(argc, argv));
   } catch (const CLI::ParseError& error) {

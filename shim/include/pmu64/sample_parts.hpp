@@ -46,6 +46,11 @@ struct Frame {
   bool operator==(const Frame&) const = default;
 };
 
+/// The number of entries before the first context marker, or all of them. It uses a vector scan.
+[[gnu::pure]] PMU64_API std::uint32_t frames_before_marker(const std::byte* entries,
+                                                           std::uint32_t count,
+                                                           std::endian order) noexcept;
+
 /// Frames from the innermost out. Context markers are not frames: they set the frames' mode.
 class Callchain {
  public:
@@ -80,17 +85,9 @@ class Callchain {
         }
         if (plain_below_ == 0) frame_.address = byte_swapped(frame_.address);
         if (frame_.address < wire::context::max) return;
+        if (frame_.address == wire::context::user_deferred) next_ = end_ - 8;  // Skips the cookie.
         frame_.mode = mode_after(frame_.address);
       }
-    }
-
-    static constexpr CpuMode mode_after(std::uint64_t marker) {
-      return marker == wire::context::user           ? CpuMode::user
-             : marker == wire::context::kernel       ? CpuMode::kernel
-             : marker == wire::context::hv           ? CpuMode::hypervisor
-             : marker == wire::context::guest_kernel ? CpuMode::guest_kernel
-             : marker == wire::context::guest_user   ? CpuMode::guest_user
-                                                     : CpuMode::unknown;
     }
 
     const std::byte* next_ = nullptr;
@@ -106,10 +103,46 @@ class Callchain {
 
   /// As recorded, markers included.
   Words entries() const { return entries_; }
+  /// If the kernel left the user frames to a later record, the cookie that names that record.
+  std::optional<std::uint64_t> deferred_cookie() const {
+    const std::uint32_t size = entries_.size();
+    if (size < 2 || entries_[size - 2] != wire::context::user_deferred) return std::nullopt;
+    return entries_[size - 1];
+  }
+  /// Calls `visit(CpuMode, Words)` for each context's frames, the kernel's and then the user's, as
+  /// one span. For whole stacks that is faster than iterating.
+  template <std::invocable<CpuMode, Words> Visitor>
+  void for_each_context(Visitor&& visit) const {
+    const std::endian order = entries_.order();
+    const std::byte* next = entries_.bytes().data();
+    CpuMode mode = mode_;
+    for (std::uint32_t left = entries_.size(); left != 0;) {
+      std::uint32_t count = 1;
+      if (const auto first = load<std::uint64_t>(next, order); first < wire::context::max) {
+        count = frames_before_marker(next, left, order);
+        visit(mode, Words({next, std::size_t{count} * 8}, order));
+      } else if (first == wire::context::user_deferred) {
+        return;
+      } else {
+        mode = mode_after(first);
+      }
+      next += std::size_t{count} * 8;
+      left -= count;
+    }
+  }
   Iterator begin() const { return {entries_, mode_}; }
   std::default_sentinel_t end() const { return {}; }
 
  private:
+  static constexpr CpuMode mode_after(std::uint64_t marker) {
+    return marker == wire::context::user           ? CpuMode::user
+           : marker == wire::context::kernel       ? CpuMode::kernel
+           : marker == wire::context::hv           ? CpuMode::hypervisor
+           : marker == wire::context::guest_kernel ? CpuMode::guest_kernel
+           : marker == wire::context::guest_user   ? CpuMode::guest_user
+                                                   : CpuMode::unknown;
+  }
+
   Words entries_;
   CpuMode mode_ = CpuMode::unknown;
 };

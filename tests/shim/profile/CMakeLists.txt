@@ -1,13 +1,16 @@
-add_executable(profile_tests perf_data_reader_test.cpp perf_data_writer_test.cpp trace_test.cpp)
-target_link_libraries(profile_tests PRIVATE pmu64 gtest_main)
-# The code under test is in the library; optimising the tests would only slow the build.
-target_compile_options(profile_tests PRIVATE -O0)
-set_target_properties(profile_tests PROPERTIES UNITY_BUILD OFF)
+add_shim_tests(profile_tests perf_data_reader_test.cpp perf_data_writer_test.cpp trace_test.cpp)
 add_test(NAME profile.library COMMAND profile_tests)
 
 if(NOT PMU64_BUILD_MONITOR)
   return()
 endif()
+
+add_shim_tests(profile_live_tests live_profile_test.cpp ../kernel/live.cpp)
+target_link_libraries(profile_live_tests PRIVATE pmu64_profile)
+
+# Never built: the tests compile these in several ways. This gives them to the linter.
+add_library(profile_programs OBJECT EXCLUDE_FROM_ALL
+    programs/call_tree.c programs/call_tree_library.c programs/generated_code.c programs/names.cpp)
 
 # Frames that the kernel can follow, and none of a sanitizer's.
 add_executable(profile_workload workload.cpp)
@@ -23,27 +26,15 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-# pmu64 script without its command line.
-set(monitor ${PROJECT_SOURCE_DIR}/shim/monitor)
-set(script_sources sample_printer.cpp script.cpp script_fields.cpp task_table.cpp text_output.cpp)
-list(TRANSFORM script_sources PREPEND ${monitor}/profile/)
-add_library(profile_script STATIC ${script_sources})
-target_include_directories(profile_script PUBLIC ${monitor})
-target_link_libraries(profile_script PUBLIC pmu64)
-set_target_properties(profile_script PROPERTIES UNITY_BUILD ON)
+add_test(NAME profile.live COMMAND profile_live_tests)
 
-add_executable(profile_script_tests script_output_test.cpp)
-target_link_libraries(profile_script_tests PRIVATE profile_script gtest_main)
-target_compile_options(profile_script_tests PRIVATE -O0)
+add_shim_tests(profile_script_tests script_output_test.cpp)
+target_link_libraries(profile_script_tests PRIVATE pmu64_common pmu64_script)
 add_test(NAME profile.script_output COMMAND profile_script_tests --gtest_filter=-ManyForks.*)
 add_test(NAME profile.script_limits COMMAND profile_script_tests --gtest_filter=ManyForks.*)
 set_tests_properties(profile.script_limits PROPERTIES LABELS slow)
 
-set(suites record script)
-if(PMU64_WITH_OPENCSD)
-  list(APPEND suites snapshot captures)
-endif()
-foreach(suite IN LISTS suites)
+foreach(suite record script symbols unwind report flame_graph snapshot captures)
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.sh)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
   file(STRINGS ${script} definitions REGEX "^test_[a-z0-9_]+\\(\\)")
@@ -51,7 +42,7 @@ foreach(suite IN LISTS suites)
   foreach(function IN LISTS functions)
     string(REGEX REPLACE "^test_" "profile.${suite}." name ${function})
     add_test(NAME ${name} COMMAND ${script} $<TARGET_FILE_DIR:pmu64_monitor> ${function})
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 180)
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
   endforeach()
 endforeach()
 

@@ -1,0 +1,36 @@
+# The pmu64 program: a folder for each command. It sees only the libraries' public headers.
+pmu64_folder(common SOURCES text_output.cpp utf8.cpp workload.cpp USES pmu64_profile)
+pmu64_folder(info SOURCES info.cpp USES pmu64_common)
+pmu64_folder(list SOURCES list.cpp USES pmu64_common)
+pmu64_folder(stat
+    SOURCES stat.cpp stat_counters.cpp stat_metric.cpp stat_runs.cpp stat_table.cpp
+    USES pmu64_common)
+pmu64_folder(record SOURCES output_file.cpp record.cpp USES pmu64_common)
+pmu64_folder(script SOURCES sample_printer.cpp script.cpp script_fields.cpp USES pmu64_common)
+pmu64_folder(report
+    SOURCES call_tree.cpp flame_graph.cpp report.cpp report_table.cpp
+    USES pmu64_common)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/flame_graph.js)
+file(READ report/flame_graph.js script)
+configure_file(report/flame_graph_script.hpp.in flame_graph_script.hpp @ONLY)
+target_include_directories(pmu64_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+if(TARGET pmu64_trace_libraries)
+  pmu64_folder(trace
+      SOURCES coresight_decoder.cpp crash_guard.cpp ini_file.cpp mapped_file.cpp snapshot.cpp
+              trace.cpp
+      USES pmu64_common pmu64_trace_libraries)
+else()
+  pmu64_folder(trace SOURCES trace_without_opencsd.cpp USES pmu64_common)
+endif()
+
+add_executable(pmu64_monitor main.cpp)
+target_link_libraries(pmu64_monitor PRIVATE
+    pmu64_common pmu64_info pmu64_list pmu64_record pmu64_report pmu64_script pmu64_stat pmu64_trace)
+set_target_properties(pmu64_monitor PROPERTIES OUTPUT_NAME pmu64)
+
+# Optimising these would speed up nothing that matters, and for CLI11 triple the build's time.
+foreach(target pmu64_monitor pmu64_info pmu64_list pmu64_stat)
+  target_compile_options(${target} PRIVATE -O0)
+endforeach()
