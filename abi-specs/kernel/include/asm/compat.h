@@ -1,0 +1,7 @@
+/* The kernel reads the caller's ABI from its registers. The audit answers these calls itself. */
+#include_next <asm/compat.h>
+
+#ifdef CONFIG_X86_X32_ABI
+#undef COMPAT_USE_64BIT_TIME
+#define COMPAT_USE_64BIT_TIME in_x32_syscall()
+#endif

@@ -1,0 +1,26 @@
+/* The kernel reaches single values of a program in assembly. Here they are plain loads and stores. */
+#include_next <asm/uaccess.h>
+
+#ifndef ABIPARITY_UACCESS_H
+#define ABIPARITY_UACCESS_H
+
+#define __abiparity_at(p) (*(__typeof_unqual__(*(p)) *)__abiparity_user(p))
+
+#undef get_user
+#undef __get_user
+#undef unsafe_get_user
+#define get_user(x, p) ({ (x) = __abiparity_at(p); 0; })
+#define __get_user(x, p) get_user(x, p)
+#define unsafe_get_user(x, p, label) get_user(x, p)
+
+#undef put_user
+#undef __put_user
+#undef unsafe_put_user
+#define put_user(x, p) ({ __abiparity_at(p) = (__typeof__(*(p)))(x); 0; })
+#define __put_user(x, p) put_user(x, p)
+#define unsafe_put_user(x, p, label) put_user(x, p)
+
+#undef unsafe_copy_to_user
+#define unsafe_copy_to_user(to, from, size, label) ((void)raw_copy_to_user(to, from, size))
+
+#endif

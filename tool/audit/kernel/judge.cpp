@@ -1,0 +1,430 @@
+#include "audit/kernel/judge.hpp"
+
+#include <llvm/ADT/MapVector.h>
+
+#include "audit/kernel/evaluate/evaluator.hpp"
+#include "model/layout.hpp"
+
+namespace abiparity::audit {
+namespace {
+
+using Cause = CallCause;
+using Content = Write::Content;
+using Need = Read::Need;
+
+ByteSpan bytes_of(const Span& span) { return {span.offset, span.size}; }
+
+bool agrees(const Span& span, const Spot& spot) {
+  return span.offset == spot.bytes.offset && (span.size == spot.bytes.size || spot.is_union);
+}
+
+bool overlaps(const Span& span, const Spot& spot) {
+  return span.overlaps(spot.bytes.offset, spot.bytes.size);
+}
+
+/// A part of the member, or a run of bytes that takes it along.
+bool carries(const Span& span, const Spot& spot) {
+  const bool is_inside = span.offset >= spot.bytes.offset && span.end() <= spot.bytes.offset + spot.bytes.size;
+  return overlaps(span, spot) && (is_inside || span.is_bulk || spot.is_union);
+}
+
+bool have_one_name(const Span& left, const Span& right) {
+  return left.field && right.field && left.field.name() == right.field.name();
+}
+
+bool is_value(const Write& write) { return write.content <= Content::PossibleValue; }
+
+bool touches_argument(const Trace& trace) {
+  return llvm::any_of(trace.transfers, [](const Transfer& transfer) { return transfer.span.region == argument_region; });
+}
+
+const Gap* first_gap(const Trace& trace) {
+  const auto gap = llvm::find_if(trace.gaps, [](const Gap& known) { return known.kind != Gap::Kind::Comparison; });
+  return gap == trace.gaps.end() ? nullptr : &*gap;
+}
+
+class DataJudge {
+ public:
+  DataJudge(ProgramView& programs, AbiPair pair, const Trace& native, const Trace& compat,
+            ArgumentLayout::Hints hints)
+      : programs_(programs), native_(native), compat_(compat), layout_(programs, pair, native, compat, std::move(hints)) {
+    for (const Read& read : compat.reads) compat_reads_[read.site].push_back(&read);
+  }
+
+  Judgement judge() {
+    llvm::MapVector<Id, std::vector<const Read*>> by_span;
+    for (const Read& read : native_.reads) {
+      if (read.need != Need::Moved) by_span[read.span].push_back(&read);
+    }
+    for (const auto& [span, reads] : by_span) check_input(native_.spans[span], reads);
+    for (const Write& write : native_.writes) {
+      if (is_value(write)) check_output(write);
+    }
+    for (const Transfer& transfer : compat_.transfers) check_extent(transfer);
+    for (const SizeTest& test : native_.size_tests) check_size_test(test);
+    if (compat_.unextended_argument && !native_.unextended_argument) {
+      report({{.cause = Cause::UnextendedArgument}, *compat_.unextended_argument});
+    }
+    for (const Site site : compat_.argument_extensions) is_converted_ |= !native_.argument_extensions.contains(site);
+    if (is_converted_) report({{.cause = Cause::Converted}});
+    if (const Gap* gap = first_gap(compat_)) report(explain_gap(*gap));
+    if (const Gap* gap = first_gap(native_)) {
+      Judgement unknown = explain_gap(*gap);
+      unknown.is_in_native_trace = true;
+      report(unknown);
+    }
+    return std::move(worst_);
+  }
+
+ private:
+  /// A fault outweighs a doubt, and a doubt outweighs success. Of equals, the first stands.
+  void report(Judgement judgement) {
+    const auto weight = [](Cause cause) {
+      constexpr int of_verdict[] = {0, 1, 6, 5, 4};
+      const bool is_warning = cause == Cause::AgreesIfZeroed || cause == Cause::ConvertedWithoutMember;
+      return is_warning ? 2 : of_verdict[static_cast<int>(verdict_of(cause))];
+    };
+    if (weight(judgement.facts.cause) > weight(worst_.facts.cause)) worst_ = std::move(judgement);
+  }
+
+  /// `taken` is what the compat run made of the member, if anything.
+  Judgement about(Cause cause, const Spot& spot, const Span* taken, const Where& where, bool is_outward) {
+    Judgement judgement{{.cause = cause, .member = spot.path, .user_bytes = spot.bytes, .is_outward = is_outward, .is_signed = spot.is_signed}, where};
+    CallFacts& facts = judgement.facts;
+    if (taken) facts.kernel_bytes = bytes_of(*taken);
+    if (!spot.shape) return judgement;
+    facts.type = spot.shape->kernel.type.record ? spot.shape->kernel.type.record->name : spot.shape->kernel.type.spelling;
+    facts.user_record = spot.shape->user.type.record;
+    facts.kernel_record = spot.shape->kernel.type.record;
+    if (cause == Cause::Unconverted || !taken) return judgement;
+    const code::TypeRef twin = taken->copied.type && taken->copied.type->is_record() ? taken->copied.type : taken->accessed.type;
+    if (const RecordPtr record = programs_.kernel_record(twin); record && record->name != facts.type) {
+      facts.twin = record->name;
+      facts.kernel_record = record;
+    } else if (cause == Cause::WrongTwin) {
+      facts.cause = Cause::Unconverted;
+    }
+    return judgement;
+  }
+
+  /// The region of the compat run that is this one of the native run.
+  std::optional<Id> partner_of(Id region) {
+    const Region& wanted = native_.regions[region];
+    if (wanted.kind <= Region::Kind::Argument) return region;
+    if (const auto known = partners_.find(region); known != partners_.end()) return known->second;
+    const auto is_partner = [&](const Region& other) {
+      if (other.kind != wanted.kind) return false;
+      if (wanted.kind == Region::Kind::Kept) return other.key == wanted.key;
+      if (wanted.kind == Region::Kind::Tail) return partner_of(wanted.key) == other.key;
+      const Span& pointer = native_.spans[wanted.key];
+      return partner_of(pointer.region) == compat_.spans[other.key].region &&
+             layout_.find(pointer).front().bytes.offset == compat_.spans[other.key].offset;
+    };
+    const Id found = llvm::find_if(compat_.regions, is_partner) - compat_.regions.begin();
+    return partners_[region] = found < compat_.regions.size() ? std::optional(found) : std::nullopt;
+  }
+
+  /// The compat run handles the member just as the native one does, though it lies elsewhere.
+  void report_unconverted(const Span& span, const Spot& spot, const Where& where, bool is_outward) {
+    const bool starts_alike = spot.bytes.offset == span.offset;
+    if (starts_alike && spot.has_room && is_outward) return;
+    const bool is_lucky = starts_alike && spot.has_room && spot.in_union && !spot.is_signed;
+    report(about(is_lucky ? Cause::AgreesIfZeroed : Cause::Unconverted, spot, &span, where, is_outward));
+  }
+
+  /// The member does not get across.
+  void report_lost(const Span& span, const Spot& spot, const Where& native_place, bool is_certain, bool is_outward) {
+    if (first_gap(compat_)) return;
+    const Transfer* carrier = nullptr;
+    for (const Transfer& transfer : compat_.transfers) {
+      if (transfer.span.region != partner_of(span.region) || transfer.is_outward != is_outward) continue;
+      if (!carrier || overlaps(transfer.span, spot)) carrier = &transfer;
+    }
+    Cause cause = is_certain ? Cause::LostMember : Cause::UnprovenMember;
+    if (!is_certain && carrier && carrier->span.copied.type) {
+      for_each_leaf(carrier->span.copied.type, carrier->span.copied.start, spot.bytes.offset + 1,
+                    [&](std::int64_t at, code::TypeRef leaf, code::FieldRef field) {
+                      const bool is_there = field && at + leaf->size > spot.bytes.offset;
+                      if (is_there && is_padding_name(field.name())) cause = Cause::ConvertedWithoutMember;
+                    });
+    }
+    Judgement judgement = about(cause, spot, carrier ? &carrier->span : nullptr,
+                                carrier ? carrier->where : native_place, is_outward);
+    judgement.is_in_native_trace = !carrier;
+    report(std::move(judgement));
+  }
+
+  void check_input(const Span& span, const std::vector<const Read*>& reads) {
+    const std::vector<Spot> spots = layout_.find(span);
+    const Spot& spot = spots.front();
+    const std::optional<Id> region = partner_of(span.region);
+    const Need need = (*std::ranges::max_element(reads, {}, &Read::need))->need;
+    if (spot.is_padding) return;
+    const auto is_right = [&](const Read* read) {
+      const Span& taken = compat_.spans[read->span];
+      return taken.region == region && llvm::any_of(spots, [&](const Spot& one) { return agrees(taken, one); });
+    };
+
+    // Where both runs use a value in the same code, it must be the same member.
+    bool is_shared = false;
+    bool is_right_there = false;
+    bool is_computed = false;
+    const Read* wrong = nullptr;
+    for (const Read* read : reads) {
+      const auto site = compat_.sites.find(read->site);
+      if (site == compat_.sites.end()) continue;
+      is_shared = true;
+      is_computed |= site->second;
+      const std::vector<const Read*>& there = compat_reads_[read->site];
+      if (span.is_bulk && !spot.shape && !there.empty()) {
+        const auto moved = layout_.first_difference(span);
+        if (moved && compat_.spans[there.front()->span].size > moved->first.bytes.offset) {
+          const Span taken{.offset = moved->second.offset, .size = moved->second.size};
+          report(about(Cause::Unconverted, moved->first, &taken, there.front()->where, false));
+        }
+        return;
+      }
+      if (llvm::any_of(there, is_right)) {
+        is_right_there = true;
+        continue;
+      }
+      for (const Read* other : there) {
+        const Span& taken = compat_.spans[other->span];
+        if (taken.region == region && bytes_of(taken) == bytes_of(span) && have_one_name(taken, span) == bool(span.field)) {
+          return report_unconverted(taken, spot, other->where, /*is_outward=*/false);
+        }
+        if (!wrong || have_one_name(taken, span)) wrong = other;
+      }
+    }
+    is_converted_ |= spot.bytes != bytes_of(span) && !spot.is_union;
+    if (need == Need::Kept || (span.is_bulk && !spot.shape)) return;
+
+    std::vector<const Read*> right;
+    bool is_carried = false;
+    const Read* misplaced = nullptr;
+    for (const Read& read : compat_.reads) {
+      const Span& taken = compat_.spans[read.span];
+      if (taken.region != region) continue;
+      if (is_right(&read)) right.push_back(&read);
+      const bool is_half = !taken.is_bulk && !span.is_bulk && have_one_name(taken, span) && !is_right(&read);
+      is_carried |= carries(taken, spot) && !is_half;
+      if (!taken.is_bulk && !spot.in_union && (is_half || (!misplaced && overlaps(taken, spot) && !carries(taken, spot)))) misplaced = &read;
+    }
+    if (is_right_there || (!right.empty() && (!is_shared || is_computed))) {
+      check_widening(span, spot, reads, right);
+      return check_echo(span, spot, need);
+    }
+    if (is_carried && (!is_shared || is_computed) && !(misplaced && have_one_name(compat_.spans[misplaced->span], span))) return;
+    if (wrong && !span.is_bulk) {
+      const Span& taken = compat_.spans[wrong->span];
+      const bool is_crossed = taken.field && span.field && !have_one_name(taken, span) && !overlaps(taken, spot) &&
+                              (!right.empty() || !misplaced);
+      Judgement judgement = about(is_crossed ? Cause::CrossedMember : Cause::WrongTwin, spot, &taken, wrong->where, false);
+      if (is_crossed) judgement.facts.other = taken.field.name();
+      return report(std::move(judgement));
+    }
+    if (misplaced && right.empty()) {
+      return report(about(Cause::WrongTwin, spot, &compat_.spans[misplaced->span], misplaced->where, false));
+    }
+    const bool is_result = llvm::any_of(native_.writes, [&](const Write& write) {
+      return write.content == Content::Value && write.span.region == span.region && write.span.offset == span.offset;
+    });
+    if (spot.is_union && need != Need::Certain) return;
+    if (need == Need::Certain || !is_result) report_lost(span, spot, reads.front()->where, need == Need::Certain, false);
+  }
+
+  void check_widening(const Span& span, const Spot& spot, const std::vector<const Read*>& native,
+                      const std::vector<const Read*>& right) {
+    if (span.is_bulk || right.empty()) return;
+    const std::uint8_t used = (*std::ranges::max_element(native, {}, &Read::width))->width;
+    std::uint8_t kept = 0;
+    for (const Read* read : right) {
+      const bool is_shared = llvm::any_of(native, [&](const Read* own) { return own->site == read->site && own->width == used; });
+      if (is_shared) kept = std::max(kept, read->width);
+    }
+    const Span& taken = compat_.spans[right.front()->span];
+    if (kept && kept < std::min<std::int64_t>(used, spot.bytes.size)) {
+      return report(about(Cause::TruncatedMember, spot, &taken, right.front()->where, false));
+    }
+    if (used <= spot.bytes.size) return;
+    const Extension due = spot.is_signed ? Extension::Sign : Extension::Zero;
+    const Read* wrong = nullptr;
+    for (const Read* read : right) {
+      if (read->extension == due) return;
+      if (read->extension != Extension::None && !wrong) wrong = read;
+    }
+    if (wrong) report(about(Cause::WrongSign, spot, &taken, wrong->where, false));
+  }
+
+  /// An input that the native handler hands back as it came must not be cleared.
+  void check_echo(const Span& span, const Spot& spot, Need need) {
+    bool is_echoed = false;
+    for (const Write& write : native_.writes) {
+      if (write.span.region != span.region || !write.span.overlaps(span.offset, span.size)) continue;
+      if (write.content != Content::Echo) return;
+      is_echoed = true;
+    }
+    const std::optional<Id> region = partner_of(span.region);
+    const bool is_overwritten = llvm::any_of(compat_.transfers, [&](const Transfer& transfer) {
+      return transfer.is_outward && transfer.span.region == region && overlaps(transfer.span, spot);
+    });
+    const bool is_kept = llvm::any_of(compat_.writes, [&](const Write& write) {
+      return write.span.region == region && overlaps(write.span, spot) && write.content != Content::Zero;
+    });
+    if (is_echoed && is_overwritten && !is_kept && need == Need::Certain) report_lost(span, spot, {}, true, true);
+  }
+
+  void check_output(const Write& write) {
+    const Span& span = write.span;
+    const std::vector<Spot> spots = layout_.find(span);
+    const Spot& spot = spots.front();
+    const std::optional<Id> region = partner_of(span.region);
+    if (spot.is_padding) return;
+
+    const Write* right = nullptr;
+    const Write* unconverted = nullptr;
+    const Write* misplaced = nullptr;
+    const Write* strayed = nullptr;
+    bool is_proven = false;
+    bool is_carried = false;
+    for (const Write& other : compat_.writes) {
+      if (other.span.region != region || !is_value(other)) continue;
+      const bool has_its_value = write.source && other.source == write.source;
+      if (llvm::any_of(spots, [&](const Spot& one) { return agrees(other.span, one); })) {
+        right = &other;
+        is_proven |= other.source == write.source && other.span.is_bulk == span.is_bulk;
+        continue;
+      }
+      if (other.site == write.site && other.source == write.source && other.span.offset == span.offset &&
+          (other.span.size == span.size || span.is_bulk)) {
+        unconverted = &other;
+      }
+      const bool is_namesake = have_one_name(other.span, span) && !spot.in_union && !span.is_bulk;
+      is_carried |= carries(other.span, spot) && !is_namesake;
+      if (is_namesake || (!misplaced && overlaps(other.span, spot) && !carries(other.span, spot))) misplaced = &other;
+      if (has_its_value && !is_namesake) strayed = &other;
+    }
+
+    if (span.is_bulk && !spot.shape) {
+      const auto moved = unconverted || right ? layout_.first_difference(span) : std::nullopt;
+      const Write* same = unconverted ? unconverted : right;
+      if (moved && same->site == write.site) {
+        const Span taken{.offset = moved->second.offset, .size = moved->second.size};
+        report(about(Cause::Unconverted, moved->first, &taken, same->where, true));
+      }
+      return;
+    }
+    if (unconverted && !is_proven) return report_unconverted(unconverted->span, spot, unconverted->where, true);
+    is_converted_ |= spot.bytes != bytes_of(span) && !spot.is_union;
+    if (is_proven || (!right && is_carried && !(misplaced && have_one_name(misplaced->span, span)))) return;
+    if (right) return check_crossing(write, spot, *right, strayed);
+    if (misplaced) return report(about(Cause::WrongTwin, spot, &misplaced->span, misplaced->where, true));
+    if (spot.is_union && write.content != Content::Value) return;
+    report_lost(span, spot, write.where, write.content == Content::Value, true);
+  }
+
+  /// The member is written, but with a value from elsewhere than in the native run.
+  void check_crossing(const Write& write, const Spot& spot, const Write& written, const Write* strayed) {
+    if (!written.source || !write.source || spot.in_union) return;
+    const auto owner = llvm::find_if(native_.writes, [&](const Write& other) {
+      return other.source == written.source && other.span.region == write.span.region && other.span.field;
+    });
+    if (owner == native_.writes.end() || owner->span.offset == write.span.offset) return;
+    const bool is_shifted = have_one_name(owner->span, written.span);
+    if (!strayed && write.content != Content::Value) return;
+    Judgement judgement = about(is_shifted ? Cause::WrongTwin : Cause::CrossedMember, spot,
+                                is_shifted && strayed ? &strayed->span : &written.span, written.where, true);
+    judgement.facts.other = owner->span.field.name();
+    report(std::move(judgement));
+  }
+
+  void check_extent(const Transfer& transfer) {
+    std::optional<Spot> limit;
+    std::optional<Spot> limit_at_site;
+    for (const Transfer& own : native_.transfers) {
+      if (partner_of(own.span.region) != transfer.span.region) continue;
+      const Spot end = layout_.end_of(own.span);
+      if (!limit || end.bytes.size > limit->bytes.size) limit = end;
+      if (own.site != transfer.site || own.span.offset != transfer.span.offset) continue;
+      is_converted_ |= own.span.size != transfer.span.size && own.span.region == argument_region;
+      if (!limit_at_site || end.bytes.size > limit_at_site->bytes.size) limit_at_site = end;
+    }
+    // One pointer can lead to several kinds of record, each with a copy of its own.
+    if (limit_at_site && limit_at_site->shape && limit_at_site->shape->is_from_header) limit = limit_at_site;
+    if (!limit || !limit->shape || transfer.span.size == 0 || transfer.span.end() <= limit->bytes.size) return;
+    Span whole = transfer.span;
+    whole.size = whole.end();
+    whole.offset = 0;
+    report(about(limit_at_site ? Cause::Unconverted : Cause::WrongTwin, *limit, &whole, transfer.where, transfer.is_outward));
+  }
+
+  void check_size_test(const SizeTest& test) {
+    const Span& span = native_.spans[test.span];
+    const auto same = llvm::find_if(compat_.size_tests, [&](const SizeTest& other) {
+      return other.site == test.site && other.size == test.size;
+    });
+    if (same == compat_.size_tests.end() || !span.field) return;
+    const llvm::StringRef name = span.field.name();
+    if (!name.contains("size") && !name.contains("sz") && !name.contains("len")) return;
+    const Spot spot = layout_.find(span).front();
+    if (!spot.shape || spot.shape->kernel_size() != test.size || spot.shape->user_size() == test.size) return;
+    Judgement judgement = about(Cause::SizeRefused, spot, nullptr, same->where, false);
+    judgement.facts.user_bytes = {0, spot.shape->user_size()};
+    judgement.facts.kernel_bytes = {0, test.size};
+    report(std::move(judgement));
+  }
+
+  ProgramView& programs_;
+  const Trace& native_;
+  const Trace& compat_;
+  ArgumentLayout layout_;
+  std::map<Site, std::vector<const Read*>> compat_reads_;
+  std::map<Id, std::optional<Id>> partners_;
+  bool is_converted_ = false;
+  Judgement worst_;
+};
+
+}  // namespace
+
+Judgement judge_data(ProgramView& programs, AbiPair pair, const Trace& native, const Trace& compat,
+                     ArgumentLayout::Hints hints) {
+  return DataJudge(programs, pair, native, compat, std::move(hints)).judge();
+}
+
+Judgement explain_gap(const Gap& gap) {
+  constexpr Cause causes[] = {Cause::NoSource, Cause::UnknownPointer, Cause::TooDeep, Cause::TooLong, Cause::UnknownComparison};
+  return {{.cause = causes[static_cast<int>(gap.kind)], .other = gap.name}, gap.where};
+}
+
+bool is_rejected(const Trace& native, const Trace& compat) {
+  if (llvm::any_of(compat.gaps, [](const Gap& gap) { return gap.takes_command; })) return false;
+  if (!compat.succeeds && (native.succeeds || (native.may_succeed && !compat.may_succeed))) return true;
+  // A handler can answer a stranger with success, and do nothing.
+  if (!compat.recognises_command() && !compat.decisions.empty()) return true;
+  return touches_argument(native) && compat.transfers.empty() && compat.gaps.empty();
+}
+
+Judgement explain_rejection(ProgramView& programs, const Trace& compat, std::uint32_t user_number,
+                            std::uint32_t kernel_number, llvm::ArrayRef<std::uint32_t> known_numbers) {
+  Judgement judgement{{.cause = user_number == kernel_number ? Cause::MissingCase : Cause::NumberDiffers}};
+  // The last test that fails is the one that loses the call, unless one came close.
+  const Decision* loss = nullptr;
+  for (const Decision& decision : compat.decisions) {
+    if (decision.matches) continue;
+    if (!loss || !loss->constant || (decision.constant && !llvm::is_contained(known_numbers, decision.constant->value))) loss = &decision;
+  }
+  if (!loss) {
+    if (const Decision* refusal = compat.last_match()) judgement.where = refusal->where;
+    return judgement;
+  }
+  judgement.where = loss->where;
+  if (!loss->constant || llvm::is_contained(known_numbers, loss->constant->value)) return judgement;
+  judgement.facts.cause = Cause::WrongNumber;
+  judgement.facts.other = loss->constant.name();
+  judgement.facts.other_number = loss->constant->value;
+  judgement.facts.kernel_record = programs.kernel_record(loss->constant.type(loss->constant->measured));
+  if (judgement.facts.kernel_record) judgement.facts.twin = judgement.facts.kernel_record->name;
+  return judgement;
+}
+
+}  // namespace abiparity::audit

@@ -1,0 +1,173 @@
+#include "audit/kernel/linker.hpp"
+
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+
+#include "abi/resources.hpp"
+#include "audit/source_parser.hpp"
+#include "input/source_files.hpp"
+
+namespace abiparity::audit {
+namespace {
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+/// What the files that are kept between two audited ones may take.
+constexpr std::size_t max_kept_bytes = std::size_t{250} << 20;
+/// A member that more files of a module set is not a way to one handler.
+constexpr std::size_t max_binding_files = 12;
+
+std::size_t size_of(const code::File& file) {
+  return file.nodes.capacity() * sizeof(code::Node) + file.fields.capacity() * sizeof(code::Field) +
+         file.types.capacity() * sizeof(code::Type) + file.strings.capacity() * 2 * sizeof(std::string);
+}
+
+std::vector<std::string> stand_ins_for(StringRef name) {
+  std::vector<std::string> paths;
+  for (const Resource& resource : resources()) {
+    if (resource.name.starts_with("kernel/stand-ins/") &&
+        StringRef(resource.content).contains(" " + name.str() + "(")) {
+      paths.push_back(text("{0}/{1}", resource_folder, resource.name));
+    }
+  }
+  return paths;
+}
+
+void add_bindings(const code::File& file, std::uint32_t key, std::vector<BindingRef>& found) {
+  for (const code::Binding& binding : file.bindings) {
+    if (file.fields[binding.field].key == key) found.push_back({&file, &binding});
+  }
+}
+
+}  // namespace
+
+Linker::Loaded& Linker::load(const std::string& source) {
+  const auto [entry, is_new] = loaded_.try_emplace(source);
+  Loaded& loaded = entry->second;
+  loaded.last_use = round_;
+  if (!is_new) return loaded;
+  Expected<code::File> compiled = compile_(source);
+  if (!compiled) {
+    loaded.error = toString(compiled.takeError());
+    return loaded;
+  }
+  loaded.file = std::make_unique<code::File>(std::move(*compiled));
+  for (const code::Symbol& symbol : loaded.file->symbols) {
+    if (symbol.is_external && symbol.body) loaded.exported[loaded.file->strings[symbol.name]] = &symbol;
+  }
+  return loaded;
+}
+
+Expected<const code::File&> Linker::file(const std::string& source) {
+  const Loaded& loaded = load(source);
+  if (!loaded.file) return fail("{0}", loaded.error);
+  return *loaded.file;
+}
+
+const std::vector<std::string>& Linker::module_files(const std::string& source) {
+  const auto [entry, is_new] = modules_.try_emplace(source);
+  std::vector<std::string>& files = entry->second;
+  if (!is_new || StringRef(source).starts_with(resource_folder)) return files;
+  files = build_.files_beside(source);
+  if (files.size() > 1 || (build_.has_sources() && build_.holds(source))) return files;
+  // Without a makefile to say so, a module is what lies in one folder.
+  auto beside = find_sources({path::parent_path(source).str()}, {".c"});
+  if (!beside) {
+    consumeError(beside.takeError());
+    return files;
+  }
+  for (const FoundSource& other : *beside) files.push_back(other.path);
+  return files;
+}
+
+code::SymbolRef Linker::first_definition(StringRef name, const std::vector<std::string>& paths) {
+  for (const std::string& source : paths) {
+    const Loaded& loaded = load(source);
+    if (const code::Symbol* symbol = loaded.exported.lookup(name)) return {loaded.file.get(), symbol};
+    if (!loaded.file) obstacles_[name] = loaded.error;
+  }
+  return {};
+}
+
+code::SymbolRef Linker::search(code::SymbolRef declared, Reach reach) {
+  const std::string& name = declared.name();
+  const std::string& caller = declared.file->path;
+  if (auto found = first_definition(name, index_.among(name, module_files(caller)))) return found;
+  if (auto found = first_definition(name, index_.among(name, given_))) return found;
+  const StringRef header = declared.string(declared->place.file);
+  if (!build_.holds(header)) {
+    // The index reads the kernel's own style. A module's few files can be tried one by one.
+    std::vector<std::string> mentions = module_files(caller);
+    llvm::append_range(mentions, given_);
+    std::erase_if(mentions, [&](const std::string& source) {
+      const auto buffer = llvm::MemoryBuffer::getFile(source);
+      return !buffer || !(*buffer)->getBuffer().contains(name);
+    });
+    if (auto found = first_definition(name, mentions)) return found;
+  }
+  if (reach != Reach::Tree) return {};
+  if (!build_.has_sources()) return first_definition(name, stand_ins_for(name));
+  if (tree_files_.empty()) tree_files_ = build_.all_files();
+  return first_definition(name, index_.first_among(name, path::stem(header), tree_files_));
+}
+
+code::SymbolRef Linker::definition(code::SymbolRef declared, Reach reach) {
+  if (declared->body) return declared;
+  if (reach == Reach::File || !declared->is_external || declared->is_passed_over ||
+      StringRef(declared.name()).starts_with("__builtin_")) {
+    return {};
+  }
+  const auto [entry, is_new] = definitions_.try_emplace({declared.entry, reach});
+  if (is_new) entry->second = search(declared, reach);
+  return entry->second;
+}
+
+code::SymbolRef Linker::function_in(const std::string& path_in_tree, StringRef name) {
+  if (!build_.has_sources()) return {};
+  const code::File* holder = load(build_.source_folder() + "/" + path_in_tree).file.get();
+  if (!holder) return {};
+  const auto symbol = llvm::find_if(holder->symbols, [&](const code::Symbol& candidate) {
+    return candidate.body && holder->strings[candidate.name] == name;
+  });
+  return symbol == holder->symbols.end() ? code::SymbolRef{} : code::SymbolRef{holder, &*symbol};
+}
+
+std::vector<BindingRef> Linker::bindings(code::FieldRef field, const code::File& home) {
+  const auto [entry, is_new] = bindings_.try_emplace({&home, field->key});
+  std::vector<BindingRef>& found = entry->second;
+  if (!is_new) return found;
+  add_bindings(home, field->key, found);
+  if (!found.empty()) return found;
+  const StringRef record = field.string(field.type(field->record)->record_name);
+  std::vector<std::string> setters = module_files(home.path);
+  std::erase_if(setters, [&](const std::string& source) {
+    const auto buffer = llvm::MemoryBuffer::getFile(source);
+    return source == home.path || !buffer || !sets_member((*buffer)->getBuffer(), field.name()) ||
+           !(*buffer)->getBuffer().contains(record);
+  });
+  if (setters.size() > max_binding_files) return found;
+  for (const std::string& source : setters) {
+    if (const code::File* other = load(source).file.get()) add_bindings(*other, field->key, found);
+  }
+  return found;
+}
+
+void Linker::trim() {
+  ++round_;
+  definitions_.clear();
+  bindings_.clear();
+  modules_.clear();
+  std::vector<decltype(loaded_)::iterator> by_use;
+  for (auto entry = loaded_.begin(); entry != loaded_.end(); ++entry) {
+    if (entry->second.file) by_use.push_back(entry);
+  }
+  std::ranges::stable_sort(by_use, std::greater(), [](auto entry) { return entry->second.last_use; });
+  std::size_t kept = 0;
+  for (const auto entry : by_use) {
+    kept += size_of(*entry->second.file);
+    if (kept > max_kept_bytes) loaded_.erase(entry);
+  }
+}
+
+}  // namespace abiparity::audit

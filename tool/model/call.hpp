@@ -1,0 +1,125 @@
+// What `audit` says of one call into a driver on one pair: its verdict, and the facts behind that.
+// A broken call also becomes a finding, which carries the same facts.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/location.hpp"
+#include "model/record.hpp"
+
+namespace abiparity {
+
+enum class CallVerdict : std::uint8_t { Same, Translated, Rejected, Misread, Unknown };
+
+inline constexpr std::string_view call_verdict_names[] = {"same", "translated", "rejected",
+                                                          "misread", "unknown"};
+
+/// In the order of their verdicts.
+enum class CallCause : std::uint8_t {
+  Agrees,
+  /// A union's wider member covers the upper half of a pointer or a long.
+  AgreesIfZeroed,
+
+  Converted,
+  /// The twin has padding where the program's record has `member`.
+  ConvertedWithoutMember,
+
+  NoHandler,
+  /// The number is the same on both sides, and the compat handler does not take it.
+  MissingCase,
+  NumberDiffers,
+  /// The handler has a case, `other`, that is meant for this call and has another number.
+  WrongNumber,
+  /// The handler wants `member` to hold the record's 64-bit size.
+  SizeRefused,
+
+  /// The kernel takes the program's bytes for its own layout.
+  Unconverted,
+  /// It has a record, `twin`, for the program's layout, and that is wrong.
+  WrongTwin,
+  LostMember,
+  /// The converter gives `member` the value of `other`.
+  CrossedMember,
+  WrongSign,
+  TruncatedMember,
+  UnextendedArgument,
+
+  /// `other` is the function, or the member that points to it.
+  NoSource,
+  UnknownPointer,
+  UnknownComparison,
+  TooDeep,
+  TooLong,
+  /// The converter leaves `member` out, and code that was not followed may need it.
+  UnprovenMember,
+};
+
+inline CallVerdict verdict_of(CallCause cause) {
+  if (cause < CallCause::Converted) return CallVerdict::Same;
+  if (cause < CallCause::NoHandler) return CallVerdict::Translated;
+  if (cause < CallCause::Unconverted) return CallVerdict::Rejected;
+  return cause < CallCause::NoSource ? CallVerdict::Misread : CallVerdict::Unknown;
+}
+
+struct ByteSpan {
+  std::int64_t offset = 0;
+  std::int64_t size = 0;
+
+  bool operator==(const ByteSpan&) const = default;
+};
+
+struct PathStep {
+  std::string function;
+  Location location;
+};
+
+struct CallFacts {
+  CallCause cause = CallCause::Agrees;
+  /// "METER_READ", or "read" or "write", which have no numbers.
+  std::string name;
+  std::uint32_t user_number = 0;
+  std::uint32_t kernel_number = 0;
+  /// From the compat handler to `location`, where the call is lost, misread or out of sight.
+  std::vector<PathStep> path;
+  Location location;
+
+  /// The table of handlers, its member for the compat handler, and what could fill that.
+  std::string table;
+  std::string slot;
+  std::string pass_through;
+
+  /// What the program passes, and the record that the kernel takes it for if that is another.
+  std::string type;
+  std::string twin;
+  RecordPtr user_record;
+  RecordPtr kernel_record;
+  /// Empty where the fault lies in the whole: bytes past its end are touched.
+  std::string member;
+  ByteSpan user_bytes;
+  ByteSpan kernel_bytes;
+  bool is_outward = false;
+  bool is_signed = false;
+
+  std::string other;
+  std::uint32_t other_number = 0;
+  /// The first error of the file that should hold `other`.
+  std::string compile_error;
+};
+
+struct AuditedCall {
+  std::string pair;
+  /// The native handler, and where it takes the call.
+  std::string handler;
+  Location location;
+  /// The file that the call is counted under: the driver's, or that of a core that serves it.
+  std::string driver;
+  CallFacts facts;
+
+  CallVerdict verdict() const { return verdict_of(facts.cause); }
+};
+
+}  // namespace abiparity
