@@ -8,7 +8,6 @@
 #include <clang/Lex/Lexer.h>
 #include <clang/Lex/Preprocessor.h>
 
-#include "abi/resources.hpp"
 #include "input/paths.hpp"
 
 namespace abiparity {
@@ -98,17 +97,13 @@ class Action : public clang::ASTFrontendAction {
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files_for(const SourceToParse& source) {
   auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  for (const Resource& resource : resources()) {
-    memory->addFile(resource_folder + "/" + resource.name, 0,
-                    llvm::MemoryBuffer::getMemBuffer(resource.content));
-  }
   for (const auto& [path, content] : source.overlay) {
     memory->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(content));
   }
   auto files =
       llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
   files->pushOverlay(memory);
-  return files;
+  return with_resources(files);
 }
 
 }  // namespace

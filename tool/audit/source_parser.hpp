@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "input/system_headers.hpp"
 #include "model/abi.hpp"
 #include "support/error.hpp"
 
@@ -21,9 +22,7 @@ class FunctionDecl;
 
 namespace abiparity {
 
-/// Where the files of abi-specs/ appear to the parser. Clang's own headers are in its "clang".
-inline constexpr llvm::StringLiteral resource_folder = "/abiparity-resources";
-
+/// The files of abi-specs/ appear in `resource_folder`, and Clang's own headers in its "clang".
 struct SourceToParse {
   std::string path;
   const Abi* abi = nullptr;

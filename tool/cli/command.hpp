@@ -22,9 +22,14 @@ struct Command {
   std::function<Expected<ExitStatus>(const CompilerFlags&)> run;
 };
 
+/// Kbuild runs its checker with the compiler's flags and then a source file, and no `--`. Such a
+/// command line is returned in the usual form; any other as it is.
+std::vector<std::string> untangle_checker_call(std::vector<std::string> arguments);
+
 Command add_check(CLI::App& program);
 Command add_dump(CLI::App& program);
 Command add_drift(CLI::App& program);
+Command add_audit(CLI::App& program);
 Command add_fix(CLI::App& program);
 Command add_gen(CLI::App& program);
 Command add_explain(CLI::App& program);

@@ -20,6 +20,19 @@ CLI::Option* add_repeatable(CLI::App& command, const char* name, std::vector<std
   return command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
 }
 
+void add_worker_options(CLI::App& command, ReadOptions& read) {
+  command.add_option("-j,--jobs", read.jobs, "Processes to use (default: every core)")
+      ->type_name("N")
+      ->check(CLI::Range(0, 4096).description(""));
+  command
+      .add_option("--cpu-limit", read.cpu_seconds, "For one file on one side (default: 60)")
+      ->type_name("SECONDS")
+      ->check([](const std::string& value) {
+        const double seconds = std::atof(value.c_str());
+        return seconds >= 0.01 && seconds <= 1e6 ? "" : "give from 0.01 to 1000000 seconds";
+      });
+}
+
 void add_input_options(CLI::App& command, InputSettings& input) {
   command.add_flag("--system", input.system, "Paths are relative to each ABI's installed headers");
   add_repeatable(command, "--skip", input.skip, "GLOB", "Leave out the headers that match");
@@ -31,16 +44,7 @@ void add_input_options(CLI::App& command, InputSettings& input) {
                  "Compiler flags for the kernel's side alone");
   add_repeatable(command, "-p", input.compile_commands, "PATH",
                  "Take flags from a compile_commands.json; twice, for one side each");
-  command.add_option("-j,--jobs", input.read.jobs, "Processes to use (default: every core)")
-      ->type_name("N")
-      ->check(CLI::Range(0, 4096).description(""));
-  command
-      .add_option("--cpu-limit", input.read.cpu_seconds, "For one header on one side (default: 60)")
-      ->type_name("SECONDS")
-      ->check([](const std::string& value) {
-        const double seconds = std::atof(value.c_str());
-        return seconds >= 0.01 && seconds <= 1e6 ? "" : "give from 0.01 to 1000000 seconds";
-      });
+  add_worker_options(command, input.read);
   command.add_flag("--isolated", input.read.isolated,
                    "Share no parsing between headers: slower, same results");
   if (llvm::sys::Process::StandardErrIsDisplayed()) input.read.progress = show_progress;

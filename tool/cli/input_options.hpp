@@ -10,6 +10,8 @@ namespace abiparity {
 /// Those of every command that parses headers. The command adds its own positionals.
 void add_input_options(CLI::App& command, InputSettings& input);
 
+/// -j and --cpu-limit.
+void add_worker_options(CLI::App& command, ReadOptions& read);
 void add_headers_argument(CLI::App& command, InputSettings& input);
 void add_sysroot_option(CLI::App& command, InputSettings& input);
 void add_pair_option(CLI::App& command, InputSettings& input);

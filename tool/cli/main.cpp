@@ -1,7 +1,5 @@
 #include <llvm/Support/raw_ostream.h>
 
-#include <span>
-
 #include "cli/command.hpp"
 #include "report/summary.hpp"
 
@@ -13,7 +11,7 @@ int complain(const std::string& reason) {
   return static_cast<int>(ExitStatus::Incomplete);
 }
 
-int run(std::span<char*> arguments) {
+int run(const std::vector<std::string>& arguments) {
   CLI::App program("Proves that C and C++ headers mean the same to 32-bit and 64-bit programs.",
                    "abiparity");
   program.set_version_flag("--version", "abiparity " ABIPARITY_VERSION);
@@ -22,7 +20,7 @@ int run(std::span<char*> arguments) {
       "Exit status: 0 all clear, 1 a finding fails, 2 wrong usage or something unchecked.");
   program.require_subcommand(0, 1);
   const Command commands[] = {
-      add_check(program), add_dump(program),    add_drift(program), add_fix(program),
+      add_check(program), add_dump(program),    add_drift(program), add_audit(program), add_fix(program),
       add_gen(program),   add_explain(program), add_abis(program),
   };
 
@@ -52,7 +50,7 @@ int run(std::span<char*> arguments) {
 }  // namespace abiparity
 
 int main(int argc, char** argv) {
-  const int status = abiparity::run({argv, static_cast<std::size_t>(argc)});
+  const int status = abiparity::run(abiparity::untangle_checker_call({argv, argv + argc}));
   llvm::outs().flush();
   if (!llvm::outs().has_error()) return status;
   const std::string reason = llvm::outs().error().message();

@@ -16,7 +16,7 @@ constexpr std::size_t max_head = 1000;
 
 bool is_word_character(char c) { return llvm::isAlnum(c) || c == '_'; }
 
-llvm::SmallVector<StringRef> words_of(StringRef path) {
+llvm::SmallVector<StringRef> path_words(StringRef path) {
   llvm::SmallVector<StringRef> words;
   llvm::SplitString(path, words, "/_-. ");
   return words;
@@ -74,7 +74,7 @@ std::vector<std::string> DefinitionIndex::first_among(StringRef name, StringRef 
   if (searched_files_.empty()) {
     for (const auto& [index, file] : llvm::enumerate(files)) {
       searched_files_.insert(file);
-      for (const StringRef word : words_of(file)) files_by_word_[word].push_back(index);
+      for (const StringRef word : path_words(file)) files_by_word_[word].push_back(index);
     }
   }
   const auto found = [&] {
@@ -90,7 +90,7 @@ std::vector<std::string> DefinitionIndex::first_among(StringRef name, StringRef 
   // A rare word says more than a common one.
   std::vector<double> scores(files.size());
   const std::string clues = name.str() + " " + hint.str();
-  for (const StringRef word : words_of(clues)) {
+  for (const StringRef word : path_words(clues)) {
     const std::vector<std::uint32_t>& holders = files_by_word_[word];
     for (const std::uint32_t index : holders) scores[index] += 1 / static_cast<double>(holders.size());
   }

@@ -5,6 +5,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
+#include "input/compile_flags.hpp"
 #include "input/makefile.hpp"
 #include "input/paths.hpp"
 #include "input/source_files.hpp"
@@ -13,9 +14,6 @@ namespace abiparity {
 namespace {
 
 using llvm::StringRef;
-using llvm::sys::fs::exists;
-using Flags = std::vector<std::string>;
-namespace path = llvm::sys::path;
 
 /// How far above a module's source its makefile is looked for.
 constexpr int max_module_depth = 4;
@@ -27,8 +25,8 @@ std::string content_of(const std::string& file) {
 
 std::string below(StringRef folder, StringRef name) {
   llvm::SmallString<256> joined(name.starts_with("/") ? "" : folder);
-  path::append(joined, name);
-  path::remove_dots(joined, /*remove_dot_dot=*/true);
+  llvm::sys::path::append(joined, name);
+  llvm::sys::path::remove_dots(joined, /*remove_dot_dot=*/true);
   return joined.str().str();
 }
 
@@ -39,11 +37,11 @@ std::string find_source_folder(const std::string& build) {
   for (StringRef line : llvm::split(makefile, '\n')) {
     if (!line.consume_front("include ") || !line.consume_back("/Makefile")) continue;
     // A package that is unpacked elsewhere still names the place where it would be installed.
-    candidates.push_back(below(path::parent_path(build), path::filename(line)));
+    candidates.push_back(below(llvm::sys::path::parent_path(build), llvm::sys::path::filename(line)));
     candidates.push_back(below(build, line));
   }
   for (const std::string& candidate : candidates) {
-    if (exists(candidate + "/include/linux/kconfig.h")) return real_path(candidate);
+    if (llvm::sys::fs::exists(candidate + "/include/linux/kconfig.h")) return real_path(candidate);
   }
   return "";
 }
@@ -75,7 +73,7 @@ Expected<KernelBuild> KernelBuild::open(const std::string& folder) {
   KernelBuild build;
   build.build_folder_ = real_path(folder);
   const std::string configuration = content_of(folder + "/include/config/auto.conf");
-  if (configuration.empty() || !exists(folder + "/include/generated/asm-offsets.h")) {
+  if (configuration.empty() || !llvm::sys::fs::exists(folder + "/include/generated/asm-offsets.h")) {
     return fail(
         "--kernel: '{0}' is not a prepared kernel tree. Name a headers package such as "
         "/usr/src/linux-headers-VERSION-amd64, or configure the tree and run 'make prepare' in it",
@@ -104,7 +102,7 @@ Expected<KernelBuild> KernelBuild::open(const std::string& folder) {
   for (const char* flag : {"-funsigned-char", "-fms-extensions"}) {
     if (StringRef(top_makefile).contains(flag)) build.dialect_flags_.emplace_back(flag);
   }
-  build.has_sources_ = exists(build.source_folder_ + "/fs/ioctl.c");
+  build.has_sources_ = llvm::sys::fs::exists(build.source_folder_ + "/fs/ioctl.c");
   if (!build.has_sources_) return build;
 
   Makefile of_arch(build.variables_);
@@ -128,14 +126,6 @@ std::vector<std::string> KernelBuild::configured_pairs() const {
   if (is_set("CONFIG_IA32_EMULATION")) pairs.emplace_back("i386:x86_64");
   if (is_set("CONFIG_X86_X32_ABI") || is_set("CONFIG_X86_X32")) pairs.emplace_back("x32:x86_64");
   return pairs;
-}
-
-std::vector<std::string> KernelBuild::user_include_folders(StringRef user_arch) const {
-  Flags folders{source_folder_ + "/include/uapi", build_folder_ + "/include/generated/uapi"};
-  if (user_arch != arch_) return folders;
-  folders.push_back(text("{0}/arch/{1}/include/uapi", source_folder_, arch_));
-  folders.push_back(text("{0}/arch/{1}/include/generated/uapi", build_folder_, arch_));
-  return folders;
 }
 
 void KernelBuild::add_folder(const std::string& folder, Flags flags) {
@@ -171,7 +161,7 @@ void KernelBuild::read_folder(Folder& folder) {
       if (parts.empty()) parts.push_back(entry);
       for (const std::string& part : parts) {
         const std::string file = below(folder.path, StringRef(part).drop_back(2).str() + ".c");
-        Object object{&folder, path::filename(stem).str(), list == "obj-m", common};
+        Object object{&folder, llvm::sys::path::filename(stem).str(), list == "obj-m", common};
         append_flags(makefile.words("CFLAGS_" + part), source_folder_, object.flags);
         if (objects_.try_emplace(file, std::move(object)).second) folder.files.push_back(file);
       }
@@ -190,16 +180,16 @@ const KernelBuild::Object* KernelBuild::object_of(const std::string& file) {
   const bool is_in_tree = has_sources_ && holds(file);
   if (!is_in_tree && !objects_.contains(file)) {
     // From the top down, so that a folder inherits the flags of the one above it.
-    std::vector<StringRef> above{path::parent_path(file)};
-    while (above.size() < max_module_depth) above.push_back(path::parent_path(above.back()));
+    std::vector<StringRef> above{llvm::sys::path::parent_path(file)};
+    while (above.size() < max_module_depth) above.push_back(llvm::sys::path::parent_path(above.back()));
     for (const StringRef folder : llvm::reverse(above)) {
       if (!folder.empty()) add_folder(folder.str(), {});
       read_folders([&](const Folder& known) { return known.path == folder; });
     }
   }
   // A makefile can list sources beside or above its own folder, so the search widens.
-  for (StringRef area = path::parent_path(file); !objects_.contains(file);
-       area = path::parent_path(area)) {
+  for (StringRef area = llvm::sys::path::parent_path(file); !objects_.contains(file);
+       area = llvm::sys::path::parent_path(area)) {
     if (!is_in_tree || !holds(area)) return nullptr;
     read_folders([&](const Folder& folder) {
       return path_below(file, folder.path) || path_below(folder.path, area);
@@ -227,7 +217,7 @@ std::vector<std::string> KernelBuild::all_files() {
 }
 
 Flags KernelBuild::flags_for(const std::string& file) {
-  Flags flags{"-std=gnu11", "-nostdinc", "-D__KERNEL__", "-fshort-wchar"};
+  Flags flags{"-std=gnu11", "-D__KERNEL__", "-fshort-wchar"};
   llvm::append_range(flags, dialect_flags_);
   if (arch_ == "x86") flags.emplace_back("-DCC_USING_FENTRY");
   if (arch_ == "arm64") {
@@ -245,19 +235,19 @@ Flags KernelBuild::flags_for(const std::string& file) {
   }
   for (const char* name : {"compiler-version.h", "kconfig.h", "compiler_types.h"}) {
     const std::string header = source_folder_ + "/include/linux/" + name;
-    if (exists(header)) flags.insert(flags.end(), {"-include", header});
+    if (llvm::sys::fs::exists(header)) flags.insert(flags.end(), {"-include", header});
   }
 
   const Object* object = object_of(file);
   if (object) llvm::append_range(flags, object->flags);
-  flags.push_back("-I" + path::parent_path(file).str());
+  flags.push_back("-I" + llvm::sys::path::parent_path(file).str());
   if (!object || object->is_module) flags.emplace_back("-DMODULE");
   const auto as_word = [](StringRef name) {
     std::string word = name.str();
     std::ranges::replace_if(word, [](char c) { return !llvm::isAlnum(c); }, '_');
     return word;
   };
-  const std::string base = as_word(path::stem(file));
+  const std::string base = as_word(llvm::sys::path::stem(file));
   const std::string module = object ? as_word(object->module) : base;
   flags.insert(flags.end(),
                {text("-DKBUILD_BASENAME=\"{0}\"", base), text("-DKBUILD_MODNAME=\"{0}\"", module),

@@ -31,8 +31,6 @@ class KernelBuild {
 
   /// The 32-bit ABIs that this configuration runs, as "USER:KERNEL".
   std::vector<std::string> configured_pairs() const;
-  /// The folders from which a program would take this kernel's headers.
-  std::vector<std::string> user_include_folders(llvm::StringRef user_arch) const;
 
   /// False only for a file of the tree that the configuration leaves out.
   bool builds(const std::string& file);

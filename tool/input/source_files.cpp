@@ -9,9 +9,8 @@
 
 namespace abiparity {
 
-namespace fs = llvm::sys::fs;
-
 std::string real_path(llvm::StringRef path) {
+  namespace fs = llvm::sys::fs;
   llvm::SmallString<256> result;
   if (fs::real_path(path, result)) {
     result = path;
@@ -22,6 +21,7 @@ std::string real_path(llvm::StringRef path) {
 
 Expected<std::vector<FoundSource>> find_sources(const std::vector<std::string>& paths,
                                                 llvm::ArrayRef<llvm::StringRef> extensions) {
+  namespace fs = llvm::sys::fs;
   const auto is_source = [&](llvm::StringRef path) {
     return llvm::is_contained(extensions, llvm::sys::path::extension(path));
   };

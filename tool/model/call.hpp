@@ -54,6 +54,8 @@ enum class CallCause : std::uint8_t {
   UnknownComparison,
   TooDeep,
   TooLong,
+  /// The handler never looks at the command, so its ioctls cannot be listed.
+  NoNumbers,
   /// The converter leaves `member` out, and code that was not followed may need it.
   UnprovenMember,
 };
@@ -81,6 +83,7 @@ struct CallFacts {
   CallCause cause = CallCause::Agrees;
   /// "METER_READ", or "read" or "write", which have no numbers.
   std::string name;
+  bool is_stream = false;
   std::uint32_t user_number = 0;
   std::uint32_t kernel_number = 0;
   /// From the compat handler to `location`, where the call is lost, misread or out of sight.

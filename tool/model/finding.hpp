@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -10,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/call.hpp"
 #include "model/interface.hpp"
 #include "model/layout.hpp"
 #include "model/rule.hpp"
@@ -126,6 +128,21 @@ struct Suppressed {
   std::string reason;
 };
 
+/// What `audit` adds to a report, which is otherwise that of `check`.
+struct AuditSummary {
+  std::size_t source_count = 0;
+  /// The rest is for kernel code alone.
+  bool is_kernel = false;
+  /// Files in the named folders that were not compiled.
+  std::size_t unconfigured_count = 0;
+  std::size_t without_handler_count = 0;
+  std::vector<AuditedCall> calls;
+
+  std::size_t count(CallVerdict verdict) const {
+    return std::ranges::count(calls, verdict, &AuditedCall::verdict);
+  }
+};
+
 struct Report {
   ReportKind kind = ReportKind::Check;
   std::vector<std::string> scopes;
@@ -136,6 +153,7 @@ struct Report {
   std::vector<Unchecked> unchecked;
   /// How many subjects have an error or a warning that --crossing or --record leaves out.
   std::size_t out_of_focus = 0;
+  std::optional<AuditSummary> audit;
 
   std::size_t count(Level level) const;
   /// Adds the interfaces' unchecked headers, and counts their distinct headers and records.

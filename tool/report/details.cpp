@@ -30,6 +30,7 @@ std::vector<Detail> details_of(const Finding& finding, std::size_t most) {
   }
   const Wording words = words_for(finding);
   add("Cause", {words.cause});
+  add("Path", {words.path});
   add("Elsewhere", other_figures(finding));
   add("And", std::move(further));
   add("Also", affected_lines(finding));
@@ -88,6 +89,7 @@ std::vector<const Rule*> rules_of(const std::vector<const Finding*>& findings) {
 }
 
 const char* title_of(const Report& report) {
+  if (report.audit) return "abiparity audit";
   return report.kind == ReportKind::Check ? "abiparity check" : "abiparity drift";
 }
 

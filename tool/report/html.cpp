@@ -9,6 +9,7 @@
 #include "abi/resources.hpp"
 #include "model/layout.hpp"
 #include "report/byte_map.hpp"
+#include "report/calls.hpp"
 #include "report/details.hpp"
 #include "report/summary.hpp"
 #include "report/words/words.hpp"
@@ -153,6 +154,7 @@ class HtmlWriter {
          << resource("report/style.css") << "</style>\n<header><h1>" << title_of(report_)
          << "</h1><p>" << escaped(summarize(report_)) << "</p></header>\n";
     write_unchecked();
+    if (report_.audit) write_driver_table(*report_.audit, out_);
     write_filters();
     out_ << "<main>\n";
     for (const Entry& entry : entries_) write_entry(entry);
@@ -170,7 +172,7 @@ class HtmlWriter {
     const std::vector<UncheckedHeader> headers = group_unchecked(report_.unchecked);
     if (headers.empty()) return;
     out_ << "<details id=\"unchecked\"" << (headers.size() <= most_unfolded ? " open" : "")
-         << "><summary>Headers that could not be checked</summary><ul>\n";
+         << "><summary>" << (report_.audit ? "What" : "Headers that") << " could not be checked</summary><ul>\n";
     for (const UncheckedHeader& header : headers) {
       out_ << "<li><code>" << escaped(header.file) << "</code> on "
            << escaped(llvm::join(header.abis, ", ")) << ": " << escaped(header.reason) << "</li>\n";

@@ -1,6 +1,7 @@
 #include <llvm/Support/JSON.h>
 
 #include "model/facts/figures.hpp"
+#include "report/calls.hpp"
 #include "report/formats.hpp"
 #include "report/words/words.hpp"
 #include "support/encoding.hpp"
@@ -25,6 +26,7 @@ class JsonWriter {
       json_.attribute("headers", report_.header_count);
       json_.attribute("records", report_.record_count);
       if (report_.out_of_focus > 0) json_.attribute("left_out", report_.out_of_focus);
+      if (report_.audit) write_audit_keys(*report_.audit, json_);
       list("findings", report_.findings, [&](const Finding& finding) { write(finding); });
       list("suppressed", report_.suppressed, [&](const Suppressed& entry) {
         write(entry.finding);
@@ -55,6 +57,7 @@ class JsonWriter {
     words("message", all.message);
     words("cause", all.cause);
     words("advice", all.advice);
+    if (!all.path.empty()) words("path", all.path);
   }
 
   void write(const Finding& finding, const Occurrence& occurrence) {

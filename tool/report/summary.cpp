@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "report/calls.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
 
@@ -21,8 +22,11 @@ std::string summarize(const Report& report) {
                          ? count_of(errors, "error") + " and " + count_of(warnings, "warning")
                          : text("{0} breaking, {1} to review and {2} compatible", errors, warnings,
                                 report.count(Level::Note));
-  line += text(" in {0} ({1}) on {2}", count_of(report.header_count, "header"),
-               count_of(report.record_count, "record"), llvm::join(report.scopes, ", "));
+  const std::string read = report.audit ? count_of(report.audit->source_count, "source file")
+                                        : text("{0} ({1})", count_of(report.header_count, "header"),
+                                               count_of(report.record_count, "record"));
+  line += text(" in {0} on {1}", read, llvm::join(report.scopes, ", "));
+  if (report.audit) line += summarize_calls(*report.audit);
 
   const std::size_t waived = std::ranges::count(report.suppressed, "waiver", &Suppressed::by);
   if (waived > 0) line += text("; {0} waived", waived);

@@ -1,5 +1,6 @@
 #include <llvm/ADT/StringExtras.h>
 
+#include "report/calls.hpp"
 #include "report/details.hpp"
 #include "report/formats.hpp"
 #include "report/layout_table.hpp"
@@ -36,6 +37,7 @@ class TextWriter {
       out_ << " on " << llvm::join(header.abis, ", ") << ": " << printable(header.reason) << "\n";
     }
     if (style_.quiet) return;
+    if (style_.show_notes && report_.audit) write_call_lines(*report_.audit, out_);
     out_ << summarize(report_);
     if (hidden > 0 && report_.kind == ReportKind::Check) {
       out_ << "; --notes shows " << count_of(hidden, "note");
@@ -130,6 +132,7 @@ class TextWriter {
     write_source(finding.location);
     const Wording words = words_for(finding);
     write_entry("cause:", words.cause);
+    write_entry("path:", words.path);
     if (const Occurrence* shown = first_with_layouts(finding)) {
       write_layout_table(*shown, finding.member, 4, out_);
     }

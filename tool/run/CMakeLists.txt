@@ -1,1 +1,2 @@
-abiparity_add_part(USES abi check drift fix gen input model policy read read/snapshot report report/words support)
+abiparity_add_part(USES abi audit/kernel check drift fix gen input model policy read
+                        read/snapshot report report/words support)

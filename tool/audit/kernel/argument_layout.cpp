@@ -1,6 +1,6 @@
 #include "audit/kernel/argument_layout.hpp"
 
-#include "audit/kernel/evaluate/memory.hpp"
+#include "audit/evaluate/memory.hpp"
 #include "compare/member_match.hpp"
 
 namespace abiparity::audit {

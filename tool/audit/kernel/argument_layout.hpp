@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "audit/kernel/evaluate/trace.hpp"
+#include "audit/evaluate/trace.hpp"
 #include "audit/kernel/program_view.hpp"
 #include "model/call.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "audit/kernel/evaluate/value.hpp"
+#include "audit/evaluate/value.hpp"
 
 namespace abiparity::audit {
 namespace {

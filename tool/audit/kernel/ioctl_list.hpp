@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "audit/kernel/evaluate/evaluate.hpp"
+#include "audit/evaluate/evaluate.hpp"
 #include "audit/kernel/program_view.hpp"
 
 namespace abiparity::audit {

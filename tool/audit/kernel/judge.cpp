@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/MapVector.h>
 
-#include "audit/kernel/evaluate/evaluator.hpp"
+#include "audit/evaluate/evaluator.hpp"
 #include "model/layout.hpp"
 
 namespace abiparity::audit {

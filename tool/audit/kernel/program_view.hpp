@@ -7,7 +7,8 @@
 
 #include <map>
 
-#include "audit/kernel/code.hpp"
+#include "abi/catalog.hpp"
+#include "audit/code/code.hpp"
 #include "model/interface.hpp"
 #include "model/side.hpp"
 

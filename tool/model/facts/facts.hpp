@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "model/facts/call.hpp"
 #include "model/facts/change.hpp"
 #include "model/facts/constant.hpp"
 #include "model/facts/layout.hpp"
@@ -10,7 +11,7 @@
 namespace abiparity {
 
 struct Facts {
-  std::variant<LayoutFacts, ConstantFacts, SpecFacts, ChangeFacts> family;
+  std::variant<LayoutFacts, ConstantFacts, SpecFacts, ChangeFacts, CallFacts> family;
 };
 
 }  // namespace abiparity

@@ -36,6 +36,7 @@ Wording words_of(const Phrases& phrases, const LayoutFacts& facts);
 Wording words_of(const Phrases& phrases, const ConstantFacts& facts);
 Wording words_of(const Phrases& phrases, const SpecFacts& facts);
 Wording words_of(const Phrases& phrases, const ChangeFacts& facts);
+Wording words_of(const Phrases& phrases, const CallFacts& facts);
 /// For whichever family the occurrence has.
 Wording words_of(const Phrases& phrases);
 

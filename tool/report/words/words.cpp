@@ -129,6 +129,8 @@ Both<std::string> layout_titles(const Occurrence& occurrence) {
   if (std::get_if<fact::TwinMismatch>(std::get_if<SpecFacts>(&occurrence.facts->family))) {
     return {left->label + " twin", right->label + " original"};
   }
+  const auto* call = std::get_if<CallFacts>(&occurrence.facts->family);
+  if (call && !call->twin.empty()) return {left->label + " program", right->label + " twin"};
   return {left->label, right->label};
 }
 

@@ -15,6 +15,8 @@ struct Wording {
   /// These may be empty.
   std::string cause;
   std::string advice;
+  /// For a call into a driver: the functions that it passes through.
+  std::string path;
 };
 
 /// For one pair or ABI.
@@ -28,6 +30,9 @@ std::vector<std::string> other_figures(const Finding& finding);
 
 /// "METER_READ is 0x800cb701 on i386 but 0x8010b701 on x86_64", for each affected name.
 std::vector<std::string> affected_lines(const Finding& finding);
+
+/// Why a call has its verdict.
+std::string why(const AuditedCall& call);
 
 /// What to write above the occurrence's two layouts.
 Both<std::string> layout_titles(const Occurrence& occurrence);

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "audit/kernel/code.hpp"
+#include "audit/code/code.hpp"
 #include "audit/source_parser.hpp"
 
 namespace abiparity::audit {

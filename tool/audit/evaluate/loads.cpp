@@ -3,12 +3,11 @@
 
 #include <llvm/Support/SaveAndRestore.h>
 
-#include "audit/kernel/evaluate/evaluator.hpp"
+#include "audit/evaluate/evaluator.hpp"
 
 namespace abiparity::audit {
 namespace {
 
-using Kind = Target::Kind;
 
 std::int64_t size_at(const Value& address, code::TypeRef type) {
   if (!address.field || !address.field->bit_width) return std::max(type->size, 1U);
@@ -43,11 +42,11 @@ Value Evaluator::as_user_address(Value value) {
   for (const Id origin : value.origins) {
     Id index = origin == argument_span ? argument_region : region(Region::Kind::Nested, origin);
     if (value.is_computed) index = region(Region::Kind::Tail, index);
-    value.targets.push_back({Kind::User, index});
+    value.targets.push_back({Target::Kind::User, index});
     // Of a sum, the first term is the address.
     if (value.is_computed) break;
   }
-  if (value.origins.empty()) value.targets.push_back({Kind::User, region(Region::Kind::Kept, value.source)});
+  if (value.origins.empty()) value.targets.push_back({Target::Kind::User, region(Region::Kind::Kept, value.source)});
   return value;
 }
 
@@ -99,7 +98,7 @@ Value Evaluator::load_cells(const Object& object, const Value& address, const Ta
       if (!is_whole) value.rest = Value::Rest::Anything;
       value.is_computed |= !is_whole && !is_low_part;
     } else if (cell.kind == Cell::Kind::User) {
-      const Target in_program{Kind::User, cell.region, {}, begin - cell.region_start};
+      const Target in_program{Target::Kind::User, cell.region, {}, begin - cell.region_start};
       Span span = span_at(address, in_program, is_low_part ? cell.end - begin : size);
       span.copied = {cell.view.type, cell.view.start - cell.region_start};
       span.is_bulk = address.pointee && address.pointee->is_aggregate();
@@ -153,7 +152,7 @@ Value Evaluator::load_global(const Node& node, const Value& address, const Targe
   }
   const bool is_inside = target.offset >= 0 && target.offset < home.types[table->type].size;
   if (!table->is_constant || is_bit_field(address) || (!is_inside && !target.stride)) {
-    if (!result.points_to(Kind::Function)) result.join(load_state(address));
+    if (!result.points_to(Target::Kind::Function)) result.join(load_state(address));
   } else if (result.is_empty() || target.stride) {
     result.join(Value::of(0));
   }
@@ -172,7 +171,7 @@ Value Evaluator::load_state(const Value& address) {
 
   if (&*kind == table_.kind && (field.name() == kind->native || field.name() == kind->compat)) {
     const code::SymbolRef handler = field.name() == kind->native ? table_.native : table_.compat;
-    return handler ? Value::at({.kind = Kind::Function, .symbol = handler}) : Value::of(0);
+    return handler ? Value::at({.kind = Target::Kind::Function, .symbol = handler}) : Value::of(0);
   }
   if (!llvm::is_contained(kind->bound, field.name())) return result;
   trace_.is_bound = true;
@@ -198,16 +197,16 @@ Value Evaluator::load(const Node& node, const Value& address, code::TypeRef type
       const Object* object = memory_.find(target);
       result.join(object ? load_cells(*object, address, target, size) : load_state(address));
       is_tracked = true;
-    } else if (target.kind == Kind::User) {
+    } else if (target.kind == Target::Kind::User) {
       Span span = span_at(address, target, size);
       trace_.transfers.push_back({site_of(&node), span, /*is_outward=*/false, where(node)});
       result.join(read_from(span));
-    } else if (target.kind == Kind::Global) {
+    } else if (target.kind == Target::Kind::Global) {
       result.join(load_global(node, address, target));
     }
   }
   if (address.targets.empty() || (address.rest == Value::Rest::Anything && address.origins.empty() &&
-                                  !address.points_to(Kind::User))) {
+                                  !address.points_to(Target::Kind::User))) {
     result.join(load_state(address));
   }
   if (result.is_empty()) result = Value::unknown();
@@ -226,7 +225,7 @@ void Evaluator::store(const Node& node, const Value& address, code::TypeRef type
   if (!memory_.is_reached) return;
   if (value.is_empty()) value = Value::unknown();
   if (!value.source && value.origins.empty() && !address.targets.empty() &&
-      (address.field || address.points_to(Kind::User))) {
+      (address.field || address.points_to(Target::Kind::User))) {
     value.source = site_of(&node);
   }
   const std::int64_t size = size_at(address, type);
@@ -239,8 +238,8 @@ void Evaluator::store(const Node& node, const Value& address, code::TypeRef type
   bool outlasts_call = address.targets.empty();
   for (const Target& target : address.targets) {
     const Cell cell{.begin = target.offset, .end = target.offset + size, .value = value, .field = address.field};
-    outlasts_call |= target.kind == Kind::Heap || target.kind == Kind::Global;
-    if (target.kind == Kind::User) {
+    outlasts_call |= target.kind == Target::Kind::Heap || target.kind == Target::Kind::Global;
+    if (target.kind == Target::Kind::User) {
       const Span span = span_at(address, target, size);
       trace_.transfers.push_back({site_of(&node), span, /*is_outward=*/true, where(node)});
       write_cell(node, span, cell.part(cell.begin, cell.end, -cell.begin));
@@ -255,7 +254,7 @@ void Evaluator::store(const Node& node, const Value& address, code::TypeRef type
   const Site site = site_of(address.source);
   if (address.source) note_read(node, site, value, Need::Certain);
   note_signed_use(node, value, *type);
-  if (!address.points_to(Kind::Heap)) escape(node, site, value, /*is_written=*/true, 0);
+  if (!address.points_to(Target::Kind::Heap)) escape(node, site, value, /*is_written=*/true, 0);
 }
 
 }  // namespace abiparity::audit

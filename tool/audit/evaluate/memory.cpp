@@ -1,4 +1,4 @@
-#include "audit/kernel/evaluate/memory.hpp"
+#include "audit/evaluate/memory.hpp"
 
 namespace abiparity::audit {
 

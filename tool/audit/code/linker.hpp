@@ -7,7 +7,7 @@
 #include <map>
 #include <memory>
 
-#include "audit/kernel/code.hpp"
+#include "audit/code/code.hpp"
 #include "input/definition_index.hpp"
 #include "input/kernel_build.hpp"
 
@@ -28,12 +28,15 @@ class Linker {
 
   /// The file lasts until trim().
   Expected<const code::File&> file(const std::string& path);
+  /// Keeps a file that was compiled elsewhere, for as long as the others.
+  const code::File& adopt(code::File file) { return adopted_.emplace_back(std::move(file)); }
   /// Null if it cannot be found. Such a symbol has a body.
   code::SymbolRef definition(code::SymbolRef declared, Reach reach);
   /// A function of a file of the tree, static or not.
   code::SymbolRef function_in(const std::string& path_in_tree, llvm::StringRef name);
   /// What `home` puts into a member; if nothing, what the other files of its module do.
   std::vector<BindingRef> bindings(code::FieldRef field, const code::File& home);
+  bool share_module(const code::File& one, const code::File& other);
   /// Why a definition was not found, if that is because its file does not compile.
   std::string obstacle(llvm::StringRef name) const { return obstacles_.lookup(name); }
 
@@ -58,6 +61,7 @@ class Linker {
   Compile compile_;
   DefinitionIndex index_;
   std::map<std::string, Loaded> loaded_;
+  std::deque<code::File> adopted_;
   std::size_t round_ = 0;
   std::map<std::string, std::vector<std::string>> modules_;
   std::vector<std::string> tree_files_;

@@ -1,11 +1,11 @@
-#include "audit/kernel/lower.hpp"
+#include "audit/code/lower.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
 
-#include "audit/kernel/declarations.hpp"
-#include "audit/kernel/knowledge.hpp"
+#include "audit/code/declarations.hpp"
+#include "audit/code/knowledge.hpp"
 #include "input/paths.hpp"
 
 namespace abiparity::audit {
@@ -584,7 +584,7 @@ class Lowering {
 Expected<code::File> lower_file(SourceToParse source,
                                 const std::vector<std::string>& kernel_folders) {
   const std::string own = resource_folder.str() + "/kernel";
-  source.flags.insert(source.flags.begin(), {"-I" + own + "/include", "-D__NO_FORTIFY"});
+  source.flags.insert(source.flags.begin(), {"-nostdinc", "-I" + own + "/include", "-D__NO_FORTIFY"});
   source.flags.insert(source.flags.end(), {"-include", own + "/prelude.h", "-fno-builtin",
                                            "-isystem", resource_folder.str() + "/clang"});
   source.needs_body = [&](const clang::FunctionDecl& function, StringRef file, StringRef body) {

@@ -3,13 +3,12 @@
 
 #include <llvm/Support/SaveAndRestore.h>
 
-#include "audit/kernel/evaluate/evaluator.hpp"
+#include "audit/evaluate/evaluator.hpp"
 
 namespace abiparity::audit {
 namespace {
 
 using Aim = Question::Aim;
-using Kind = Target::Kind;
 using llvm::StringRef;
 
 /// A function this short is followed whatever it is given, since it may return a constant.
@@ -32,7 +31,7 @@ Trace evaluate(Linker& linker, const Table& table, const Question& question) {
 }
 
 Trace Evaluator::run() {
-  Value argument = Value::at({Kind::User, argument_region});
+  Value argument = Value::at({Target::Kind::User, argument_region});
   argument.rest = Value::Rest::Anything;
   argument.origins = {argument_span};
   argument.width = question_.caller == Caller::Native ? 8 : 4;
@@ -80,7 +79,7 @@ Value Evaluator::enter(code::SymbolRef function, Arguments arguments) {
   const Node& body = file().nodes[function->body];
   for (Id i = 0; i < function->parameter_count && i < arguments.size(); ++i) {
     const code::TypeRef type = function.type(file().children[function->first_slot + i]);
-    Value slot = Value::at({Kind::Stack, frame.base + i});
+    Value slot = Value::at({Target::Kind::Stack, frame.base + i});
     slot.pointee = type;
     if (type->is_aggregate()) {
       copy(body, slot, arguments[i].value, type->size);
@@ -114,7 +113,7 @@ void Evaluator::add_interest_in_memory(const Value& address, int depth, Interest
   const std::int64_t size = type && type->size ? type->size : unbounded;
   for (const Target& target : address.targets) {
     if (!target.is_tracked()) continue;
-    if (follows_data() && depth == 0 && (target.kind == Kind::Stack || (type && type->is_public))) {
+    if (follows_data() && depth == 0 && (target.kind == Target::Kind::Stack || (type && type->is_public))) {
       // It may be filled in for the program.
       if (type && type->is_public && type->is_wide) want(Reach::Module);
       if (type && type->is_record() && (type->is_public || active_.size() < 3)) want(Reach::File);
@@ -124,23 +123,23 @@ void Evaluator::add_interest_in_memory(const Value& address, int depth, Interest
     for (const Cell& cell : object->cells) {
       if (!cell.overlaps(target.offset, target.offset + size)) continue;
       if (cell.value.command_bits & ordinal_bits && cell.value.targets.empty()) {
-        want(target.kind == Kind::Stack ? Reach::Module : Reach::File);
+        want(target.kind == Target::Kind::Stack ? Reach::Module : Reach::File);
       }
       if (!follows_data()) continue;
       const bool is_users = cell.kind == Cell::Kind::User ||
                             (!cell.value.origins.empty() && type && type->is_public);
       if (is_users) want(Reach::File);
       if (is_users && (!type || type->is_wide)) want(type && type->is_public ? Reach::Tree : Reach::Module);
-      const bool holds_pointer = cell.value.points_to(Kind::User) && cell.end - cell.begin == 8 &&
+      const bool holds_pointer = cell.value.points_to(Target::Kind::User) && cell.end - cell.begin == 8 &&
                                  !cell.value.is_argument();
       if ((is_users && type && type->holds_user_pointer) ||
-          (target.kind == Kind::Stack && (holds_pointer || cell.value.is_argument()) &&
+          (target.kind == Target::Kind::Stack && (holds_pointer || cell.value.is_argument()) &&
            cell.end - cell.begin == 8 && type && type->is_record())) {
         want(Reach::Tree);
         interest.is_vital = true;
       }
-      if (!cell.value.origins.empty() && target.kind == Kind::Stack) want(Reach::File);
-      if (depth < max_pointer_depth && target.kind == Kind::Stack) {
+      if (!cell.value.origins.empty() && target.kind == Target::Kind::Stack) want(Reach::File);
+      if (depth < max_pointer_depth && target.kind == Target::Kind::Stack) {
         add_interest_in_memory(cell.value, depth + 1, interest);
       }
     }
@@ -153,7 +152,7 @@ Evaluator::Interest Evaluator::interest_in(Arguments arguments) {
     const bool is_number = type->kind != code::Type::Kind::Pointer;
     const bool is_wide = type->size == 8;
     interest.takes_command |= value.command_bits & ordinal_bits && is_number;
-    interest.is_vital |= follows_data() && value.points_to(Kind::User) &&
+    interest.is_vital |= follows_data() && value.points_to(Target::Kind::User) &&
                          (type->is_user_address ||
                           (is_wide && question_.aim != Aim::Stream && !(is_number && value.is_computed && !value.targets[0].offset)));
     const bool is_data = follows_data() && !value.origins.empty() && (is_wide || value.is_argument());
@@ -235,7 +234,7 @@ Value Evaluator::call_through_state(const Node& node, const Value& callee, Argum
   }
   // A core hands a driver a record that it has copied already.
   const bool gives_address = llvm::any_of(arguments, [](const Argument& argument) {
-    return argument.value.points_to(Kind::User) && argument.type->size == 8;
+    return argument.value.points_to(Target::Kind::User) && argument.type->size == 8;
   });
   const bool is_drivers_business =
       slot && !gives_address && llvm::any_of(table_kinds(), [&](const TableKind& kind) {
@@ -273,7 +272,7 @@ Value Evaluator::call(const Node& node) {
     after.join(std::exchange(memory_, before));
   };
   for (const Target& target : callee.targets) {
-    if (target.kind == Kind::Function) finish(call_function(node, target.symbol, arguments));
+    if (target.kind == Target::Kind::Function) finish(call_function(node, target.symbol, arguments));
   }
   if (callee.rest != Value::Rest::Nothing) finish(call_through_state(node, callee, arguments));
   memory_ = std::move(after);

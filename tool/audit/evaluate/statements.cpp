@@ -1,7 +1,7 @@
 // Control flow. A jump leaves its memory at a label, and code that no path reaches is walked only
 // to find such labels. So each statement is evaluated once, however many paths lead to it.
 
-#include "audit/kernel/evaluate/evaluator.hpp"
+#include "audit/evaluate/evaluator.hpp"
 
 namespace abiparity::audit {
 namespace {
@@ -131,7 +131,7 @@ void Evaluator::run_switch(const Node& node) {
   if (memory_.is_reached) {
     const Value subject = value_of(child(node, 0));
     const code::Type& type = *type_of(child(node, 0));
-    Decision decision{.site = site_of(&node), .bits = subject.command_bits, .where = where(node)};
+    Decision decision{.site = site_of(&node), .bits = subject.command_bits, .where = where(node), .switch_line = node.place.line};
     auto unmatched = subject.numbers;
     for (std::size_t i = 2; i < node.child_count; ++i) {
       const Node& entry = child(node, i);

@@ -1,4 +1,4 @@
-#include "audit/kernel/linker.hpp"
+#include "audit/code/linker.hpp"
 
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
@@ -153,10 +153,16 @@ std::vector<BindingRef> Linker::bindings(code::FieldRef field, const code::File&
   return found;
 }
 
+bool Linker::share_module(const code::File& one, const code::File& other) {
+  return one.path == other.path || llvm::is_contained(module_files(other.path), one.path) ||
+         !(build_.holds(one.path) || StringRef(one.path).starts_with(resource_folder));
+}
+
 void Linker::trim() {
   ++round_;
   definitions_.clear();
   bindings_.clear();
+  adopted_.clear();
   modules_.clear();
   std::vector<decltype(loaded_)::iterator> by_use;
   for (auto entry = loaded_.begin(); entry != loaded_.end(); ++entry) {

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "audit/kernel/code.hpp"
+#include "audit/code/code.hpp"
 
 namespace abiparity::audit {
 
@@ -141,7 +141,9 @@ struct Decision {
   code::ConstantRef constant;
   /// The bits of the command that it looks at.
   std::uint32_t bits = 0;
+  /// For a switch that matches, that of its case.
   Where where;
+  std::uint32_t switch_line = 0;
 };
 
 /// Something that an unknown command is compared with, or finds in a table.

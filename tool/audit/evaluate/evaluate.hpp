@@ -3,9 +3,9 @@
 
 #pragma once
 
-#include "audit/kernel/evaluate/trace.hpp"
-#include "audit/kernel/knowledge.hpp"
-#include "audit/kernel/linker.hpp"
+#include "audit/evaluate/trace.hpp"
+#include "audit/code/knowledge.hpp"
+#include "audit/code/linker.hpp"
 
 namespace abiparity::audit {
 

@@ -6,7 +6,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
 
-#include "audit/kernel/code.hpp"
+#include "audit/code/code.hpp"
 
 namespace abiparity::audit {
 

@@ -1,4 +1,4 @@
-#include "audit/kernel/declarations.hpp"
+#include "audit/code/declarations.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/RecordLayout.h>

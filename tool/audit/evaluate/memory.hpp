@@ -5,7 +5,7 @@
 
 #include <llvm/ADT/IntrusiveRefCntPtr.h>
 
-#include "audit/kernel/evaluate/value.hpp"
+#include "audit/evaluate/value.hpp"
 
 namespace abiparity::audit {
 

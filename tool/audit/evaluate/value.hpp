@@ -7,7 +7,7 @@
 
 #include <optional>
 
-#include "audit/kernel/evaluate/trace.hpp"
+#include "audit/evaluate/trace.hpp"
 
 namespace abiparity::audit {
 

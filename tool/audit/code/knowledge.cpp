@@ -1,4 +1,4 @@
-#include "audit/kernel/knowledge.hpp"
+#include "audit/code/knowledge.hpp"
 
 #include <llvm/ADT/StringMap.h>
 

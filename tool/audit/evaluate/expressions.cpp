@@ -2,7 +2,7 @@
 
 #include <llvm/Support/DJB.h>
 
-#include "audit/kernel/evaluate/evaluator.hpp"
+#include "audit/evaluate/evaluator.hpp"
 
 namespace abiparity::audit {
 namespace {

@@ -8,8 +8,8 @@
 #include <map>
 #include <set>
 
-#include "audit/kernel/evaluate/evaluate.hpp"
-#include "audit/kernel/evaluate/memory.hpp"
+#include "audit/evaluate/evaluate.hpp"
+#include "audit/evaluate/memory.hpp"
 
 namespace abiparity::audit {
 

@@ -1,4 +1,4 @@
-#include "audit/kernel/evaluate/value.hpp"
+#include "audit/evaluate/value.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
@@ -100,7 +100,7 @@ std::optional<std::int64_t> apply(Operator operation, std::int64_t a, std::int64
 /// Numbers that between them give every outcome that the value can in a comparison with `other`.
 llvm::SmallVector<std::int64_t> examples_of(const Value& value, const Value& other,
                                             const code::Type& type) {
-  llvm::SmallVector<std::int64_t> examples(value.numbers);
+  llvm::SmallVector<std::int64_t> examples(value.numbers.begin(), value.numbers.end());
   if (!value.targets.empty()) examples.push_back(some_address);
   if (value.rest == Rest::Nothing) return examples;
   llvm::SmallVector<std::int64_t> wanted{-4095, -1, 0, 1, some_address, INT64_MIN, INT64_MAX};

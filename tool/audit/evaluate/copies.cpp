@@ -1,13 +1,11 @@
 // Runs of bytes: copies within the kernel, copies to and from the program, and memory that passes
 // out of the evaluator's sight.
 
-#include "audit/kernel/evaluate/evaluator.hpp"
+#include "audit/evaluate/evaluator.hpp"
 
 namespace abiparity::audit {
 namespace {
 
-using Kind = Target::Kind;
-using TypeKind = code::Type::Kind;
 
 /// Through how many pointers memory is taken to escape.
 constexpr int max_escape_depth = 2;
@@ -29,13 +27,13 @@ void for_each_leaf(code::TypeRef type, std::int64_t start, std::int64_t end,
                    llvm::function_ref<void(std::int64_t, code::TypeRef, code::FieldRef)> visit,
                    code::FieldRef field) {
   if (start >= end) return;
-  const code::TypeRef element = type->kind == TypeKind::Array ? type.type(type->element) : code::TypeRef{};
-  if (type->kind == TypeKind::Struct) {
+  const code::TypeRef element = type->kind == code::Type::Kind::Array ? type.type(type->element) : code::TypeRef{};
+  if (type->kind == code::Type::Kind::Struct) {
     for (const code::Field& member : type.file->fields_of(*type)) {
       for_each_leaf(type.type(member.type), start + static_cast<std::int64_t>(member.bit_offset / 8),
                     end, visit, {type.file, &member});
     }
-  } else if (element && element->kind == TypeKind::Struct) {
+  } else if (element && element->kind == code::Type::Kind::Struct) {
     for_each_leaf(element, start, end, visit);
     if (type->count != 1) for_each_leaf(element, start + element->size, end, visit);
   } else if (type->size && !(field && field->bit_width)) {
@@ -49,12 +47,12 @@ std::int64_t Evaluator::length_of(const Value& size, const Value& buffer) {
   }
   if (size.factor > 1) return std::min(std::int64_t{2} * size.factor, unbounded);
   const bool is_bounded = buffer.pointee && buffer.pointee->size &&
-                          (buffer.pointee->kind == TypeKind::Array || buffer.points_to(Kind::Stack));
+                          (buffer.pointee->kind == code::Type::Kind::Array || buffer.points_to(Target::Kind::Stack));
   return is_bounded ? buffer.pointee->size : unbounded;
 }
 
 Value Evaluator::allocate(bool is_zeroed) {
-  const Target target{Kind::Heap, heap_size_++};
+  const Target target{Target::Kind::Heap, heap_size_++};
   if (is_zeroed) memory_.assign(target, {.kind = Cell::Kind::Zero, .end = unbounded});
   return Value::at(target);
 }
@@ -64,7 +62,7 @@ std::vector<Cell> Evaluator::contents(const Value& address, std::int64_t size) {
   if (size == 0) return cells;
   bool is_state = address.targets.empty();
   for (const Target& target : address.targets) {
-    const code::SymbolRef table = target.kind == Kind::Global ? target.symbol : code::SymbolRef{};
+    const code::SymbolRef table = target.kind == Target::Kind::Global ? target.symbol : code::SymbolRef{};
     if (table && table->is_constant && address.pointee && address.command_bits) {
       // An entry of a table of handlers.
       const Node& list = table.file->nodes[table->body];
@@ -132,7 +130,7 @@ void Evaluator::fill(const Node& node, const Value& address, std::int64_t size,
   if (!memory_.is_reached || size == 0) return;
   bool is_state = address.targets.empty();
   for (const Target& target : address.targets) {
-    is_state |= target.kind == Kind::Global;
+    is_state |= target.kind == Target::Kind::Global;
     if (!target.is_tracked()) continue;
     Object& object = memory_.change(target);
     if (address.targets.size() == 1 && !target.stride) object.erase(target.offset, target.offset + size);
@@ -142,7 +140,7 @@ void Evaluator::fill(const Node& node, const Value& address, std::int64_t size,
   const code::TypeRef type = view_of(address, size).start == 0 ? view_of(address, size).type : code::TypeRef{};
   if (is_state) use_cells(node, site_of(address.source), cells, type, Need::Certain);
   // What is put on the heap may be used long after this call.
-  if (address.points_to(Kind::Heap) && type && type->is_record()) {
+  if (address.points_to(Target::Kind::Heap) && type && type->is_record()) {
     use_cells(node, site_of(&node), cells, type, Need::Kept);
   }
 }
@@ -167,7 +165,7 @@ void Evaluator::copy_in(const Node& node, Value to, const Value& from, const Val
   }
   std::vector<Cell> cells;
   for (const Target& target : as_user_address(from).targets) {
-    if (target.kind != Kind::User) continue;
+    if (target.kind != Target::Kind::User) continue;
     View view = view_of(to, length);
     if (!view.type) view = view_of(from, length);
     Span span = span_at(from, target, size.is_known() || size.factor > 1 ? length : 0);
@@ -185,7 +183,7 @@ void Evaluator::copy_out(const Node& node, const Value& to, const Value& from, c
   if (length == 0) return;
   const std::vector<Cell> cells = contents(from, length);
   for (const Target& target : as_user_address(to).targets) {
-    if (target.kind != Kind::User) continue;
+    if (target.kind != Target::Kind::User) continue;
     Span span = span_at(to, target, size.is_known() || size.factor > 1 ? length : 0);
     const View view = view_of(from, length);
     span.copied = {view.type, view.start + target.offset};

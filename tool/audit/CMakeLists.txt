@@ -1,0 +1,1 @@
+abiparity_add_part(USES input model support LINKS clangFrontend clangParse clangSema)

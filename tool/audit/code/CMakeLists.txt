@@ -1,0 +1,1 @@
+abiparity_add_part(USES abi audit input LINKS clangAST clangLex)

@@ -1,0 +1,100 @@
+#include "report/calls.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <map>
+
+#include "report/summary.hpp"
+#include "report/words/words.hpp"
+#include "support/encoding.hpp"
+#include "support/error.hpp"
+
+namespace abiparity {
+namespace {
+
+llvm::StringRef verdict_name(const AuditedCall& call) {
+  return call_verdict_names[static_cast<int>(call.verdict())];
+}
+
+}  // namespace
+
+std::string summarize_calls(const AuditSummary& audit) {
+  if (!audit.is_kernel) return "";
+  std::vector<std::string> counts;
+  for (const auto& [index, name] : llvm::enumerate(call_verdict_names)) {
+    const std::size_t count = audit.count(static_cast<CallVerdict>(index));
+    if (count > 0) counts.push_back(text("{0} {1}", count, name));
+  }
+  std::string line = counts.empty() ? "; no ioctl was found" : "; calls: " + llvm::join(counts, ", ");
+  if (audit.without_handler_count > 0) {
+    line += text("; {0} without a handler not compiled", count_of(audit.without_handler_count, "file"));
+  }
+  if (audit.unconfigured_count > 0) {
+    line += text("; {0} not in this configuration", audit.unconfigured_count);
+  }
+  return line;
+}
+
+void write_call_lines(const AuditSummary& audit, llvm::raw_ostream& out) {
+  for (const AuditedCall& call : audit.calls) {
+    out << printable(text("{0}:{1}: {2} on {3}: {4}", call.location.path(), call.location.line,
+                          verdict_name(call), call.pair, why(call)))
+        << "\n";
+  }
+}
+
+void write_audit_keys(const AuditSummary& audit, llvm::json::OStream& json) {
+  json.attribute("sources", audit.source_count);
+  if (!audit.is_kernel) return;
+  json.attribute("sources_without_handler", audit.without_handler_count);
+  json.attribute("sources_not_configured", audit.unconfigured_count);
+  json.attributeArray("ioctls", [&] {
+    for (const AuditedCall& call : audit.calls) {
+      json.object([&] {
+        json.attribute("name", as_utf8(call.facts.name));
+        json.attribute("pair", call.pair);
+        json.attribute("verdict", verdict_name(call));
+        json.attribute("handler", as_utf8(call.handler));
+        json.attribute("file", as_utf8(call.location.file()));
+        json.attribute("line", call.location.line);
+        json.attribute("why", as_utf8(why(call)));
+        json.attribute("driver", as_utf8(call.driver));
+        if (call.facts.is_stream) return;
+        json.attribute("user_number", to_hex(call.facts.user_number));
+        json.attribute("kernel_number", to_hex(call.facts.kernel_number));
+      });
+    }
+  });
+}
+
+void write_driver_table(const AuditSummary& audit, llvm::raw_ostream& out) {
+  if (audit.calls.empty()) return;
+  std::map<std::string, std::vector<const AuditedCall*>> drivers;
+  for (const AuditedCall& call : audit.calls) drivers[call.driver].push_back(&call);
+  const auto write_text = [&](const std::string& words) { llvm::printHTMLEscaped(printable(words), out); };
+
+  out << "<details id=\"drivers\"" << (drivers.size() <= most_listed ? " open" : "")
+      << "><summary>Verdicts by driver</summary><table>\n<tr><th>Driver</th>";
+  for (const std::string_view name : call_verdict_names) out << "<th>" << name << "</th>";
+  out << "</tr>\n";
+  for (const auto& [driver, calls] : drivers) {
+    out << "<tr><td><details><summary><code>";
+    write_text(driver);
+    out << "</code></summary><ul>";
+    for (const AuditedCall* call : calls) {
+      out << "<li><b>" << verdict_name(*call) << "</b> on " << call->pair << ": ";
+      write_text(why(*call));
+      out << "</li>\n";
+    }
+    out << "</ul></details></td>";
+    for (std::size_t index = 0; index < std::size(call_verdict_names); ++index) {
+      const auto verdict = static_cast<CallVerdict>(index);
+      const auto count = std::ranges::count(calls, verdict, &AuditedCall::verdict);
+      out << (count > 0 && verdict >= CallVerdict::Rejected ? "<td class=\"broken\">" : "<td>") << count << "</td>";
+    }
+    out << "</tr>\n";
+  }
+  out << "</table></details>\n";
+}
+
+}  // namespace abiparity

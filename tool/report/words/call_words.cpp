@@ -1,0 +1,177 @@
+// The sentences of `audit` on kernel code.
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "report/words/phrases.hpp"
+
+namespace abiparity {
+namespace {
+
+std::string call_name(const CallFacts& call) { return call.is_stream ? call.name + "()" : call.name; }
+
+std::string byte_range(ByteSpan span) { return text("{0}..{1}", span.offset, span.offset + span.size); }
+
+/// "'size' of 'struct x'", or "its 'long'".
+std::string member_name(const CallFacts& call) {
+  if (call.member.empty()) return call.type.empty() ? "its argument" : text("its '{0}'", call.type);
+  return text("'{0}' of '{1}'", call.member, call.type);
+}
+
+std::string two_numbers(const CallFacts& call, const Both<std::string>& names) {
+  if (call.is_stream) return "";
+  if (call.user_number == call.kernel_number) {
+    return text("{0} is {1} on both sides", call.name, to_hex(call.user_number));
+  }
+  return text("{0} is {1} on {2} but {3} on {4}", call.name, to_hex(call.user_number), names.left,
+              to_hex(call.kernel_number), names.right);
+}
+
+std::string rejection(const CallFacts& call, const Both<std::string>& names) {
+  const std::string handler = call.path.empty() ? "the handler" : call.path.back().function + "()";
+  switch (call.cause) {
+    case CallCause::NoHandler:
+      return text("'{0}' has no .{1}", call.table, call.slot);
+    case CallCause::MissingCase:
+      return text("{0} does not take {1}", handler, to_hex(call.user_number));
+    case CallCause::NumberDiffers:
+      return text("it sends {0}, and the kernel knows only {1}", to_hex(call.user_number),
+                  to_hex(call.kernel_number));
+    case CallCause::WrongNumber:
+      return text("it sends {0}, but {1} is {2}", to_hex(call.user_number), call.other,
+                  to_hex(call.other_number));
+    default:
+      return text("{0} must say {1} bytes, and the record has {2} on {3}", member_name(call),
+                  call.kernel_bytes.size, call.user_bytes.size, names.left);
+  }
+}
+
+std::string misreading(const CallFacts& call) {
+  const char* verb = call.is_outward ? "writes" : "reads";
+  const std::string kernel = call.twin.empty() ? "the kernel" : text("through '{0}' the kernel", call.twin);
+  switch (call.cause) {
+    case CallCause::LostMember:
+      return text("{0} is not {1}", member_name(call), call.is_outward ? "copied back" : "copied in");
+    case CallCause::CrossedMember:
+      return text("{0} gets the value of '{1}'", member_name(call), call.other);
+    case CallCause::WrongSign:
+      return text("{0} is {1}, but the kernel widens it {2}", member_name(call),
+                  call.is_signed ? "signed" : "unsigned", call.is_signed ? "with zeros" : "by its top bit");
+    case CallCause::TruncatedMember:
+      return text("{0} loses its upper bits on the way in", member_name(call));
+    case CallCause::UnextendedArgument:
+      return "its argument is taken for a signed long, but has been widened with zeros";
+    default:
+      if (call.member.empty() && call.user_bytes.offset == 0) {
+        return text("{0} has {1} bytes, but {2} {3} {4}", member_name(call), call.user_bytes.size,
+                    kernel, verb, call.kernel_bytes.size);
+      }
+      return text("{0} lies in bytes {1}, but {2} {3} {4}", member_name(call),
+                  byte_range(call.user_bytes), kernel, verb, byte_range(call.kernel_bytes));
+  }
+}
+
+std::string doubt(const CallFacts& call) {
+  const std::string place = text("{0}:{1}", call.location.file(), call.location.line);
+  switch (call.cause) {
+    case CallCause::NoSource:
+      if (!call.compile_error.empty()) {
+        return text("{0} uses '{1}', whose file does not compile: {2}", place, call.other, call.compile_error);
+      }
+      return text("{0} uses '{1}', whose source was not found", place, call.other);
+    case CallCause::UnknownPointer:
+      return text("{0} calls through {1}, whose target is not known", place,
+                  call.other.empty() ? "a pointer" : "'" + call.other + "'");
+    case CallCause::UnknownComparison:
+      return text("{0} compares the number with one that is known only at run time", place);
+    case CallCause::TooDeep:
+      return text("the calls at {0} nest deeper than the limit", place);
+    case CallCause::TooLong:
+      return text("the limit of steps is reached at {0}", place);
+    case CallCause::NoNumbers:
+      return text("the handler at {0} compares the number with none", place);
+    default:
+      return text("{0} leaves out {1}, which code that was not followed may need", place, member_name(call));
+  }
+}
+
+std::string call_message(const CallFacts& call, const Both<std::string>& names) {
+  const std::string name = call_name(call);
+  switch (verdict_of(call.cause)) {
+    case CallVerdict::Same:
+      if (call.cause == CallCause::Agrees) return text("{0} needs no conversion", name);
+      return text("{0} works from {1} only if the program zeroes the union around {2}", name,
+                  names.left, member_name(call));
+    case CallVerdict::Translated:
+      if (call.cause == CallCause::ConvertedWithoutMember) {
+        return text("{0} is converted, but '{1}' has no place for {2}", name, call.twin, member_name(call));
+      }
+      if (call.user_number == call.kernel_number) return text("the kernel converts the argument of {0}", name);
+      return text("{0}, and the kernel takes both", two_numbers(call, names));
+    case CallVerdict::Rejected:
+      return text("{0} is rejected from {1}: {2}", name, names.left, rejection(call, names));
+    case CallVerdict::Misread:
+      return text("{0} is misread from {1}: {2}", name, names.left, misreading(call));
+    case CallVerdict::Unknown:
+      return text("{0} could not be followed: {1}", name, doubt(call));
+  }
+  llvm_unreachable("every case returns");
+}
+
+std::string call_advice(const CallFacts& call) {
+  switch (call.cause) {
+    case CallCause::NoHandler:
+      if (call.pass_through.empty()) return text("set .{0}, and convert each argument that differs", call.slot);
+      return text("set .{0}; {1} serves the ioctls that are alike on both sides, and 'abiparity gen "
+                  "compat --handler' writes a handler for the others", call.slot, call.pass_through);
+    case CallCause::MissingCase:
+      return "add a case for it, and convert its argument if that differs";
+    case CallCause::NumberDiffers:
+      return text("take {0} in the compat handler and convert the argument; 'abiparity gen compat "
+                  "--handler' writes that", to_hex(call.user_number));
+    case CallCause::WrongNumber:
+      if ((call.other_number ^ call.user_number) >> 30) return text("give {0} the direction of {1}", call.other, call.name);
+      [[fallthrough]];
+    case CallCause::WrongTwin:
+      return "give the twin the program's layout, with compat_long_t, compat_uptr_t and compat_u64";
+    case CallCause::WrongSign:
+      return text("declare it as {0} in the twin", call.is_signed ? "compat_long_t" : "compat_ulong_t or compat_uptr_t");
+    case CallCause::LostMember:
+    case CallCause::CrossedMember:
+    case CallCause::TruncatedMember:
+    case CallCause::ConvertedWithoutMember:
+      return text("copy '{0}' whole in the converter", call.member);
+    case CallCause::UnextendedArgument:
+      return "pass (long)(compat_long_t)arg from the compat handler, or cast it to int here";
+    case CallCause::AgreesIfZeroed:
+      return "have programs zero the union, or take the member as a __u64";
+    default:
+      return "for a 32-bit caller, copy a twin and convert it; 'abiparity gen compat' writes both";
+  }
+}
+
+}  // namespace
+
+Wording words_of(const Phrases& phrases, const CallFacts& call) {
+  std::vector<std::string> steps;
+  steps.reserve(call.path.size());
+  for (const PathStep& step : call.path) {
+    steps.push_back(text("{0}() at {1}:{2}", step.function, step.location.file(), step.location.line));
+  }
+  Wording words{call_message(call, phrases.names), two_numbers(call, phrases.names), call_advice(call),
+                llvm::join(steps, " -> ")};
+  if (call.cause == CallCause::NoHandler) {
+    words.message = text("'{0}' has no .{1}, so its ioctls are rejected from {2}", call.table, call.slot, phrases.names.left);
+    words.cause = "the kernel does not fall back on the native handler";
+  }
+  return words;
+}
+
+std::string why(const AuditedCall& call) {
+  const auto [user, kernel] = llvm::StringRef(call.pair).split(':');
+  std::string words = call_message(call.facts, {user.str(), kernel.str()});
+  const bool is_broken = call.verdict() == CallVerdict::Rejected || call.verdict() == CallVerdict::Misread;
+  if (is_broken) words += text(" ({0}:{1})", call.facts.location.file(), call.facts.location.line);
+  return words;
+}
+
+}  // namespace abiparity

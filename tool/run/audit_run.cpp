@@ -1,0 +1,32 @@
+#include "run/audit_run.hpp"
+
+#include "fix/patch.hpp"
+#include "policy/policy.hpp"
+#include "support/output_file.hpp"
+
+namespace abiparity {
+namespace {
+
+Error write_cures(const Report& report, const std::string& path) {
+  PendingEdits pending(llvm::vfs::getRealFileSystem());
+  for (const Finding& finding : report.findings) pending.add(finding.cure.edits);
+  return write_output(path, [&](llvm::raw_ostream& out) { write_unified_diff(pending, out); });
+}
+
+}  // namespace
+
+Expected<Report> run_audit(const AuditSettings& settings, const Spec& spec) {
+  if (settings.kernel.empty() && !settings.is_checker) {
+    return fail("name the kernel's build tree or headers package with --kernel");
+  }
+  Expected<Report> report = run_kernel_audit(settings, spec);
+  if (!report) return report;
+  apply_policy(spec, {}, {}, *report);
+  if (Error error = use_baseline(settings.baseline, spec, {}, *report)) return error;
+  if (!settings.patch_path.empty()) {
+    if (Error error = write_cures(*report, settings.patch_path)) return error;
+  }
+  return report;
+}
+
+}  // namespace abiparity

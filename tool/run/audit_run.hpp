@@ -1,0 +1,29 @@
+// The steps of `audit`: find the source files and their flags, audit them, and apply the project's
+// policy.
+
+#pragma once
+
+#include "run/baselines.hpp"
+#include "run/settings.hpp"
+
+namespace abiparity {
+
+struct AuditSettings {
+  /// Its paths are source files, or folders of them.
+  InputSettings input;
+  BaselineSettings baseline;
+  /// A kernel's build tree or headers package. Empty for programs.
+  std::string kernel;
+  /// Kbuild has called, and the flags are all that the compiler would get.
+  bool is_checker = false;
+  bool proposes_cures = true;
+  /// Where to write the proven cures, as one diff.
+  std::string patch_path;
+};
+
+Expected<Report> run_audit(const AuditSettings& settings, const Spec& spec);
+
+/// The kernel's part of that, before any policy.
+Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spec);
+
+}  // namespace abiparity

@@ -1,0 +1,108 @@
+// What `audit` needs for kernel code: the tree, the pairs that it runs, and each file's flags.
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include "abi/catalog.hpp"
+#include "audit/kernel/kernel_audit.hpp"
+#include "input/compile_database.hpp"
+#include "input/paths.hpp"
+#include "report/words/words.hpp"
+#include "run/audit_run.hpp"
+#include "support/glob.hpp"
+
+namespace abiparity {
+namespace {
+
+/// The build tree is where the flags find the generated configuration.
+Expected<std::string> build_folder_in(const Flags& flags) {
+  for (const std::string& folder : include_folders(flags)) {
+    if (llvm::sys::fs::exists(folder + "/generated/autoconf.h")) return llvm::sys::path::parent_path(folder).str();
+  }
+  return fail("the flags name no configured kernel; give --kernel");
+}
+
+Expected<std::vector<AbiPair>> kernel_pairs(const KernelBuild& build, const InputSettings& input, const Spec& spec) {
+  const std::vector<std::string> configured = build.configured_pairs();
+  if (configured.empty()) {
+    return fail("the kernel in '{0}' runs no 32-bit programs: its configuration lacks CONFIG_COMPAT", build.build_folder());
+  }
+  // A spec's pairs are for its headers too, so those that this kernel lacks are no error.
+  const std::vector<std::string>& named = input.pairs.empty() ? spec.pairs : input.pairs;
+  auto pairs = parse_pairs(named.empty() ? configured : named);
+  if (!pairs) return pairs;
+  const auto is_missing = [&](const AbiPair& pair) { return !llvm::is_contained(configured, pair.name()); };
+  if (const auto missing = llvm::find_if(*pairs, is_missing); missing != pairs->end() && !input.pairs.empty()) {
+    return fail("this kernel's configuration does not run {0}; it runs {1}", missing->name(), llvm::join(configured, " and "));
+  }
+  std::erase_if(*pairs, is_missing);
+  return pairs->empty() ? parse_pairs(configured) : std::move(pairs);
+}
+
+/// The deepest folder that holds all the paths.
+std::string common_folder(const std::vector<std::string>& paths) {
+  std::string folder = real_path(paths.front());
+  if (!llvm::sys::fs::is_directory(folder)) folder = llvm::sys::path::parent_path(folder).str();
+  for (const std::string& path : paths) {
+    while (folder != "/" && real_path(path) != folder && !path_below(real_path(path), folder)) {
+      folder = llvm::sys::path::parent_path(folder).str();
+    }
+  }
+  return folder;
+}
+
+}  // namespace
+
+Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spec) {
+  const InputSettings& input = settings.input;
+  const FileSystemPtr disk = llvm::vfs::getRealFileSystem();
+  Flags own_flags = input.flags;
+  if (Error error = settings.is_checker ? flags_that_matter(input.flags, ".", *disk).moveInto(own_flags)
+                                        : check_flags(own_flags)) {
+    return error;
+  }
+  auto folder = settings.kernel.empty() ? build_folder_in(own_flags) : settings.kernel;
+  if (!folder) return folder.takeError();
+  auto build = KernelBuild::open(*folder);
+  if (!build) return build.takeError();
+
+  KernelAuditRequest request{.roots = {common_folder(input.paths)}, .proposes_cures = settings.proposes_cures, .read = input.read};
+  if (Error error = kernel_pairs(*build, input, spec).moveInto(request.pairs)) return error;
+  if (Error error = find_sources(input.paths, {".c"}).moveInto(request.sources)) return error;
+  std::erase_if(request.sources, [&](const FoundSource& source) {
+    const auto in_tree = path_below(source.path, build->source_folder());
+    const llvm::StringRef name = in_tree ? *in_tree : path_below(source.path, request.roots.front()).value_or("");
+    const auto is_skipped = [&](const std::string& pattern) { return matches(pattern, name); };
+    return llvm::any_of(input.skip, is_skipped) || llvm::any_of(spec.skip, is_skipped);
+  });
+
+  std::optional<CompileDatabase> database;
+  llvm::StringMap<const CompileDatabase::Command*> commands;
+  if (!input.compile_commands.empty()) {
+    if (Error error = CompileDatabase::read(disk, input.compile_commands.back()).moveInto(database)) return error;
+    for (const CompileDatabase::Command& command : database->commands()) commands[real_path(command.file)] = &command;
+  }
+  request.flags_for = [&](const std::string& path) -> Expected<Flags> {
+    Flags flags;
+    if (const CompileDatabase::Command* command = commands.lookup(path)) {
+      if (Error error = database->flags_for(command->file).moveInto(flags)) return error;
+    } else if (!settings.is_checker || path != request.sources.front().path) {
+      flags = build->flags_for(path);
+      if (settings.is_checker) return flags;
+    }
+    llvm::append_range(flags, own_flags);
+    return flags;
+  };
+
+  auto audited = audit_kernel(*build, request);
+  if (!audited) return audited.takeError();
+  Report& report = audited->report;
+  for (const auto* calls : {&report.audit->calls, &audited->unlisted}) {
+    for (const AuditedCall& call : *calls) {
+      if (call.verdict() == CallVerdict::Unknown) report.unchecked.push_back({call.driver, call.pair, why(call)});
+    }
+  }
+  return std::move(report);
+}
+
+}  // namespace abiparity
