@@ -38,6 +38,9 @@
    names: [strcpy, strncpy, strlcpy, strscpy, strscpy_pad, sized_strscpy, sized_strscpy_pad,
            memcpy_fromio]}
 - {effect: fill, to: 0, names: [sprintf, snprintf, scnprintf]}
+- {effect: inspect,
+   names: [memcmp, strcmp, strncmp, strlen, strnlen, strchr, strcasecmp, strncasecmp, memchr,
+           memcpy_toio]}
 - {effect: allocate,
    names: [kmalloc, __kmalloc, kmalloc_array, kmalloc_node, kvmalloc, kvmalloc_node, __kvmalloc_node,
            kvmalloc_array, kvmalloc_array_node, vmalloc, __vmalloc, vmalloc_array, kmem_cache_alloc,

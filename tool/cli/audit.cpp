@@ -66,6 +66,7 @@ Command add_audit(CLI::App& program) {
   if (llvm::sys::Process::StandardErrIsDisplayed()) input.read.progress = show_bar;
   CLI::Option* patch = app.add_option("--patch", settings.patch_path, "Write the proven fixes as a diff")->type_name("FILE");
   app.add_flag_callback("--no-fixes", [command] { command->settings.proposes_cures = false; }, "Prove no fixes")->excludes(patch);
+  app.add_option("--write-commands", settings.commands_path, "Write the Clang command for each kernel file")->type_name("FILE");
   app.add_flag("--checker", settings.is_checker)->group("");
   command->spec_options.add_to(app);
   add_baseline_options(app, settings.baseline);

@@ -129,11 +129,10 @@ std::vector<std::string> KernelBuild::configured_pairs() const {
 }
 
 void KernelBuild::add_folder(const std::string& folder, Flags flags) {
-  if (known_folders_.insert(folder).second) folders_.push_back({folder, std::move(flags)});
+  if (known_folders_.insert(folder).second) unread_.push_back(&folders_.emplace_back(Folder{folder, std::move(flags)}));
 }
 
 void KernelBuild::read_folder(Folder& folder) {
-  folder.is_read = true;
   Makefile makefile(variables_);
   const auto inside = path_below(folder.path, source_folder_);
   for (const char* name : {"src", "PWD", "CURDIR", "M"}) makefile.set(name, folder.path);
@@ -142,7 +141,7 @@ void KernelBuild::read_folder(Folder& folder) {
 
   Flags handed_down = folder.inherited_flags;
   append_flags(makefile.words("subdir-ccflags-y"), source_folder_, handed_down);
-  Flags common = handed_down;
+  Flags& common = folder.flags = handed_down;
   for (const char* list : {"NOSTDINC_FLAGS", "KBUILD_CFLAGS", "ccflags-y", "EXTRA_CFLAGS"}) {
     append_flags(makefile.words(list), source_folder_, common);
   }
@@ -161,7 +160,7 @@ void KernelBuild::read_folder(Folder& folder) {
       if (parts.empty()) parts.push_back(entry);
       for (const std::string& part : parts) {
         const std::string file = below(folder.path, StringRef(part).drop_back(2).str() + ".c");
-        Object object{&folder, llvm::sys::path::filename(stem).str(), list == "obj-m", common};
+        Object object{&folder, llvm::sys::path::filename(stem).str(), list == "obj-m"};
         append_flags(makefile.words("CFLAGS_" + part), source_folder_, object.flags);
         if (objects_.try_emplace(file, std::move(object)).second) folder.files.push_back(file);
       }
@@ -171,8 +170,14 @@ void KernelBuild::read_folder(Folder& folder) {
 
 void KernelBuild::read_folders(llvm::function_ref<bool(const Folder&)> is_wanted) {
   // By index, since reading one adds more.
-  for (std::size_t i = 0; i < folders_.size(); ++i) {  // NOLINT(modernize-loop-convert)
-    if (!folders_[i].is_read && is_wanted(folders_[i])) read_folder(folders_[i]);
+  for (std::size_t i = 0; i < unread_.size();) {
+    Folder& folder = *unread_[i];
+    if (!is_wanted(folder)) {
+      ++i;
+      continue;
+    }
+    unread_.erase(unread_.begin() + static_cast<std::ptrdiff_t>(i));
+    read_folder(folder);
   }
 }
 
@@ -190,7 +195,7 @@ const KernelBuild::Object* KernelBuild::object_of(const std::string& file) {
   // A makefile can list sources beside or above its own folder, so the search widens.
   for (StringRef area = llvm::sys::path::parent_path(file); !objects_.contains(file);
        area = llvm::sys::path::parent_path(area)) {
-    if (!is_in_tree || !holds(area)) return nullptr;
+    if (!is_in_tree || !holds(area.str() + "/.")) return nullptr;
     read_folders([&](const Folder& folder) {
       return path_below(file, folder.path) || path_below(folder.path, area);
     });
@@ -205,6 +210,15 @@ bool KernelBuild::builds(const std::string& file) {
 std::vector<std::string> KernelBuild::files_beside(const std::string& file) {
   const Object* object = object_of(file);
   return object ? object->folder->files : Flags{file};
+}
+
+std::vector<std::string> KernelBuild::module_of(const std::string& file) {
+  std::vector<std::string> files = files_beside(file);
+  const Object* object = object_of(file);
+  std::erase_if(files, [&](const std::string& other) {
+    return object && objects_.find(other)->second.module != object->module;
+  });
+  return files;
 }
 
 std::vector<std::string> KernelBuild::all_files() {
@@ -239,7 +253,10 @@ Flags KernelBuild::flags_for(const std::string& file) {
   }
 
   const Object* object = object_of(file);
-  if (object) llvm::append_range(flags, object->flags);
+  if (object) {
+    llvm::append_range(flags, object->folder->flags);
+    llvm::append_range(flags, object->flags);
+  }
   flags.push_back("-I" + llvm::sys::path::parent_path(file).str());
   if (!object || object->is_module) flags.emplace_back("-DMODULE");
   const auto as_word = [](StringRef name) {

@@ -6,7 +6,7 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
 
-#include <deque>
+#include <list>
 #include <string>
 #include <vector>
 
@@ -37,6 +37,8 @@ class KernelBuild {
   std::vector<std::string> flags_for(const std::string& file);
   /// The sources that the same makefile lists, itself included.
   std::vector<std::string> files_beside(const std::string& file);
+  /// Those of them that are linked into one module with it.
+  std::vector<std::string> module_of(const std::string& file);
   /// Every source of the tree that is built.
   std::vector<std::string> all_files();
 
@@ -45,7 +47,8 @@ class KernelBuild {
   struct Folder {
     std::string path;
     std::vector<std::string> inherited_flags;
-    bool is_read = false;
+    /// For each of its files.
+    std::vector<std::string> flags;
     std::vector<std::string> files;
   };
   struct Object {
@@ -69,7 +72,8 @@ class KernelBuild {
   std::vector<std::string> dialect_flags_;
   /// The configuration, and what Kbuild sets for every makefile.
   llvm::StringMap<std::string> variables_;
-  std::deque<Folder> folders_;
+  std::list<Folder> folders_;
+  std::vector<Folder*> unread_;
   llvm::StringSet<> known_folders_;
   llvm::StringMap<Object> objects_;
 };

@@ -19,6 +19,8 @@ struct AuditSettings {
   bool proposes_cures = true;
   /// Where to write the proven cures, as one diff.
   std::string patch_path;
+  /// Where to write the shell commands with which Clang would parse the files.
+  std::string commands_path;
 };
 
 Expected<Report> run_audit(const AuditSettings& settings, const Spec& spec);

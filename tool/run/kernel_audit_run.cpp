@@ -10,6 +10,7 @@
 #include "report/words/words.hpp"
 #include "run/audit_run.hpp"
 #include "support/glob.hpp"
+#include "support/output_file.hpp"
 
 namespace abiparity {
 namespace {
@@ -49,6 +50,22 @@ std::string common_folder(const std::vector<std::string>& paths) {
     }
   }
   return folder;
+}
+
+Error write_commands(const std::vector<std::string>& files, const KernelAuditRequest& request,
+                     const std::string& path) {
+  std::string commands;
+  for (const std::string& file : files) {
+    Expected<Flags> flags = request.flags_for(file);
+    if (!flags) return flags.takeError();
+    flags->push_back(file);
+    commands += "clang-19 -fsyntax-only -nostdinc --target=" + request.pairs.front().kernel->target;
+    for (const std::string& word : *flags) {
+      commands += " '" + llvm::join(llvm::split(word, '\''), "'\\''") + "'";
+    }
+    commands += "\n";
+  }
+  return write_output(path, [&](llvm::raw_ostream& out) { out << commands; });
 }
 
 }  // namespace
@@ -96,6 +113,9 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
 
   auto audited = audit_kernel(*build, request);
   if (!audited) return audited.takeError();
+  if (!settings.commands_path.empty()) {
+    if (Error error = write_commands(audited->files, request, settings.commands_path)) return error;
+  }
   Report& report = audited->report;
   for (const auto* calls : {&report.audit->calls, &audited->unlisted}) {
     for (const AuditedCall& call : *calls) {

@@ -26,6 +26,7 @@ struct llvm::yaml::ScalarEnumerationTraits<Effect> {
     io.enumCase(effect, "copy", Effect::Copy);
     io.enumCase(effect, "set", Effect::Set);
     io.enumCase(effect, "fill", Effect::Fill);
+    io.enumCase(effect, "inspect", Effect::Inspect);
     io.enumCase(effect, "allocate", Effect::Allocate);
     io.enumCase(effect, "allocate-zeroed", Effect::AllocateZeroed);
     io.enumCase(effect, "duplicate", Effect::Duplicate);

@@ -22,6 +22,7 @@ enum class Effect : std::uint8_t {
   Copy,
   Set,
   Fill,
+  Inspect,
   Allocate,
   AllocateZeroed,
   Duplicate,

@@ -69,7 +69,7 @@ const std::vector<std::string>& Linker::module_files(const std::string& source) 
   const auto [entry, is_new] = modules_.try_emplace(source);
   std::vector<std::string>& files = entry->second;
   if (!is_new || StringRef(source).starts_with(resource_folder)) return files;
-  files = build_.files_beside(source);
+  files = build_.module_of(source);
   if (files.size() > 1 || (build_.has_sources() && build_.holds(source))) return files;
   // Without a makefile to say so, a module is what lies in one folder.
   auto beside = find_sources({path::parent_path(source).str()}, {".c"});
@@ -94,7 +94,9 @@ code::SymbolRef Linker::search(code::SymbolRef declared, Reach reach) {
   const std::string& name = declared.name();
   const std::string& caller = declared.file->path;
   if (auto found = first_definition(name, index_.among(name, module_files(caller)))) return found;
-  if (auto found = first_definition(name, index_.among(name, given_))) return found;
+  if (reach == Reach::Tree || !build_.holds(caller)) {
+    if (auto found = first_definition(name, index_.among(name, given_))) return found;
+  }
   const StringRef header = declared.string(declared->place.file);
   if (!build_.holds(header)) {
     // The index reads the kernel's own style. A module's few files can be tried one by one.
@@ -108,6 +110,9 @@ code::SymbolRef Linker::search(code::SymbolRef declared, Reach reach) {
   }
   if (reach != Reach::Tree) return {};
   if (!build_.has_sources()) return first_definition(name, stand_ins_for(name));
+  if (!StringRef(caller).starts_with(resource_folder)) {
+    if (auto found = first_definition(name, index_.among(name, build_.files_beside(caller)))) return found;
+  }
   if (tree_files_.empty()) tree_files_ = build_.all_files();
   return first_definition(name, index_.first_among(name, path::stem(header), tree_files_));
 }

@@ -160,7 +160,14 @@ Evaluator::Interest Evaluator::interest_in(Arguments arguments) {
     if (follows_data() && is_wide && value.is_exact() && question_.aim != Aim::Stream) {
       interest.reach = std::max(*interest.reach, Reach::Module);
     }
-    add_interest_in_memory(value, 0, interest);
+    Interest in_memory;
+    add_interest_in_memory(value, 0, in_memory);
+    // Outside the module, a function that takes plain bytes does not know the record.
+    if (in_memory.reach == Reach::Tree && !is_number && !type.type(type->element)->is_record()) {
+      in_memory = {Reach::Module};
+    }
+    interest.reach = std::max(interest.reach, in_memory.reach);
+    interest.is_vital |= in_memory.is_vital;
   }
   interest.is_vital |= interest.takes_command;
   if (interest.is_vital) interest.reach = Reach::Tree;
@@ -257,7 +264,7 @@ Value Evaluator::call(const Node& node) {
   if (!memory_.is_reached) return {};
 
   if (callee.targets.empty() && callee.loaded_from && !is_handler_slot(callee.loaded_from) &&
-      interest_in(arguments).reach == Reach::Tree) {
+      interest_in(arguments).reach >= Reach::Module) {
     for (const BindingRef binding : linker_.bindings(callee.loaded_from, file())) {
       callee.join(value_in(*binding.file, binding.file->nodes[binding->value]));
     }
@@ -324,6 +331,7 @@ Value Evaluator::call_known(const Node& node, const KnownFunction& known, Argume
       copy_out(node, to, allocate(/*is_zeroed=*/true), size);
       return Value::of(0);
     case Effect::UserAddress:
+      from.is_unlocked = true;
       return as_user_address(std::move(from));
     case Effect::Copy:
       copy(node, to, from, std::min(length_of(size, to), length_of(size, from)));
@@ -342,6 +350,11 @@ Value Evaluator::call_known(const Node& node, const KnownFunction& known, Argume
       // kcalloc() asks for zeroes with a flag, so plain memory can hold anything.
       return allocate(known.effect == Effect::AllocateZeroed);
     }
+    case Effect::Inspect:
+      for (const auto& [index, given] : llvm::enumerate(arguments)) {
+        escape(node, site_of(&node, index), given.value, /*is_written=*/false, 0);
+      }
+      return Value::unknown();
     case Effect::Identity:
       return from;
     case Effect::Sum:

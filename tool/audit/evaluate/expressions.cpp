@@ -133,7 +133,7 @@ Value Evaluator::cast(const Node& node, Need need) {
     if (!is_same) value.field = {};
     value.pointee = pointee;
   }
-  return to->is_user_address || !value.origins.empty() ? as_user_address(std::move(value)) : value;
+  return to->is_user_address ? as_user_address(std::move(value)) : value;
 }
 
 Value Evaluator::offset_by(Value address, const Value& index, std::int64_t stride) {

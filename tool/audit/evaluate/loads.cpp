@@ -197,7 +197,7 @@ Value Evaluator::load(const Node& node, const Value& address, code::TypeRef type
       const Object* object = memory_.find(target);
       result.join(object ? load_cells(*object, address, target, size) : load_state(address));
       is_tracked = true;
-    } else if (target.kind == Target::Kind::User) {
+    } else if (target.kind == Target::Kind::User && address.is_unlocked) {
       Span span = span_at(address, target, size);
       trace_.transfers.push_back({site_of(&node), span, /*is_outward=*/false, where(node)});
       result.join(read_from(span));
@@ -205,8 +205,7 @@ Value Evaluator::load(const Node& node, const Value& address, code::TypeRef type
       result.join(load_global(node, address, target));
     }
   }
-  if (address.targets.empty() || (address.rest == Value::Rest::Anything && address.origins.empty() &&
-                                  !address.points_to(Target::Kind::User))) {
+  if (address.targets.empty() || (address.rest == Value::Rest::Anything && !address.is_unlocked)) {
     result.join(load_state(address));
   }
   if (result.is_empty()) result = Value::unknown();
@@ -218,7 +217,8 @@ Value Evaluator::load(const Node& node, const Value& address, code::TypeRef type
       kept != kept_buffers_.end() && result.targets.empty()) {
     return Value::at(kept->second);
   }
-  return type->is_user_address || !result.origins.empty() ? as_user_address(std::move(result)) : result;
+  const bool is_programs = result.is_exact() && address.field && address.field.type(address.field->record)->is_public;
+  return type->is_user_address || is_programs ? as_user_address(std::move(result)) : result;
 }
 
 void Evaluator::store(const Node& node, const Value& address, code::TypeRef type, Value value) {
@@ -239,7 +239,7 @@ void Evaluator::store(const Node& node, const Value& address, code::TypeRef type
   for (const Target& target : address.targets) {
     const Cell cell{.begin = target.offset, .end = target.offset + size, .value = value, .field = address.field};
     outlasts_call |= target.kind == Target::Kind::Heap || target.kind == Target::Kind::Global;
-    if (target.kind == Target::Kind::User) {
+    if (target.kind == Target::Kind::User && address.is_unlocked) {
       const Span span = span_at(address, target, size);
       trace_.transfers.push_back({site_of(&node), span, /*is_outward=*/true, where(node)});
       write_cell(node, span, cell.part(cell.begin, cell.end, -cell.begin));

@@ -44,6 +44,8 @@ struct Value {
   std::uint8_t width = 0;
   Extension extension = Extension::None;
   bool is_cast_to_long = false;
+  /// An address that get_user() or put_user() is about to use. No other reaches the program.
+  bool is_unlocked = false;
 
   /// The bits of the command that it holds, and how far right they have been shifted.
   std::uint32_t command_bits = 0;

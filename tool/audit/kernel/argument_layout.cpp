@@ -57,6 +57,7 @@ void find_member(Position at, const Span& span, std::vector<Spot>& found) {
   const auto add = [&](std::int64_t offset, std::int64_t length) {
     at.spot.bytes = {at.user_begin + offset, length};
     at.spot.is_signed = at.user.type.is_signed;
+    at.spot.is_length = !at.spot.is_signed && at.user.type.spelling.ends_with("size_t");
     at.spot.has_room = !wide.is_array() && at.spot.bytes.offset + span.size <= at.user_limit;
     found.push_back(at.spot);
   };
@@ -118,6 +119,12 @@ ArgumentLayout::ArgumentLayout(ProgramView& programs, AbiPair pair, const Trace&
               (span.size == hints_.declared->kernel_size() || declared->is_array()));
     });
     if (!is_copied || declared->kind == TypeKind::Pointer || declared->spelling == "size_t") hints_.declared.reset();
+  }
+  // One copy of plain words, whose length the kernel adapts to the caller, moves a bitmap.
+  for (const Transfer& wide : native.transfers) {
+    hints_.counts_bytes |= !is_record(wide.span.copied) && llvm::any_of(compat.transfers, [&](const Transfer& narrow) {
+      return narrow.site == wide.site && narrow.span.size != wide.span.size;
+    });
   }
   if (hints_.declared) return;
   for (const Transfer& wide : native.transfers) {

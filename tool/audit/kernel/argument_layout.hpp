@@ -16,6 +16,7 @@ struct Spot {
   /// What it is a member of. Null for bytes that have no type.
   const Shape* shape = nullptr;
   bool is_signed = false;
+  bool is_length = false;
   bool is_padding = false;
   bool is_union = false;
   bool in_union = false;

@@ -1,7 +1,5 @@
 #include "audit/kernel/ioctl_list.hpp"
 
-#include <set>
-
 #include "audit/evaluate/value.hpp"
 
 namespace abiparity::audit {
@@ -52,7 +50,7 @@ class Lister {
   /// Adds the ioctl if the handler takes it.
   bool try_out(Ioctl ioctl) {
     const auto is_served = [&](const NumberRange& range) { return range.holds(ioctl.number); };
-    if (names_.contains(ioctl.name) || llvm::any_of(table_.kind->served, is_served) ||
+    if (result_.names.contains(ioctl.name) || llvm::any_of(table_.kind->served, is_served) ||
         !tried_.emplace(ioctl.name, ioctl.number).second) {
       return false;
     }
@@ -65,7 +63,7 @@ class Lister {
     if (!ioctl.where.file) ioctl.where = *trace.table_lookup;
     ioctl.succeeds = trace.succeeds;
     ioctl.is_bound = trace.is_bound;
-    names_.insert(ioctl.name);
+    result_.names.insert(ioctl.name);
     result_.ioctls.push_back(std::move(ioctl));
     return true;
   }
@@ -77,6 +75,8 @@ class Lister {
     if (!path.empty()) headers_.insert(path);
     if (!constant->is_ioctl && (candidate.bits & identity_bits) != identity_bits) return;
     Ioctl ioctl{constant.name(), static_cast<std::uint32_t>(constant->value), "", constant, candidate.where};
+    // A number that is spelled out in place goes by its value.
+    if (llvm::StringRef(ioctl.name).starts_with("_IO")) ioctl.name = to_hex(ioctl.number);
     if (constant->is_ioctl) types_.insert(ioctl.number & type_bits);
     if (!path.empty() && header(path).constants.contains(ioctl.name)) {
       ioctl.header = path;
@@ -132,7 +132,7 @@ class Lister {
   void drop_kernels_own_names() {
     const std::vector<Ioctl> all = result_.ioctls;
     std::erase_if(result_.ioctls, [&](const Ioctl& ioctl) {
-      if (!ioctl.header.empty() || (ioctl.constant && ioctl.constant->takes_arguments)) return false;
+      if (!ioctl.header.empty() || (ioctl.constant && ioctl.constant->takes_arguments && ioctl.name == ioctl.constant.name())) return false;
       return llvm::any_of(all, [&](const Ioctl& other) {
         if (other.name == ioctl.name || (other.number ^ ioctl.number) & identity_bits) return false;
         return !other.header.empty() || (other.number != ioctl.number && llvm::any_of(pairs_, [&](AbiPair pair) {
@@ -148,7 +148,6 @@ class Lister {
   const std::vector<AbiPair>& pairs_;
   IoctlList result_;
   std::set<std::string> headers_;
-  std::set<std::string> names_;
   std::set<std::uint32_t> types_;
   std::set<std::pair<std::string, std::uint32_t>> tried_;
 };

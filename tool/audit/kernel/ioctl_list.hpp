@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include <set>
+
 #include "audit/evaluate/evaluate.hpp"
 #include "audit/kernel/program_view.hpp"
 
@@ -24,6 +26,8 @@ struct Ioctl {
 
 struct IoctlList {
   std::vector<Ioctl> ioctls;
+  /// Every name whose number the native handler takes, the kernel's own ones too.
+  std::set<std::string> names;
   /// Why there may be more.
   std::optional<Gap> gap;
   /// The handler takes any number, so there are none to list.

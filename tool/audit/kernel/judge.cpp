@@ -98,7 +98,8 @@ class DataJudge {
     facts.kernel_record = spot.shape->kernel.type.record;
     if (cause == Cause::Unconverted || !taken) return judgement;
     const code::TypeRef twin = taken->copied.type && taken->copied.type->is_record() ? taken->copied.type : taken->accessed.type;
-    if (const RecordPtr record = programs_.kernel_record(twin); record && record->name != facts.type) {
+    const bool is_natives_too = llvm::any_of(native_.transfers, [&](const Transfer& own) { return twin && own.span.copied.type == twin; });
+    if (const RecordPtr record = programs_.kernel_record(twin); record && record->name != facts.type && !is_natives_too) {
       facts.twin = record->name;
       facts.kernel_record = record;
     } else if (cause == Cause::WrongTwin) {
@@ -247,6 +248,8 @@ class DataJudge {
       return report(about(Cause::TruncatedMember, spot, &taken, right.front()->where, false));
     }
     if (used <= spot.bytes.size) return;
+    // A length is refused long before its top bit counts, and the kernel may see no sign at all.
+    if (spot.is_length || (span.field && span.field.type(span.field->type)->is_signed != spot.is_signed)) return;
     const Extension due = spot.is_signed ? Extension::Sign : Extension::Zero;
     const Read* wrong = nullptr;
     for (const Read* read : right) {
@@ -405,20 +408,20 @@ bool is_rejected(const Trace& native, const Trace& compat) {
 }
 
 Judgement explain_rejection(ProgramView& programs, const Trace& compat, std::uint32_t user_number,
-                            std::uint32_t kernel_number, llvm::ArrayRef<std::uint32_t> known_numbers) {
+                            std::uint32_t kernel_number, const std::set<std::string>& native_names) {
   Judgement judgement{{.cause = user_number == kernel_number ? Cause::MissingCase : Cause::NumberDiffers}};
   // The last test that fails is the one that loses the call, unless one came close.
   const Decision* loss = nullptr;
   for (const Decision& decision : compat.decisions) {
     if (decision.matches) continue;
-    if (!loss || !loss->constant || (decision.constant && !llvm::is_contained(known_numbers, decision.constant->value))) loss = &decision;
+    if (!loss || !loss->constant || (decision.constant && !native_names.contains(decision.constant.name()))) loss = &decision;
   }
   if (!loss) {
     if (const Decision* refusal = compat.last_match()) judgement.where = refusal->where;
     return judgement;
   }
   judgement.where = loss->where;
-  if (!loss->constant || llvm::is_contained(known_numbers, loss->constant->value)) return judgement;
+  if (!loss->constant || native_names.contains(loss->constant.name())) return judgement;
   judgement.facts.cause = Cause::WrongNumber;
   judgement.facts.other = loss->constant.name();
   judgement.facts.other_number = loss->constant->value;

@@ -126,7 +126,7 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
   Report& report = result.report;
   AuditSummary& summary = report.audit.emplace(AuditSummary{.is_kernel = true});
   for (const AbiPair& pair : request.pairs) report.scopes.push_back(pair.name());
-  const std::vector<std::string> files = audit::choose_files(build, request.sources, summary);
+  const std::vector<std::string>& files = result.files = audit::choose_files(build, request.sources, summary);
 
   std::vector<std::string> roots{build.source_folder(), build.build_folder()};
   llvm::append_range(roots, request.roots);

@@ -29,6 +29,8 @@ struct KernelAuditRequest {
 struct KernelAudit {
   Report report;
   std::vector<AuditedCall> unlisted;
+  /// The files that were searched for handlers.
+  std::vector<std::string> files;
 };
 
 Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest& request);

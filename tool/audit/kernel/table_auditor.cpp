@@ -67,9 +67,7 @@ CallFacts TableAuditor::judge(const Table& table, const Ioctl& ioctl, const Ioct
       return step.function && step.function.name() == table.native.name();
     });
     if (!table.compat && !reaches_driver && !table.kind->falls_back) return finish({{.cause = CallCause::NoHandler}});
-    std::vector<std::uint32_t> numbers;
-    for (const Ioctl& other : list.ioctls) numbers.push_back(other.number);
-    Judgement judgement = explain_rejection(programs_, compat, call.number, ioctl.number, numbers);
+    Judgement judgement = explain_rejection(programs_, compat, call.number, ioctl.number, list.names);
     if (call.declared && judgement.facts.cause != CallCause::MissingCase) {
       const Shape& shape = *call.declared;
       if (shape.kernel.type.record) judgement.facts.type = shape.kernel.type.record->name;

@@ -42,14 +42,14 @@ void for_each_slot(const code::File& file, Visit visit) {
 bool may_hold_handler(llvm::StringRef source, bool is_in_tree) {
   // A module's own macros can hide anything.
   if (!is_in_tree && (source.contains("_operations") || source.contains("ops"))) return true;
+  const bool has_ioctl = source.contains("ioctl");
   return llvm::any_of(table_kinds(), [&](const TableKind& kind) {
     const auto is_set = [&](const std::string& member) { return !member.empty() && sets_member(source, member); };
     // Many structs have a member called `ioctl`.
-    const bool names_record = source.contains(llvm::StringRef(kind.record).split(' ').second);
-    const bool is_assigned = !kind.compat.empty() && source.contains("ops." + kind.native);
-    if (is_set(kind.native) && (names_record || is_assigned)) return true;
-    return names_record && (llvm::any_of(kind.bound, is_set) ||
-                            (llvm::any_of(kind.streams, is_set) && seems_to_copy_record(source)));
+    const auto names_record = [&] { return source.contains(llvm::StringRef(kind.record).split(' ').second); };
+    if (has_ioctl && is_set(kind.native) && (names_record() || source.contains("ops." + kind.native) || kind.native != "ioctl")) return true;
+    if (has_ioctl && llvm::any_of(kind.bound, is_set) && names_record()) return true;
+    return !kind.streams.empty() && names_record() && llvm::any_of(kind.streams, is_set) && seems_to_copy_record(source);
   });
 }
 

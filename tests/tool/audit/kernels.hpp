@@ -1,0 +1,36 @@
+// What the tests of the kernel audit share: Debian's kernels, and ways to read a report.
+
+#pragma once
+
+#include <map>
+
+#include "support/workspace.hpp"
+
+namespace abiparity::test {
+
+/// `part` is "headers" or "image".
+inline std::string debian_kernel(const std::string& part = "headers", const std::string& series = "6.1") {
+  const Outcome fetched = Workspace().run({source_path("tests/tool/audit/fetch-kernel"), part, series});
+  EXPECT_EQ(fetched.status, 0) << fetched.err;
+  return llvm::StringRef(fetched.out).trim().str();
+}
+
+inline std::string audit_data(const std::string& name) {
+  return source_path("tests/tool/audit/data/" + name);
+}
+
+inline Outcome audit(const Workspace& folder, const Words& arguments) {
+  return folder.abiparity(Words{"audit", "--kernel", debian_kernel()} + arguments);
+}
+
+using Verdicts = std::map<std::string, std::string>;
+
+inline Verdicts verdicts_on(const std::string& pair, const Outcome& outcome) {
+  Verdicts verdicts;
+  for (const llvm::json::Object& call : objects(outcome.json(), "ioctls")) {
+    if (string(call, "pair") == pair) verdicts[string(call, "name")] += string(call, "verdict");
+  }
+  return verdicts;
+}
+
+}  // namespace abiparity::test

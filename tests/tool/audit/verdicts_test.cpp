@@ -1,0 +1,71 @@
+// The verdicts themselves, on drivers that state them and on those that were run on real kernels.
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <filesystem>
+
+#include "audit/kernels.hpp"
+
+namespace abiparity::test {
+namespace {
+
+/// The header has lines such as `#define NAME ... /* I386 X32 RULE */`.
+void expect_stated_verdicts(const std::string& driver, const std::string& series, Verdicts streams) {
+  const Workspace folder;
+  const Outcome outcome = folder.abiparity(
+      {"audit", "--kernel", debian_kernel("headers", series), "--format", "json", audit_data(driver)});
+  Verdicts on_i386 = streams;
+  Verdicts on_x32 = streams;
+  Verdicts rules;
+  const std::string header = folder.read(audit_data(driver + "/" + driver + ".h"));
+  for (llvm::StringRef line : llvm::split(header, '\n')) {
+    if (!line.consume_front("#define ")) continue;
+    llvm::SmallVector<llvm::StringRef> stated;
+    llvm::SplitString(line.split("/*").second, stated);
+    const std::string name = line.split(' ').first.str();
+    on_i386[name] = stated[0];
+    on_x32[name] = stated[1];
+    if (stated[2] != "-") rules[name] = stated[2];
+  }
+  EXPECT_EQ(verdicts_on("i386:x86_64", outcome), on_i386);
+  EXPECT_EQ(verdicts_on("x32:x86_64", outcome), on_x32);
+
+  Verdicts found;
+  for (const llvm::json::Object& finding : objects(outcome.json(), "findings")) {
+    for (const std::string& name : strings(finding, "affects") + Words{string(finding, "subject")}) {
+      if (on_i386.contains(name) && !streams.contains(name)) found[name] += string(finding, "rule");
+    }
+  }
+  EXPECT_EQ(found, rules);
+}
+
+TEST(SlowKernelVerdicts, EachShapeOfHandler) {
+  expect_stated_verdicts("shapes", "6.1", {{"read", "misread"}, {"write", "same"}});
+}
+
+TEST(SlowKernelVerdicts, BehindEachCore) {
+  for (const char* series : {"6.1", "6.12"}) expect_stated_verdicts("cores", series, {});
+}
+
+TEST(SlowKernelVerdicts, AgreeWithRunningKernels) {
+  const char* drivers = std::getenv("ABIPARITY_DRIVERS_DIR");
+  if (!drivers) GTEST_SKIP() << "ABIPARITY_DRIVERS_DIR does not name a folder of drivers";
+  const Workspace folder;
+  int judged = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(drivers)) {
+    const std::string home = std::filesystem::absolute(entry.path());
+    if (!std::filesystem::exists(home + "/verdicts.json")) continue;
+    Verdicts seen;
+    for (const auto& [name, verdict] : Outcome{.out = folder.read(home + "/verdicts.json")}.json()) {
+      seen[name.str()] = *verdict.getAsString();
+    }
+    const Outcome outcome = audit(folder, {"--pair", "i386:x86_64", "--format", "json", "--no-fixes", home});
+    EXPECT_EQ(verdicts_on("i386:x86_64", outcome), seen) << home;
+    EXPECT_EQ(outcome.status, 1) << home;
+    ++judged;
+  }
+  EXPECT_GT(judged, 0);
+}
+
+}  // namespace
+}  // namespace abiparity::test
