@@ -22,7 +22,7 @@ struct GenCommand {
     add_pair_option(app, input);
     add_input_options(app, input);
     spec_options.add_to(app);
-    add_output_option(app, output);
+    add_output_option(app, output, /*is_code=*/true);
   }
 
   Expected<ExitStatus> run(const CompilerFlags& flags) {
@@ -65,6 +65,10 @@ Command add_gen(CLI::App& program) {
                  "Only these records (default: all)");
   compat.add_option("--prefix", command->compat.prefix, "Of the twins' names (default: compat_)")
       ->type_name("WORD");
+  compat.add_option("--handler", command->compat.handler, "Also write a compat handler that calls this function")
+      ->type_name("FUNCTION");
+  add_repeatable(compat, "--argument", command->compat.arguments, "IOCTL=WAY:TYPE",
+                 "What an ioctl passes, where its number does not say");
   command->add_shared_options(compat);
   return {&app, [command](const CompilerFlags& flags) { return command->run(flags); }};
 }

@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "gen/c_names.hpp"
+#include "gen/compat_handler.hpp"
 #include "gen/compat_shape.hpp"
 #include "model/declaration_index.hpp"
 #include "support/glob.hpp"
@@ -54,7 +55,8 @@ std::vector<SharedUnit> shared_units(const Interface& user, const Interface& nat
     for (const Constant& constant : other->constants) constants[constant.name] = &constant;
     for (const Constant& constant : unit.constants) {
       const Constant* narrow = constants.lookup(constant.name);
-      if (narrow && narrow->is_ioctl && narrow->validity == Validity::Valid) {
+      if (narrow && narrow->is_ioctl && narrow->validity == Validity::Valid &&
+          narrow->arguments.empty()) {
         shared.ioctls.emplace_back(narrow, &constant);
       }
     }
@@ -87,7 +89,7 @@ class PairWriter {
     }
   }
 
-  Expected<std::string> write() {
+  Expected<std::string> write(const Interface& user_side, const Interface& native_side) {
     std::string includes;
     for (const SharedUnit& unit : units_) {
       const std::size_t written = twins_.size();
@@ -103,8 +105,19 @@ class PairWriter {
     for (const SharedUnit& unit : units_) {
       for (const auto& [user, native] : unit.ioctls) add_ioctl(*user, *native);
     }
-    std::string code = twins_.empty() ? "" : "\n" + includes + twins_begin + twins_ + twins_end;
-    return code + converters_ + (ioctls_.empty() ? "" : "\n" + ioctls_);
+    Expected<std::string> handler = write_handler(
+        user_side, native_side, shapes_,
+        [&](const Record& user, const Record& native) { return convert(user, native); }, survey_.left);
+    if (!handler) return handler;
+    std::string hide;
+    std::string restore;
+    for (const std::string& name : shadowed_) {
+      hide += text("#pragma push_macro(\"{0}\")\n#undef {0}\n", name);
+      restore += text("#pragma pop_macro(\"{0}\")\n", name);
+    }
+    const std::string code =
+        twins_.empty() ? "" : "\n" + includes + hide + twins_begin + twins_ + twins_end;
+    return code + converters_ + restore + (ioctls_.empty() ? "" : "\n" + ioctls_) + *handler;
   }
 
  private:
@@ -130,8 +143,15 @@ class PairWriter {
                     native.name, static_cast<std::uint32_t>(user.value));
   }
 
+  void note_shadowed(const Record& record) {
+    for (const Field& field : flatten(record)) {
+      if (field.member->is_shadowed) shadowed_.insert(field.member->name);
+    }
+  }
+
   void declare(const Record& user, const Record& native) {
     if (!declared_.insert(subject_of(native)).second) return;
+    note_shadowed(native);
     declare_inner(user.members, native.members);
     twins_ += "\n" + write_twin(user, native, shapes_);
   }
@@ -163,6 +183,11 @@ class PairWriter {
     if (user.is_union != native.is_union) return fail("it is a union on one side only");
     // The twin serves a converter written by hand as well.
     declare(user, native);
+    for (const bool from_compat : {true, false}) {
+      const auto& broken = shapes_.options.broken_converters;
+      const auto found = broken.find(shapes_.converter_name(native, from_compat));
+      if (found != broken.end()) return fail("they would not compile: {0}", found->second);
+    }
     Expected<Converters> converters = write_converters(user, native, shapes_);
     if (!converters) return converters.takeError();
     for (const MemberSides& call : converters->calls) {
@@ -188,6 +213,8 @@ class PairWriter {
   std::set<Subject> declared_;
   std::map<Subject, bool> converted_;
   std::set<std::string> numbered_;
+  /// Members whose names are macros too.
+  std::set<std::string> shadowed_;
   std::string twins_;
   std::string converters_;
   std::string ioctls_;
@@ -229,7 +256,7 @@ Expected<CompatCode> generate_compat(const std::vector<Interface>& interfaces,
   }
   std::string body = options.kernel_dialect ? kernel_includes : portable_includes;
   for (auto [pair, writer] : llvm::zip(pairs, writers)) {
-    Expected<std::string> code = writer.write();
+    Expected<std::string> code = writer.write(interface_of(interfaces, pair.user), interface_of(interfaces, pair.kernel));
     if (!code) return code.takeError();
     body += text("\n#{0} {1}\n{2}", pair == pairs.front() ? "if" : "elif",
                  condition_for({pair.kernel->abi}), *code);

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "abi/resources.hpp"
 #include "compare/member_match.hpp"
 #include "gen/c_names.hpp"
 
@@ -18,7 +19,7 @@ std::vector<MemberSides> pair_members(const std::vector<Member>& user,
 }
 
 bool is_open_ended(const Member& member, const Record& record) {
-  if (!member.type.is_flexible() || is_padding_name(member.name)) return false;
+  if (!member.type.is_flexible() || member.purpose == Purpose::Padding) return false;
   if (llvm::StringRef(member.type.spelling).contains("[]")) return true;
   return llvm::none_of(flatten(record), [&](const Field& other) {
     return !other.in_union && other.member->bit_size > 0 &&
@@ -75,7 +76,9 @@ const std::string& CompatShapes::stem(const Record& native) {
 }
 
 std::string CompatShapes::twin_name(const Record& native) {
-  return (native.is_union ? "union " : "struct ") + options.prefix + stem(native);
+  const std::string tag = options.prefix + stem(native);
+  const bool is_taken = options.kernel_dialect && resource("kernel/taken_tags.txt").find("\n" + tag + "\n") != std::string_view::npos;
+  return (native.is_union ? "union " : "struct ") + tag + (is_taken ? "_twin" : "");
 }
 
 std::string CompatShapes::converter_name(const Record& native, bool from_compat) {

@@ -38,12 +38,12 @@ void for_each_member(const Position& outer, llvm::function_ref<void(const Positi
                    outer.kernel_begin + bytes(wide.bit_offset - kernel.start),
                    outer.user.type.is_array() ? end : std::max(end, outer.user_limit), outer.spot};
     for (const Member& next : *user.members) {
-      if (next.bit_offset <= narrow.bit_offset || is_unused_space(next)) continue;
+      if (next.bit_offset <= narrow.bit_offset || next.purpose == Purpose::Padding) continue;
       inner.user_limit = std::min(inner.user_limit, outer.user_begin + bytes(next.bit_offset - user.start));
     }
     if (!inner.spot.path.empty() && !wide.name.empty()) inner.spot.path += '.';
     inner.spot.path += wide.name;
-    inner.spot.is_padding |= is_unused_space(wide);
+    inner.spot.is_padding |= wide.purpose == Purpose::Padding;
     inner.spot.in_union |= kernel.is_union;
     visit(inner);
   }

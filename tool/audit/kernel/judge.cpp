@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/MapVector.h>
 
-#include "audit/evaluate/evaluator.hpp"
 #include "model/layout.hpp"
 
 namespace abiparity::audit {
@@ -142,12 +141,10 @@ class DataJudge {
       if (!carrier || overlaps(transfer.span, spot)) carrier = &transfer;
     }
     Cause cause = is_certain ? Cause::LostMember : Cause::UnprovenMember;
-    if (!is_certain && carrier && carrier->span.copied.type) {
-      for_each_leaf(carrier->span.copied.type, carrier->span.copied.start, spot.bytes.offset + 1,
-                    [&](std::int64_t at, code::TypeRef leaf, code::FieldRef field) {
-                      const bool is_there = field && at + leaf->size > spot.bytes.offset;
-                      if (is_there && is_padding_name(field.name())) cause = Cause::ConvertedWithoutMember;
-                    });
+    if (const RecordPtr twin = carrier && !is_certain ? programs_.kernel_record(carrier->span.copied.type) : nullptr) {
+      const std::uint64_t bit = (spot.bytes.offset - carrier->span.copied.start) * 8;
+      const auto pads_it = [&](const Field& field) { return field.is_padding && field.begin <= bit && bit < field.end(); };
+      if (llvm::any_of(flatten(*twin), pads_it)) cause = Cause::ConvertedWithoutMember;
     }
     Judgement judgement = about(cause, spot, carrier ? &carrier->span : nullptr,
                                 carrier ? carrier->where : native_place, is_outward);
@@ -160,7 +157,8 @@ class DataJudge {
     const Spot& spot = spots.front();
     const std::optional<Id> region = partner_of(span.region);
     const Need need = (*std::ranges::max_element(reads, {}, &Read::need))->need;
-    if (spot.is_padding) return;
+    // A handler may insist that padding is zero.
+    if (spot.is_padding && need != Need::Certain) return;
     const auto is_right = [&](const Read* read) {
       const Span& taken = compat_.spans[read->span];
       return taken.region == region && llvm::any_of(spots, [&](const Spot& one) { return agrees(taken, one); });
@@ -198,7 +196,7 @@ class DataJudge {
       }
     }
     is_converted_ |= spot.bytes != bytes_of(span) && !spot.is_union;
-    if (need == Need::Kept || (span.is_bulk && !spot.shape)) return;
+    if (need == Need::Kept || spot.is_padding || (span.is_bulk && !spot.shape)) return;
 
     std::vector<const Read*> right;
     bool is_carried = false;

@@ -2,6 +2,7 @@
 
 #include <llvm/Support/MathExtras.h>
 
+#include "model/padding.hpp"
 #include "read/read.hpp"
 
 namespace abiparity::audit {
@@ -138,6 +139,7 @@ void ProgramView::lay_out_fields(code::TypeRef type, const Abi* abi, Record& rec
     record.align = std::max(record.align, member.align);
     if (!member.name.empty() || member.type.is_aggregate()) record.members.push_back(std::move(member));
   }
+  mark_padding(record.members);
   record.size = abi ? llvm::alignTo(llvm::divideCeil(end, 8), record.align) : type->size;
 }
 

@@ -1,7 +1,5 @@
 #include "audit/kernel/table_auditor.hpp"
 
-#include "audit/evaluate/evaluator.hpp"
-
 namespace abiparity::audit {
 namespace {
 
