@@ -80,7 +80,7 @@
            __dynamic_pr_debug, __dynamic_dev_dbg, __dynamic_netdev_dbg, netdev_printk, netdev_err,
            netdev_warn, netdev_info, __drm_dev_dbg, ___drm_dbg, __drm_err, drm_dev_printk,
            __warn_printk, print_hex_dump, sdev_prefix_printk, __snd_printk, v4l_printk_ioctl,
-           __trace_printk, __trace_bprintk]}
+           __trace_printk, __trace_bprintk, __traceiter]}
 
 # A compat handler that calls the native handler of its table.
 - {effect: call-native, names: [compat_ptr_ioctl, blkdev_compat_ptr_ioctl]}

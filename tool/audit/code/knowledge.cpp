@@ -117,6 +117,8 @@ const KnownFunction* known_function(llvm::StringRef name) {
   // The kernel's macros often end in a builtin, or in a variant for allocation profiling.
   name.consume_front("__builtin_");
   name.consume_back("_noprof");
+  // Each tracepoint has functions of its own.
+  if (name.starts_with("__SCT__tp_func_") || name.starts_with("__traceiter_")) name = "__traceiter";
   return by_name.lookup(name);
 }
 

@@ -16,6 +16,7 @@ constexpr std::uint32_t tiny_function = 24;
 /// How often the code after a label is evaluated again for jumps back to it.
 constexpr int max_backward_jumps = 2;
 constexpr int max_pointer_depth = 2;
+constexpr std::size_t max_side_calls = 2;
 
 bool is_handler_slot(code::FieldRef field) {
   const std::string& record = field.string(field.type(field->record)->record_name);
@@ -109,8 +110,8 @@ void Evaluator::add_gap(Gap::Kind kind, const Node& node, StringRef name, bool t
 
 void Evaluator::add_interest_in_memory(const Value& address, int depth, Interest& interest) {
   const auto want = [&](Reach reach) { interest.reach = std::max(interest.reach.value_or(reach), reach); };
-  const code::TypeRef type = address.pointee;
-  const std::int64_t size = type && type->size ? type->size : unbounded;
+  const std::int64_t size = address.pointee && address.pointee->size ? address.pointee->size : unbounded;
+  const code::TypeRef type = address.field ? address.pointee : unless_bytes(address.pointee);
   for (const Target& target : address.targets) {
     if (!target.is_tracked()) continue;
     if (follows_data() && depth == 0 && (target.kind == Target::Kind::Stack || (type && type->is_public))) {
@@ -129,6 +130,7 @@ void Evaluator::add_interest_in_memory(const Value& address, int depth, Interest
       const bool is_users = cell.kind == Cell::Kind::User ||
                             (!cell.value.origins.empty() && type && type->is_public);
       if (is_users) want(Reach::File);
+      interest.takes_record |= is_users && (!type || type->is_wide);
       if (is_users && (!type || type->is_wide)) want(type && type->is_public ? Reach::Tree : Reach::Module);
       const bool holds_pointer = cell.value.points_to(Target::Kind::User) && cell.end - cell.begin == 8 &&
                                  !cell.value.is_argument();
@@ -164,10 +166,11 @@ Evaluator::Interest Evaluator::interest_in(Arguments arguments) {
     add_interest_in_memory(value, 0, in_memory);
     // Outside the module, a function that takes plain bytes does not know the record.
     if (in_memory.reach == Reach::Tree && !is_number && !type.type(type->element)->is_record()) {
-      in_memory = {Reach::Module};
+      in_memory = {.reach = Reach::Module, .takes_record = in_memory.takes_record};
     }
     interest.reach = std::max(interest.reach, in_memory.reach);
     interest.is_vital |= in_memory.is_vital;
+    interest.takes_record |= in_memory.takes_record;
   }
   interest.is_vital |= interest.takes_command;
   if (interest.is_vital) interest.reach = Reach::Tree;
@@ -197,7 +200,12 @@ Value Evaluator::pass_over(const Node& node, StringRef name, Arguments arguments
 Value Evaluator::call_function(const Node& node, code::SymbolRef function, Arguments arguments) {
   const KnownFunction* known = known_function(function.name());
   if (known && known->effect != Effect::Parsed) return call_known(node, *known, arguments);
-  const Interest interest = interest_in(arguments);
+  Interest interest = interest_in(arguments);
+  // A table of handlers may name a function of any module.
+  if (interest.takes_record && child(node, 0).op != code::Op::Function) interest.reach = Reach::Tree;
+  const bool is_side_call = !interest.is_vital && !interest.takes_record && !function->meets_user;
+  if (is_side_call && (side_calls_ >= max_side_calls || steps_ > limits::steps / 10)) interest.reach.reset();
+  const llvm::SaveAndRestore deeper(side_calls_, is_side_call ? side_calls_ + 1 : 0);
   const bool is_small = function->body && (known || function->node_count <= tiny_function);
   if (!interest.reach && !is_small && !(follows_data() && function->meets_user)) {
     return pass_over(node, function.name(), arguments);
@@ -289,7 +297,11 @@ Value Evaluator::call(const Node& node) {
 
 Value Evaluator::call_known(const Node& node, const KnownFunction& known, Arguments arguments) {
   const auto argument = [&](int index) {
-    return index >= 0 && std::cmp_less(index, arguments.size()) ? arguments[index].value : Value::unknown();
+    if (index < 0 || std::cmp_greater_equal(index, arguments.size())) return Value::unknown();
+    Value value = arguments[index].value;
+    // An iterator stands for the program's buffer, and its type says nothing of that.
+    if (known.returns_size && value.points_to(Target::Kind::User)) value.pointee = value.record = {};
+    return value;
   };
   const code::Type word{.size = 8};
   const Value to = argument(known.to);
@@ -350,6 +362,8 @@ Value Evaluator::call_known(const Node& node, const KnownFunction& known, Argume
       // kcalloc() asks for zeroes with a flag, so plain memory can hold anything.
       return allocate(known.effect == Effect::AllocateZeroed);
     }
+    case Effect::Ignored:
+      return Value::unknown();
     case Effect::Inspect:
       for (const auto& [index, given] : llvm::enumerate(arguments)) {
         escape(node, site_of(&node, index), given.value, /*is_written=*/false, 0);

@@ -12,16 +12,21 @@ constexpr int max_escape_depth = 2;
 
 /// The type that a buffer of this length holds, counted from its start.
 View view_of(const Value& address, std::int64_t length) {
-  const bool is_run_of_members = address.record && address.pointee && length != unbounded &&
-                                 address.pointee->size && length > address.pointee->size &&
+  const code::TypeRef type = address.pointee;
+  // With no length to go by, words are a bitmap, and a record of the kernel's is only near by.
+  if (!type || (length == unbounded && !type->is_public)) return {};
+  const bool is_run_of_members = address.record && type->size && length > type->size &&
                                  address.in_record + length <= address.record->size;
-  if (is_run_of_members) return {address.record, -address.in_record};
-  // Words of an unknown number are a bitmap, whose bytes are alike on both sides.
-  if (length == unbounded && address.pointee && !address.pointee->is_record()) return {};
-  return {address.pointee, 0};
+  if (!is_run_of_members) return {address.field ? type : unless_bytes(type), 0};
+  return address.record->is_public || address.in_record == 0 ? View{address.record, -address.in_record} : View{};
 }
 
 }  // namespace
+
+code::TypeRef unless_bytes(code::TypeRef type) {
+  const bool is_array = type && type->kind == code::Type::Kind::Array;
+  return is_array && type.type(type->element)->size == 1 ? code::TypeRef{} : type;
+}
 
 void for_each_leaf(code::TypeRef type, std::int64_t start, std::int64_t end,
                    llvm::function_ref<void(std::int64_t, code::TypeRef, code::FieldRef)> visit,
@@ -204,14 +209,16 @@ void Evaluator::write_cell(const Node& node, const Span& whole, const Cell& cell
     }
   };
   if (cell.kind == Cell::Kind::Scalar) {
-    const bool is_echo = cell.value.is_exact() && llvm::all_of(cell.value.origins, [&](Id origin) {
+    // A pointer that has been moved on, or put back, is no result either.
+    const bool is_pointer = cell.field && cell.field.type(cell.field->type)->kind == code::Type::Kind::Pointer;
+    const bool is_echo = (is_pointer ? !cell.value.origins.empty() : cell.value.is_exact() && !cell.value.source) && llvm::all_of(cell.value.origins, [&](Id origin) {
       return trace_.spans[origin].region == whole.region &&
              trace_.spans[origin].offset == whole.offset + cell.begin;
-    }) && cell.value.source == 0;
+    });
     write.content = is_echo ? Content::Echo : Content::Value;
     if (cell.value.number() == 0) write.content = Content::Zero;
     if (!is_echo) note_read(node, site_of(&node, cell.begin), cell.value, Need::Possible);
-    if (cell.field) write.span.field = cell.field;
+    if (cell.field && (!whole.field || cell.end - cell.begin != whole.size)) write.span.field = cell.field;
     return add(cell.begin, cell.end);
   }
 
@@ -234,7 +241,7 @@ void Evaluator::write_cell(const Node& node, const Span& whole, const Cell& cell
     write.source = field ? field->key : cell.value.source;
     add(std::max(at, cell.begin), std::min(at + leaf->size, cell.end));
   };
-  write.span.accessed = {cell.view.type, whole.offset + cell.view.start};
+  if (!whole.accessed.type || !whole.accessed.type->is_public) write.span.accessed = {cell.view.type, whole.offset + cell.view.start};
   for_each_leaf(cell.view.type, cell.view.start, std::min(cell.end, cell.view.start + size), add_leaf);
   if (cell.end == unbounded || cell.end < cell.view.start + 2 * size || cell.end % size) return;
   for_each_leaf(cell.view.type, cell.view.start + size, cell.view.start + 2 * size, add_leaf);
@@ -246,13 +253,13 @@ void Evaluator::escape(const Node& node, Site site, const Value& address, bool i
   const code::TypeRef type = address.pointee;
   const std::int64_t size = type && type->size ? type->size : unbounded;
   const std::vector<Cell> cells = contents(address, size);
-  use_cells(node, site, cells, type, Need::Possible);
+  use_cells(node, site, cells, address.field ? type : unless_bytes(type), Need::Possible);
   for (const Target& target : address.targets) {
     if (!is_written || !target.is_tracked()) continue;
     memory_.change(target).add({.kind = Cell::Kind::Touched,
                                 .begin = target.offset,
                                 .end = target.offset + size,
-                                .view = {type, target.offset}});
+                                .view = {unless_bytes(type), target.offset}});
   }
   if (depth >= max_escape_depth) return;
   for (const Cell& cell : cells) {

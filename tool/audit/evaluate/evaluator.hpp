@@ -13,9 +13,6 @@
 
 namespace abiparity::audit {
 
-/// What a handler returns for a command that is not its own.
-inline constexpr std::int64_t no_such_command = -515;
-
 template <typename... Parts>
 Site site_of(const Parts&... parts) {
   // DenseMap keeps the two highest keys for itself.
@@ -27,6 +24,9 @@ Site site_of(const Parts&... parts) {
 void for_each_leaf(code::TypeRef type, std::int64_t start, std::int64_t end,
                    llvm::function_ref<void(std::int64_t, code::TypeRef, code::FieldRef)> visit,
                    code::FieldRef field = {});
+
+/// Null for an array of bytes, which is only room for something else.
+code::TypeRef unless_bytes(code::TypeRef type);
 
 class Evaluator {
  public:
@@ -62,6 +62,8 @@ class Evaluator {
     /// If it cannot be followed, the verdict is unknown.
     bool is_vital = false;
     bool takes_command = false;
+    /// It gets the program's bytes, and they may differ between the ABIs.
+    bool takes_record = false;
   };
 
   // statements.cpp
@@ -144,6 +146,8 @@ class Evaluator {
   /// That of the nodes which are being evaluated.
   const code::File* file_ = nullptr;
   std::vector<const code::Symbol*> active_;
+  /// How many of the innermost calls were followed for the sake of single values alone.
+  std::size_t side_calls_ = 0;
   std::size_t steps_ = 0;
   std::size_t command_tests_ = 0;
   Id heap_size_ = 0;

@@ -32,7 +32,7 @@ void add_origins(Value& value, const Value& other) {
 void limit_numbers(Value& value) {
   if (value.numbers.size() <= max_numbers) return;
   // Error codes are many, and which they are seldom matters.
-  const auto errors = std::ranges::remove_if(value.numbers, [](std::int64_t n) { return n < 0; });
+  const auto errors = std::ranges::remove_if(value.numbers, [](std::int64_t n) { return n < 0 && n != no_such_command; });
   if (!errors.empty()) value.rest = std::max(value.rest, Rest::Negative);
   value.numbers.erase(errors.begin(), errors.end());
   if (value.numbers.size() <= max_numbers) return;
@@ -112,7 +112,8 @@ llvm::SmallVector<std::int64_t> examples_of(const Value& value, const Value& oth
   for (const std::int64_t number : wanted) {
     const bool fits = value.rest == Rest::Negative ? number < 0 && number >= -4095
                                                    : value.rest == Rest::Anything || wrap(number, type) != 0;
-    if (fits) examples.push_back(wrap(number, type));
+    // Only code that is given the command can call it a stranger, and such code is followed.
+    if (fits && number != no_such_command) examples.push_back(wrap(number, type));
   }
   return examples;
 }

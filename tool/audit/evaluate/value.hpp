@@ -14,6 +14,9 @@ namespace abiparity::audit {
 /// The bits of an ioctl number that tell the calls of one driver apart.
 inline constexpr std::uint32_t ordinal_bits = 0xff;
 
+/// What a handler returns for a command that is not its own.
+inline constexpr std::int64_t no_such_command = -515;
+
 struct Target {
   enum class Kind : std::uint8_t { Stack, Heap, Global, Function, User };
   Kind kind = Kind::Stack;

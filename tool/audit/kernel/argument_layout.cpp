@@ -63,6 +63,7 @@ void find_member(Position at, const Span& span, std::vector<Spot>& found) {
   };
   // What follows a record can only belong to an array at its end.
   if (inside < 0 || (inside >= size && !wide.is_flexible() && !wide.is_aggregate())) return;
+  at.spot.is_union = at.kernel.is_bit_field;
   if (at.kernel.is_bit_field) return add(inside, span.size);
   if (span.is_bulk && inside == 0 && wide.kind == TypeKind::Union && !wide.is_array()) {
     at.spot.is_union = true;
@@ -148,16 +149,25 @@ const Shape* ArgumentLayout::shape_of(code::TypeRef type, Id region) {
   return &shape;
 }
 
+bool ArgumentLayout::is_bitmap(code::TypeRef type, Id region) const {
+  if (region == argument_region || type->width != code::Type::Width::Long || type->is_signed) return false;
+  return llvm::any_of(native_.transfers, [&](const Transfer& transfer) {
+    return transfer.span.region == region && transfer.span.size != type->size;
+  });
+}
+
 std::vector<ArgumentLayout::Placed> ArgumentLayout::shapes_over(const Span& span) {
   std::vector<Placed> shapes;
   if (hints_.declared && span.region == argument_region) shapes.push_back({&*hints_.declared, 0, true});
   View of_field;
-  if (span.field) {
+  if (span.field && span.field.type(span.field->record)->is_public) {
     of_field = {span.field.type(span.field->record), span.offset - bytes(span.field->bit_offset)};
   }
   for (const View& view : {span.copied, span.accessed, of_field}) {
     if (!view.holds(span.offset) || view.type->size == 0) continue;
-    if (hints_.counts_bytes && !is_record(view)) continue;
+    if (!is_record(view) && (hints_.counts_bytes || is_bitmap(view.type, span.region))) continue;
+    // A helper's wrapper around an unaligned word describes nothing.
+    if (view.type->is_record() && !view.type->record_name && !shapes.empty()) continue;
     shapes.push_back({shape_of(view.type, span.region), view.start});
   }
   return shapes;
@@ -203,7 +213,7 @@ std::vector<Spot> ArgumentLayout::find_in(const Placed& placed, const Span& span
   const auto look_at = [&](std::int64_t index) {
     const std::int64_t begin = start + index * shape.user_size();
     find_member({shape.user, shape.kernel, begin, placed.start + index * shape.kernel_size(),
-                 begin + shape.user_size(), {.shape = &shape}},
+                 begin + shape.user_size(), {.shape = &shape, .is_far = placed.start + index * shape.kernel_size() >= 2 * shape.kernel_size() && shape.kernel.type.is_aggregate()}},
                 span, found);
   };
   look_at(0);
@@ -226,7 +236,7 @@ std::vector<Spot> ArgumentLayout::find(const Span& span) {
     const bool is_exact = placed.is_declared && !found.front().is_padding &&
                           (!span.field || span.copied.type == span.accessed.type) && span.offset < placed.shape->kernel_size() &&
                           (!span.accessed.type || span.accessed.type->size == placed.shape->kernel_size() || !span.field);
-    const int score = is_named && placed.shape->is_from_header ? 3 : (is_exact ? 2 : is_named);
+    const int score = is_named && (placed.shape->is_from_header || placed.is_declared) ? 3 : (is_exact ? 2 : is_named);
     if (score <= best_score) continue;
     best_score = score;
     best = std::move(found);

@@ -18,6 +18,9 @@ struct Spot {
   bool is_signed = false;
   bool is_length = false;
   bool is_padding = false;
+  /// In the third or a later element of an array, which the two runs need not both sample.
+  bool is_far = false;
+  /// A union or a bit-field, which is held only to its place.
   bool is_union = false;
   bool in_union = false;
   /// Nothing else of the program's lies in the bytes that the 64-bit member would cover.
@@ -51,6 +54,8 @@ class ArgumentLayout {
   };
 
   const Shape* shape_of(code::TypeRef type, Id region);
+  /// Unsigned longs that are copied in bulk. Little-endian, they are the same bytes on both sides.
+  bool is_bitmap(code::TypeRef type, Id region) const;
   std::vector<Placed> shapes_over(const Span& span);
   std::int64_t user_start(Id region, const Placed& placed);
   std::vector<Spot> find_in(const Placed& placed, const Span& span);

@@ -83,6 +83,10 @@ class DataJudge {
       const bool is_warning = cause == Cause::AgreesIfZeroed || cause == Cause::ConvertedWithoutMember;
       return is_warning ? 2 : of_verdict[static_cast<int>(verdict_of(cause))];
     };
+    CallFacts& facts = judgement.facts;
+    const bool is_misplaced = facts.cause == Cause::Unconverted || facts.cause == Cause::WrongTwin;
+    // The right bytes, but behind a pointer that the two runs reach in different ways.
+    if (is_misplaced && facts.user_bytes == facts.kernel_bytes) facts.cause = Cause::UnprovenMember;
     if (weight(judgement.facts.cause) > weight(worst_.facts.cause)) worst_ = std::move(judgement);
   }
 
@@ -196,7 +200,7 @@ class DataJudge {
       }
     }
     is_converted_ |= spot.bytes != bytes_of(span) && !spot.is_union;
-    if (need == Need::Kept || spot.is_padding || (span.is_bulk && !spot.shape)) return;
+    if (need == Need::Kept || spot.is_padding || spot.is_far || (span.is_bulk && !spot.shape)) return;
 
     std::vector<const Read*> right;
     bool is_carried = false;
@@ -242,10 +246,15 @@ class DataJudge {
       if (is_shared) kept = std::max(kept, read->width);
     }
     const Span& taken = compat_.spans[right.front()->span];
-    if (kept && kept < std::min<std::int64_t>(used, spot.bytes.size)) {
+    // A 32-bit program's address has no upper half to lose.
+    const bool is_address = llvm::any_of(native_.regions, [&](const Region& region) {
+      return region.kind == Region::Kind::Nested && native_.spans[region.key].region == span.region &&
+             native_.spans[region.key].offset == span.offset;
+    });
+    if (kept && kept < std::min<std::int64_t>(used, is_address ? 4 : spot.bytes.size) && !spot.in_union) {
       return report(about(Cause::TruncatedMember, spot, &taken, right.front()->where, false));
     }
-    if (used <= spot.bytes.size) return;
+    if (used <= spot.bytes.size || span.size == spot.bytes.size) return;
     // A length is refused long before its top bit counts, and the kernel may see no sign at all.
     if (spot.is_length || (span.field && span.field.type(span.field->type)->is_signed != spot.is_signed)) return;
     const Extension due = spot.is_signed ? Extension::Sign : Extension::Zero;
@@ -317,7 +326,7 @@ class DataJudge {
     }
     if (unconverted && !is_proven) return report_unconverted(unconverted->span, spot, unconverted->where, true);
     is_converted_ |= spot.bytes != bytes_of(span) && !spot.is_union;
-    if (is_proven || (!right && is_carried && !(misplaced && have_one_name(misplaced->span, span)))) return;
+    if (is_proven || spot.is_far || (!right && is_carried && !(misplaced && have_one_name(misplaced->span, span)))) return;
     if (right) return check_crossing(write, spot, *right, strayed);
     if (misplaced) return report(about(Cause::WrongTwin, spot, &misplaced->span, misplaced->where, true));
     if (spot.is_union && write.content != Content::Value) return;
@@ -419,7 +428,7 @@ Judgement explain_rejection(ProgramView& programs, const Trace& compat, std::uin
     return judgement;
   }
   judgement.where = loss->where;
-  if (!loss->constant || native_names.contains(loss->constant.name())) return judgement;
+  if (!loss->constant || native_names.contains(loss->constant.name()) || loss->constant->value == user_number) return judgement;
   judgement.facts.cause = Cause::WrongNumber;
   judgement.facts.other = loss->constant.name();
   judgement.facts.other_number = loss->constant->value;

@@ -2,6 +2,7 @@
 
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Threading.h>
+#include <unistd.h>  //DEVLINE
 
 #include "audit/code/lower.hpp"
 #include "audit/kernel/cures.hpp"
@@ -33,6 +34,9 @@ class FileAuditor {
 
   FileVerdicts audit(const std::string& path) {
     linker_.trim();
+    //DEVCACHE{
+    struct T { const std::string& p; clock_t c = clock(); ~T() { if (getenv("DEVLOG")) llvm::errs() << text("took {0} {1}\n", (clock() - c) / 1000, p); } } timer{path};
+    //}DEVCACHE
     Expected<const code::File&> file = linker_.file(path);
     if (!file) return {.error = toString(file.takeError())};
     FileVerdicts result;
@@ -54,6 +58,16 @@ class FileAuditor {
   Expected<code::File> compile(const std::string& path, std::map<std::string, std::string> overlay) {
     Expected<Flags> flags = request_.flags_for(path);
     if (!flags) return flags.takeError();
+    //DEVCACHE{
+    if (const char* dir = getenv("DEVCACHE"); dir && overlay.empty()) {
+      const std::string name = text("{0}/{1:x}", dir, (std::size_t)llvm::hash_value(path + build_.build_folder()));
+      if (auto kept = llvm::MemoryBuffer::getFile(name)) return Decoder().decode<code::File>((*kept)->getBuffer());
+      auto made = lower_file({path, request_.pairs.front().kernel, std::move(*flags), {}}, {build_.source_folder(), build_.build_folder()});
+      if (made) { std::error_code e; { llvm::raw_fd_ostream out(name + std::to_string(getpid()), e); Encoder en; out << en.encode(*made); } rename((name + std::to_string(getpid())).c_str(), name.c_str()); }
+      if (getenv("DEVLOG")) llvm::errs() << "compiled " << path << "\n";
+      return made;
+    }
+    //}DEVCACHE
     return lower_file({path, request_.pairs.front().kernel, std::move(*flags), std::move(overlay)},
                       {build_.source_folder(), build_.build_folder()});
   }
@@ -103,9 +117,9 @@ std::vector<std::string> choose_files(KernelBuild& build, const std::vector<Foun
 }
 
 /// Several tables, and several drivers, can share a handler.
-void drop_repeats(std::vector<AuditedCall>& calls) {
-  const auto key = [](const AuditedCall& call) {
-    const bool is_tables_own = call.facts.cause == CallCause::NoHandler;
+void drop_repeats(std::vector<AuditedCall>& calls, bool by_table) {
+  const auto key = [&](const AuditedCall& call) {
+    const bool is_tables_own = by_table && call.facts.cause == CallCause::NoHandler;
     return std::tuple(std::string_view(call.driver), std::string_view(call.location.file()), call.location.line,
                       std::string_view(call.facts.name), std::string_view(call.pair), call.facts.cause,
                       is_tables_own ? std::string_view(call.facts.table) : "");
@@ -176,9 +190,10 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
     llvm::append_range(result.unlisted, of_file.unlisted);
     llvm::append_range(cures, of_file.cures);
   }
-  audit::drop_repeats(summary.calls);
-  audit::drop_repeats(result.unlisted);
+  audit::drop_repeats(summary.calls, /*by_table=*/true);
   report.findings = audit::findings_of(summary.calls, cures, request.pairs);
+  audit::drop_repeats(summary.calls, /*by_table=*/false);
+  audit::drop_repeats(result.unlisted, /*by_table=*/false);
   return result;
 }
 

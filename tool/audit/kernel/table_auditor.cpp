@@ -125,6 +125,8 @@ TableVerdicts TableAuditor::audit(const Table& table, bool skips_known) {
     for (const AbiPair pair : pairs_) {
       AuditedCall call{pair.name(), table.native.name(), locator_.brief(*ioctl.where.file, ioctl.where.place)};
       call.facts = judge(table, ioctl, list, pair, native, verdicts);
+      // Some handlers know a number only to refuse it.
+      if (native && !native->may_succeed && native->gaps.empty()) break;
       is_shared &= call.facts.cause != CallCause::NoHandler;
       call.driver = locator_.name_of(is_shared ? handler.file->path : table.file->path);
       verdicts.calls.push_back(std::move(call));
