@@ -1,1 +1,1 @@
-abiparity_add_part(USES compare input lex model read support)
+abiparity_add_part(USES abi compare input lex model read support)

@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "gen/c_names.hpp"
+#include "gen/compat_handler.hpp"
 #include "gen/compat_shape.hpp"
 #include "model/declaration_index.hpp"
 #include "support/glob.hpp"
@@ -88,7 +89,7 @@ class PairWriter {
     }
   }
 
-  Expected<std::string> write() {
+  Expected<std::string> write(const Interface& user_side, const Interface& native_side) {
     std::string includes;
     for (const SharedUnit& unit : units_) {
       const std::size_t written = twins_.size();
@@ -104,6 +105,10 @@ class PairWriter {
     for (const SharedUnit& unit : units_) {
       for (const auto& [user, native] : unit.ioctls) add_ioctl(*user, *native);
     }
+    Expected<std::string> handler = write_handler(
+        user_side, native_side, shapes_,
+        [&](const Record& user, const Record& native) { return convert(user, native); }, survey_.left);
+    if (!handler) return handler;
     std::string hide;
     std::string restore;
     for (const std::string& name : shadowed_) {
@@ -112,7 +117,7 @@ class PairWriter {
     }
     const std::string code =
         twins_.empty() ? "" : "\n" + includes + hide + twins_begin + twins_ + twins_end;
-    return code + converters_ + restore + (ioctls_.empty() ? "" : "\n" + ioctls_);
+    return code + converters_ + restore + (ioctls_.empty() ? "" : "\n" + ioctls_) + *handler;
   }
 
  private:
@@ -251,7 +256,7 @@ Expected<CompatCode> generate_compat(const std::vector<Interface>& interfaces,
   }
   std::string body = options.kernel_dialect ? kernel_includes : portable_includes;
   for (auto [pair, writer] : llvm::zip(pairs, writers)) {
-    Expected<std::string> code = writer.write();
+    Expected<std::string> code = writer.write(interface_of(interfaces, pair.user), interface_of(interfaces, pair.kernel));
     if (!code) return code.takeError();
     body += text("\n#{0} {1}\n{2}", pair == pairs.front() ? "if" : "elif",
                  condition_for({pair.kernel->abi}), *code);

@@ -15,6 +15,10 @@ struct CompatOptions {
   /// Globs of the records to convert; empty for all that differ.
   std::vector<std::string> records;
   std::vector<CompatChoice> choices;
+  /// The driver's function that a generated compat handler calls; empty for no handler.
+  std::string handler;
+  /// "IOCTL=in:struct x", for each ioctl whose number does not say what it passes.
+  std::vector<std::string> arguments;
   /// The error of each converter that is known not to compile, by its name.
   std::map<std::string, std::string> broken_converters;
 };
