@@ -1,6 +1,7 @@
 # The ABIs, each as GCC defines it, since Linux is mostly built with GCC.
 #
 # arch          the kernel's ARCH, which {arch} stands for
+# runs_on       the 64-bit kernel that runs its programs, where that has another ABI
 # linux         false for another platform, which has only the built-in headers and --sysroot
 # own_headers   a folder beside builtin/ with more headers for it
 # pointer_bits  where that is not long_bits
@@ -19,6 +20,7 @@
 - name: i386
   aliases: [i486, i586, i686, x86, ia32]
   arch: x86
+  runs_on: x86_64
   long_bits: 32
   target: i686-linux-gnu
   asm_guard: _ASM_X86_BYTEORDER_H
@@ -31,6 +33,7 @@
 
 - name: x32
   arch: x86
+  runs_on: x86_64
   long_bits: 32
   target: x86_64-linux-gnux32
   asm_guard: _ASM_X86_BYTEORDER_H
@@ -57,6 +60,7 @@
 - name: arm
   aliases: [armhf, armel, arm32, aarch32, armv7, armv7l]
   arch: arm
+  runs_on: aarch64
   long_bits: 32
   target: armv7-linux-gnueabihf
   flags: [-U__ILP32__, -U_ILP32]
@@ -84,6 +88,7 @@
 - name: ppc
   aliases: [powerpc, ppc32]
   arch: powerpc
+  runs_on: ppc64
   long_bits: 32
   big_endian: true
   target: powerpc-linux-gnu
@@ -126,6 +131,7 @@
 - name: mips
   aliases: [mipso32, mips32]
   arch: mips
+  runs_on: mips64
   long_bits: 32
   big_endian: true
   target: mips-linux-gnu
@@ -142,6 +148,7 @@
 - name: mipsn32
   aliases: [n32]
   arch: mips
+  runs_on: mips64
   long_bits: 32
   big_endian: true
   target: mips64-linux-gnuabin32
@@ -173,6 +180,7 @@
 - name: mipsel
   aliases: [mipsle]
   arch: mips
+  runs_on: mips64el
   long_bits: 32
   target: mipsel-linux-gnu
   flags: [-U__ILP32__, -U_ILP32]
@@ -201,6 +209,7 @@
 - name: sparc
   aliases: [sparc32]
   arch: sparc
+  runs_on: sparc64
   long_bits: 32
   big_endian: true
   target: sparc-linux-gnu
@@ -234,6 +243,7 @@
 - name: riscv32
   aliases: [rv32]
   arch: riscv
+  runs_on: riscv64
   long_bits: 32
   target: riscv32-linux-gnu
   flags: [-U__ILP32__, -U_ILP32]
@@ -262,6 +272,7 @@
 - name: s390
   aliases: [s390-31]
   arch: s390
+  runs_on: s390x
   long_bits: 32
   big_endian: true
   target: sparc-linux-gnu
@@ -308,6 +319,7 @@
 - name: bpf
   aliases: [bpfel, ebpf]
   arch: bpf
+  runs_on: x86_64
   linux: false
   long_bits: 64
   target: bpfel
@@ -326,6 +338,7 @@
 - name: win32
   aliases: [mingw32]
   arch: win32
+  runs_on: win64
   linux: false
   long_bits: 32
   target: i686-w64-windows-gnu

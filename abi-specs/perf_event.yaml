@@ -11,6 +11,8 @@ roles:
   - record: struct perf_event_mmap_page
     counter: [offset, time_enabled, time_running, data_head, data_tail, aux_head, aux_tail]
     bitmask: [capabilities]
+    live: [data_head, aux_head]
+    bounded: [data_offset, data_size, aux_offset, aux_size]
   - record: struct perf_branch_entry
     address: [from, to]
 

@@ -32,8 +32,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/Parts.cmake)
 
 # Each may use only those before it.
 foreach(part support lex model model/facts abi input compare
-             read/headers read/snapshot read
-             check drift policy report/words report gen fix run cli)
+             read/headers read/debug read/snapshot read
+             check drift mirror policy report/words report gen fix run cli)
   add_subdirectory(${part})
 endforeach()
 

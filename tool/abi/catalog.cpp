@@ -10,6 +10,7 @@ struct llvm::yaml::MappingTraits<abiparity::Abi> {
     io.mapRequired("name", abi.name);
     io.mapOptional("aliases", abi.aliases);
     io.mapRequired("arch", abi.arch);
+    io.mapOptional("runs_on", abi.runs_on, abi.name);
     io.mapRequired("long_bits", abi.long_bits);
     io.mapOptional("pointer_bits", abi.pointer_bits, abi.long_bits);
     io.mapOptional("linux", abi.is_linux, true);

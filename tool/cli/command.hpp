@@ -25,6 +25,7 @@ struct Command {
 Command add_check(CLI::App& program);
 Command add_dump(CLI::App& program);
 Command add_drift(CLI::App& program);
+Command add_mirror(CLI::App& program);
 Command add_fix(CLI::App& program);
 Command add_gen(CLI::App& program);
 Command add_explain(CLI::App& program);

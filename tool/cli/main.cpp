@@ -22,7 +22,7 @@ int run(std::span<char*> arguments) {
       "Exit status: 0 all clear, 1 a finding fails, 2 wrong usage or something unchecked.");
   program.require_subcommand(0, 1);
   const Command commands[] = {
-      add_check(program), add_dump(program),    add_drift(program), add_fix(program),
+      add_check(program), add_dump(program),    add_drift(program), add_mirror(program), add_fix(program),
       add_gen(program),   add_explain(program), add_abis(program),
   };
 

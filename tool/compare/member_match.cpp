@@ -7,6 +7,8 @@
 #include <deque>
 #include <unordered_map>
 
+#include "compare/copied_members.hpp"
+
 namespace abiparity {
 namespace {
 
@@ -17,6 +19,8 @@ using Fields = std::vector<MatchedField>;
 /// member of named type is compared as a whole.
 constexpr std::size_t most_fields = 4096;
 constexpr int most_rounds = 8;
+/// A round opens one level, and bindings wrap a value in several.
+constexpr int most_rounds_for_copies = 32;
 
 /// The paths of one side that are opened or left closed against the rule, to meet the other side.
 struct Exceptions {
@@ -38,7 +42,8 @@ Fields list_fields(Contents contents, Depth depth, const Exceptions& exceptions)
   fields.reserve(all.size());
   for (Field& field : all) {
     // An anonymous struct has no identity of its own once its members may change.
-    if (depth != Depth::Inline && field.is_open && field.member->name.empty()) continue;
+    const bool lists_anonymous = depth == Depth::Inline || depth == Depth::Copied;
+    if (!lists_anonymous && field.is_open && field.member->name.empty()) continue;
     fields.push_back({std::move(field)});
   }
   return fields;
@@ -144,6 +149,19 @@ bool add_exceptions(const Fields& fields, const Fields& others, Exceptions& exce
   return added;
 }
 
+/// Asks for each record to be opened that is not compared by itself. Gives how many there are.
+std::size_t open_unshared(const Fields& fields, bool is_left, Exceptions& exceptions) {
+  std::size_t count = 0;
+  for (const MatchedField& field : fields) {
+    if (!field.holds_data() || !field.member->type.record) continue;
+    const MatchedField* copy = is_left ? &field : field.partner;
+    if (field.partner && is_compared_apart(*copy, *copy->partner)) continue;
+    exceptions.opened_records.insert(field.path);
+    ++count;
+  }
+  return count;
+}
+
 Differences differences(const MatchedField& field) {
   const MatchedField& other = *field.partner;
   const Type& mine = field.member->type;
@@ -179,9 +197,18 @@ std::vector<FieldPair> merged(const Fields& left, const Fields& right) {
 MemberMatch::MemberMatch(Contents left_side, Contents right_side, const MatchOptions& options) {
   Exceptions left_exceptions;
   Exceptions right_exceptions;
-  for (int round = 0; round < most_rounds; ++round) {
+  const bool is_copy = options.depth == Depth::Copied;
+  for (int round = 0; round < (is_copy ? most_rounds_for_copies : most_rounds); ++round) {
     left = list_fields(left_side, options.depth, left_exceptions);
     right = list_fields(right_side, options.depth, right_exceptions);
+    if (is_copy) {
+      link_copied(left, right);
+      const std::size_t closed = open_unshared(left, /*is_left=*/true, left_exceptions) +
+                                 open_unshared(right, /*is_left=*/false, right_exceptions);
+      is_cut_short = closed > 0;
+      if (!is_cut_short || std::max(left.size(), right.size()) > most_fields) break;
+      continue;
+    }
     link_by_path(left, right, options);
     if (options.depth != Depth::Edited) break;
     const bool left_changed = add_exceptions(left, right, left_exceptions);

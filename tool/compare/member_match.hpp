@@ -56,6 +56,10 @@ struct MatchOptions {
     /// For two versions, where members may have been renamed or wrapped in another struct. They
     /// pair up by path, else by their own name, else by their place. Padding has no partner.
     Edited,
+    /// For a copy that was written apart from its original, perhaps in another language. Members
+    /// pair up by their names as copied_members.hpp reads them. Every record inside is opened,
+    /// unless it is the left side's own and its partner has the same name.
+    Copied,
   };
   Depth depth = Depth::Inline;
   /// The right side's path for a left one: "first..last" for a run. Null where paths are equal.
@@ -77,6 +81,8 @@ class MemberMatch {
   /// Both, in the right side's order. A field that only the left side has stands after the one
   /// that precedes it there.
   std::vector<FieldPair> pairs;
+  /// A record inside was to be opened, but lies past the bounds on depth and number.
+  bool is_cut_short = false;
 
   auto begin() const { return pairs.begin(); }
   auto end() const { return pairs.end(); }

@@ -12,6 +12,7 @@ struct Abi {
   std::string name;
   std::vector<std::string> aliases;
   std::string arch;
+  std::string runs_on;
   unsigned long_bits = 0;
   unsigned pointer_bits = 0;
   bool is_linux = true;

@@ -12,11 +12,13 @@
 
 namespace abiparity {
 
-enum class Role : std::uint8_t { Address, Counter, Bitmask };
+/// The last two matter to `audit` alone: the kernel writes the member while the program runs, or
+/// its value always fits a long.
+enum class Role : std::uint8_t { Address, Counter, Bitmask, Live, Bounded };
 
 inline const char* role_name(Role role) {
-  if (role == Role::Address) return "address";
-  return role == Role::Counter ? "counter" : "bitmask";
+  constexpr const char* names[] = {"address", "counter", "bitmask", "live", "bounded"};
+  return names[static_cast<int>(role)];
 }
 
 /// Says what members hold. `record` and each of `members` are globs.

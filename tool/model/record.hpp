@@ -68,6 +68,8 @@ struct BitRange {
   bool operator==(const BitRange&) const = default;
 };
 
+enum class WrittenIn : std::uint8_t { C, Cxx, Go, Rust };
+
 struct Record {
   /// "struct x", "union x", the typedef name of an untagged record, or the qualified C++ name.
   std::string name;
@@ -81,6 +83,8 @@ struct Record {
   std::vector<BitRange> unnamed_bits;
   Location location;
   std::uint32_t closing_brace_offset = 0;
+  /// Known only from debug information.
+  WrittenIn language = WrittenIn::C;
 };
 
 /// "x" for "struct x" and for "space::x".

@@ -40,7 +40,13 @@ struct SnapshotFile {
   std::shared_ptr<const std::vector<Interface>> interfaces;
 };
 
-using Source = std::variant<HeaderFiles, SnapshotFile>;
+/// Objects, archives, programs, libraries or raw BTF. They are opened beforehand, since they say
+/// which ABI they are for. A buffer's identifier is its file's path.
+struct CompiledFiles {
+  std::vector<std::shared_ptr<const llvm::MemoryBuffer>> files;
+};
+
+using Source = std::variant<HeaderFiles, SnapshotFile, CompiledFiles>;
 
 struct Side {
   /// Its name in reports: "i386", "old i386", or "arm (user)" where the ABI alone is ambiguous.

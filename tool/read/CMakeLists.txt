@@ -1,1 +1,1 @@
-abiparity_add_part(USES input model read/headers read/snapshot support)
+abiparity_add_part(USES input model read/debug read/headers read/snapshot support)

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "read/debug/compiled_reader.hpp"
 #include "read/headers/header_reader.hpp"
 #include "read/snapshot/snapshot.hpp"
 
@@ -16,6 +17,8 @@ Expected<std::vector<Interface>> read_sides(const std::vector<SidePtr>& sides,
     interface.side = side;
     if (std::holds_alternative<HeaderFiles>(side->source)) {
       of_headers.push_back(&interface);
+    } else if (std::holds_alternative<CompiledFiles>(side->source)) {
+      if (Error error = read_compiled(interface, options)) return error;
     } else if (Error error = read_snapshot(interface)) {
       return error;
     }

@@ -1,1 +1,1 @@
-abiparity_add_part(USES abi check drift fix gen input model policy read read/snapshot report report/words support)
+abiparity_add_part(USES abi check drift fix gen input mirror model policy read read/debug read/snapshot report report/words support)

@@ -36,6 +36,7 @@ Error add_sides(const Version& version, const char* age, InputSettings input, co
     side.label = text("{0} {1}", age, side.label);
     std::get<HeaderFiles>(side.source).files = version.files;
     if (version.snapshot) side.source = *version.snapshot;
+    if (!version.compiled.empty()) side.source = files_for(*side.abi, version.compiled);
     sides.push_back(std::make_shared<const Side>(std::move(side)));
   }
   return Error::success();
@@ -59,6 +60,11 @@ Expected<Report> run_drift(const DriftSettings& settings, const Spec& spec) {
   if (!versions) return versions.takeError();
   InputSettings input = settings.input;
   if (!settings.git && input.paths.size() == 1) input.system |= spec.system;
+  std::vector<CompiledInput> compiled = versions->left.compiled;
+  llvm::append_range(compiled, versions->right.compiled);
+  if (input.abis.empty() && !compiled.empty()) {
+    if (Error error = abi_names_of(compiled).moveInto(input.abis)) return error;
+  }
   if (input.abis.empty() && spec.abis.empty()) input.abis = snapshot_abis(*versions);
 
   std::vector<SidePtr> sides;

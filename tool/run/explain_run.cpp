@@ -10,17 +10,19 @@
 #include "input/system_headers.hpp"
 #include "read/read.hpp"
 #include "report/layout_table.hpp"
+#include "run/compiled_inputs.hpp"
 
 namespace abiparity {
 namespace {
 
-/// "struct x" also answers to "x", and the C++ name "x" to "struct x".
+/// "struct x" also answers to "x", the C++ name "x" to "struct x", and Go's "main.X" to "X".
 bool answers_to(llvm::StringRef name, llvm::StringRef wanted) {
   const auto bare = [](llvm::StringRef full) {
     for (const char* keyword : {"struct ", "union ", "class "}) full.consume_front(keyword);
     return full;
   };
-  return name == wanted || bare(name) == wanted || name == bare(wanted);
+  return name == wanted || bare(name) == wanted || name == bare(wanted) ||
+         name.ends_with(("." + wanted).str()) || name.ends_with(("::" + wanted).str());
 }
 
 /// The records that a header declares, and those that it uses.
@@ -61,6 +63,9 @@ Error explain_rule(const std::string& name, llvm::raw_ostream& out) {
 }
 
 Expected<std::vector<Interface>> read_for_explaining(const InputSettings& input, const Spec& spec) {
+  auto compiled = open_compiled(input.paths);
+  if (!compiled) return compiled.takeError();
+  if (!compiled->empty()) return read_compiled_inputs(*compiled, input);
   if (input.abis.empty() && input.side.empty()) {
     auto pairs = pairs_for(input, spec);
     if (!pairs) return pairs.takeError();

@@ -7,6 +7,7 @@
 #include "input/header_set.hpp"
 #include "read/read.hpp"
 #include "read/snapshot/snapshot.hpp"
+#include "run/compiled_inputs.hpp"
 #include "support/glob.hpp"
 #include "support/output_file.hpp"
 
@@ -54,7 +55,10 @@ Expected<Leftovers> finish(std::vector<Interface> interfaces,
 
 Expected<Leftovers> run_dump(const InputSettings& input, const Spec& spec,
                              const std::string& output) {
-  auto interfaces = read_each_abi(with_headers_of(spec, input), spec);
+  auto compiled = open_compiled(input.paths);
+  if (!compiled) return compiled.takeError();
+  auto interfaces = compiled->empty() ? read_each_abi(with_headers_of(spec, input), spec)
+                                      : read_compiled_inputs(*compiled, input);
   if (!interfaces) return interfaces.takeError();
   if (Error error = write_output(output, [&](auto& out) { write_snapshot(*interfaces, out); }))
     return error;

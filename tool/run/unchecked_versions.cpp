@@ -59,9 +59,24 @@ void accept_unchanged_kernel_headers(Interface& before, Interface& after) {
   }
 }
 
+/// Debug information holds no macros, which must not read as if all were added or removed.
+void set_macros_aside(Interface& interface, const Interface& other) {
+  if (!std::holds_alternative<CompiledFiles>(other.side->source)) return;
+  std::size_t count = 0;
+  for (Unit& unit : interface.units) {
+    count += std::erase_if(unit.constants, [](const Constant& it) { return !it.is_enumerator; });
+  }
+  if (count == 0) return;
+  interface.unchecked.push_back(
+      {"(macros)", interface.abi().name,
+       text("{0} were not compared, since debug information holds none", count)});
+}
+
 }  // namespace
 
 void settle_unchecked(Interface& before, Interface& after, bool share_paths) {
+  set_macros_aside(before, after);
+  set_macros_aside(after, before);
   accept_unchanged_kernel_headers(before, after);
   if (share_paths) {
     const std::vector<Unchecked> old_unchecked = before.unchecked;

@@ -40,8 +40,14 @@ Error recognise_snapshot(Version& version) {
 }
 
 Expected<Both<Version>> both(Version before, Version after) {
-  if (Error error = recognise_snapshot(before)) return error;
-  if (Error error = recognise_snapshot(after)) return error;
+  for (Version* version : {&before, &after}) {
+    if (Error error = open_compiled(version->paths, *version->files).moveInto(version->compiled)) {
+      return error;
+    }
+    if (Error error = version->compiled.empty() ? recognise_snapshot(*version) : Error::success()) {
+      return error;
+    }
+  }
   return Both<Version>{std::move(before), std::move(after)};
 }
 

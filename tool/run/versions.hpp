@@ -1,4 +1,4 @@
-// Works out what the words after `drift` stand for: headers, snapshots or git revisions.
+// Works out what the words after `drift` stand for: headers, snapshots, compiled files or git revisions.
 
 #pragma once
 
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/interface.hpp"
+#include "run/compiled_inputs.hpp"
 #include "support/error.hpp"
 
 namespace abiparity {
@@ -17,6 +18,8 @@ struct Version {
   FileSystemPtr files = llvm::vfs::getRealFileSystem();
   /// Set if the one path is a snapshot.
   std::optional<SnapshotFile> snapshot;
+  /// Not empty if the paths are compiled files.
+  std::vector<CompiledInput> compiled;
 };
 
 /// From OLD and NEW, each a path. Without NEW, the spec's headers are the new version.

@@ -5,12 +5,14 @@
 #include "model/facts/change.hpp"
 #include "model/facts/constant.hpp"
 #include "model/facts/layout.hpp"
+#include "model/facts/mirror.hpp"
+#include "model/facts/program.hpp"
 #include "model/facts/spec.hpp"
 
 namespace abiparity {
 
 struct Facts {
-  std::variant<LayoutFacts, ConstantFacts, SpecFacts, ChangeFacts> family;
+  std::variant<LayoutFacts, ConstantFacts, SpecFacts, ChangeFacts, MirrorFault, ProgramFault> family;
 };
 
 }  // namespace abiparity

@@ -36,6 +36,8 @@ Wording words_of(const Phrases& phrases, const LayoutFacts& facts);
 Wording words_of(const Phrases& phrases, const ConstantFacts& facts);
 Wording words_of(const Phrases& phrases, const SpecFacts& facts);
 Wording words_of(const Phrases& phrases, const ChangeFacts& facts);
+Wording words_of(const Phrases& phrases, const MirrorFault& fault);
+Wording words_of(const Phrases& phrases, const ProgramFault& fault);
 /// For whichever family the occurrence has.
 Wording words_of(const Phrases& phrases);
 

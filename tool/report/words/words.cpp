@@ -129,6 +129,9 @@ Both<std::string> layout_titles(const Occurrence& occurrence) {
   if (std::get_if<fact::TwinMismatch>(std::get_if<SpecFacts>(&occurrence.facts->family))) {
     return {left->label + " twin", right->label + " original"};
   }
+  if (std::holds_alternative<MirrorFault>(occurrence.facts->family)) {
+    return {left->label + " copy", right->label + " original"};
+  }
   return {left->label, right->label};
 }
 

@@ -1,0 +1,242 @@
+#include "audit/program/flow_solver.hpp"
+
+#include <clang/AST/ExprCXX.h>
+#include <clang/Basic/Builtins.h>
+
+#include <set>
+
+namespace abiparity {
+namespace {
+
+using namespace clang;
+
+/// After this many rounds of a loop, a value that still grows is taken to grow without end.
+constexpr unsigned rounds_before_widening = 4;
+
+/// What was known of the place, and of all that is reached through it, no longer holds.
+void forget(const Place& place, FlowState& state) {
+  auto entry = state.lower_bound(place);
+  while (entry != state.end() && ArrayRef(entry->first).take_front(place.size()) == ArrayRef(place)) {
+    entry = state.erase(entry);
+  }
+}
+
+const Expr* object_at(const Expr* address) {
+  const auto* operation = dyn_cast<UnaryOperator>(address->IgnoreParenCasts());
+  return operation && operation->getOpcode() == UO_AddrOf ? operation->getSubExpr() : nullptr;
+}
+
+}  // namespace
+
+FlowSolver::FlowSolver(ASTContext& context, FlowEvaluator& evaluator, SharedMembers& shared,
+                       const ValueDecl& owner, Stmt& body)
+    : context_(context), evaluator_(evaluator), shared_(shared), owner_(owner) {
+  CFG::BuildOptions options;
+  options.AddInitializers = true;
+  options.AddCXXDefaultInitExprInCtors = true;
+  // Without these edges a catch block could not be reached.
+  options.AddEHEdges = context.getLangOpts().CXXExceptions;
+  options.setAllAlwaysAdd();
+  graph_ = CFG::buildCFG(isa<FunctionDecl>(owner) ? &owner : nullptr, &body, &context, options);
+}
+
+llvm::SmallVector<const Decl*> FlowSolver::solve() {
+  assert(can_be_followed());
+  states_.assign(graph_->getNumBlockIDs(), std::nullopt);
+  states_[graph_->getEntry().getBlockID()].emplace();
+  std::vector<unsigned> rounds(states_.size());
+  // Clang numbers the blocks from the end of the function.
+  const auto is_earlier = [](const CFGBlock* a, const CFGBlock* b) {
+    return a->getBlockID() > b->getBlockID();
+  };
+  std::set<const CFGBlock*, decltype(is_earlier)> pending{&graph_->getEntry()};
+  while (!pending.empty()) {
+    const CFGBlock& block = *pending.extract(pending.begin()).value();
+    const FlowState state = run_block(block, nullptr);
+    const bool widens = ++rounds[block.getBlockID()] > rounds_before_widening;
+    const bool is_branch =
+        block.succ_size() == 2 && !isa_and_nonnull<SwitchStmt, CXXTryStmt>(block.getTerminatorStmt());
+    const Expr* condition = is_branch ? block.getLastCondition() : nullptr;
+    for (const auto& [index, edge] : llvm::enumerate(block.succs())) {
+      const CFGBlock* next = edge.getReachableBlock();
+      // An enum can hold other values than its enumerators, so such a default is not dead code.
+      if (!next && isa_and_nonnull<SwitchStmt>(block.getTerminatorStmt()) &&
+          !llvm::cast<SwitchStmt>(block.getTerminatorStmt())->getCond()->isEvaluatable(context_)) {
+        next = edge.getPossiblyUnreachableBlock();
+      }
+      if (!next) continue;
+      FlowState outgoing = state;
+      if (condition) evaluator_.assume(condition, /*holds=*/index == 0, outgoing);
+      // Only the edge that closes a loop widens, so the loop's own test still bounds its counter.
+      if (merge_into(*next, outgoing, widens && (block.getLoopTarget() ||
+                                                 rounds[block.getBlockID()] > 8 * rounds_before_widening))) {
+        pending.insert(next);
+      }
+    }
+  }
+  is_publishing_ = true;
+  visit(nullptr);
+  is_publishing_ = false;
+  return std::exchange(changed_, {});
+}
+
+void FlowSolver::visit(Visitor visitor) {
+  for (const CFGBlock* block : llvm::reverse(*graph_)) {
+    if (states_[block->getBlockID()]) run_block(*block, visitor);
+  }
+}
+
+FlowState FlowSolver::run_block(const CFGBlock& block, Visitor visitor) {
+  FlowState state = *states_[block.getBlockID()];
+  for (const CFGElement& element : block) {
+    if (const auto statement = element.getAs<CFGStmt>()) {
+      if (visitor) visitor(*statement->getStmt(), state);
+      apply(*statement->getStmt(), state);
+    } else if (const auto initializer = element.getAs<CFGInitializer>()) {
+      if (const FieldDecl* field = initializer->getInitializer()->getAnyMember()) {
+        publish(*field, evaluator_.value(initializer->getInitializer()->getInit(), state));
+      }
+    }
+  }
+  return state;
+}
+
+bool FlowSolver::merge_into(const CFGBlock& block, const FlowState& incoming, bool widens) {
+  std::optional<FlowState>& known = states_[block.getBlockID()];
+  if (!known) {
+    known = incoming;
+    return true;
+  }
+  bool changed = false;
+  for (const auto& [place, flow] : incoming) {
+    if (!known->contains(place)) known->emplace(place, evaluator_.value(place, {}));
+  }
+  for (auto& [place, flow] : *known) {
+    Flow joined = join(flow, evaluator_.value(place, incoming));
+    if (widens && joined.largest != flow.largest) joined.largest = Flow::unbounded;
+    changed |= joined != flow;
+    flow = joined;
+  }
+  return changed;
+}
+
+void FlowSolver::apply(const Stmt& statement, FlowState& state) {
+  if (const auto* declarations = dyn_cast<DeclStmt>(&statement)) {
+    for (const Decl* declaration : declarations->decls()) {
+      const auto* variable = dyn_cast<VarDecl>(declaration);
+      if (!variable || !variable->hasLocalStorage()) continue;
+      const QualType type = variable->getType();
+      const bool is_followed =
+          scalar_bits(context_, type) || (type->isReferenceType() && type->getPointeeType()->isArrayType());
+      const Place place{variable->getCanonicalDecl()};
+      forget(place, state);
+      if (is_followed && variable->hasInit()) {
+        state[place] = evaluator_.value(variable->getInit(), state);
+      }
+    }
+  } else if (const auto* update = dyn_cast<CompoundAssignOperator>(&statement)) {
+    const QualType type = update->getLHS()->getType();
+    const Flow result = evaluator_.computed(*update, state);
+    assign(update->getLHS(),
+           type->isPointerType() ? result : evaluator_.converted(result, update->getComputationResultType(), type),
+           state);
+  } else if (const auto* store = dyn_cast<BinaryOperator>(&statement);
+             store && store->getOpcode() == BO_Assign) {
+    assign(store->getLHS(), evaluator_.value(store->getRHS(), state), state);
+  } else if (const auto* step = dyn_cast<UnaryOperator>(&statement);
+             step && step->isIncrementDecrementOp()) {
+    Flow flow = evaluator_.value(step->getSubExpr(), state);
+    flow.is_constant = false;
+    if (step->isIncrementOp()) flow.largest = llvm::SaturatingAdd<std::uint64_t>(flow.largest, 1);
+    assign(step->getSubExpr(), flow, state);
+  } else if (const auto* call = dyn_cast<CallExpr>(&statement)) {
+    apply_call(*call, state);
+  } else if (!is_publishing_) {
+    return;
+  } else if (const auto* result = dyn_cast<ReturnStmt>(&statement); result && result->getRetValue()) {
+    const Flow flow = evaluator_.value(result->getRetValue(), state);
+    publish(owner_, flow.is_argument ? Flow{.was_pointer = flow.was_pointer} : flow);
+  } else if (const auto* construction = dyn_cast<CXXConstructExpr>(&statement)) {
+    pass_arguments(*construction->getConstructor(),
+                   {construction->getArgs(), construction->getNumArgs()}, state);
+  } else if (const auto* lambda = dyn_cast<LambdaExpr>(&statement)) {
+    for (const LambdaCapture& capture : lambda->captures()) {
+      if (!capture.capturesVariable()) continue;
+      const auto* variable = dyn_cast<VarDecl>(capture.getCapturedVar());
+      if (!variable) continue;
+      publish(*variable, variable->isInitCapture() && variable->hasInit()
+                             ? evaluator_.value(variable->getInit(), state)
+                             : evaluator_.value(Place{variable->getCanonicalDecl()}, state));
+    }
+  }
+}
+
+void FlowSolver::apply_call(const CallExpr& call, FlowState& state) {
+  if (const FunctionDecl* callee = call.getDirectCallee(); callee && is_publishing_) {
+    const bool has_object = isa<CXXOperatorCallExpr>(call) && isa<CXXMethodDecl>(callee);
+    pass_arguments(*callee, ArrayRef(call.getArgs(), call.getNumArgs()).drop_front(has_object), state);
+  }
+  const FunctionDecl* callee = call.getDirectCallee();
+  const bool is_copy =
+      callee && callee->getMemoryFunctionKind() == Builtin::BImemcpy && call.getNumArgs() >= 2;
+  for (const auto& [index, argument] : llvm::enumerate(call.arguments())) {
+    // The callee may change what it gets by address or by reference, unless that is const.
+    const Expr* object = argument->isLValue() ? argument : object_at(argument);
+    const QualType seen =
+        argument->isLValue() ? argument->getType() : argument->getType()->getPointeeType();
+    if (!object || seen.isNull() || seen.isConstQualified()) continue;
+    const Place place = place_of(object);
+    if (place.empty()) continue;
+    const SharedMember* copied =
+        is_copy && index == 0 ? evaluator_.value(call.getArg(1), state).points_to : nullptr;
+    forget(place, state);
+    if (copied && is_fixed_word(context_, object->getType())) {
+      state[place] = evaluator_.value(Place{copied->field}, {});
+    } else if (place.size() == 1 && scalar_bits(context_, object->getType())) {
+      state[place] = evaluator_.unknown(object->getType());
+    }
+  }
+}
+
+void FlowSolver::assign(const Expr* target, const Flow& flow, FlowState& state) {
+  const Place place = place_of(target);
+  const auto* access = dyn_cast<MemberExpr>(target->IgnoreParens());
+  const ValueDecl* declaration = access ? access->getMemberDecl() : place.empty() ? nullptr : place[0];
+  const auto* variable = dyn_cast_or_null<VarDecl>(declaration);
+  if (declaration && (!variable || variable->hasGlobalStorage())) publish(*declaration, flow);
+  if (place.empty()) return;
+  forget(place, state);
+  // A shared member may come back from the kernel with any value, whatever was put in.
+  if (scalar_bits(context_, target->getType()) && !shared_.find(declaration)) state[place] = flow;
+}
+
+void FlowSolver::pass_arguments(const FunctionDecl& callee, ArrayRef<const Expr*> arguments,
+                                const FlowState& state) {
+  const FunctionDecl* definition = callee.getDefinition();
+  if (!definition) return;
+  for (const auto& [parameter, argument] : llvm::zip(definition->parameters(), arguments)) {
+    // A function of `void *` serves callers with all kinds of data.
+    const QualType target = parameter->getType()->getPointeeType();
+    if (parameter->getType()->isPointerType() && scalar_bits(context_, target) != 64) continue;
+    Flow flow = evaluator_.value(argument, state);
+    flow.is_argument = true;
+    publish(*parameter, flow);
+  }
+}
+
+void FlowSolver::publish(const Decl& declaration, Flow flow) {
+  const bool has_news = flow.member || flow.points_to || flow.was_pointer || flow.short_shift ||
+                        flow.short_complement;
+  if (!is_publishing_ || !has_news) return;
+  // Other files may store or pass anything, so only where the value came from is kept.
+  flow.largest = 0;
+  flow.is_constant = false;
+  flow.narrowed_from = nullptr;
+  if (!isa<ParmVarDecl>(declaration)) flow.is_argument = false;
+  const auto [known, is_new] = evaluator_.summaries.try_emplace(declaration.getCanonicalDecl(), flow);
+  const Flow joined = join(known->second, flow);
+  if (is_new || joined != known->second) changed_.push_back(known->first);
+  known->second = joined;
+}
+
+}  // namespace abiparity

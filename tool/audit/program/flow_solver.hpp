@@ -1,0 +1,52 @@
+// Carries value_flow.hpp's knowledge through one function: along every branch that can be taken on
+// this ABI, and round its loops until nothing changes. What leaves the function, as an argument,
+// a result or a stored value, goes into the evaluator's summaries for the other functions.
+
+#pragma once
+
+#include <clang/Analysis/CFG.h>
+
+#include "audit/program/value_flow.hpp"
+
+namespace abiparity {
+
+class FlowSolver {
+ public:
+  /// `owner` is a function with its body, or a global variable with its initializer.
+  FlowSolver(clang::ASTContext& context, FlowEvaluator& evaluator, SharedMembers& shared,
+             const clang::ValueDecl& owner, clang::Stmt& body);
+
+  bool can_be_followed() const { return graph_ != nullptr; }
+
+  /// Gives the declarations whose summaries it changed.
+  llvm::SmallVector<const clang::Decl*> solve();
+
+  /// After solve(): each reachable statement and expression, operands first, with the state before
+  /// its own effect.
+  void visit(llvm::function_ref<void(const clang::Stmt&, const FlowState&)> visitor);
+
+ private:
+  using Visitor = llvm::function_ref<void(const clang::Stmt&, const FlowState&)>;
+
+  FlowState run_block(const clang::CFGBlock& block, Visitor visitor);
+  bool merge_into(const clang::CFGBlock& block, const FlowState& incoming, bool widens);
+  void apply(const clang::Stmt& statement, FlowState& state);
+  void apply_call(const clang::CallExpr& call, FlowState& state);
+  void assign(const clang::Expr* target, const Flow& flow, FlowState& state);
+  void pass_arguments(const clang::FunctionDecl& callee,
+                      llvm::ArrayRef<const clang::Expr*> arguments, const FlowState& state);
+  void publish(const clang::Decl& declaration, Flow flow);
+
+  clang::ASTContext& context_;
+  FlowEvaluator& evaluator_;
+  SharedMembers& shared_;
+  const clang::ValueDecl& owner_;
+  std::unique_ptr<clang::CFG> graph_;
+  /// At the start of each block, by its id; absent where it cannot be reached.
+  std::vector<std::optional<FlowState>> states_;
+  llvm::SmallVector<const clang::Decl*> changed_;
+  /// Only settled values are published, not those of a loop's first rounds.
+  bool is_publishing_ = false;
+};
+
+}  // namespace abiparity

@@ -1,0 +1,148 @@
+#include "audit/program/shared_members.hpp"
+
+#include <clang/AST/DeclCXX.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/Support/Regex.h>
+
+#include "support/glob.hpp"
+
+namespace abiparity {
+namespace {
+
+using clang::QualType;
+using llvm::StringRef;
+
+bool has_typedef(QualType type, const llvm::Regex& name) {
+  while (const auto* alias = type->getAs<clang::TypedefType>()) {
+    if (name.match(alias->getDecl()->getName())) return true;
+    type = alias->desugar();
+  }
+  return false;
+}
+
+/// `__u64` and its kin exist for what crosses into the kernel.
+bool is_kernel_type(QualType type) {
+  static const llvm::Regex name("^__(u|s|le|be)64$");
+  const auto* alias = type->getAs<clang::TypedefType>();
+  return alias && name.match(alias->getDecl()->getName());
+}
+
+/// The member through which a record without a name stands inside another, or null.
+const clang::FieldDecl* holder_of(const clang::RecordDecl& record) {
+  const auto* outer = llvm::dyn_cast<clang::RecordDecl>(record.getLexicalDeclContext());
+  if (!outer || record.getIdentifier() || record.getTypedefNameForAnonDecl()) return nullptr;
+  for (const clang::FieldDecl* field : outer->fields()) {
+    if (field->getType()->getBaseElementTypeUnsafe()->getAsRecordDecl() == &record) return field;
+  }
+  return nullptr;
+}
+
+std::string name_of(const clang::RecordDecl& record) {
+  if (const auto* alias = record.getTypedefNameForAnonDecl()) {
+    return alias->getQualifiedNameAsString();
+  }
+  if (!record.getIdentifier()) return (record.getKindName() + " (unnamed)").str();
+  if (record.getLangOpts().CPlusPlus) return record.getQualifiedNameAsString();
+  return (record.getKindName() + " " + record.getName()).str();
+}
+
+/// Whether its bytes mean the same in another address space.
+bool is_plain_data(const clang::RecordDecl& record) {
+  const auto* cxx = llvm::dyn_cast<clang::CXXRecordDecl>(&record);
+  if (cxx && (!cxx->isTriviallyCopyable() || !cxx->isAggregate())) return false;
+  return llvm::all_of(record.fields(), [](const clang::FieldDecl* field) {
+    const clang::Type* type = field->getType()->getBaseElementTypeUnsafe();
+    const clang::RecordDecl* inner = type->getAsRecordDecl();
+    // A union of a pointer and a 64-bit word is how a pointer is shared.
+    if (inner) return inner->isUnion() || is_plain_data(*inner);
+    return field->getParent()->isUnion() || !type->hasPointerRepresentation();
+  });
+}
+
+}  // namespace
+
+unsigned scalar_bits(const clang::ASTContext& context, QualType type) {
+  if (type.isNull()) return 0;
+  type = type.getNonReferenceType().getAtomicUnqualifiedType();
+  const bool is_scalar = type->isIntegralOrEnumerationType() || type->isPointerType();
+  return is_scalar && !type->isDependentType() ? context.getTypeSize(type) : 0;
+}
+
+bool is_plainly_fixed(QualType type) {
+  static const llvm::Regex name("^_*(u_?int|int|u|s|le|be)(8|16|32|64)(_t)?$");
+  if (const auto* built_in = llvm::dyn_cast<clang::BuiltinType>(type.getTypePtr())) {
+    return built_in->getKind() != clang::BuiltinType::Long &&
+           built_in->getKind() != clang::BuiltinType::ULong;
+  }
+  return has_typedef(type, name);
+}
+
+bool is_fixed_word(const clang::ASTContext& context, QualType type) {
+  if (!type->isIntegerType() || scalar_bits(context, type) != 64) return false;
+  // Where long has 32 bits, no 64-bit type can be one.
+  return context.getTypeSize(context.LongTy) < 64 || is_plainly_fixed(type) ||
+         is_plainly_fixed(type.getCanonicalType());
+}
+
+const SharedMember* SharedMembers::find(const clang::ValueDecl* declaration) {
+  const auto* field = llvm::dyn_cast_or_null<clang::FieldDecl>(declaration);
+  if (!field) return nullptr;
+  const auto [known, is_new] = known_.try_emplace(field);
+  if (is_new) known->second = describe(*field);
+  return known->second ? &*known->second : nullptr;
+}
+
+void SharedMembers::note_passed_to_kernel(const clang::RecordDecl& record) {
+  assert(known_.empty() && "an earlier answer would be out of date");
+  if (!passed_to_kernel_.insert(&record).second) return;
+  for (const clang::FieldDecl* field : record.fields()) {
+    if (const auto* inner = field->getType()->getBaseElementTypeUnsafe()->getAsRecordDecl()) {
+      note_passed_to_kernel(*inner);
+    }
+  }
+}
+
+std::optional<SharedMember> SharedMembers::describe(const clang::FieldDecl& field) const {
+  const QualType element = context_.getBaseElementType(field.getType());
+  if (!element->isIntegerType() || scalar_bits(context_, element) != 64) return std::nullopt;
+
+  SharedMember member{
+      .field = &field, .path = field.getName().str(), .is_volatile = element.isVolatileQualified()};
+  const clang::RecordDecl* record = field.getParent();
+  for (const clang::FieldDecl* holder; (holder = holder_of(*record)); record = holder->getParent()) {
+    if (!holder->getName().empty()) member.path.insert(0, holder->getName().str() + ".");
+  }
+  member.record = name_of(*record);
+
+  bool is_claimed = false;
+  for (const RoleClaim& claim : roles_) {
+    // A spec for C says "struct x" of what C++ calls "x".
+    const bool is_record = matches(claim.record, member.record) ||
+                           matches(claim.record, (record->getKindName() + " " + member.record).str());
+    if (!is_record || llvm::none_of(claim.members, [&](const std::string& pattern) {
+          return matches(pattern, member.path);
+        })) {
+      continue;
+    }
+    is_claimed = true;
+    if (claim.role == Role::Live) {
+      member.is_live = true;
+    } else if (claim.role == Role::Bounded) {
+      member.is_bounded = true;
+    } else {
+      member.role = claim.role;
+    }
+  }
+  if (!is_claimed && !is_shared(*record, field)) return std::nullopt;
+  return member;
+}
+
+bool SharedMembers::is_shared(const clang::RecordDecl& record, const clang::FieldDecl& field) const {
+  if (is_kernel_type(context_.getBaseElementType(field.getType()))) return true;
+  if (passed_to_kernel_.contains(&record)) return true;
+  // The C library's own records, such as struct stat, are the library's business.
+  return !context_.getSourceManager().isInSystemHeader(record.getLocation()) &&
+         is_plain_data(record);
+}
+
+}  // namespace abiparity

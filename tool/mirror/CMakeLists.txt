@@ -1,0 +1,1 @@
+abiparity_add_part(USES compare input model model/facts support)

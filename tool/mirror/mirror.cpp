@@ -1,0 +1,216 @@
+#include "mirror/mirror.hpp"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
+
+#include "mirror/copy_comparison.hpp"
+#include "mirror/record_index.hpp"
+#include "mirror/source_finder.hpp"
+#include "model/rule_ids.hpp"
+
+namespace abiparity {
+namespace {
+
+using FaultKind = MirrorFault::Kind;
+
+RuleId rule_for(FaultKind kind) {
+  switch (kind) {
+    case FaultKind::Offset:
+      return RuleId::MirrorOffset;
+    case FaultKind::Width:
+    case FaultKind::ElementWidth:
+    case FaultKind::Representation:
+      return RuleId::MirrorType;
+    case FaultKind::Size:
+      return RuleId::MirrorSize;
+    case FaultKind::WidthByLuck:
+    case FaultKind::WordsByLuck:
+    case FaultKind::OrderByLuck:
+      return RuleId::MirrorLuck;
+    case FaultKind::Missing:
+      return RuleId::MirrorMissing;
+    case FaultKind::Sign:
+      return RuleId::MirrorSign;
+    case FaultKind::OtherVersion:
+      return RuleId::MirrorVersion;
+    case FaultKind::CopiesVariant:
+    case FaultKind::CopiesLibrary:
+    case FaultKind::Namesake:
+    case FaultKind::LibraryNamesake:
+      return RuleId::MirrorNamesake;
+  }
+  llvm_unreachable("every kind is handled");
+}
+
+/// Whether a record that differs from its original shows no sign of being meant as its copy.
+bool is_namesake(const CopyComparison& it) {
+  const auto [own, other] = it.value_count;
+  if (it.records.left->size == 0) return true;
+  if (it.holds_managed_value) return it.named_alike < std::max(own, other);
+  return own != other && 3 * it.named_alike < std::min(own, other);
+}
+
+class Mirror {
+ public:
+  Mirror(const Interface& program, const Interface& originals, const MirrorOptions& options)
+      : sides_{program.side, originals.side},
+        options_(options),
+        copies_(&program),
+        originals_(&originals),
+        comparer_(program.abi().big_endian),
+        sources_(program.abi()) {}
+
+  Expected<Mirroring> run() {
+    llvm::DenseSet<const Record*> mapped;
+    for (const auto& [own, other] : options_.names) {
+      const std::vector<RecordPtr> copies = copies_.find(own);
+      if (copies.empty()) {
+        return fail("--map: the program has no record '{0}'; compilers leave out unused ones", own);
+      }
+      if (originals_.find(other).empty()) return fail("--map: there is no original '{0}'", other);
+      for (const RecordPtr& copy : copies) {
+        mapped.insert(copy.get());
+        add(*best_match(copy, originals_.find(other)), nullptr);
+      }
+    }
+    for (const RecordPtr& copy : copies_.all()) {
+      if (mapped.contains(copy.get())) continue;
+      if (const CopyComparison* pair = best_match(copy, originals_.find(copy->name))) consider(*pair);
+    }
+    for (const auto& [pair, holders] : compared_) report(*pair, holders);
+    result_.compared = compared_.size();
+    return std::move(result_);
+  }
+
+ private:
+  using Holders = llvm::SmallSetVector<const CopyComparison*, 2>;
+
+  /// Of several originals with one name, the one with whose members it has most in common.
+  const CopyComparison* best_match(const RecordPtr& copy, const std::vector<RecordPtr>& originals) {
+    const CopyComparison* best = nullptr;
+    const auto merit = [](const CopyComparison& it) { return std::pair(it.named_alike, !it.is_broken); };
+    for (const RecordPtr& original : originals) {
+      const CopyComparison& next = comparer_.compare(copy, original);
+      if (!best || merit(next) > merit(*best)) best = &next;
+    }
+    return best;
+  }
+
+  /// Whether the index has a record of this name that the copy is true to.
+  bool is_true_to(const RecordIndex& index, const RecordPtr& copy, const std::string& name) {
+    const CopyComparison* pair = best_match(copy, index.find(name));
+    return pair && !pair->is_broken && !pair->is_too_large && pair->unread_member.empty();
+  }
+
+  bool is_true_on_own_abi(const CopyComparison& pair) {
+    if (!on_own_abi_) on_own_abi_.emplace(options_.on_own_abi());
+    return is_true_to(*on_own_abi_, pair.records.left, pair.records.right->name);
+  }
+
+  /// What a record that differs from the original of its name may be instead of a faulty copy.
+  std::optional<MirrorFault> other_reading(const CopyComparison& pair) {
+    const auto& [copy, original] = pair.records;
+    if (is_library(pair)) return {{FaultKind::LibraryNamesake}};
+    if (is_namesake(pair)) return {{FaultKind::Namesake}};
+    if (is_true_on_own_abi(pair)) return {};
+    // The kernel numbers the later forms of a record: termios2, rlimit64.
+    for (const char* suffix : {"64", "2", "3"}) {
+      const std::string name = original->name + suffix;
+      if (is_true_to(originals_, copy, name)) return {{.kind = FaultKind::CopiesVariant, .other = name}};
+    }
+    if (!c_library_) c_library_.emplace(options_.c_library());
+    for (const char* suffix : {"", "64"}) {
+      const std::string name = original->name + suffix;
+      if (is_true_to(*c_library_, copy, name)) return {{.kind = FaultKind::CopiesLibrary, .other = name}};
+    }
+    return {};
+  }
+
+  /// A library's record is no copy that the user made, unless its very header is the original.
+  static bool is_library(const CopyComparison& pair) {
+    const Location& own = pair.records.left->location;
+    const std::string& other = pair.records.right->location.file();
+    return own.source->foreign && own.file() != other && !own.file().ends_with("/" + other);
+  }
+
+  void consider(const CopyComparison& pair) {
+    if (!pair.is_broken) {
+      if (!is_library(pair)) add(pair, nullptr);
+    } else if (std::optional<MirrorFault> reading = other_reading(pair)) {
+      add_finding(pair, {std::move(*reading)}, {});
+    } else {
+      add(pair, nullptr);
+    }
+  }
+
+  void add(const CopyComparison& pair, const CopyComparison* holder) {
+    const bool is_new = holder ? compared_[&pair].insert(holder) : compared_.insert({&pair, {}}).second;
+    if (!is_new) return;
+    for (const CopyComparison* inner : pair.inner) add(*inner, holder ? holder : &pair);
+  }
+
+  void report(const CopyComparison& pair, const Holders& holders) {
+    const Record& copy = *pair.records.left;
+    const auto leave_unchecked = [&](const std::string& reason) {
+      result_.unchecked.push_back({sources_.of(copy).file(), sides_.left->abi->name, reason});
+    };
+    if (!pair.unread_member.empty()) {
+      return leave_unchecked(
+          text("the debug information does not lay out '{0}' of '{1}'; it is a virtual base, or "
+               "its class is described in another object",
+               pair.unread_member, copy.name));
+    }
+    if (pair.is_too_large) {
+      leave_unchecked(text("'{0}' holds too many members to compare them all", copy.name));
+    }
+    const bool lacks_repr = copy.members.size() > 1 && sources_.lacks_repr_c(copy);
+    if (lacks_repr && !pair.is_broken) add_finding(pair, {{FaultKind::OrderByLuck}}, holders);
+    for (CopyFault fault : pair.faults) {
+      if (lacks_repr && fault.facts.kind == FaultKind::Offset) fault.facts.cause = MirrorFault::Cause::RustOrder;
+      fault.facts.is_true_on_own_abi = fault.level() == Level::Error && is_true_on_own_abi(pair);
+      add_finding(pair, std::move(fault), holders);
+    }
+  }
+
+  void add_finding(const CopyComparison& pair, CopyFault fault, const Holders& holders) {
+    const Record& copy = *pair.records.left;
+    const Level level = fault.level();
+    const RuleId rule = rule_for(fault.facts.kind);
+    Occurrence occurrence{.scope = SidePair{sides_.left, sides_.right}.name(),
+                          .sides = sides_,
+                          .facts = facts_of(std::move(fault.facts)),
+                          .records = pair.records,
+                          .fields = fault.fields};
+    for (const CopyComparison* holder : level == Level::Error ? holders : Holders()) {
+      occurrence.affects.push_back({holder->records.left->name, Affected::How::Holds, holder->records});
+    }
+    Finding finding = finding_about(rule, level, copy.name, sources_.of(copy), std::move(occurrence));
+    if (fault.fields.left) finding.location = sources_.of(copy, *fault.fields.left);
+    if (const auto& field = fault.fields.left ? fault.fields.left : fault.fields.right) {
+      finding.member = field->path;
+    }
+    result_.findings.push_back(std::move(finding));
+  }
+
+  Both<SidePtr> sides_;
+  const MirrorOptions& options_;
+  RecordIndex copies_;
+  RecordIndex originals_;
+  std::optional<RecordIndex> on_own_abi_;
+  std::optional<RecordIndex> c_library_;
+  CopyComparer comparer_;
+  SourceFinder sources_;
+  /// Each pair that counts as a copy and its original, with the outermost pairs that hold it.
+  llvm::MapVector<const CopyComparison*, Holders> compared_;
+  Mirroring result_;
+};
+
+}  // namespace
+
+Expected<Mirroring> mirror(const Interface& program, const Interface& originals,
+                           const MirrorOptions& options) {
+  assert(program.abi().big_endian == originals.abi().big_endian);
+  return Mirror(program, originals, options).run();
+}
+
+}  // namespace abiparity

@@ -1,0 +1,35 @@
+#include "mirror/record_index.hpp"
+
+#include <set>
+
+#include "compare/copied_members.hpp"
+
+namespace abiparity {
+
+RecordIndex::RecordIndex(const Interface* interface) {
+  if (!interface) return;
+  // Two headers that share a part each have a record of their own for it.
+  const bool shares_parts = !std::holds_alternative<CompiledFiles>(interface->side->source);
+  std::set<std::tuple<std::string_view, std::string_view, std::uint64_t>> seen;
+  for (const Unit& unit : interface->units) {
+    for (const RecordPtr& record : unit.records) {
+      if (shares_parts && !seen.emplace(record->name, record->location.file(), record->size).second) {
+        continue;
+      }
+      all_.push_back(record);
+      by_loose_name_[loose_record_name(record->name)].push_back(record);
+    }
+  }
+}
+
+std::vector<RecordPtr> RecordIndex::find(llvm::StringRef name) const {
+  std::vector<RecordPtr> records = by_loose_name_.lookup(loose_record_name(name));
+  const auto keep_if_any = [&](auto is_exact) {
+    if (llvm::any_of(records, is_exact)) std::erase_if(records, std::not_fn(is_exact));
+  };
+  keep_if_any([&](const RecordPtr& it) { return bare_name(it->name) == bare_name(name); });
+  keep_if_any([&](const RecordPtr& it) { return it->name == name; });
+  return records;
+}
+
+}  // namespace abiparity

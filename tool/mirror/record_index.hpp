@@ -1,0 +1,29 @@
+// The records of one side, to be found by a name that may have another case, other underscores
+// and another package.
+
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringMap.h>
+
+#include "model/interface.hpp"
+
+namespace abiparity {
+
+class RecordIndex {
+ public:
+  /// Null gives an empty index.
+  explicit RecordIndex(const Interface* interface);
+
+  /// Each once, in the order of their files and lines.
+  const std::vector<RecordPtr>& all() const { return all_; }
+
+  /// Those that answer to the name. If some have it letter for letter, only those.
+  std::vector<RecordPtr> find(llvm::StringRef name) const;
+
+ private:
+  std::vector<RecordPtr> all_;
+  llvm::StringMap<std::vector<RecordPtr>> by_loose_name_;
+};
+
+}  // namespace abiparity

@@ -1,0 +1,60 @@
+// What `mirror` finds about a program's copy of a record. The Occurrence holds the copy on its
+// left and the original on its right, and the two members where the fault is about members.
+
+#pragma once
+
+#include <string>
+
+#include "model/finding.hpp"
+
+namespace abiparity {
+
+struct MirrorFault {
+  enum class Kind : std::uint8_t {
+    Offset,
+    Width,
+    ElementWidth,
+    /// One is floating-point, and the other is not.
+    Representation,
+    Size,
+    /// Two widths, or two ways to cut an array into words, that agree only on small values or in
+    /// one byte order.
+    WidthByLuck,
+    WordsByLuck,
+    /// A Rust struct that lacks #[repr(C)], and happens to be laid out as C would.
+    OrderByLuck,
+    /// The original has a member where the copy has a hole.
+    Missing,
+    Sign,
+    /// The record carries its size, and the copy is shorter or longer by whole members.
+    OtherVersion,
+    /// It differs from the original, but is true to the record that `other` names.
+    CopiesVariant,
+    CopiesLibrary,
+    /// It has the original's name, but shows no other sign of being its copy.
+    Namesake,
+    LibraryNamesake,
+  };
+  /// Why a member lies elsewhere, or the record has another size.
+  enum class Cause : std::uint8_t {
+    Padding,
+    Packing,
+    /// `other` names the member that only one side has.
+    MissingMember,
+    ExtraMember,
+    Order,
+    /// Rust orders the fields of a struct that lacks #[repr(C)].
+    RustOrder,
+    /// Go pads a struct that ends in a field without size.
+    GoEmptyTail,
+  };
+  Kind kind = Kind::Offset;
+  Cause cause = Cause::Padding;
+  std::string other;
+  /// The copy is true to the headers as its own ABI compiles them, so they differ by ABI.
+  bool is_true_on_own_abi = false;
+};
+
+FactsPtr facts_of(MirrorFault facts);
+
+}  // namespace abiparity

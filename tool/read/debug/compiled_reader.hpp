@@ -1,0 +1,15 @@
+// Reads a side whose source is compiled files. Each is read in a worker process, so one whose
+// damage crashes LLVM is listed as unchecked like any other.
+
+#pragma once
+
+#include "input/read_options.hpp"
+#include "model/interface.hpp"
+#include "support/error.hpp"
+
+namespace abiparity {
+
+/// Fills in the interface from the CompiledFiles of its side.
+Error read_compiled(Interface& interface, const ReadOptions& options);
+
+}  // namespace abiparity

@@ -1,0 +1,40 @@
+// The reader of compiled files: objects, archives, programs and libraries with DWARF or BTF, and
+// raw BTF. What it gives is what the compiler really laid out, whatever the language or the flags.
+
+#pragma once
+
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <string>
+#include <vector>
+
+#include "model/interface.hpp"
+#include "support/error.hpp"
+
+namespace abiparity {
+
+/// Whether these first bytes of a file are those of a compiled file or of raw BTF.
+bool is_compiled(llvm::StringRef bytes);
+
+/// What a compiled file says of its ABI.
+struct CompiledFor {
+  /// Empty for raw BTF, which tells no more than the two below.
+  std::string abi_name;
+  bool big_endian = false;
+  /// 0 if it does not show.
+  unsigned long_bits = 0;
+};
+
+Expected<CompiledFor> compiled_for(llvm::MemoryBufferRef file);
+
+struct DebugTypes {
+  std::vector<Unit> units;
+  /// The file itself, or members of an archive.
+  std::vector<Unchecked> unchecked;
+};
+
+/// The buffer's identifier is the file's path. LLVM may crash on a damaged file, so the program
+/// calls this in a worker process.
+DebugTypes read_debug_types(llvm::MemoryBufferRef file, const Abi& abi);
+
+}  // namespace abiparity

@@ -1,0 +1,43 @@
+// Turns the types of debug information into the model's records and enumerations, named as the
+// reader of headers names them. A program describes a record again in every source file that uses
+// it, so equal descriptions become one record here.
+
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseSet.h>
+
+#include <map>
+#include <unordered_map>
+
+#include "model/interface.hpp"
+#include "read/debug/type_table.hpp"
+
+namespace abiparity {
+
+class UnitBuilder {
+ public:
+  explicit UnitBuilder(const Abi& abi) : abi_(abi) {}
+
+  /// Adds the named records and the enumerations among `roots`. Ids need to hold only for the
+  /// call. After it, the caller must look at the table's damage.
+  void add(TypeTable& table, llvm::ArrayRef<TypeId> roots);
+
+  bool is_empty() const { return units_.empty(); }
+
+  /// One unit for each declaring file.
+  std::vector<Unit> take_units();
+
+ private:
+  class Conversion;
+
+  Unit& unit_at(const Location& location);
+
+  const Abi& abi_;
+  std::map<std::string, Unit> units_;
+  /// By a hash of the name, the file and the whole layout.
+  std::unordered_map<std::size_t, RecordPtr> records_;
+  llvm::DenseSet<std::size_t> enumerations_;
+};
+
+}  // namespace abiparity
