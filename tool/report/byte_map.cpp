@@ -8,6 +8,7 @@
 #include <set>
 
 #include "model/layout.hpp"
+#include "report/row_keys.hpp"
 
 namespace abiparity {
 namespace {
@@ -20,7 +21,7 @@ constexpr std::size_t most_changed_rows = 12;
 
 std::uint64_t width(BitRange range) { return range.end - range.begin; }
 
-Parts parts_of(const Record* record) {
+Parts parts_of(const Record* record, bool has_go) {
   Parts parts;
   if (!record) return parts;
   for (const BitRange& hole : holes(*record)) parts.push_back({.kind = Kind::Hole, .range = hole});
@@ -30,7 +31,7 @@ Parts parts_of(const Record* record) {
     const Member& member = *field.member;
     if (!field.is_leaf() && !member.type.is_array()) continue;
     MapPart part{
-        Kind::Same, field.path, member.type.spelling, {member.bit_offset, member.bit_end()}};
+        Kind::Same, field.path, member.type.spelling, {member.bit_offset, member.bit_end()}, row_key(field, has_go)};
     // The members of a flexible array's element lie beyond the record.
     if (part.range.end > record->size * 8) continue;
     (field.is_leaf() ? parts : arrays).push_back(std::move(part));
@@ -45,7 +46,7 @@ Parts compare(Parts& parts, const Parts& others) {
   std::map<std::uint64_t, std::uint64_t> gaps;
   for (const MapPart& other : others) {
     if (other.kind == Kind::Hole) gaps.emplace(other.range.begin, other.range.end);
-    if (other.kind != Kind::Hole) members[other.name] = other.range;
+    if (other.kind != Kind::Hole) members[other.key] = other.range;
   }
   Parts differing;
   for (MapPart& part : parts) {
@@ -57,7 +58,7 @@ Parts compare(Parts& parts, const Parts& others) {
       }
       continue;
     }
-    const auto other = members.find(part.name);
+    const auto other = members.find(part.key);
     if (other != members.end() && other->second == part.range) continue;
     const bool moved = other != members.end() && width(other->second) == width(part.range);
     part.kind = moved ? Kind::Moved : Kind::Changed;
@@ -168,7 +169,9 @@ std::vector<MapRow> abridged(std::vector<MapRow> rows, const std::string& member
 }  // namespace
 
 ByteMap byte_map(const Both<RecordPtr>& layouts, const std::string& member) {
-  std::array<Parts, 2> parts{parts_of(layouts.left.get()), parts_of(layouts.right.get())};
+  const bool has_go = is_written_in_go(layouts.left.get());
+  std::array<Parts, 2> parts{parts_of(layouts.left.get(), has_go),
+                             parts_of(layouts.right.get(), has_go)};
   Parts differing = compare(parts[1], parts[0]);
   llvm::append_range(differing, compare(parts[0], parts[1]));
   std::ranges::stable_sort(differing, {}, [&](const MapPart& part) {

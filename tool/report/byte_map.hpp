@@ -22,6 +22,8 @@ struct MapPart {
   std::string name;
   std::string type;
   BitRange range;
+  /// The same for the member on both sides.
+  std::string key;
 };
 
 /// The piece of a part that lies in one row.

@@ -4,6 +4,7 @@
 
 #include "model/layout.hpp"
 #include "report/merged_rows.hpp"
+#include "report/row_keys.hpp"
 #include "report/summary.hpp"
 #include "report/words/words.hpp"
 #include "support/error.hpp"
@@ -28,12 +29,13 @@ bool differs_in_size(const LayoutRow& row) {
 
 std::vector<LayoutRow> layout_rows(const std::vector<const Record*>& layouts) {
   MergedRows<LayoutRow> rows;
+  const bool has_go = llvm::any_of(layouts, is_written_in_go);
   for (std::size_t column = 0; column < layouts.size(); ++column) {
     if (!layouts[column]) continue;
     rows.start_sequence();
     const auto add = [&](const std::string& key, const std::string& label, BitRange range) {
       LayoutRow& row = rows.next(key);
-      row.label = label;
+      if (row.label.empty()) row.label = label;
       row.ranges.resize(layouts.size());
       row.ranges[column] = range;
     };
@@ -47,7 +49,7 @@ std::vector<LayoutRow> layout_rows(const std::vector<const Record*>& layouts) {
     for (const Field& field : flatten(*layouts[column])) {
       if (!field.is_leaf() && !field.member->type.is_array()) continue;
       add_gaps(field.member->bit_offset, field.path);
-      add(field.path, field.path, {field.member->bit_offset, field.member->bit_end()});
+      add(row_key(field, has_go), field.path, {field.member->bit_offset, field.member->bit_end()});
     }
     add_gaps(UINT64_MAX, "");
   }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <clang/AST/Expr.h>
+#include <llvm/ADT/SmallPtrSet.h>
 
 #include <map>
 

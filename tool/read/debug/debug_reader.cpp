@@ -8,6 +8,7 @@
 #include "input/paths.hpp"
 #include "read/debug/btf.hpp"
 #include "read/debug/dwarf.hpp"
+#include "read/debug/go_types.hpp"
 
 namespace abiparity {
 namespace {
@@ -91,19 +92,24 @@ class DebugReader {
     if (const std::string own = abi_name_of(*object->file); own != abi_.name) {
       return fail("it was built for {0}, not for {1}", own, abi_.name);
     }
-    if (has_dwarf(*object)) return taint_on(read_dwarf(*object, sources_, builder_));
+    if (has_dwarf(*object)) return read_program(*object, *object);
     if (const StringRef btf = object->section(".BTF"); !btf.empty()) {
       return read_btf_with_base(btf, object->section(".BTF.base"));
     }
     Expected<std::optional<OpenObject>> separate = open_separate_debug_file(*object);
     if (!separate) return separate.takeError();
     if (*separate && has_dwarf(**separate)) {
-      return taint_on(read_dwarf(**separate, sources_, builder_));
+      return read_program(*object, **separate);
     }
     if (!object->section(".gnu.debuglto_.debug_info").empty()) {
       return fail("its DWARF is for the linker alone; name the linked program, or drop -flto");
     }
     return fail("it has no debug information (DWARF or BTF); compile with -g, and do not strip it");
+  }
+
+  Error read_program(const OpenObject& program, const OpenObject& dwarf) {
+    if (Error error = read_dwarf(dwarf, sources_, builder_)) return taint_on(std::move(error));
+    return taint_on(read_go_types(program, sources_, builder_));
   }
 
   Error read_btf_with_base(StringRef btf, StringRef base) {

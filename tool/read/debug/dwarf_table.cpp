@@ -240,7 +240,7 @@ bool DwarfTable::is_signed_enumeration(DWARFDie die) {
   // DWARF 2 gives an enumeration no underlying type.
   return llvm::any_of(die.children(), [](DWARFDie enumerator) {
     const std::optional<DWARFFormValue> value = enumerator.find(DW_AT_const_value);
-    return value && value->getForm() == DW_FORM_sdata && value->getRawSValue() < 0;
+    return value && value->getForm() == DW_FORM_sdata && value->getAsSignedConstant() < 0;
   });
 }
 

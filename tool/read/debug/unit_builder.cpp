@@ -405,6 +405,12 @@ Unit& UnitBuilder::unit_at(const Location& location) {
   return entry->second;
 }
 
+llvm::StringSet<> UnitBuilder::record_names() const {
+  llvm::StringSet<> names;
+  for (const auto& [hash, record] : records_) names.insert(record->name);
+  return names;
+}
+
 std::vector<Unit> UnitBuilder::take_units() {
   std::vector<Unit> units;
   for (auto& [name, unit] : std::exchange(units_, {})) {

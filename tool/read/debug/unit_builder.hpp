@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringSet.h>
 
 #include <map>
 #include <unordered_map>
@@ -24,6 +25,8 @@ class UnitBuilder {
   void add(TypeTable& table, llvm::ArrayRef<TypeId> roots);
 
   bool is_empty() const { return units_.empty(); }
+
+  llvm::StringSet<> record_names() const;
 
   /// One unit for each declaring file.
   std::vector<Unit> take_units();
