@@ -43,3 +43,4 @@ add_test(NAME install.DebWorksElsewhere
 set_tests_properties(install.DebWorksElsewhere PROPERTIES LABELS tool-slow)
 add_subdirectory(drift)
 add_subdirectory(snapshot)
+add_subdirectory(mirror)

@@ -72,7 +72,7 @@ class PairJudge {
         result_.value_count.right += is_value;
         continue;
       }
-      result_.value_count.left += is_value;
+      result_.value_count.left += is_value && field.member->name != "(vptr)";
       result_.named_alike += is_value && field.partner;
       result_.holds_managed_value |= is_managed(field);
     }

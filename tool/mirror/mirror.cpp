@@ -47,7 +47,7 @@ bool is_namesake(const CopyComparison& it) {
   const auto [own, other] = it.value_count;
   if (it.records.left->size == 0) return true;
   if (it.holds_managed_value) return it.named_alike < std::max(own, other);
-  return own != other && 3 * it.named_alike < std::min(own, other);
+  return own != other && it.records.left->size != it.records.right->size && 3 * it.named_alike < std::min(own, other);
 }
 
 class Mirror {

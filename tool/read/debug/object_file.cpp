@@ -149,9 +149,7 @@ Expected<std::optional<OpenObject>> open_supplement(const OpenObject& object) {
     if (!bytes) continue;
     Expected<std::optional<OpenObject>> found = open_linked(path, std::move(bytes));
     if (!found) return found;
-    const bool is_ours = has_build_id ? llvm::object::getBuildID((*found)->file.get()) == id
-                                      : (*found)->section(".debug_sup").ends_with(rest);
-    if (is_ours) return found;
+    if ((*found)->section(has_build_id ? ".note.gnu.build-id" : ".debug_sup").ends_with(rest)) return found;
   }
   return fail("part of its debug information is in '{0}', which is missing or of another build",
               name);
