@@ -2,6 +2,7 @@
 
 #include <llvm/Support/BuryPointer.h>
 
+#include "abi/rule_catalog.hpp"
 #include "check/roles.hpp"
 #include "check/twins.hpp"
 #include "model/rule_ids.hpp"
@@ -34,6 +35,10 @@ Coverage coverage_of(const CheckSettings& settings, const Spec& spec) {
   Coverage coverage{.all_headers = input.paths.empty() && input.skip.empty(),
                     .all_scopes = input.pairs.empty()};
   std::vector<RuleId>& idle = coverage.idle_rules;
+  // One spec serves `audit` and `mirror` too, whose waivers this run cannot use.
+  for (const Rule& rule : all_rules()) {
+    if (llvm::is_contained({"audit", "mirror", "programs"}, rule.group)) idle.push_back(rule.id);
+  }
   if (!settings.strict && !spec.strict) idle.push_back(RuleId::ImplicitPadding);
   if (spec.roles.empty())
     idle.insert(idle.end(), {RuleId::RoleWidth, RuleId::RoleAlignment, RuleId::UnmatchedRole});

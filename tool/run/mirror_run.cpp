@@ -5,6 +5,8 @@
 #include <deque>
 
 #include "abi/catalog.hpp"
+#include "input/paths.hpp"
+#include "input/system_headers.hpp"
 #include "mirror/mirror.hpp"
 #include "policy/policy.hpp"
 #include "read/read.hpp"
@@ -12,16 +14,6 @@
 
 namespace abiparity {
 namespace {
-
-/// Where the C library declares records under names that the kernel has too, often with another
-/// layout. Its functions translate between the two.
-constexpr const char* c_library_headers[] = {
-    "dirent.h",     "fcntl.h",        "mqueue.h",     "net/if.h",      "net/if_arp.h",
-    "net/route.h",  "netinet/in.h",   "netinet/tcp.h", "sched.h",      "signal.h",
-    "sys/epoll.h",  "sys/ioctl.h",    "sys/ipc.h",    "sys/msg.h",     "sys/quota.h",
-    "sys/resource.h", "sys/sem.h",    "sys/shm.h",    "sys/socket.h",  "sys/stat.h",
-    "sys/statfs.h", "sys/sysinfo.h",  "sys/time.h",   "sys/times.h",   "sys/timex.h",
-    "sys/ucontext.h", "sys/un.h",     "sys/user.h",   "sys/utsname.h", "termios.h", "time.h"};
 
 class MirrorRun {
  public:
@@ -42,7 +34,7 @@ class MirrorRun {
     const Interface& program = interfaces->front();
     const Interface& originals = interfaces->back();
 
-    Report report{.scopes = {sides->name()}, .header_count = originals.units.size()};
+    Report report{.scopes = {sides->name()}, .header_count = originals.units.size(), .is_mirror = true};
     report.unchecked = program.unchecked;
     llvm::append_range(report.unchecked, originals.unchecked);
     const bool is_one_side_lost = !report.unchecked.empty() && (program.units.empty() || originals.units.empty());
@@ -129,7 +121,7 @@ class MirrorRun {
   }
 
   /// What cannot be read here only leaves an error without its excuse, so it is not reported.
-  const Interface* read_aside(Expected<SidePtr> side) {
+  Interface* read_aside(Expected<SidePtr> side) {
     auto read = side ? read_sides({*side}, input_.read) : side.takeError();
     if (!read) {
       consumeError(read.takeError());
@@ -150,11 +142,15 @@ class MirrorRun {
     if (!own_abi_->is_linux || (are_headers_ && !input_.system && llvm::none_of(input_.paths, is_kernel_header))) {
       return nullptr;
     }
-    auto files = header_files({.paths = {std::begin(c_library_headers), std::end(c_library_headers)},
-                               .system = true,
-                               .sysroots = input_.sysroots});
+    auto files = header_files({.paths = {join_path(resource_folder, "c_library.h")}, .sysroots = input_.sysroots});
     if (!files) return read_aside(files.takeError());
-    return read_aside(std::make_shared<const Side>(Side{own_abi_->name, own_abi_, {"-D_GNU_SOURCE"}, *files}));
+    Interface* library = read_aside(std::make_shared<const Side>(Side{own_abi_->name, own_abi_, {}, *files}));
+    if (!library || library->units.empty()) return nullptr;
+    // The header declares one union, whose members are the records.
+    std::vector<RecordPtr>& records = library->units.front().records;
+    const RecordPtr all = records.back();
+    for (const Member& member : all->members) records.push_back(member.type.record);
+    return library;
   }
 
   const MirrorSettings& settings_;

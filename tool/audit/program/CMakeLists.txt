@@ -1,1 +1,2 @@
-abiparity_add_part(USES model model/facts support LINKS clangAnalysis clangAST clangLex)
+abiparity_add_part(USES audit input model model/facts support
+                   LINKS Boost::headers clangAnalysis clangAST clangLex)

@@ -148,6 +148,7 @@ FaultSite& FunctionAudit::report(ProgramFault::Kind kind, const Expr& where, std
     fault.record = member->record;
     fault.member = member->path;
     fault.role = member->role;
+    fault.is_live = member->is_live;
   }
   FaultSite site{
       .fault = std::move(fault), .function = name_of(owner_), .location = locate(where.getBeginLoc())};

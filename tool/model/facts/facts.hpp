@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "model/facts/call.hpp"
 #include "model/facts/change.hpp"
 #include "model/facts/constant.hpp"
 #include "model/facts/layout.hpp"
@@ -12,7 +13,7 @@
 namespace abiparity {
 
 struct Facts {
-  std::variant<LayoutFacts, ConstantFacts, SpecFacts, ChangeFacts, MirrorFault, ProgramFault> family;
+  std::variant<LayoutFacts, ConstantFacts, SpecFacts, ChangeFacts, CallFacts, MirrorFault, ProgramFault> family;
 };
 
 }  // namespace abiparity

@@ -45,6 +45,8 @@ struct ProgramFault {
   std::string record;
   std::string member;
   std::optional<Role> role;
+  /// A spec says that the kernel writes it while the program runs.
+  bool is_live = false;
   /// The value is a difference, or was masked or checked with a number that is not known.
   bool may_fit = false;
 };
