@@ -25,15 +25,18 @@ std::string loose_member_name(const Member& member) {
   return without_case_and_underscores(name);
 }
 
-bool is_blank(StringRef name) {
-  return (!name.empty() && name.trim('_').empty()) || name.starts_with("Pad_cgo_");
+/// Go's `_` and cgo's padding, and the `sin_zero[8]` of a socket address.
+bool is_blank(const Member& member) {
+  const StringRef name = member.name;
+  return (!name.empty() && name.trim('_').empty()) || name.starts_with("Pad_cgo_") ||
+         (member.type.is_array() && name.ends_with_insensitive("zero"));
 }
 
 /// One side, with the names under which each field may be found.
 struct NamedFields {
   explicit NamedFields(Fields& all) : fields(all), parents(parents_of(all)) {
     for (const auto& [field, parent] : llvm::zip_equal(fields, parents)) {
-      field.is_padding |= is_blank(field.member->name) || (parent >= 0 && fields[parent].is_padding);
+      field.is_padding |= is_blank(*field.member) || (parent >= 0 && fields[parent].is_padding);
       own.push_back(field.is_padding ? "" : loose_member_name(*field.member));
       const std::string above = parent >= 0 ? paths[parent] : "";
       paths.push_back(own.back().empty() ? above : above + "." + own.back());

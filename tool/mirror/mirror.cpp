@@ -75,7 +75,8 @@ class Mirror {
     }
     for (const RecordPtr& copy : copies_.all()) {
       if (mapped.contains(copy.get())) continue;
-      if (const CopyComparison* pair = best_match(copy, originals_.find(copy->name))) consider(*pair);
+      const CopyComparison* pair = best_match(copy, originals_.find(copy->name));
+      if (pair && !has_closer_copy(*pair)) consider(*pair);
     }
     for (const auto& [pair, holders] : compared_) report(*pair, holders);
     result_.compared = compared_.size();
@@ -94,6 +95,16 @@ class Mirror {
       if (!best || merit(next) > merit(*best)) best = &next;
     }
     return best;
+  }
+
+  /// Beside a `timeval`, a file's or package's `__timeval` is something else.
+  bool has_closer_copy(const CopyComparison& pair) const {
+    const Record& copy = *pair.records.left;
+    const std::string exact = bare_name(pair.records.right->name);
+    return bare_name(copy.name) != exact &&
+           llvm::any_of(copies_.find(exact), [&](const RecordPtr& other) {
+             return bare_name(other->name) == exact && other->location.file() == copy.location.file();
+           });
   }
 
   /// Whether the index has a record of this name that the copy is true to.

@@ -84,8 +84,8 @@ std::optional<ValueFault> ValueJudge::in_other_width(const Cell& mine, const Cel
                         side.cover(wide.range, [&](const Cell& cell) {
                           return cell.field == narrow.field || !cell.is_required();
                         });
-  // A 32-bit pointer has no high half to lose. A number that the kernel fills in has.
-  const bool may_lose_bits = is_narrower && is_named && mine.type().kind != TypeKind::Pointer;
+  // A 32-bit pointer has no high half to lose. A 64-bit number that the kernel fills in has.
+  const bool may_lose_bits = is_narrower && is_named && theirs.bits() >= 64 && mine.type().kind != TypeKind::Pointer;
   return {{has_room && !may_lose_bits ? Kind::WidthByLuck : Kind::Width, theirs.field}};
 }
 

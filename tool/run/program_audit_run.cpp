@@ -64,11 +64,14 @@ class SideFlags {
 };
 
 Expected<std::vector<RoleClaim>> roles_with_built_in(const Spec& spec) {
-  const std::string name = "perf_event.yaml";
-  auto built_in = parse_spec(std::make_shared<const SourceFile>(name, name, true, std::string(resource(name))));
-  if (!built_in) return built_in.takeError();
-  llvm::append_range(built_in->roles, spec.roles);
-  return std::move(built_in->roles);
+  std::vector<RoleClaim> roles;
+  for (const char* name : {"perf_event.yaml", "libperf_roles.yaml"}) {
+    auto built_in = parse_spec(std::make_shared<const SourceFile>(name, name, true, std::string(resource(name))));
+    if (!built_in) return built_in.takeError();
+    llvm::append_range(roles, built_in->roles);
+  }
+  llvm::append_range(roles, spec.roles);
+  return roles;
 }
 
 Expected<std::vector<FoundSource>> sources_to_audit(const InputSettings& input, const Spec& spec) {

@@ -7,7 +7,7 @@ namespace {
 
 struct CopyCase {
   const char* name;
-  /// The members of `struct rec`, and whatever else after its closing brace.
+  /// The members of `struct rec`.
   const char* original;
   const char* copy;
   Words findings;
@@ -24,6 +24,9 @@ const CopyCase copy_cases[] = {
     {"RenamedLongForU64", "u64 ip; u32 pid, tid;", "unsigned long at; u32 p, t;", {"error mirror-type struct rec.at"}},
     {"LongAfterAWord", "u32 pid; u64 ip;", "u32 pid; unsigned long ip;", {"error mirror-type struct rec.ip"}},
     {"PaddedLongStillLosesBits", "u64 ip;", "unsigned long ip; u32 pad;", {"error mirror-type struct rec.ip"}},
+    {"PaddedShortIsLuck", "u32 mode;", "unsigned short mode, pad;", {"warning mirror-luck struct rec.mode"}},
+    {"ZeroesPutToUse", "u8 flags; u8 sa_zero[3];", "u8 sa_zero[4];", fine},
+    {"BesideACloserName", "u64 at;", "u64 at; }; struct __rec { u32 at; } other; struct last { int x;", fine},
     {"PaddedPointerIsLuck", "u64 buffer;", "void *buffer; u32 pad;", {"warning mirror-luck struct rec.buffer"}},
     {"PaddedPointerInHighHalf", "u64 buffer;", "void *buffer; u32 pad;", {"error mirror-type struct rec.buffer"}, big_endian_gcc},
     {"PaddedPointerInLowHalf", "u64 buffer;", "u32 pad; void *buffer;", {"warning mirror-luck struct rec.buffer"}, big_endian_gcc},

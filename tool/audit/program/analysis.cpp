@@ -24,6 +24,8 @@ class CodeFinder {
       : sources_(sources), shared_(shared) {}
 
   llvm::MapVector<const ValueDecl*, Stmt*> bodies;
+  /// See FlowEvaluator.
+  llvm::DenseSet<const ValueDecl*> numbers_as_pointers;
 
   void add(const Decl* declaration) {
     if (!declaration || sources_.isInSystemHeader(declaration->getLocation())) return;
@@ -76,7 +78,10 @@ class CodeFinder {
         if (isa<CXXRecordDecl>(declaration)) add(declaration);
       }
     }
-    if (const auto* call = dyn_cast<CallExpr>(statement)) note_system_call(*call);
+    if (const auto* call = dyn_cast<CallExpr>(statement)) {
+ note_system_call(*call);
+ note_callback(*call);
+ }
     for (const Stmt* child : statement->children()) look_inside(child);
   }
 
@@ -90,6 +95,22 @@ class CodeFinder {
       const clang::Type* target =
           argument->IgnoreParenCasts()->getType()->getPointeeOrArrayElementType();
       if (const RecordDecl* record = target->getAsRecordDecl()) shared_.note_passed_to_kernel(*record);
+    }
+  }
+
+  void note_callback(const CallExpr& call) {
+    const bool passes_number = llvm::any_of(call.arguments(), [](const Expr* argument) {
+      const auto* cast = dyn_cast<CastExpr>(argument->IgnoreParenImpCasts());
+      return cast && cast->getCastKind() == CK_IntegralToPointer;
+    });
+    if (!passes_number) return;
+    for (const Expr* argument : call.arguments()) {
+      const auto* name = dyn_cast<DeclRefExpr>(argument->IgnoreParenImpCasts());
+      const auto* callback = name ? dyn_cast<FunctionDecl>(name->getDecl()) : nullptr;
+      if (!callback || !callback->getDefinition()) continue;
+      for (const ParmVarDecl* parameter : callback->getDefinition()->parameters()) {
+        if (parameter->getType()->isVoidPointerType()) numbers_as_pointers.insert(parameter);
+      }
     }
   }
 
@@ -125,6 +146,7 @@ ProgramAnalysis analyze_program(ASTContext& context, const std::vector<RoleClaim
   code.add(context.getTranslationUnitDecl());
 
   FlowEvaluator evaluator(context, shared);
+  evaluator.numbers_as_pointers = std::move(code.numbers_as_pointers);
   std::vector<FlowSolver> solvers;
   solvers.reserve(code.bodies.size());
   for (const auto& [owner, body] : code.bodies) {

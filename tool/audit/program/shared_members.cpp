@@ -53,10 +53,16 @@ bool is_plain_data(const clang::RecordDecl& record) {
   return llvm::all_of(record.fields(), [](const clang::FieldDecl* field) {
     const clang::Type* type = field->getType()->getBaseElementTypeUnsafe();
     const clang::RecordDecl* inner = type->getAsRecordDecl();
+    if (inner) return is_plain_data(*inner);
     // A union of a pointer and a 64-bit word is how a pointer is shared.
-    if (inner) return inner->isUnion() || is_plain_data(*inner);
     return field->getParent()->isUnion() || !type->hasPointerRepresentation();
   });
+}
+
+/// A count of the elements that follow it must fit a long if they are all in memory.
+bool counts_own_elements(const clang::FieldDecl& field) {
+  static const llvm::Regex name("^(nr|num|n)(_.*)?$");
+  return field.getParent()->hasFlexibleArrayMember() && name.match(field.getName());
 }
 
 }  // namespace
@@ -107,7 +113,7 @@ std::optional<SharedMember> SharedMembers::describe(const clang::FieldDecl& fiel
   if (!element->isIntegerType() || scalar_bits(context_, element) != 64) return std::nullopt;
 
   SharedMember member{
-      .field = &field, .path = field.getName().str(), .is_volatile = element.isVolatileQualified()};
+      .field = &field, .path = field.getName().str(), .is_volatile = element.isVolatileQualified(), .may_fit = counts_own_elements(field)};
   const clang::RecordDecl* record = field.getParent();
   for (const clang::FieldDecl* holder; (holder = holder_of(*record)); record = holder->getParent()) {
     if (!holder->getName().empty()) member.path.insert(0, holder->getName().str() + ".");

@@ -23,6 +23,8 @@ struct SharedMember {
   /// The kernel writes it while the program runs: a spec says so, or it is volatile.
   bool is_live = false;
   bool is_volatile = false;
+  /// It seems to count the elements of its record's flexible array.
+  bool may_fit = false;
   /// A spec says that its value fits a long.
   bool is_bounded = false;
 };

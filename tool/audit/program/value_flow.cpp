@@ -30,7 +30,7 @@ Flow member_value(const SharedMember& member, const ASTContext& context) {
                     .member = &member});
   }
   return settled({.largest = member.is_bounded ? Flow::largest_32 : Flow::unbounded,
-                  .member = &member});
+                  .member = &member, .may_fit = member.may_fit && !member.role});
 }
 
 /// The operand of a cast that loses nothing, or the expression itself.
@@ -276,7 +276,7 @@ Flow FlowEvaluator::converted(Flow flow, QualType from, QualType to) const {
     flow.largest = std::min(flow.largest, llvm::maxUIntN(to_bits));
   }
   // Each was reported where it became 64 bits, or no longer has a bit to lose.
-  if (to_bits == 64 || to_bits < from_bits) flow.short_shift = nullptr;
+  if (to_bits == 64 || to_bits < from_bits || (is_plainly_fixed(to) && !is_plainly_fixed(from))) flow.short_shift = nullptr;
   if (to_bits < from_bits) flow.short_complement = nullptr;
   if (to_bits == 64 || !to->isSignedIntegerType()) flow.signed_pointer = nullptr;
   return settled(flow);
@@ -301,6 +301,9 @@ Flow FlowEvaluator::cast(const CastExpr& cast, const FlowState& state) {
           made &&
           made->getSubExpr()->getType()->isIntegerType() &&
           value(made->getSubExpr(), state).is_constant) {
+        return unknown(type);
+      }
+      if (const Place place = place_of(operand); place.size() == 1 && numbers_as_pointers.contains(place[0])) {
         return unknown(type);
       }
       const bool is_short = type->isSignedIntegerType() && scalar_bits(context_, type) < 64;
@@ -377,13 +380,15 @@ Flow FlowEvaluator::arithmetic(const BinaryOperator& operation, BinaryOperatorKi
       break;
     case BO_Mul:
       flow.largest = llvm::SaturatingMultiply(left.largest, right.largest);
+      // A power of two that is multiplied is a size, and no mask.
+      flow.short_shift = nullptr;
       break;
     case BO_Sub:
       if (right.is_constant && left.largest >= right.largest && left.largest < all / 2) {
         flow.largest = left.largest - right.largest;
       }
       if (left.is_constant && left.largest < all / 2) flow.largest = left.largest;
-      flow.may_fit |= right.largest > Flow::largest_32 && !right.is_constant;
+      flow.may_fit |= !right.is_constant;
       break;
     case BO_And: {
       flow.largest = std::min(left.largest, right.largest);
@@ -403,7 +408,8 @@ Flow FlowEvaluator::arithmetic(const BinaryOperator& operation, BinaryOperatorKi
       break;
     case BO_Div:
       flow.largest = right.is_constant && right.largest ? left.largest / right.largest : left.largest;
-      flow.may_fit |= !right.is_constant;
+      // Seconds from nanoseconds need 32 bits only after 136 years.
+      flow.may_fit |= !right.is_constant || right.largest >= 1'000'000'000;
       break;
     case BO_Rem:
       flow.largest = std::min(left.largest, right.largest - 1);

@@ -78,6 +78,8 @@ class FlowEvaluator {
   /// What may come into a parameter, a global, a private member or a captured variable from
   /// anywhere in the file, or out of a function.
   llvm::DenseMap<const clang::Decl*, Flow> summaries;
+  /// The `void *` parameters of callbacks that are handed a number, as in `(void *)(long)cpu`.
+  llvm::DenseSet<const clang::ValueDecl*> numbers_as_pointers;
   /// The declarations whose summaries were asked for since this was last cleared.
   llvm::SmallPtrSet<const clang::Decl*, 16> consulted;
 

@@ -70,7 +70,11 @@ void shared_by_ioctl(int fd, struct passed *p) {
   ioctl(fd, 0, p);
   use(p->offset); // => warning narrowed-member
 }
-void probably_small(struct sample *a, struct sample *b, uint64_t size) {
+struct chain { __u64 nr, ips[]; };
+void probably_small(struct sample *a, struct sample *b, uint64_t size, struct chain *chain) {
+  use(chain->nr); // => note narrowed-member
+  use(chain->ips[0]); // => warning narrowed-member
+  use(a->period / 1000000000); // => note narrowed-member
   use(a->ip - b->ip); // => note narrowed-member
   use(a->ip & (size - 1)); // => note narrowed-member
 }

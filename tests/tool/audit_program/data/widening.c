@@ -24,6 +24,10 @@ void pointers(struct request *r, void *data, char *end) {
   r->flags = (uint64_t)data & 0xfff;
 }
 
+void start_thread(void (*)(void *), void *);
+static void on_cpu(void *cpu) { use((long)cpu); }
+void number_in_a_pointer(int cpu) { start_thread(on_cpu, (void *)(long)cpu); }
+
 const uint64_t high_flag = 1UL << 40; // => error short-shift
 void shifts(struct perf_event_attr *attr, struct request *r, int n, unsigned long high, enum small e) {
   attr->sample_regs_user |= 1UL << n; // => error short-shift
@@ -43,6 +47,9 @@ void shifts(struct perf_event_attr *attr, struct request *r, int n, unsigned lon
   r->flags |= 1UL << (n % (8 * sizeof(long)));
   r->flags |= 1UL << e;
   r->flags |= 1U << n; /* as wrong on 64 bits */
+  unsigned narrow = 1UL << n;
+  use(narrow);
+  use((1UL << n) * 4096);
   if (n < 32) r->flags |= 1UL << n;
 }
 

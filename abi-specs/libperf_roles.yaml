@@ -1,0 +1,17 @@
+# The roles of the records in which libperf and perf hand perf_event's values on. `audit` has these
+# built in, with those of perf_event.yaml.
+schema: 1
+roles:
+  - record: struct perf_counts_values
+    counter: [val, ena, run, lost, values]
+  - record: struct perf_record_mmap*
+    address: [start]
+  - record: struct perf_record_ksymbol
+    address: [addr]
+  - record: struct perf_record_text_poke_event
+    address: [addr]
+  - record: struct perf_record_lost*
+    counter: [lost]
+  - record: struct perf_sample
+    address: [ip, addr, phys_addr]
+    counter: [time, period]
