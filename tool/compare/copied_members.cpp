@@ -108,7 +108,13 @@ void link_unique(NamedFields& copy, NamedFields& original, Key key) {
 
 }  // namespace
 
+StringRef without_number(StringRef name) {
+  StringRef plain = name.rtrim("0123456789");
+  return plain.size() < name.size() && plain.consume_back("___") ? plain : name;
+}
+
 std::string loose_record_name(StringRef name) {
+  name = without_number(name);
   const std::size_t arguments = std::min(name.find_first_of("<["), name.size());
   StringRef own = name.drop_front(name.take_front(arguments).find_last_of(" .:") + 1);
   // cgo's names for C's types.

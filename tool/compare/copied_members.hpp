@@ -12,6 +12,9 @@
 
 namespace abiparity {
 
+/// "x" for "x___2", as the second record of that name in BTF is called.
+llvm::StringRef without_number(llvm::StringRef name);
+
 /// A record's name without keyword, package, case and underscores: "pcmstatus" for both
 /// "main.PcmStatus" and "struct pcm_status".
 std::string loose_record_name(llvm::StringRef name);

@@ -27,8 +27,8 @@ std::vector<RecordPtr> RecordIndex::find(llvm::StringRef name) const {
   const auto keep_if_any = [&](auto is_exact) {
     if (llvm::any_of(records, is_exact)) std::erase_if(records, std::not_fn(is_exact));
   };
-  keep_if_any([&](const RecordPtr& it) { return bare_name(it->name) == bare_name(name); });
-  keep_if_any([&](const RecordPtr& it) { return it->name == name; });
+  keep_if_any([&](const RecordPtr& it) { return bare_name(without_number(it->name)) == bare_name(without_number(name)); });
+  keep_if_any([&](const RecordPtr& it) { return it->name == name || without_number(it->name) == name; });
   return records;
 }
 

@@ -158,6 +158,18 @@ TEST_F(CompiledFile, OfAModuleAddsToItsKernel) {
   EXPECT_TRUE(contains(folder.abiparity({"dump", "--abi", "x86_64", "module"}).err, "must lie beside it"));
 }
 
+TEST_F(CompiledFile, OfAKernelKeepsNamesakesApart) {
+  folder.write("b.c", "enum { FIRST = 2 } b; struct hit { char tag; } other;\n");
+  folder.write("c.c", "enum { FIRST = 3 } c;\n");
+  make("gcc -g -shared -nostdlib -DWORD=long b.c a.c c.c -o k; pahole --btf_encode_detached k.btf k");
+  const Words lines = dumped(folder, {"k.btf"});
+  EXPECT_TRUE(llvm::is_contained(lines, "struct hit___2 16"));
+  EXPECT_TRUE(llvm::is_contained(lines, "FIRST___2 0x3"));
+  ASSERT_TRUE(succeeds(folder.abiparity({"dump", "k.btf", "-o", "k.json"})));
+  EXPECT_TRUE(succeeds(folder.abiparity({"drift", "k.json", "k.btf"})));
+  EXPECT_TRUE(succeeds(folder.abiparity({"mirror", "wide.o", "k.btf"})));
+}
+
 TEST_F(CompiledFile, IsExplainedOnEachOfItsAbis) {
   const Outcome outcome = folder.abiparity({"explain", "hit", "narrow.o", "wide.o"});
   EXPECT_TRUE(contains(outcome.out, "ip         0..4     0..8"));

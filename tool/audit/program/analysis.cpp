@@ -48,10 +48,9 @@ class CodeFinder {
  private:
   void add_code(const ValueDecl& owner, Stmt* body) {
     if (!body || owner.isTemplated() || owner.isImplicit()) return;
-    // A header's inline function that this file does not use is no part of this program.
-    const auto* function = dyn_cast<FunctionDecl>(&owner);
-    const bool is_optional = !owner.isExternallyVisible() || (function && function->isInlined());
-    if (is_optional && !owner.isReferenced() && !is_lambda(function) &&
+    // A C header's static function that this file does not use is no part of this program. In C++
+    // its user may be one of the library's bodies, which are not parsed.
+    if (!owner.getLangOpts().CPlusPlus && !owner.isExternallyVisible() && !owner.isReferenced() &&
         !sources_.isInMainFile(sources_.getExpansionLoc(owner.getLocation()))) {
       return;
     }
@@ -60,11 +59,6 @@ class CodeFinder {
     if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&owner)) {
       for (const CXXCtorInitializer* it : constructor->inits()) look_inside(it->getInit());
     }
-  }
-
-  static bool is_lambda(const FunctionDecl* function) {
-    const auto* method = dyn_cast_or_null<CXXMethodDecl>(function);
-    return method && method->getParent()->isLambda();
   }
 
   void look_inside(const Stmt* statement) {
@@ -138,6 +132,10 @@ void solve_together(std::vector<FlowSolver>& solvers, FlowEvaluator& evaluator) 
 }
 
 }  // namespace
+
+bool is_own_function(const FunctionDecl& function) {
+  return !function.getASTContext().getSourceManager().isInSystemHeader(function.getLocation());
+}
 
 ProgramAnalysis analyze_program(ASTContext& context, const std::vector<RoleClaim>& roles,
                                 FileNamer file_named) {

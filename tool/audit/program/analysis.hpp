@@ -11,7 +11,8 @@
 
 namespace clang {
 class ASTContext;
-}
+class FunctionDecl;
+}  // namespace clang
 
 namespace abiparity {
 
@@ -42,6 +43,9 @@ struct ProgramAnalysis {
 /// Names the file at this path as reports do. It is told the file's content too.
 using FileNamer =
     llvm::function_ref<std::shared_ptr<const SourceFile>(llvm::StringRef, llvm::StringRef)>;
+
+/// The bodies of the others, in system headers, need not be parsed.
+bool is_own_function(const clang::FunctionDecl& function);
 
 ProgramAnalysis analyze_program(clang::ASTContext& context, const std::vector<RoleClaim>& roles,
                                 FileNamer file_named);

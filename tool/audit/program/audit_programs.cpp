@@ -107,7 +107,8 @@ class FileAudit {
     Error error = parse_source({.path = source_.path,
                                 .abi = (is_user ? source_.pair.user : source_.pair.kernel)->abi,
                                 .flags = source_.flags.on(is_user),
-                                .overlay = std::move(overlay)},
+                                .overlay = std::move(overlay),
+ .needs_body = [](const clang::FunctionDecl& function, auto, auto) { return is_own_function(function); }},
                                [&](clang::ASTContext& context) {
                                  result.analysis = analyze_program(context, options_.roles, file_named);
                                });

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "model/layout.hpp"
+#include "read/debug/btf.hpp"
 #include "read/debug/debug_reader.hpp"
 #include "support/glob.hpp"
 #include "support/transfer.hpp"
@@ -49,7 +50,14 @@ Error read_compiled(Interface& interface, const ReadOptions& options) {
   std::map<std::size_t, Decoder> decoders;
   IsolatedWork work{.jobs = llvm::hardware_concurrency(options.jobs).compute_thread_count(),
                     .cpu_seconds = options.cpu_seconds};
-  for (std::size_t number = 0; number < files.size(); ++number) work.batches.push_back({number});
+  for (std::size_t number = 0; number < files.size(); ++number) {
+    // Every step through raw BTF is checked, and a worker would double the time for a kernel.
+    if (is_raw_btf(files[number]->getBuffer())) {
+      results[number] = read_debug_types(*files[number], interface.abi());
+    } else {
+      work.batches.push_back({number});
+    }
+  }
   work.run = [&](llvm::ArrayRef<std::size_t> numbers) {
     for (const std::size_t number : numbers) {
       begin_item(number);

@@ -1,4 +1,4 @@
-// Reads a side whose source is compiled files. Each is read in a worker process, so one whose
+// Reads a side whose source is compiled files. DWARF is read in a worker process, so a file whose
 // damage crashes LLVM is listed as unchecked like any other.
 
 #pragma once

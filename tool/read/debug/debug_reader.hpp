@@ -33,8 +33,8 @@ struct DebugTypes {
   std::vector<Unchecked> unchecked;
 };
 
-/// The buffer's identifier is the file's path. LLVM may crash on a damaged file, so the program
-/// calls this in a worker process.
+/// The buffer's identifier is the file's path. LLVM may crash on a damaged object file, so the
+/// program reads those in a worker process.
 DebugTypes read_debug_types(llvm::MemoryBufferRef file, const Abi& abi);
 
 }  // namespace abiparity

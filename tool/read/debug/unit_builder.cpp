@@ -348,6 +348,9 @@ class UnitBuilder::Conversion {
     RecordPtr& known = builder_.records_[llvm::hash_combine(
         record.name, record.location.file(), record.size, hash_of(record.members))];
     if (!known) {
+      if (record.location.line == 0 && language == WrittenIn::C) {
+        layout.type.canonical = record.name = builder_.distinct_name(record.name, record.location);
+      }
       known = std::make_shared<const Record>(std::move(record));
       builder_.unit_at(known->location).records.push_back(known);
     }
@@ -366,22 +369,22 @@ class UnitBuilder::Conversion {
     for (const auto& [own_name, value] : enumerators) {
       hash = llvm::hash_combine(hash, own_name, static_cast<std::uint64_t>(value));
     }
-    // DenseSet keeps the two highest values for itself.
-    if (!builder_.enumerations_.insert(static_cast<std::size_t>(hash) >> 1).second) return;
+    if (!builder_.enumerations_.insert(hash).second) return;
 
     Unit& unit = builder_.unit_at(location);
-    unit.enumerations.push_back({.name = name, .size = type.element_bits / 8, .location = location});
+    const std::string distinct = builder_.distinct_name(name, location);
+    unit.enumerations.push_back({.name = distinct, .size = type.element_bits / 8, .location = location});
     // Outside C two enumerations may well have enumerators of one name.
     const bool is_scoped = table_.entry(id).language != WrittenIn::C && name == type.canonical;
     for (const auto& [own_name, value] : enumerators) {
       const bool is_int = value == static_cast<std::int32_t>(value);
       unit.constants.push_back(
-          {.name = is_scoped ? name + "::" + own_name.str() : own_name.str(),
+          {.name = builder_.distinct_name(is_scoped ? name + "::" + own_name.str() : own_name.str(), location),
            .value = value,
            .type = is_int ? "int" : name,
            .bits = is_int ? 32 : static_cast<std::uint32_t>(type.element_bits),
            .is_enumerator = true,
-           .enumeration = name,
+           .enumeration = distinct,
            .definition = to_decimal(value),
            .location = location});
     }
@@ -403,6 +406,12 @@ Unit& UnitBuilder::unit_at(const Location& location) {
   const auto [entry, is_new] = units_.try_emplace(location.file());
   if (is_new) entry->second.header = location.file();
   return entry->second;
+}
+
+std::string UnitBuilder::distinct_name(std::string name, const Location& location) {
+  const unsigned count = ++name_counts_[llvm::hash_combine(name, location.file())];
+  if (count > 1) name += "___" + std::to_string(count);
+  return name;
 }
 
 llvm::StringSet<> UnitBuilder::record_names() const {

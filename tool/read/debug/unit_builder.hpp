@@ -35,12 +35,16 @@ class UnitBuilder {
   class Conversion;
 
   Unit& unit_at(const Location& location);
+  /// BTF puts a whole kernel in one file, where unrelated things share names. The later ones are
+  /// numbered as libbpf numbers them: "x___2".
+  std::string distinct_name(std::string name, const Location& location);
 
   const Abi& abi_;
   std::map<std::string, Unit> units_;
   /// By a hash of the name, the file and the whole layout.
   std::unordered_map<std::size_t, RecordPtr> records_;
-  llvm::DenseSet<std::size_t> enumerations_;
+  llvm::DenseSet<llvm::hash_code> enumerations_;
+  llvm::DenseMap<llvm::hash_code, unsigned> name_counts_;
 };
 
 }  // namespace abiparity
