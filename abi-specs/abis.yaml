@@ -9,6 +9,8 @@
 # long_double_size, long_double_align, biggest_align
 #               in bytes, where Clang's target differs from GCC's. biggest_align is what a bare
 #               __attribute__((aligned)) gives.
+# vector_align, atomic_align
+#               the most that GCC aligns a vector to, where Clang differs, and an atomic type (16)
 # asm_guard     the include guard of asm/byteorder.h, which tells whose asm/ folder a tree holds
 # cross_triple  Debian's cross packages install to /usr/TRIPLE/include
 # multiarch     a native or multiarch install uses /usr/include/MULTIARCH
@@ -62,6 +64,7 @@
   arch: arm
   runs_on: aarch64
   long_bits: 32
+  atomic_align: 8
   target: armv7-linux-gnueabihf
   flags: [-U__ILP32__, -U_ILP32]
   asm_guard: __ASM_ARM_BYTEORDER_H
@@ -134,6 +137,7 @@
   runs_on: mips64
   long_bits: 32
   big_endian: true
+  atomic_align: 8
   target: mips-linux-gnu
   flags: [-U__ILP32__, -U_ILP32]
   biggest_align: 8
@@ -182,6 +186,7 @@
   arch: mips
   runs_on: mips64el
   long_bits: 32
+  atomic_align: 8
   target: mipsel-linux-gnu
   flags: [-U__ILP32__, -U_ILP32]
   biggest_align: 8
@@ -212,6 +217,7 @@
   runs_on: sparc64
   long_bits: 32
   big_endian: true
+  atomic_align: 8
   target: sparc-linux-gnu
   flags: [-U__ILP32__, -U_ILP32, -D__LONG_DOUBLE_128__]
   long_double_size: 16
@@ -275,6 +281,7 @@
   runs_on: s390x
   long_bits: 32
   big_endian: true
+  atomic_align: 8
   target: sparc-linux-gnu
   flags: [-funsigned-char, -U__ILP32__, -U_ILP32, -Usparc, -U__sparc, -U__sparc__, -U__sparcv8,
           -U__sparcv8__, -U__sparcv9, -U__sparcv9__, -U__sparc_v9__, -D__s390__,
@@ -296,6 +303,7 @@
   arch: s390
   long_bits: 64
   big_endian: true
+  atomic_align: 8
   target: s390x-linux-gnu
   asm_guard: _S390_BYTEORDER_H
   cross_triple: s390x-linux-gnu
@@ -310,6 +318,7 @@
   arch: cortex-m
   linux: false
   long_bits: 32
+  atomic_align: 8
   target: thumbv7m-none-eabi
   flags: [-fshort-enums, -U__ILP32__, -U_ILP32, -U__INT32_TYPE__, -D__INT32_TYPE__=long int,
           -U__UINT32_TYPE__, -D__UINT32_TYPE__=long unsigned int]

@@ -58,14 +58,15 @@
     Give the member the original's sign if its values reach that far.
 
 - id: mirror-version
-  level: note
+  level: warning
   summary: A copy is an older or newer version of a record that carries its size
   explanation: |
     The copy ends at a member's boundary, and one of its first members is named as the record's
-    size, as in struct perf_event_attr. The kernel then accepts other versions.
+    size, as in struct perf_event_attr. The kernel then accepts other versions, and this is a note.
+    It is a warning where the member may as well be another thing's size.
 
-    Check that the program sets that member to the size of its copy. If the member means something
-    else, raise this rule's level in a spec.
+    Check that the program sets that member to the size of its copy. A spec's 'names' can say which
+    member is the record's own size, and which is data.
 
 - id: mirror-namesake
   level: warning

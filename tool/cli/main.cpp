@@ -1,5 +1,7 @@
 #include <llvm/Support/raw_ostream.h>
 
+#include <csignal>
+
 #include "cli/command.hpp"
 #include "report/summary.hpp"
 
@@ -50,6 +52,12 @@ int run(const std::vector<std::string>& arguments) {
 }  // namespace abiparity
 
 int main(int argc, char** argv) {
+  // A file that grows past its limit is then a failed write like any other.
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGXFSZ);
+  sigprocmask(SIG_BLOCK, &signals, nullptr);
+
   const int status = abiparity::run(abiparity::untangle_checker_call({argv, argv + argc}));
   llvm::outs().flush();
   if (!llvm::outs().has_error()) return status;

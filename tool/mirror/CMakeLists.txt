@@ -1,1 +1,1 @@
-abiparity_add_part(USES compare input model model/facts support)
+abiparity_add_part(USES compare drift input model model/facts support)

@@ -4,6 +4,7 @@
 #include <llvm/Support/MathExtras.h>
 
 #include "compare/copied_members.hpp"
+#include "drift/name_words.hpp"
 #include "mirror/values.hpp"
 
 namespace abiparity {
@@ -12,16 +13,13 @@ namespace {
 using Cause = MirrorFault::Cause;
 using llvm::StringRef;
 
-/// A size among a record's first members is taken for its own; one further on is a buffer's.
-bool is_own_size(const Field& field, const Record& record) {
-  if (field.member->type.kind != TypeKind::Integer || field.member->type.is_array()) return false;
-  std::string name = loose_record_name(field.member->name);
-  if (llvm::is_contained({"structsize", "structsz", "argsz", "cbsize", "attrsize", "hdrsize"}, name) ||
-      name == loose_record_name(record.name) + "size") {
-    return true;
-  }
-  if (name == "size" || name == "sz" || name == "usize") return field.begin < 64;
-  return field.begin == 0 && llvm::is_contained({"len", "length", "cb"}, name);
+/// It may stand in a header that is the record's first member.
+OwnSize own_size_in(const std::vector<Member>& members) {
+  const OwnSize size = own_size_of(members);
+  if (size.member || members.empty()) return size;
+  const Member& first = members.front();
+  if (first.type.kind != TypeKind::Struct || first.type.is_array()) return size;
+  return own_size_in(*contents_of(first).members);
 }
 
 /// Whether Rust has laid the fields out in another order than they are declared in.
@@ -243,15 +241,13 @@ class PairJudge {
 
     MirrorFault facts{MirrorFault::Kind::Size};
     const std::vector<const Cell*> rest = (is_shorter ? theirs_ : mine_).overlapping(between);
-    const auto size = llvm::find_if(match_.right, [&](const MatchedField& it) {
-      return is_own_size(it, original_) && it.end() <= bits && !it.under_union;
-    });
+    const OwnSize size = own_size_in(original_.members);
     const bool ends_at_member = llvm::all_of(rest, [&](const Cell* it) {
       return it->range.begin >= between.begin || it->is_padding();
     });
     const auto value = llvm::find_if(rest, [](const Cell* it) { return !it->is_padding(); });
-    if (size != match_.right.end() && ends_at_member && value != rest.end()) {
-      return report({.kind = MirrorFault::Kind::OtherVersion, .other = size->path}, nullptr, nullptr);
+    if (size.member && size.member->bit_end() <= bits && ends_at_member && value != rest.end()) {
+      return report({.kind = size.is_doubtful ? MirrorFault::Kind::PerhapsOtherVersion : MirrorFault::Kind::OtherVersion, .other = size.member->name}, nullptr, nullptr);
     }
     if (value != rest.end()) {
       facts.cause = is_shorter ? Cause::MissingMember : Cause::ExtraMember;

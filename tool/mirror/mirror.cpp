@@ -32,6 +32,7 @@ RuleId rule_for(FaultKind kind) {
     case FaultKind::Sign:
       return RuleId::MirrorSign;
     case FaultKind::OtherVersion:
+    case FaultKind::PerhapsOtherVersion:
       return RuleId::MirrorVersion;
     case FaultKind::CopiesVariant:
     case FaultKind::CopiesLibrary:

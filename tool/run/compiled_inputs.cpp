@@ -6,6 +6,7 @@
 #include "abi/catalog.hpp"
 #include "input/paths.hpp"
 #include "read/read.hpp"
+#include "support/output_file.hpp"
 
 namespace abiparity {
 namespace {
@@ -18,6 +19,7 @@ BytesOrError read_bytes(const std::string& path, llvm::vfs::FileSystem& files) {
 }
 
 Expected<CompiledInput> identify(const std::string& path, std::unique_ptr<llvm::MemoryBuffer> bytes) {
+  if (Error error = refuse_output(path)) return error;
   // A git revision names its buffers in its own way.
   if (bytes->getBufferIdentifier() != path) {
     bytes = llvm::MemoryBuffer::getMemBufferCopy(bytes->getBuffer(), path);

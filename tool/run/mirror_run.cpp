@@ -8,6 +8,7 @@
 #include "input/paths.hpp"
 #include "input/system_headers.hpp"
 #include "mirror/mirror.hpp"
+#include "policy/names.hpp"
 #include "policy/policy.hpp"
 #include "read/read.hpp"
 #include "run/compiled_inputs.hpp"
@@ -31,6 +32,7 @@ class MirrorRun {
     if (!sides) return sides.takeError();
     auto interfaces = read_sides({sides->user, sides->kernel}, input_.read);
     if (!interfaces) return interfaces.takeError();
+    apply_names(spec_.names, *interfaces);
     const Interface& program = interfaces->front();
     const Interface& originals = interfaces->back();
 

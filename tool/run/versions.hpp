@@ -18,6 +18,7 @@ struct Version {
   FileSystemPtr files = llvm::vfs::getRealFileSystem();
   /// Set if the one path is a snapshot.
   std::optional<SnapshotFile> snapshot;
+  bool is_revision = false;
   /// Not empty if the paths are compiled files.
   std::vector<CompiledInput> compiled;
 };

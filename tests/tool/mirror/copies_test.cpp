@@ -72,6 +72,8 @@ const CopyCase copy_cases[] = {
     {"FlexibleOfLongs", "u64 n; u64 ips[];", "u64 n; unsigned long ips[];", {"error mirror-type struct rec.ips"}},
     {"OlderVersion", "u32 type, size; u64 config, later;", "u32 type, size; u64 config;", {"note mirror-version struct rec"}},
     {"NewerVersion", "u32 argsz, flags;", "u32 argsz, flags; u64 later;", {"note mirror-version struct rec"}},
+    {"PerhapsOlderVersion", "u32 len, flags; u64 later;", "u32 len, flags;", {"warning mirror-version struct rec"}},
+    {"SizeInAHeader", "struct { u32 size, id; } head; u64 later;", "u32 size, id;", {"note mirror-version struct rec"}},
     {"ShorterWithoutASize", "u32 type, flags; u64 later;", "u32 type, flags;", {"error mirror-size struct rec"}},
     {"SizeOfABufferIsNoExcuse", "u64 buffer; u32 size, flags;", "u64 buffer; u32 size;", {"error mirror-size struct rec"}},
     {"ReservedPutToUse", "u32 a; u32 reserved[3];", "u32 a, flags; u64 extra;", fine},

@@ -28,6 +28,8 @@ struct MirrorFault {
     Sign,
     /// The record carries its size, and the copy is shorter or longer by whole members.
     OtherVersion,
+    /// The same, where that size may as well be another thing's.
+    PerhapsOtherVersion,
     /// It differs from the original, but is true to the record that `other` names.
     CopiesVariant,
     CopiesLibrary,

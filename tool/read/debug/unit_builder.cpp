@@ -6,6 +6,7 @@
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "model/padding.hpp"
 #include "read/headers/limits.hpp"
 #include "support/error.hpp"
 
@@ -273,6 +274,7 @@ class UnitBuilder::Conversion {
     if (!entry.align && (is_packed || *entry.size % layout.align != 0)) pack(layout);
     if (entry.align) layout.align = entry.align;
     end_bases_early(layout.members);
+    mark_padding(layout.members);
     if (entry.name.empty()) {
       layout.untagged = id;
     } else {

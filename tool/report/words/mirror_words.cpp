@@ -61,6 +61,7 @@ class MirrorWords {
                      original_member()),
                 types(), retype()};
       case Kind::OtherVersion:
+      case Kind::PerhapsOtherVersion:
         return {text("{0} is {1} version of {2}: {3} bytes against {4}", phrases_.subject(),
                      copy_.size < original_.size ? "an older" : "a newer", original(), copy_.size, original_.size),
                 text("that is no fault if '{0}' tells the kernel the record's own size", fault_.other)};
