@@ -62,7 +62,8 @@ struct NamedFields {
       sharing += prefix_of(at) == prefix;
     }
     if (sharing < 2 || 2 * sharing <= siblings) return path(index);
-    return StringRef(paths[index]).drop_back(own[index].size()).str() + own[index].substr(prefix.size());
+    return StringRef(paths[index]).drop_back(own[index].size()).str() +
+           own[index].substr(prefix.size());
   }
 
   /// Its own name, unless something around it has a partner, inside which it must be found, or
@@ -137,7 +138,8 @@ void link_copied(Fields& copy, Fields& original) {
   NamedFields left(copy);
   NamedFields right(original);
   // First as written, since `_x` and `x` may stand side by side.
-  link_unique(left, right, [](const NamedFields& it, std::size_t at) { return it.fields[at].path; });
+  link_unique(left, right,
+              [](const NamedFields& it, std::size_t at) { return it.fields[at].path; });
   link_unique(left, right, [](const NamedFields& it, std::size_t at) { return it.path(at); });
   link_unique(left, right, [](const NamedFields& it, std::size_t at) { return it.short_path(at); });
   link_unique(left, right, [](const NamedFields& it, std::size_t at) { return it.free_name(at); });

@@ -36,9 +36,11 @@ Cells::Cells(const std::vector<MatchedField>& fields) {
     } else {
       for (std::size_t at = 0; at < (count - 1) * each; ++at) {
         const Cell before = own[at];
-        own.push_back({before.field,
-                       {before.range.begin + type.element_bits, before.range.end + type.element_bits},
-                       true, before.is_rest});
+        own.push_back(
+            {before.field,
+             {before.range.begin + type.element_bits, before.range.end + type.element_bits},
+             true,
+             before.is_rest});
       }
     }
     std::vector<Cell>& outer = parents[index] < 0 ? cells_ : inside[parents[index]];

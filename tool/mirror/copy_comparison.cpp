@@ -64,8 +64,10 @@ class PairJudge {
     result_.is_too_large = match_.is_cut_short || !mine_.is_whole() || !theirs_.is_whole();
     for (const MatchedField& field : llvm::concat<const MatchedField>(match_.left, match_.right)) {
       const Type& type = field.member->type;
-      if (type.kind == TypeKind::Other && type.element_bits == 0) result_.unread_member = field.path;
-      const bool is_value = !field.is_padding && (field.partner ? !has_named_inside(field) : !field.is_open);
+      if (type.kind == TypeKind::Other && type.element_bits == 0)
+        result_.unread_member = field.path;
+      const bool is_value =
+          !field.is_padding && (field.partner ? !has_named_inside(field) : !field.is_open);
       if (field.is_right) {
         result_.value_count.right += is_value;
         continue;
@@ -76,7 +78,9 @@ class PairJudge {
     }
   }
 
-  static bool has_named_inside(const MatchedField& field) { return field.is_open && field.partner->is_open; }
+  static bool has_named_inside(const MatchedField& field) {
+    return field.is_open && field.partner->is_open;
+  }
 
   bool is_managed(const MatchedField& field) const {
     if (copy_.language == WrittenIn::C) return false;
@@ -108,9 +112,10 @@ class PairJudge {
     const MatchedField& theirs = *mine.partner;
     // A narrow value in the low half of a big-endian word starts later, as do most bit-fields of
     // the word that stands for them.
-    const bool is_inside = mine.bits() != theirs.bits() && mine.bits() > 0 && !result_.is_broken &&
-                           (contains(theirs.range(), mine.range()) || contains(mine.range(), theirs.range())) &&
-                           (mine.end() == theirs.end() || mine.member->is_bit_field != theirs.member->is_bit_field);
+    const bool is_inside =
+        mine.bits() != theirs.bits() && mine.bits() > 0 && !result_.is_broken &&
+        (contains(theirs.range(), mine.range()) || contains(mine.range(), theirs.range())) &&
+        (mine.end() == theirs.end() || mine.member->is_bit_field != theirs.member->is_bit_field);
     const bool has_moved = mine.begin != theirs.begin && !is_inside;
     const bool was_broken = result_.is_broken;
 
@@ -123,7 +128,8 @@ class PairJudge {
       judge_stride(mine, theirs);
     } else if (!has_moved) {
       report_value(mine, values_.by_name(own, {&theirs, theirs.range()}));
-    } else if (mine.bits() != theirs.bits() && mine.member->is_bit_field == theirs.member->is_bit_field) {
+    } else if (mine.bits() != theirs.bits() &&
+               mine.member->is_bit_field == theirs.member->is_bit_field) {
       // The wrong width is the cause, and has brought the wrong alignment with it.
       return report({MirrorFault::Kind::Width}, &mine, &theirs);
     }
@@ -145,12 +151,14 @@ class PairJudge {
   }
 
   void judge_inner(const MatchedField& mine, const MatchedField& theirs) {
-    const CopyComparison& inner = comparer_.compare(mine.member->type.record, theirs.member->type.record);
+    const CopyComparison& inner =
+        comparer_.compare(mine.member->type.record, theirs.member->type.record);
     result_.inner.push_back(&inner);
     result_.is_broken |= inner.is_broken;
     if (inner.is_broken) return;
     judge_stride(mine, theirs);
-    const bool has_other_count = mine.member->type.element_count() != theirs.member->type.element_count();
+    const bool has_other_count =
+        mine.member->type.element_count() != theirs.member->type.element_count();
     if (has_other_count && !is_open_ended(theirs) && mine.bits() > 0) {
       report({MirrorFault::Kind::Width}, &mine, &theirs);
     }
@@ -161,7 +169,8 @@ class PairJudge {
     const Type& own = mine.member->type;
     const Type& other = theirs.member->type;
     if (own.is_array() && other.is_array() && own.element_bits != other.element_bits &&
-        own.element_bits > 8 && other.element_bits > 8 && own.is_aggregate() == other.is_aggregate()) {
+        own.element_bits > 8 && other.element_bits > 8 &&
+        own.is_aggregate() == other.is_aggregate()) {
       report({MirrorFault::Kind::ElementWidth}, &mine, &theirs);
     }
   }
@@ -180,7 +189,8 @@ class PairJudge {
     if (mine.member->is_bit_field || mine.in_union || is_reordered(copy_.members, copy_.is_union)) {
       return false;
     }
-    // Only a hole that the original has before it, and that the copy will not make, is sure to stay.
+    // Only a hole that the original has before it, and that the copy will not make, is sure to
+    // stay.
     const bool follows_padding = llvm::any_of(mine_.all(), [&](const Cell& cell) {
       return cell.is_padding() && cell.range.end == mine.earliest_bit;
     });
@@ -195,7 +205,8 @@ class PairJudge {
       const bool is_faced = llvm::any_of(across.overlapping(cell->range), [&](const Cell* other) {
         return other->range == cell->range && !other->field->partner;
       });
-      if (cell->is_required() && !cell->field->partner && !is_faced && contains(range, cell->range)) {
+      if (cell->is_required() && !cell->field->partner && !is_faced &&
+          contains(range, cell->range)) {
         return cell;
       }
     }
@@ -210,10 +221,12 @@ class PairJudge {
       return other.partner && !other.under_union && !other.partner->under_union && !other.is_open &&
              !mine.is_open && other.begin > mine.begin && other.partner->begin < theirs.begin;
     });
-    const Cell* lone = is_early ? lone_value(theirs_, mine_, between) : lone_value(mine_, theirs_, between);
+    const Cell* lone =
+        is_early ? lone_value(theirs_, mine_, between) : lone_value(mine_, theirs_, between);
     const bool is_inner_reordered = mine.parent && mine.parent->type.record &&
                                     is_reordered(mine.parent->type.record->members, mine.in_union);
-    if (copy_.language == WrittenIn::Rust && (is_reordered(copy_.members, copy_.is_union) || is_inner_reordered)) {
+    if (copy_.language == WrittenIn::Rust &&
+        (is_reordered(copy_.members, copy_.is_union) || is_inner_reordered)) {
       facts.cause = Cause::RustOrder;
     } else if (is_overtaken) {
       facts.cause = Cause::Order;
@@ -234,7 +247,8 @@ class PairJudge {
     for (const MatchedField& tail : match_.right) {
       if (tail.under_union || !is_open_ended(tail)) continue;
       const auto beyond = mine_.overlapping({tail.begin, bits});
-      const bool is_payload = llvm::any_of(beyond, [&](const Cell* it) { return it->range.begin == tail.begin; });
+      const bool is_payload =
+          llvm::any_of(beyond, [&](const Cell* it) { return it->range.begin == tail.begin; });
       const bool is_last = theirs_.overlapping({tail.end(), original_.size * 8}).empty();
       if (is_last && (bits == tail.begin || is_payload)) return;
     }
@@ -242,12 +256,14 @@ class PairJudge {
     MirrorFault facts{MirrorFault::Kind::Size};
     const std::vector<const Cell*> rest = (is_shorter ? theirs_ : mine_).overlapping(between);
     const OwnSize size = own_size_in(original_.members);
-    const bool ends_at_member = llvm::all_of(rest, [&](const Cell* it) {
-      return it->range.begin >= between.begin || it->is_padding();
-    });
+    const bool ends_at_member = llvm::all_of(
+        rest, [&](const Cell* it) { return it->range.begin >= between.begin || it->is_padding(); });
     const auto value = llvm::find_if(rest, [](const Cell* it) { return !it->is_padding(); });
     if (size.member && size.member->bit_end() <= bits && ends_at_member && value != rest.end()) {
-      return report({.kind = size.is_doubtful ? MirrorFault::Kind::PerhapsOtherVersion : MirrorFault::Kind::OtherVersion, .other = size.member->name}, nullptr, nullptr);
+      return report({.kind = size.is_doubtful ? MirrorFault::Kind::PerhapsOtherVersion
+                                              : MirrorFault::Kind::OtherVersion,
+                     .other = size.member->name},
+                    nullptr, nullptr);
     }
     if (value != rest.end()) {
       facts.cause = is_shorter ? Cause::MissingMember : Cause::ExtraMember;

@@ -48,7 +48,8 @@ bool is_namesake(const CopyComparison& it) {
   const auto [own, other] = it.value_count;
   if (it.records.left->size == 0) return true;
   if (it.holds_managed_value) return it.named_alike < std::max(own, other);
-  return own != other && it.records.left->size != it.records.right->size && 3 * it.named_alike < std::min(own, other);
+  return own != other && it.records.left->size != it.records.right->size &&
+         3 * it.named_alike < std::min(own, other);
 }
 
 class Mirror {
@@ -90,7 +91,9 @@ class Mirror {
   /// Of several originals with one name, the one with whose members it has most in common.
   const CopyComparison* best_match(const RecordPtr& copy, const std::vector<RecordPtr>& originals) {
     const CopyComparison* best = nullptr;
-    const auto merit = [](const CopyComparison& it) { return std::pair(it.named_alike, !it.is_broken); };
+    const auto merit = [](const CopyComparison& it) {
+      return std::pair(it.named_alike, !it.is_broken);
+    };
     for (const RecordPtr& original : originals) {
       const CopyComparison& next = comparer_.compare(copy, original);
       if (!best || merit(next) > merit(*best)) best = &next;
@@ -104,7 +107,8 @@ class Mirror {
     const std::string exact = bare_name(pair.records.right->name);
     return bare_name(copy.name) != exact &&
            llvm::any_of(copies_.find(exact), [&](const RecordPtr& other) {
-             return bare_name(other->name) == exact && other->location.file() == copy.location.file();
+             return bare_name(other->name) == exact &&
+                    other->location.file() == copy.location.file();
            });
   }
 
@@ -128,12 +132,14 @@ class Mirror {
     // The kernel numbers the later forms of a record: termios2, rlimit64.
     for (const char* suffix : {"64", "2", "3"}) {
       const std::string name = original->name + suffix;
-      if (is_true_to(originals_, copy, name)) return {{.kind = FaultKind::CopiesVariant, .other = name}};
+      if (is_true_to(originals_, copy, name))
+        return {{.kind = FaultKind::CopiesVariant, .other = name}};
     }
     if (!c_library_) c_library_.emplace(options_.c_library());
     for (const char* suffix : {"", "64"}) {
       const std::string name = original->name + suffix;
-      if (is_true_to(*c_library_, copy, name)) return {{.kind = FaultKind::CopiesLibrary, .other = name}};
+      if (is_true_to(*c_library_, copy, name))
+        return {{.kind = FaultKind::CopiesLibrary, .other = name}};
     }
     return {};
   }
@@ -156,7 +162,8 @@ class Mirror {
   }
 
   void add(const CopyComparison& pair, const CopyComparison* holder) {
-    const bool is_new = holder ? compared_[&pair].insert(holder) : compared_.insert({&pair, {}}).second;
+    const bool is_new =
+        holder ? compared_[&pair].insert(holder) : compared_.insert({&pair, {}}).second;
     if (!is_new) return;
     for (const CopyComparison* inner : pair.inner) add(*inner, holder ? holder : &pair);
   }
@@ -178,7 +185,8 @@ class Mirror {
     const bool lacks_repr = copy.members.size() > 1 && sources_.lacks_repr_c(copy);
     if (lacks_repr && !pair.is_broken) add_finding(pair, {{FaultKind::OrderByLuck}}, holders);
     for (CopyFault fault : pair.faults) {
-      if (lacks_repr && fault.facts.kind == FaultKind::Offset) fault.facts.cause = MirrorFault::Cause::RustOrder;
+      if (lacks_repr && fault.facts.kind == FaultKind::Offset)
+        fault.facts.cause = MirrorFault::Cause::RustOrder;
       fault.facts.is_true_on_own_abi = fault.level() == Level::Error && is_true_on_own_abi(pair);
       add_finding(pair, std::move(fault), holders);
     }
@@ -194,9 +202,11 @@ class Mirror {
                           .records = pair.records,
                           .fields = fault.fields};
     for (const CopyComparison* holder : level == Level::Error ? holders : Holders()) {
-      occurrence.affects.push_back({holder->records.left->name, Affected::How::Holds, holder->records});
+      occurrence.affects.push_back(
+          {holder->records.left->name, Affected::How::Holds, holder->records});
     }
-    Finding finding = finding_about(rule, level, copy.name, sources_.of(copy), std::move(occurrence));
+    Finding finding =
+        finding_about(rule, level, copy.name, sources_.of(copy), std::move(occurrence));
     if (fault.fields.left) finding.location = sources_.of(copy, *fault.fields.left);
     if (const auto& field = fault.fields.left ? fault.fields.left : fault.fields.right) {
       finding.member = field->path;

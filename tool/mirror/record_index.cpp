@@ -13,7 +13,8 @@ RecordIndex::RecordIndex(const Interface* interface) {
   std::set<std::tuple<std::string_view, std::string_view, std::uint64_t>> seen;
   for (const Unit& unit : interface->units) {
     for (const RecordPtr& record : unit.records) {
-      if (shares_parts && !seen.emplace(record->name, record->location.file(), record->size).second) {
+      if (shares_parts &&
+          !seen.emplace(record->name, record->location.file(), record->size).second) {
         continue;
       }
       all_.push_back(record);
@@ -27,8 +28,11 @@ std::vector<RecordPtr> RecordIndex::find(llvm::StringRef name) const {
   const auto keep_if_any = [&](auto is_exact) {
     if (llvm::any_of(records, is_exact)) std::erase_if(records, std::not_fn(is_exact));
   };
-  keep_if_any([&](const RecordPtr& it) { return bare_name(without_number(it->name)) == bare_name(without_number(name)); });
-  keep_if_any([&](const RecordPtr& it) { return it->name == name || without_number(it->name) == name; });
+  keep_if_any([&](const RecordPtr& it) {
+    return bare_name(without_number(it->name)) == bare_name(without_number(name));
+  });
+  keep_if_any(
+      [&](const RecordPtr& it) { return it->name == name || without_number(it->name) == name; });
   return records;
 }
 

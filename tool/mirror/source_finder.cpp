@@ -25,7 +25,8 @@ StringRef line_before(StringRef content, std::size_t offset) {
 /// between texts that `fits` accepts: the start of its line, and all that follows it.
 std::size_t find_name(StringRef content, StringRef name, std::size_t from,
                       llvm::function_ref<bool(StringRef, StringRef)> fits) {
-  for (std::size_t at = from; !name.empty() && (at = content.find(name, at)) != StringRef::npos; ++at) {
+  for (std::size_t at = from; !name.empty() && (at = content.find(name, at)) != StringRef::npos;
+       ++at) {
     const StringRef after = content.drop_front(at + name.size());
     if (at > 0 && is_name_character(content[at - 1])) continue;
     if (!after.empty() && is_name_character(after.front())) continue;
@@ -44,7 +45,8 @@ Location place_in(const std::shared_ptr<const SourceFile>& file, std::size_t off
 }
 
 StringRef own_name(const Record& record) {
-  const StringRef plain = StringRef(record.name).take_until([](char c) { return c == '<' || c == '['; });
+  const StringRef plain =
+      StringRef(record.name).take_until([](char c) { return c == '<' || c == '['; });
   return plain.drop_front(plain.find_last_of(" .:") + 1);
 }
 
@@ -56,7 +58,8 @@ std::string go_package_folder(StringRef package, StringRef known_source) {
   }
   for (StringRef root = start; !root.empty(); root = paths::parent_path(root)) {
     for (StringRef rest = package; !rest.empty(); rest = rest.split('/').second) {
-      for (const std::string& folder : {join_path(root, rest), join_path(root, "vendor/" + rest.str())}) {
+      for (const std::string& folder :
+           {join_path(root, rest), join_path(root, "vendor/" + rest.str())}) {
         if (llvm::sys::fs::is_directory(folder)) return folder;
       }
     }
@@ -67,10 +70,12 @@ std::string go_package_folder(StringRef package, StringRef known_source) {
 /// How well a Go file's name suits the ABI: its suffixes name a system and an architecture.
 int go_file_score(StringRef path, const Abi& abi) {
   static const llvm::StringMap<StringRef> architectures{
-      {"386", "i386"},      {"amd64", "x86_64"},    {"arm", "arm"},       {"arm64", "aarch64"},
-      {"ppc", "ppc"},       {"ppc64", "ppc64"},     {"ppc64le", "ppc64le"}, {"mips", "mips"},
-      {"mipsle", "mipsel"}, {"mips64", "mips64"},   {"mips64le", "mips64el"}, {"riscv64", "riscv64"},
-      {"s390x", "s390x"},   {"sparc64", "sparc64"}, {"loong64", ""},      {"wasm", "wasm32"}};
+      {"386", "i386"},        {"amd64", "x86_64"},      {"arm", "arm"},
+      {"arm64", "aarch64"},   {"ppc", "ppc"},           {"ppc64", "ppc64"},
+      {"ppc64le", "ppc64le"}, {"mips", "mips"},         {"mipsle", "mipsel"},
+      {"mips64", "mips64"},   {"mips64le", "mips64el"}, {"riscv64", "riscv64"},
+      {"s390x", "s390x"},     {"sparc64", "sparc64"},   {"loong64", ""},
+      {"wasm", "wasm32"}};
   int score = 0;
   for (const StringRef word : llvm::drop_begin(llvm::split(paths::stem(path), '_'))) {
     if (architectures.contains(word)) score += architectures.lookup(word) == abi.name ? 1 : -10;
@@ -99,8 +104,9 @@ SourceFinder::FilePtr SourceFinder::load(const std::string& path, const SourceFi
   if (!bytes) return nullptr;
   const auto disk = llvm::vfs::getRealFileSystem();
   const std::string shown = display_path(*disk, absolute_path(*disk, path));
-  SourceFile file = known ? *known
-                          : SourceFile{paths::is_absolute(shown) ? paths::filename(path).str() : shown, shown};
+  SourceFile file =
+      known ? *known
+            : SourceFile{paths::is_absolute(shown) ? paths::filename(path).str() : shown, shown};
   file.content = (*bytes)->getBuffer();
   return entry->second = std::make_shared<const SourceFile>(std::move(file));
 }
@@ -109,7 +115,8 @@ Location SourceFinder::with_content(const Location& recorded, StringRef name) {
   const FilePtr file = recorded.line ? load(recorded.path(), recorded.source.get()) : nullptr;
   if (!file) return recorded;
   StringRef rest = file->content;
-  for (std::uint32_t line = 1; line < recorded.line && !rest.empty(); ++line) rest = rest.split('\n').second;
+  for (std::uint32_t line = 1; line < recorded.line && !rest.empty(); ++line)
+    rest = rest.split('\n').second;
   if (rest.empty()) return recorded;
   const StringRef line = rest.split('\n').first;
   // Clang records no column, and GCC's counts characters.
@@ -128,7 +135,8 @@ const std::vector<std::string>& SourceFinder::sources_of_package(const Record& r
   if (!llvm::sys::fs::is_directory(folder)) folder = ".";
   std::error_code error;
   std::size_t seen = 0;
-  for (llvm::sys::fs::recursive_directory_iterator it(folder, error, /*follow_symlinks=*/false), end;
+  for (llvm::sys::fs::recursive_directory_iterator it(folder, error, /*follow_symlinks=*/false),
+       end;
        it != end && !error && ++seen < most_files_in_crate; it.increment(error)) {
     const StringRef name = paths::filename(it->path());
     if (is_go || name == "target" || name.starts_with(".")) it.no_push();
@@ -174,8 +182,8 @@ Location SourceFinder::of(const Record& record, const Field& field) {
   Location whole = of(record);
   if (whole.line == 0 || whole.source->content.empty()) return whole;
   const bool is_go = record.language == WrittenIn::Go;
-  const std::size_t at =
-      find_name(whole.source->content, member.name, whole.offset + 1, [&](StringRef before, StringRef after) {
+  const std::size_t at = find_name(
+      whole.source->content, member.name, whole.offset + 1, [&](StringRef before, StringRef after) {
         if (!is_go) return after.starts_with(":") && !after.starts_with("::");
         return before.empty() || StringRef("{;,").contains(before.back());
       });
@@ -207,7 +215,8 @@ bool SourceFinder::lacks_repr_c(const Record& record) {
   for (std::size_t at = before.size(); at-- > 0;) {
     depth += (before[at] == '}' || before[at] == ')') - (before[at] == '{' || before[at] == '(');
     if (depth >= 0) continue;
-    if (line_before(before, at).contains('!') || line_before(before, at).contains("=>")) return false;
+    if (line_before(before, at).contains('!') || line_before(before, at).contains("=>"))
+      return false;
     depth = 0;
   }
   return true;

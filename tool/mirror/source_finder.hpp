@@ -23,7 +23,8 @@ class SourceFinder {
   Location of(const Record& record);
   Location of(const Record& record, const Field& field);
 
-  /// Whether its source shows a Rust struct with no #[repr(C)], outside any macro that might add it.
+  /// Whether its source shows a Rust struct with no #[repr(C)], outside any macro that might add
+  /// it.
   bool lacks_repr_c(const Record& record);
 
  private:

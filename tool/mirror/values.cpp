@@ -54,14 +54,15 @@ bool ValueJudge::is_rightly_named_half(const Cells& side, const Cell& half, BitR
 std::optional<ValueFault> ValueJudge::in_same_bytes(const Cell& mine, const Cell& theirs) const {
   const Type& own = mine.type();
   const Type& other = theirs.type();
-  if (mine.is_opaque() || theirs.is_opaque() || own.is_aggregate() || other.is_aggregate()) return {};
+  if (mine.is_opaque() || theirs.is_opaque() || own.is_aggregate() || other.is_aggregate())
+    return {};
   if (is_float(mine) != is_float(theirs)) return {{Kind::Representation, theirs.field}};
   if (own.element_bits != other.element_bits && (own.is_array() || other.is_array())) {
     return {{big_endian || is_float(mine) ? Kind::ElementWidth : Kind::WordsByLuck, theirs.field}};
   }
   // The sign of a plain char is the ABI's choice, and that of an enum the compiler's.
-  const bool are_numbers = own.kind == TypeKind::Integer && other.kind == TypeKind::Integer &&
-                           own.element_bits > 8;
+  const bool are_numbers =
+      own.kind == TypeKind::Integer && other.kind == TypeKind::Integer && own.element_bits > 8;
   if (are_numbers && own.is_signed != other.is_signed) return {{Kind::Sign, theirs.field}};
   return {};
 }
@@ -80,12 +81,13 @@ std::optional<ValueFault> ValueJudge::in_other_width(const Cell& mine, const Cel
   const Cells& side = is_narrower ? copy : original;
   if (is_rightly_named_half(side, narrow, wide.range)) return {};
   // Padding, or another view of a union, can keep the high part zero.
-  const bool has_room = is_low_part(narrow.range, wide.range) &&
-                        side.cover(wide.range, [&](const Cell& cell) {
-                          return cell.field == narrow.field || !cell.is_required();
-                        });
+  const bool has_room =
+      is_low_part(narrow.range, wide.range) && side.cover(wide.range, [&](const Cell& cell) {
+        return cell.field == narrow.field || !cell.is_required();
+      });
   // A 32-bit pointer has no high half to lose. A 64-bit number that the kernel fills in has.
-  const bool may_lose_bits = is_narrower && is_named && theirs.bits() >= 64 && mine.type().kind != TypeKind::Pointer;
+  const bool may_lose_bits =
+      is_narrower && is_named && theirs.bits() >= 64 && mine.type().kind != TypeKind::Pointer;
   return {{has_room && !may_lose_bits ? Kind::WidthByLuck : Kind::Width, theirs.field}};
 }
 
@@ -109,7 +111,8 @@ bool ValueJudge::is_honest_habit(const Cell& mine, const std::vector<const Cell*
       });
     });
   }
-  if (original.cover(mine.range, [](const Cell& it) { return it.is_opaque() || it.is_padding(); })) {
+  if (original.cover(mine.range,
+                     [](const Cell& it) { return it.is_opaque() || it.is_padding(); })) {
     return true;
   }
   if (llvm::any_of(theirs, [&](const Cell* it) {
@@ -136,7 +139,8 @@ bool ValueJudge::is_honest_habit(const Cell& mine, const std::vector<const Cell*
     return true;
   }
   // The copy's union has a view of its own, beside one that is the original's.
-  return mine.field->under_union && llvm::any_of(copy.overlapping(mine.range), [&](const Cell* own) {
+  return mine.field->under_union &&
+         llvm::any_of(copy.overlapping(mine.range), [&](const Cell* own) {
            return llvm::any_of(theirs, [&](const Cell* it) { return it->range == own->range; });
          });
 }
@@ -166,7 +170,8 @@ std::optional<ValueFault> ValueJudge::by_place(const Cell& mine) const {
   const bool is_nested = contains(meant.range, mine.range) || contains(mine.range, meant.range);
   if (!is_nested && meant.range.begin != mine.range.begin) {
     // It has slipped; the one that it was meant for is the next of its own width, if there is one.
-    const auto alike = llvm::find_if(theirs, [&](const Cell* it) { return it->bits() == mine.bits(); });
+    const auto alike =
+        llvm::find_if(theirs, [&](const Cell* it) { return it->bits() == mine.bits(); });
     return {{Kind::Offset, (alike != theirs.end() ? *alike : &meant)->field}};
   }
   return in_other_width(mine, meant, /*is_named=*/false);

@@ -1,5 +1,5 @@
-// Says which members of two layouts belong in one row of a table or a byte map: those with one path,
-// or, where one side is Go, with one path but for case and underscores.
+// Says which members of two layouts belong in one row of a table or a byte map: those with one
+// path, or, where one side is Go, with one path but for case and underscores.
 
 #pragma once
 

@@ -18,7 +18,8 @@ BytesOrError read_bytes(const std::string& path, llvm::vfs::FileSystem& files) {
   return files.getBufferForFile(path, -1, /*RequiresNullTerminator=*/false, /*IsVolatile=*/true);
 }
 
-Expected<CompiledInput> identify(const std::string& path, std::unique_ptr<llvm::MemoryBuffer> bytes) {
+Expected<CompiledInput> identify(const std::string& path,
+                                 std::unique_ptr<llvm::MemoryBuffer> bytes) {
   if (Error error = refuse_output(path)) return error;
   // A git revision names its buffers in its own way.
   if (bytes->getBufferIdentifier() != path) {
@@ -30,7 +31,8 @@ Expected<CompiledInput> identify(const std::string& path, std::unique_ptr<llvm::
   if (traits->abi_name.empty()) return input;
   input.abi = llvm::expectedToStdOptional(find_abi(traits->abi_name)).value_or(nullptr);
   if (!input.abi) {
-    return fail("'{0}' was built for {1}, which is none of 'abiparity abis'", path, traits->abi_name);
+    return fail("'{0}' was built for {1}, which is none of 'abiparity abis'", path,
+                traits->abi_name);
   }
   return input;
 }

@@ -18,8 +18,8 @@ struct CompiledInput {
 };
 
 /// Fails unless it is a compiled file for an ABI that we know.
-Expected<CompiledInput> open_compiled_file(const std::string& path,
-                                           llvm::vfs::FileSystem& files = *llvm::vfs::getRealFileSystem());
+Expected<CompiledInput> open_compiled_file(
+    const std::string& path, llvm::vfs::FileSystem& files = *llvm::vfs::getRealFileSystem());
 
 /// Empty if none of the paths is a compiled file. Fails if only some are.
 Expected<std::vector<CompiledInput>> open_compiled(

@@ -25,7 +25,8 @@ class MirrorRun {
                           .c_library = [this] { return read_c_library(); }};
     for (const llvm::StringRef pair : settings_.names) {
       const auto [own, other] = pair.split('=');
-      if (own.trim().empty() || other.trim().empty()) return fail("--map takes MINE=THEIRS, not '{0}'", pair);
+      if (own.trim().empty() || other.trim().empty())
+        return fail("--map takes MINE=THEIRS, not '{0}'", pair);
       options.names.push_back({own.trim().str(), other.trim().str()});
     }
     auto sides = make_sides();
@@ -36,10 +37,12 @@ class MirrorRun {
     const Interface& program = interfaces->front();
     const Interface& originals = interfaces->back();
 
-    Report report{.scopes = {sides->name()}, .header_count = originals.units.size(), .is_mirror = true};
+    Report report{
+        .scopes = {sides->name()}, .header_count = originals.units.size(), .is_mirror = true};
     report.unchecked = program.unchecked;
     llvm::append_range(report.unchecked, originals.unchecked);
-    const bool is_one_side_lost = !report.unchecked.empty() && (program.units.empty() || originals.units.empty());
+    const bool is_one_side_lost =
+        !report.unchecked.empty() && (program.units.empty() || originals.units.empty());
     if (is_one_side_lost) return report;
 
     auto mirroring = mirror(program, originals, options);
@@ -63,7 +66,8 @@ class MirrorRun {
 
  private:
   Expected<SidePair> make_sides() {
-    if (settings_.input.abis.size() > 1) return fail("mirror takes one --abi: that of the originals");
+    if (settings_.input.abis.size() > 1)
+      return fail("mirror takes one --abi: that of the originals");
     if (Error error = with_headers_of(spec_, settings_.input).moveInto(input_)) return error;
     auto object = open_compiled_file(settings_.object);
     if (!object) return object.takeError();
@@ -100,7 +104,8 @@ class MirrorRun {
       return names ? find_abi(names->front()) : names.takeError();
     }
     Expected<const Abi*> kernel = find_abi(object.abi->runs_on);
-    const bool is_32_bit_kernel = kernel && !compiled.empty() && !compiled.front().may_be_for(**kernel) &&
+    const bool is_32_bit_kernel = kernel && !compiled.empty() &&
+                                  !compiled.front().may_be_for(**kernel) &&
                                   compiled.front().may_be_for(*object.abi);
     return is_32_bit_kernel ? object.abi : std::move(kernel);
   }
@@ -133,7 +138,8 @@ class MirrorRun {
   }
 
   const Interface* read_on_own_abi() {
-    return are_headers_ && own_abi_ != kernel_abi_ ? read_aside(header_side(*own_abi_, "user")) : nullptr;
+    return are_headers_ && own_abi_ != kernel_abi_ ? read_aside(header_side(*own_abi_, "user"))
+                                                   : nullptr;
   }
 
   const Interface* read_c_library() {
@@ -141,12 +147,15 @@ class MirrorRun {
       return path.find("linux") != std::string::npos || path.find("asm") != std::string::npos;
     };
     // A project's own header that shares a name with the C library is not what that translates.
-    if (!own_abi_->is_linux || (are_headers_ && !input_.system && llvm::none_of(input_.paths, is_kernel_header))) {
+    if (!own_abi_->is_linux ||
+        (are_headers_ && !input_.system && llvm::none_of(input_.paths, is_kernel_header))) {
       return nullptr;
     }
-    auto files = header_files({.paths = {join_path(resource_folder, "c_library.h")}, .sysroots = input_.sysroots});
+    auto files = header_files(
+        {.paths = {join_path(resource_folder, "c_library.h")}, .sysroots = input_.sysroots});
     if (!files) return read_aside(files.takeError());
-    Interface* library = read_aside(std::make_shared<const Side>(Side{own_abi_->name, own_abi_, {}, *files}));
+    Interface* library =
+        read_aside(std::make_shared<const Side>(Side{own_abi_->name, own_abi_, {}, *files}));
     if (!library || library->units.empty()) return nullptr;
     // The header declares one union, whose members are the records.
     std::vector<RecordPtr>& records = library->units.front().records;

@@ -14,9 +14,12 @@ namespace {
 constexpr llvm::StringRef program_extensions[] = {".c", ".cc", ".cpp", ".cxx", ".c++", ".C"};
 
 bool is_cxx_source(llvm::StringRef path, const Flags& flags) {
-  const auto language = llvm::find_if(llvm::reverse(flags), [](llvm::StringRef it) { return it.starts_with("-x"); });
+  const auto language =
+      llvm::find_if(llvm::reverse(flags), [](llvm::StringRef it) { return it.starts_with("-x"); });
   if (language != flags.rend()) {
-    return llvm::StringRef(*language == "-x" && language != flags.rbegin() ? *std::prev(language) : *language).contains("++");
+    return llvm::StringRef(*language == "-x" && language != flags.rbegin() ? *std::prev(language)
+                                                                           : *language)
+        .contains("++");
   }
   return is_cxx_header_name(path) || (!path.ends_with(".c") && !is_header_name(path));
 }
@@ -31,7 +34,8 @@ class SideFlags {
     made.own_ = side.flags;
     if (Error error = find_system_headers(request, *side.abi).moveInto(made.system_)) return error;
     if (request.compile_commands.empty()) return made;
-    if (Error error = CompileDatabase::read(request.files, request.compile_commands).moveInto(made.database_)) {
+    if (Error error = CompileDatabase::read(request.files, request.compile_commands)
+                          .moveInto(made.database_)) {
       return error;
     }
     return made;
@@ -39,17 +43,26 @@ class SideFlags {
 
   Expected<Flags> for_file(const std::string& path) {
     Flags given;
-    if (Error error = database_ ? database_->flags_for(path).moveInto(given) : Error::success()) return error;
+    if (Error error = database_ ? database_->flags_for(path).moveInto(given) : Error::success())
+      return error;
     llvm::append_range(given, own_);
     const bool is_cxx = is_cxx_source(path, given);
     // GCC 12 accepts the last three, and one of them is a fault that the audit is to report.
-    Flags flags{"-nostdinc", "-x", is_cxx ? "c++" : "c", is_cxx ? "-std=gnu++20" : "-std=gnu17",
-                "-Wno-int-conversion", "-Wno-implicit-function-declaration", "-Wno-incompatible-function-pointer-types"};
+    Flags flags{"-nostdinc",
+                "-x",
+                is_cxx ? "c++" : "c",
+                is_cxx ? "-std=gnu++20" : "-std=gnu17",
+                "-Wno-int-conversion",
+                "-Wno-implicit-function-declaration",
+                "-Wno-incompatible-function-pointer-types"};
     // A folder may hold both languages, and a -std= of the other would stop Clang.
     llvm::copy_if(given, std::back_inserter(flags), [&](llvm::StringRef flag) {
-      return !flag.starts_with("-Werror") && (!flag.starts_with("-std=") || flag.contains("++") == is_cxx);
+      return !flag.starts_with("-Werror") &&
+             (!flag.starts_with("-std=") || flag.contains("++") == is_cxx);
     });
-    const auto search = [&](const std::string& folder) { flags.insert(flags.end(), {"-isystem", folder}); };
+    const auto search = [&](const std::string& folder) {
+      flags.insert(flags.end(), {"-isystem", folder});
+    };
     if (is_cxx) llvm::for_each(system_.cxx_folders, search);
     search(join_path(resource_folder, "clang"));
     llvm::for_each(system_.folders, search);
@@ -66,7 +79,8 @@ class SideFlags {
 Expected<std::vector<RoleClaim>> roles_with_built_in(const Spec& spec) {
   std::vector<RoleClaim> roles;
   for (const char* name : {"perf_event.yaml", "libperf_roles.yaml"}) {
-    auto built_in = parse_spec(std::make_shared<const SourceFile>(name, name, true, std::string(resource(name))));
+    auto built_in = parse_spec(
+        std::make_shared<const SourceFile>(name, name, true, std::string(resource(name))));
     if (!built_in) return built_in.takeError();
     llvm::append_range(roles, built_in->roles);
   }
@@ -79,9 +93,10 @@ Expected<std::vector<FoundSource>> sources_to_audit(const InputSettings& input, 
   if (!found) return found;
   std::erase_if(*found, [&](const FoundSource& source) {
     const std::string shown = display_path(*llvm::vfs::getRealFileSystem(), source.path);
-    return llvm::any_of(llvm::concat<const std::string>(input.skip, spec.skip), [&](const std::string& glob) {
-      return matches(glob, shown) || matches("*/" + glob, source.path);
-    });
+    return llvm::any_of(llvm::concat<const std::string>(input.skip, spec.skip),
+                        [&](const std::string& glob) {
+                          return matches(glob, shown) || matches("*/" + glob, source.path);
+                        });
   });
   if (found->empty()) return fail("found no C or C++ source file there");
   return found;
@@ -94,7 +109,8 @@ Expected<Report> run_program_audit(const AuditSettings& settings, const Spec& sp
   if (!pairs) return pairs.takeError();
   auto files = sources_to_audit(settings.input, spec);
   if (!files) return files.takeError();
-  ProgramAuditOptions options{.proposes_cures = settings.proposes_cures, .read = settings.input.read};
+  ProgramAuditOptions options{.proposes_cures = settings.proposes_cures,
+                              .read = settings.input.read};
   if (Error error = roles_with_built_in(spec).moveInto(options.roles)) return error;
 
   Report report{.audit = AuditSummary{.source_count = files->size()}};

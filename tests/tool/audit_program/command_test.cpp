@@ -8,7 +8,8 @@ namespace {
 class AuditProgram : public testing::Test {
  protected:
   Outcome audit(const Words& arguments) const {
-    return folder.abiparity(Words{"audit", "--pair", "i386:x86_64", "--fail-on", "warning"} + arguments);
+    return folder.abiparity(Words{"audit", "--pair", "i386:x86_64", "--fail-on", "warning"} +
+                            arguments);
   }
 
   const std::string sample = "#include <linux/types.h>\nstruct sample { __u64 ip; };\n";
@@ -16,18 +17,24 @@ class AuditProgram : public testing::Test {
 };
 
 TEST_F(AuditProgram, ASpecGivesRolesAndWaivers) {
-  folder.write("a.c", sample + "unsigned long f(struct sample *s) { return (unsigned long)s->ip; }\n");
+  folder.write("a.c",
+               sample + "unsigned long f(struct sample *s) { return (unsigned long)s->ip; }\n");
   EXPECT_TRUE(succeeds(audit({"a.c"})));
   const std::string roles = "schema: 1\nroles:\n  - {record: struct sample, address: [ip]}\n";
   folder.write(".abiparity.yaml", roles);
   const Outcome outcome = audit({"a.c"});
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_TRUE(contains(outcome.out, "a.c:3:59: error: the 64-bit address 'ip' of 'struct sample' is cast to"));
+  EXPECT_TRUE(contains(outcome.out,
+                       "a.c:3:59: error: the 64-bit address 'ip' of 'struct sample' is cast to"));
 
-  folder.write(".abiparity.yaml", roles + "headers: [a.h]\nwaivers:\n  - {rule: narrowed-member, subject: f, reason: ours}\n");
-  EXPECT_TRUE(contains(audit({"a.c"}).out, "0 errors and 0 warnings in 1 source file on i386:x86_64; 1 waived"));
+  folder.write(
+      ".abiparity.yaml",
+      roles + "headers: [a.h]\nwaivers:\n  - {rule: narrowed-member, subject: f, reason: ours}\n");
+  EXPECT_TRUE(contains(audit({"a.c"}).out,
+                       "0 errors and 0 warnings in 1 source file on i386:x86_64; 1 waived"));
   folder.write("a.h", sample);
-  EXPECT_TRUE(succeeds(folder.abiparity({"check", "--fail-on", "warning"}))) << "the waiver is not check's to call stale";
+  EXPECT_TRUE(succeeds(folder.abiparity({"check", "--fail-on", "warning"})))
+      << "the waiver is not check's to call stale";
 }
 
 TEST_F(AuditProgram, ACommentWaivesItsOwnLineAlone) {
@@ -44,14 +51,21 @@ TEST_F(AuditProgram, ACommentWaivesItsOwnLineAlone) {
 }
 
 TEST_F(AuditProgram, ReadsAFolderAsOneProgram) {
-  folder.write("src/sample.h", sample + "static inline long ip_of(struct sample *s) { return s->ip; }\n"
-                                        "struct job { __u64 cookie; };\n");
-  folder.write("src/a.c", "#include \"sample.h\"\nlong a(struct sample *s, struct job *j) { j->cookie = (unsigned long)s; return ip_of(s); }\n");
-  folder.write("src/more/b.cc", "#include \"../sample.h\"\nlong b(sample *s, job *j) { return j ? j->cookie : ip_of(s); }\n");
+  folder.write("src/sample.h", sample +
+                                   "static inline long ip_of(struct sample *s) { return s->ip; }\n"
+                                   "struct job { __u64 cookie; };\n");
+  folder.write("src/a.c",
+               "#include \"sample.h\"\nlong a(struct sample *s, struct job *j) { j->cookie = "
+               "(unsigned long)s; return ip_of(s); }\n");
+  folder.write(
+      "src/more/b.cc",
+      "#include \"../sample.h\"\nlong b(sample *s, job *j) { return j ? j->cookie : ip_of(s); }\n");
   folder.write("src/other/broken.c", "#include \"absent.h\"\n");
   const Outcome outcome = audit({"src", "--", "-std=c++17"});
   EXPECT_EQ(outcome.status, 2);
-  EXPECT_TRUE(contains(outcome.out, "src/other/broken.c: unchecked on i386: src/other/broken.c:1: 'absent.h' file not found"));
+  EXPECT_TRUE(contains(
+      outcome.out,
+      "src/other/broken.c: unchecked on i386: src/other/broken.c:1: 'absent.h' file not found"));
   EXPECT_TRUE(contains(outcome.out, "src/sample.h:3:"));
   EXPECT_TRUE(contains(outcome.out, "0 errors and 1 warning in 3 source files"));
   EXPECT_EQ(audit({"src", "--skip", "other/*"}).status, 1);
@@ -60,14 +74,19 @@ TEST_F(AuditProgram, ReadsAFolderAsOneProgram) {
 
 TEST_F(AuditProgram, TakesFlagsFromA64BitBuild) {
   folder.write("a.c", sample + "WORD f(struct sample *s) { return s->ip; }\n");
-  folder.write("compile_commands.json",
-               llvm::formatv("{0}", llvm::json::Value(llvm::json::Array{llvm::json::Object{
-                   {"directory", folder.path()}, {"file", "a.c"}, {"command", "gcc -m64 -march=native -DWORD=long -c a.c"}}})));
+  folder.write(
+      "compile_commands.json",
+      llvm::formatv("{0}", llvm::json::Value(llvm::json::Array{llvm::json::Object{
+                               {"directory", folder.path()},
+                               {"file", "a.c"},
+                               {"command", "gcc -m64 -march=native -DWORD=long -c a.c"}}})));
   EXPECT_EQ(audit({"-p", ".", "a.c"}).status, 1);
 }
 
 TEST_F(AuditProgram, AWideRegisterCannotTear) {
-  folder.write("a.c", "#include <linux/perf_event.h>\n__u64 f(struct perf_event_mmap_page *p) { return p->data_head; }\n");
+  folder.write("a.c",
+               "#include <linux/perf_event.h>\n__u64 f(struct perf_event_mmap_page *p) { return "
+               "p->data_head; }\n");
   EXPECT_EQ(audit({"a.c"}).status, 1);
   EXPECT_TRUE(succeeds(folder.abiparity({"audit", "--pair", "x32:x86_64", "a.c"})));
 }
@@ -109,7 +128,9 @@ int main(void) {
 }
 
 TEST_F(AuditProgram, OffersNoEditThatOnlyMovesTheFault) {
-  folder.write("a.c", sample + "void use(long);\nvoid f(struct sample *s) {\n  long a = s->ip;\n  use(a);\n}\n");
+  folder.write(
+      "a.c",
+      sample + "void use(long);\nvoid f(struct sample *s) {\n  long a = s->ip;\n  use(a);\n}\n");
   EXPECT_EQ(audit({"a.c", "--patch", "fix.diff"}).status, 1);
   EXPECT_EQ(folder.read("fix.diff"), "");
 }

@@ -23,8 +23,9 @@ Words found_in(const llvm::json::Object& report) {
   for (const llvm::json::Object& finding : objects(report, "findings")) {
     Words users = strings(finding, "pairs");
     for (std::string& pair : users) pair.resize(pair.find(':'));
-    lines.push_back(std::to_string(*finding.getInteger("line")) + ": " + string(finding, "severity") + " " +
-                    string(finding, "rule") + (users.size() == 3 ? "" : " on " + llvm::join(users, ",")));
+    lines.push_back(std::to_string(*finding.getInteger("line")) + ": " +
+                    string(finding, "severity") + " " + string(finding, "rule") +
+                    (users.size() == 3 ? "" : " on " + llvm::join(users, ",")));
   }
   return lines;
 }
@@ -36,12 +37,15 @@ TEST_P(Programs, HaveTheFindingsThatTheirCommentsName) {
   const std::string path = source_path("tests/tool/audit_program/data/" + GetParam());
   const Outcome outcome = folder.abiparity({"audit", "--format", "json", "--no-fixes", path});
   EXPECT_EQ(outcome.status, 1) << outcome.err << outcome.out.substr(outcome.out.rfind("unchecked"));
-  EXPECT_EQ(llvm::join(found_in(outcome.json()), "\n"), llvm::join(expected_in(folder.read(path)), "\n"));
+  EXPECT_EQ(llvm::join(found_in(outcome.json()), "\n"),
+            llvm::join(expected_in(folder.read(path)), "\n"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Audited, Programs,
                          testing::Values("narrowing.c", "widening.c", "loads.c", "classes.cpp"),
-                         [](const auto& info) { return info.param.substr(0, info.param.find('.')); });
+                         [](const auto& info) {
+                           return info.param.substr(0, info.param.find('.'));
+                         });
 
 }  // namespace
 }  // namespace abiparity::test

@@ -28,18 +28,25 @@ const RefusalCase refusal_cases[] = {
     {"CutInItsHeader", "gcc -g -c a.c; head -c 10 a.o >out", "cut short or damaged"},
     {"CutInTheMiddle", "gcc -g -c a.c; head -c 1500 a.o >out", "cut short or damaged"},
     {"CutArchive", "gcc -g -c a.c; ar rc a.a a.o; head -c 1500 a.a >out", "cut short or damaged"},
-    {"CutBtf", "gcc -g -c a.c; pahole --btf_encode_detached a.btf a.o; head -c 200 a.btf >out", "cut short"},
+    {"CutBtf", "gcc -g -c a.c; pahole --btf_encode_detached a.btf a.o; head -c 200 a.btf >out",
+     "cut short"},
     {"CutSection",
-     "gcc -g -shared -nostdlib a.c -o a.so; objcopy --dump-section .debug_info=info a.so; truncate -s 200 info; "
+     "gcc -g -shared -nostdlib a.c -o a.so; objcopy --dump-section .debug_info=info a.so; truncate "
+     "-s 200 info; "
      "objcopy --update-section .debug_info=info a.so out",
      "DWARF is damaged"},
     {"ZeroedStretch",
-     "gcc -g -shared -nostdlib a.c -o a.so; objcopy --dump-section .debug_info=info a.so; size=$(wc -c <info); "
-     "truncate -s 150 info; truncate -s $size info; objcopy --update-section .debug_info=info a.so out",
+     "gcc -g -shared -nostdlib a.c -o a.so; objcopy --dump-section .debug_info=info a.so; "
+     "size=$(wc -c <info); "
+     "truncate -s 150 info; truncate -s $size info; objcopy --update-section .debug_info=info a.so "
+     "out",
      "DWARF is damaged"},
-    {"LostStrings", "gcc -g -shared -nostdlib a.c -o a.so; objcopy -R .debug_str a.so out", "DWARF is damaged"},
-    {"LostSplitUnit", "gcc -g -gsplit-dwarf -c a.c; mv a.o out; rm a.dwo", "'a.dwo', which is missing"},
-    {"LostSupplement", "gcc -g -shared -nostdlib a.c -o out; cp out two; dwz -m common out two; rm common",
+    {"LostStrings", "gcc -g -shared -nostdlib a.c -o a.so; objcopy -R .debug_str a.so out",
+     "DWARF is damaged"},
+    {"LostSplitUnit", "gcc -g -gsplit-dwarf -c a.c; mv a.o out; rm a.dwo",
+     "'a.dwo', which is missing"},
+    {"LostSupplement",
+     "gcc -g -shared -nostdlib a.c -o out; cp out two; dwz -m common out two; rm common",
      "'common', which is missing"},
     {"StaleDebugFile",
      "gcc -g -shared -nostdlib a.c -o a.so; objcopy --only-keep-debug a.so a.dbg; "
@@ -68,7 +75,8 @@ TEST(Damage, ABareMemberCanBeSkipped) {
   const Workspace folder;
   folder.write("a.c", assorted_source);
   folder.write("a.h", assorted_source);
-  ASSERT_TRUE(succeeds(folder.run({"sh", "-ec", "gcc -g -c a.c; gcc -c a.c -o bare.o; ar rc a.a a.o bare.o"})));
+  ASSERT_TRUE(succeeds(
+      folder.run({"sh", "-ec", "gcc -g -c a.c; gcc -c a.c -o bare.o; ar rc a.a a.o bare.o"})));
   EXPECT_TRUE(succeeds(folder.abiparity({"mirror", "--skip", "bare.o", "a.a", "a.h"})));
 }
 
@@ -77,13 +85,16 @@ TEST(Damage, NoByteOfBtfCrashesTheReaderOrTheRules) {
   REQUIRE_PROGRAMS(Words{"pahole"});
   const Workspace folder;
   folder.write("a.c", assorted_source);
-  ASSERT_TRUE(succeeds(folder.run({"sh", "-ec", "gcc -g -c a.c; pahole --btf_encode_detached a.btf a.o"})));
+  ASSERT_TRUE(
+      succeeds(folder.run({"sh", "-ec", "gcc -g -c a.c; pahole --btf_encode_detached a.btf a.o"})));
   const std::string whole = folder.read("a.btf");
   ASSERT_GT(whole.size(), 500U);
   for (std::size_t at = 0; at < whole.size(); ++at) {
     std::string bytes = whole;
     bytes[at] = static_cast<char>(at % 4 == 3 ? bytes[at] ^ 1 : bytes[at] + 5);
-    EXPECT_EQ(LLVMFuzzerTestOneInput(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()), 0);
+    EXPECT_EQ(
+        LLVMFuzzerTestOneInput(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()),
+        0);
   }
 }
 
@@ -96,7 +107,8 @@ TEST(SlowDamage, ScatteredBytesInDwarfEndInAReportOrARefusal) {
   int refused = 0;
   for (int round = 0; round < 150; ++round) {
     std::string bytes = whole;
-    for (int count = 0; count < 3; ++count) bytes[random() % bytes.size()] = static_cast<char>(random());
+    for (int count = 0; count < 3; ++count)
+      bytes[random() % bytes.size()] = static_cast<char>(random());
     folder.write("out", bytes);
     const Outcome outcome = folder.abiparity({"mirror", "out", "a.o"});
     ASSERT_TRUE(outcome.status >= 0 && outcome.status <= 2) << round << ": " << outcome.err;

@@ -11,7 +11,8 @@ namespace {
 void add_member_lines(const llvm::json::Object& parent, const std::string& prefix, Words& lines) {
   for (const llvm::json::Object& member : objects(parent, "members")) {
     const std::string path = prefix + "." + string(member, "name");
-    lines.push_back(text("{0} {1}+{2}", path, *member.getInteger("bit_offset"), *member.getInteger("bit_size")));
+    lines.push_back(text("{0} {1}+{2}", path, *member.getInteger("bit_offset"),
+                         *member.getInteger("bit_size")));
     add_member_lines(member, path, lines);
   }
 }
@@ -75,17 +76,21 @@ const FormCase form_cases[] = {
     {"Split4", "gcc -gdwarf-4 -gsplit-dwarf -c a.c; mv a.o out"},
     {"Split5", "gcc -gdwarf-5 -gsplit-dwarf -c a.c; mv a.o out"},
     {"SplitWithTypeUnits", "gcc -g -gsplit-dwarf -fdebug-types-section -c a.c; mv a.o out"},
-    {"SplitAndMoved", "mkdir old; cd old; gcc -g -gsplit-dwarf -c ../a.c; mv a.o ../out; mv a.dwo .."},
+    {"SplitAndMoved",
+     "mkdir old; cd old; gcc -g -gsplit-dwarf -c ../a.c; mv a.o ../out; mv a.dwo .."},
     {"SplitPackage",
-     "gcc -gdwarf-4 -gsplit-dwarf -fPIC -c a.c; gcc -shared -nostdlib a.o -o out; dwp -e out; rm a.dwo"},
+     "gcc -gdwarf-4 -gsplit-dwarf -fPIC -c a.c; gcc -shared -nostdlib a.o -o out; dwp -e out; rm "
+     "a.dwo"},
     {"DebugFileItself", "gcc -g -shared -nostdlib a.c -o a.so; objcopy --only-keep-debug a.so out"},
     {"DebugLink",
-     "gcc -g -shared -nostdlib a.c -o a.so; mkdir .debug; objcopy --only-keep-debug a.so .debug/a.dbg; "
+     "gcc -g -shared -nostdlib a.c -o a.so; mkdir .debug; objcopy --only-keep-debug a.so "
+     ".debug/a.dbg; "
      "objcopy -g --add-gnu-debuglink=.debug/a.dbg a.so out"},
     {"Dwz", "gcc -g -shared -nostdlib a.c -o out; cp out two; dwz -m common out two"},
     {"Dwz5", "gcc -g -shared -nostdlib a.c -o out; cp out two; dwz -5 -m common out two"},
     {"RawBtf", "gcc -g -c a.c; pahole --btf_encode_detached out a.o"},
-    {"BigEndianBtf", "powerpc64-linux-gnu-gcc -g -c a.c; pahole --btf_encode_detached out a.o", "ppc64"},
+    {"BigEndianBtf", "powerpc64-linux-gnu-gcc -g -c a.c; pahole --btf_encode_detached out a.o",
+     "ppc64"},
     {"BtfSection", "clang-19 --target=bpfel -g -c a.c; llvm-objcopy-19 -g a.o out", "bpf"},
 };
 
@@ -105,7 +110,8 @@ TEST_P(Objects, GiveTheLayoutsOfTheSource) {
   const Abi& abi = *GetParam();
   REQUIRE_PROGRAMS(Words{abi.gcc.substr(0, abi.gcc.find(' '))});
   // GCC and Clang do not agree on packed bit-fields in Microsoft's manner.
-  expect_as_source(abi.name, abi.gcc + " -g -c a.c -o out" + (abi.name.starts_with("win") ? " -mno-ms-bitfields" : ""));
+  expect_as_source(abi.name, abi.gcc + " -g -c a.c -o out" +
+                                 (abi.name.starts_with("win") ? " -mno-ms-bitfields" : ""));
 }
 
 std::vector<const Abi*> abis_that_are(bool is_default) {
@@ -131,16 +137,21 @@ class CompiledFile : public testing::Test {
   void SetUp() override {
     REQUIRE_PROGRAMS((Words{"i686-linux-gnu-gcc", "pahole"}));
     folder.write("a.c", "struct hit { WORD ip; int pid; } last;\n");
-    make("gcc -g -c -DWORD=long a.c -o wide.o; i686-linux-gnu-gcc -g -c -DWORD=long a.c -o narrow.o");
+    make(
+        "gcc -g -c -DWORD=long a.c -o wide.o; i686-linux-gnu-gcc -g -c -DWORD=long a.c -o "
+        "narrow.o");
   }
 
   Workspace folder;
 };
 
 TEST_F(CompiledFile, ServesAsTheOriginal) {
-  make("pahole --btf_encode_detached wide.btf wide.o; pahole --btf_encode_detached narrow.btf narrow.o");
+  make(
+      "pahole --btf_encode_detached wide.btf wide.o; pahole --btf_encode_detached narrow.btf "
+      "narrow.o");
   for (const char* original : {"wide.o", "wide.btf"}) {
-    EXPECT_EQ(mirror_findings(mirror_json(folder, {"narrow.o", original})), Words{"error mirror-type struct hit.ip"});
+    EXPECT_EQ(mirror_findings(mirror_json(folder, {"narrow.o", original})),
+              Words{"error mirror-type struct hit.ip"});
     EXPECT_TRUE(succeeds(folder.abiparity({"mirror", "wide.o", original})));
   }
   EXPECT_TRUE(succeeds(folder.abiparity({"mirror", "narrow.o", "narrow.btf"})));
@@ -151,17 +162,24 @@ TEST_F(CompiledFile, ServesAsTheOriginal) {
 }
 
 TEST_F(CompiledFile, OfAModuleAddsToItsKernel) {
-  folder.write("m.c", "struct hit { long ip; int pid; }; struct batch { int n; struct hit hits[2]; } b;\n");
-  make("pahole --btf_encode_detached vmlinux wide.o; gcc -g -c m.c; pahole --btf_base vmlinux --btf_encode_detached module m.o");
-  EXPECT_TRUE(llvm::is_contained(dumped(folder, {"--abi", "x86_64", "module"}), "struct batch.hits 64+256"));
+  folder.write(
+      "m.c", "struct hit { long ip; int pid; }; struct batch { int n; struct hit hits[2]; } b;\n");
+  make(
+      "pahole --btf_encode_detached vmlinux wide.o; gcc -g -c m.c; pahole --btf_base vmlinux "
+      "--btf_encode_detached module m.o");
+  EXPECT_TRUE(llvm::is_contained(dumped(folder, {"--abi", "x86_64", "module"}),
+                                 "struct batch.hits 64+256"));
   make("rm vmlinux");
-  EXPECT_TRUE(contains(folder.abiparity({"dump", "--abi", "x86_64", "module"}).err, "must lie beside it"));
+  EXPECT_TRUE(
+      contains(folder.abiparity({"dump", "--abi", "x86_64", "module"}).err, "must lie beside it"));
 }
 
 TEST_F(CompiledFile, OfAKernelKeepsNamesakesApart) {
   folder.write("b.c", "enum { FIRST = 2 } b; struct hit { char tag; } other;\n");
   folder.write("c.c", "enum { FIRST = 3 } c;\n");
-  make("gcc -g -shared -nostdlib -DWORD=long b.c a.c c.c -o k; pahole --btf_encode_detached k.btf k");
+  make(
+      "gcc -g -shared -nostdlib -DWORD=long b.c a.c c.c -o k; pahole --btf_encode_detached k.btf "
+      "k");
   const Words lines = dumped(folder, {"k.btf"});
   EXPECT_TRUE(llvm::is_contained(lines, "struct hit___2 16"));
   EXPECT_TRUE(llvm::is_contained(lines, "FIRST___2 0x3"));
@@ -188,7 +206,8 @@ TEST_F(CompiledFile, DriftsAgainstObjectsSnapshotsAndHeaders) {
   }
   EXPECT_EQ(folder.abiparity({"drift", "wide.o", "narrow.o"}).status, 2);
   folder.write("a.h", "struct hit { long ip; int pid; };\n#define LIMIT 4\n");
-  EXPECT_TRUE(contains(folder.abiparity({"drift", "a.h", "wide.o"}).out, "debug information holds none"));
+  EXPECT_TRUE(
+      contains(folder.abiparity({"drift", "a.h", "wide.o"}).out, "debug information holds none"));
 }
 
 }  // namespace

@@ -27,7 +27,9 @@ TEST(SlowLanguages, Go) {
   folder.write("go.mod", "module example.org/monitor\n\ngo 1.19\n");
   // A package without code, and with a file for each architecture.
   folder.write("wire/types_arm64.go", "package wire\n\ntype PcmList struct {\n\tCount uint32\n}\n");
-  folder.write("wire/types_arm.go", "package wire\n\ntype PcmList struct {\n\tCount uint32\n\tIds   [0]uint32\n\t_     [0]byte\n}\n");
+  folder.write("wire/types_arm.go",
+               "package wire\n\ntype PcmList struct {\n\tCount uint32\n\tIds   [0]uint32\n\t_     "
+               "[0]byte\n}\n");
   folder.write("main.go", R"(package main
 
 import "example.org/monitor/wire"
@@ -60,10 +62,12 @@ var anything interface{} = &PcmStatus{}
 
 func main() { println(&event, &name, &list, anything) }
 )");
-  ASSERT_TRUE(succeeds(folder.run({"env", "GOARCH=arm", "GOFLAGS=-buildvcs=false", "go", "build", "-o", "arm"})));
+  ASSERT_TRUE(succeeds(
+      folder.run({"env", "GOARCH=arm", "GOFLAGS=-buildvcs=false", "go", "build", "-o", "arm"})));
   EXPECT_EQ(mirror_findings(mirror_json(folder, {"arm", "kernel.h"})),
             (Words{"error mirror-offset main.PcmStatus.Frames", "note mirror-version main.PcmEvent",
-                   "warning mirror-namesake main.PcmName", "error mirror-size example.org/monitor/wire.PcmList"}));
+                   "warning mirror-namesake main.PcmName",
+                   "error mirror-size example.org/monitor/wire.PcmList"}));
   const std::string report = folder.abiparity({"mirror", "arm", "kernel.h"}).out;
   EXPECT_TRUE(contains(report, "main.go:8:2: error:"));
   EXPECT_TRUE(contains(report, "add `_ [4]byte` before 'Frames'"));
@@ -120,7 +124,8 @@ pub struct pcm_event {
 )");
   ASSERT_TRUE(succeeds(folder.run({"rustc", "-g", "--emit=obj", "src/main.rs", "-o", "main.o"})));
   EXPECT_EQ(mirror_findings(mirror_json(folder, {"main.o", "kernel.h"})),
-            (Words{"error mirror-offset main::wire::PcmInfo.card", "warning mirror-luck main::wire::PcmPair",
+            (Words{"error mirror-offset main::wire::PcmInfo.card",
+                   "warning mirror-luck main::wire::PcmPair",
                    "error mirror-type main::wire::PcmName.text"}));
   const std::string report = folder.abiparity({"mirror", "main.o", "kernel.h"}).out;
   EXPECT_TRUE(contains(report, "src/wire.rs:7:5: error:"));
@@ -148,16 +153,20 @@ class PcmInfo {
   for (const char* compiler : {"g++", "clang++-19"}) {
     ASSERT_TRUE(succeeds(folder.run({compiler, "-std=c++17", "-g", "-c", "copy.cpp"})));
     EXPECT_EQ(mirror_findings(mirror_json(folder, {"copy.o", "kernel.h"})),
-              (Words{"error mirror-type monitor::wire::PcmPair.(vptr)", "error mirror-type monitor::wire::PcmInfo.rate"}))
+              (Words{"error mirror-type monitor::wire::PcmPair.(vptr)",
+                     "error mirror-type monitor::wire::PcmInfo.rate"}))
         << compiler;
-    EXPECT_TRUE(contains(folder.abiparity({"mirror", "copy.o", "kernel.h"}).out, "copy.cpp:10:17: error:"));
+    EXPECT_TRUE(
+        contains(folder.abiparity({"mirror", "copy.o", "kernel.h"}).out, "copy.cpp:10:17: error:"));
   }
 }
 
 TEST(Languages, AClassThatIsDescribedElsewhereIsUnchecked) {
   const Workspace folder;
   folder.write("kernel.h", kernel_header);
-  folder.write("copy.cpp", "struct Base { virtual ~Base(); };\nstruct PcmPair { Base a; };\nint f(PcmPair* p) { return !p; }\n");
+  folder.write("copy.cpp",
+               "struct Base { virtual ~Base(); };\nstruct PcmPair { Base a; };\nint f(PcmPair* p) "
+               "{ return !p; }\n");
   ASSERT_TRUE(succeeds(folder.run({"g++", "-g", "-c", "copy.cpp"})));
   const Outcome outcome = folder.abiparity({"mirror", "copy.o", "kernel.h"});
   EXPECT_EQ(outcome.status, 2);

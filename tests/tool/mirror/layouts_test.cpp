@@ -16,26 +16,31 @@ std::string layout_text(const Record& record) {
   for (const Field& field : flatten(record)) {
     const Type& type = field.member->type;
     // GCC and Clang give an enum different signs.
-    lines += text("{0} {1} of kind {2}{3}, {4} of {5} bits\n", field.path, describe_range(field.range()),
-                  static_cast<int>(type.kind), type.is_signed && type.kind == TypeKind::Integer ? " signed" : "",
+    lines += text("{0} {1} of kind {2}{3}, {4} of {5} bits\n", field.path,
+                  describe_range(field.range()), static_cast<int>(type.kind),
+                  type.is_signed && type.kind == TypeKind::Integer ? " signed" : "",
                   type.element_count(), type.element_bits);
   }
   return lines;
 }
 
 Interface read_one(Side side) {
-  return std::move(llvm::cantFail(read_sides({std::make_shared<const Side>(std::move(side))})).front());
+  return std::move(
+      llvm::cantFail(read_sides({std::make_shared<const Side>(std::move(side))})).front());
 }
 
-/// Compiles as many headers together as agree with each other, since starting GCC is most of the cost.
+/// Compiles as many headers together as agree with each other, since starting GCC is most of the
+/// cost.
 void compile_headers(const Workspace& folder, const Abi& abi, llvm::ArrayRef<std::string> headers,
                      CompiledFiles& objects) {
   std::string source = "#include <stddef.h>\n#include <stdint.h>\n#include <linux/types.h>\n";
   for (const std::string& header : headers) source += "#include <" + header + ">\n";
   folder.write("batch.c", source);
-  const Outcome outcome = folder.run({abi.gcc, "-w", "-Wfatal-errors", "-g", "-fno-eliminate-unused-debug-types", "-c", "batch.c"});
+  const Outcome outcome = folder.run({abi.gcc, "-w", "-Wfatal-errors", "-g",
+                                      "-fno-eliminate-unused-debug-types", "-c", "batch.c"});
   if (outcome.status == 0) {
-    objects.files.push_back(llvm::MemoryBuffer::getMemBufferCopy(folder.read("batch.o"), "batch.o"));
+    objects.files.push_back(
+        llvm::MemoryBuffer::getMemBufferCopy(folder.read("batch.o"), "batch.o"));
   } else if (headers.size() > 1) {
     compile_headers(folder, abi, headers.take_front(headers.size() / 2), objects);
     compile_headers(folder, abi, headers.drop_front(headers.size() / 2), objects);
@@ -47,9 +52,11 @@ class SlowKernelHeaders : public testing::TestWithParam<std::string> {};
 TEST_P(SlowKernelHeaders, HaveOneLayoutInDwarfAndInText) {
   const Abi& abi = *llvm::cantFail(find_abi(GetParam()));
   REQUIRE_PROGRAMS(Words{abi.gcc});
-  const Interface parsed = read_one(
-      {.label = abi.name, .abi = &abi,
-       .source = HeaderFiles{.paths = {"linux", "misc", "mtd", "rdma", "sound", "video"}, .system = true}});
+  const Interface parsed =
+      read_one({.label = abi.name,
+                .abi = &abi,
+                .source = HeaderFiles{.paths = {"linux", "misc", "mtd", "rdma", "sound", "video"},
+                                      .system = true}});
   Words headers;
   std::multimap<std::pair<std::string, std::string>, RecordPtr> expected;
   for (const Unit& unit : parsed.units) {
@@ -61,7 +68,8 @@ TEST_P(SlowKernelHeaders, HaveOneLayoutInDwarfAndInText) {
 
   const Workspace folder;
   CompiledFiles objects;
-  for (llvm::ArrayRef rest = headers; !rest.empty(); rest = rest.drop_front(rest.take_front(24).size())) {
+  for (llvm::ArrayRef rest = headers; !rest.empty();
+       rest = rest.drop_front(rest.take_front(24).size())) {
     compile_headers(folder, abi, rest.take_front(24), objects);
   }
   const Interface compiled = read_one({.label = abi.name, .abi = &abi, .source = objects});
@@ -73,13 +81,15 @@ TEST_P(SlowKernelHeaders, HaveOneLayoutInDwarfAndInText) {
     for (const RecordPtr& record : unit.records) {
       const auto other = expected.find({record->name, record->location.file()});
       if (other == expected.end()) continue;
-      EXPECT_EQ(layout_text(*record), layout_text(*other->second)) << record->name << " in " << unit.header;
+      EXPECT_EQ(layout_text(*record), layout_text(*other->second))
+          << record->name << " in " << unit.header;
       ++compared;
       aligned_alike += record->align == other->second->align;
     }
   }
   EXPECT_GT(compared, 3000U);
-  // DWARF does not say that a record is packed, so its alignment is a guess where no offset shows it.
+  // DWARF does not say that a record is packed, so its alignment is a guess where no offset shows
+  // it.
   EXPECT_GT(aligned_alike, compared * 85 / 100);
   std::cout << compared << " records compared, " << aligned_alike << " with the same alignment\n";
 }

@@ -35,7 +35,8 @@ class CodeFinder {
     } else if (const auto* variable = dyn_cast<VarDecl>(declaration)) {
       if (variable->hasInit()) add_code(*variable, const_cast<Expr*>(variable->getInit()));
     } else if (const auto* functions = dyn_cast<FunctionTemplateDecl>(declaration)) {
-      for (const FunctionDecl* instance : functions->specializations()) add(instance->getDefinition());
+      for (const FunctionDecl* instance : functions->specializations())
+        add(instance->getDefinition());
     } else if (const auto* classes = dyn_cast<ClassTemplateDecl>(declaration)) {
       for (const Decl* instance : classes->specializations()) add(instance);
     } else if (const auto* befriended = dyn_cast<FriendDecl>(declaration)) {
@@ -73,9 +74,9 @@ class CodeFinder {
       }
     }
     if (const auto* call = dyn_cast<CallExpr>(statement)) {
- note_system_call(*call);
- note_callback(*call);
- }
+      note_system_call(*call);
+      note_callback(*call);
+    }
     for (const Stmt* child : statement->children()) look_inside(child);
   }
 
@@ -88,7 +89,8 @@ class CodeFinder {
     for (const Expr* argument : call.arguments()) {
       const clang::Type* target =
           argument->IgnoreParenCasts()->getType()->getPointeeOrArrayElementType();
-      if (const RecordDecl* record = target->getAsRecordDecl()) shared_.note_passed_to_kernel(*record);
+      if (const RecordDecl* record = target->getAsRecordDecl())
+        shared_.note_passed_to_kernel(*record);
     }
   }
 

@@ -25,7 +25,8 @@ std::pair<RuleId, Level> rule_and_level(const ProgramFault& fault) {
     case FaultKind::NarrowedByCast:
     case FaultKind::NarrowedInSum:
     case FaultKind::NarrowedByFormat:
-      return {RuleId::NarrowedMember, fault.may_fit ? Level::Note : error_if(fault.role.has_value())};
+      return {RuleId::NarrowedMember,
+              fault.may_fit ? Level::Note : error_if(fault.role.has_value())};
     case FaultKind::PointerWidened:
     case FaultKind::PointerWidenedAsSigned:
       return {RuleId::SignExtendedPointer, error_if(!fault.member.empty())};
@@ -86,7 +87,8 @@ class FileAudit {
     std::set<SiteKey> wrong_anyway;
     const FileResult wide = analyze(/*is_user=*/false, {});
     for (const FaultSite& site : wide.analysis.sites) wrong_anyway.insert(by_offset(site));
-    std::erase_if(sites, [&](const FaultSite& site) { return wrong_anyway.contains(by_offset(site)); });
+    std::erase_if(sites,
+                  [&](const FaultSite& site) { return wrong_anyway.contains(by_offset(site)); });
     keep_proven_edits(sites, before);
     return result;
   }
@@ -108,9 +110,11 @@ class FileAudit {
                                 .abi = (is_user ? source_.pair.user : source_.pair.kernel)->abi,
                                 .flags = source_.flags.on(is_user),
                                 .overlay = std::move(overlay),
- .needs_body = [](const clang::FunctionDecl& function, auto, auto) { return is_own_function(function); }},
+                                .needs_body = [](const clang::FunctionDecl& function, auto,
+                                                 auto) { return is_own_function(function); }},
                                [&](clang::ASTContext& context) {
-                                 result.analysis = analyze_program(context, options_.roles, file_named);
+                                 result.analysis =
+                                     analyze_program(context, options_.roles, file_named);
                                });
     if (error) result.failure = toString(std::move(error));
     return result;
@@ -122,12 +126,14 @@ class FileAudit {
     std::map<std::pair<std::string, std::uint32_t>, const Edit*, std::greater<>> edits;
     for (FaultSite& site : sites) {
       if (site.fault.may_fit || !options_.proposes_cures) site.edits.clear();
-      for (const Edit& edit : site.edits) edits.try_emplace({edit.at.path(), edit.at.offset}, &edit);
+      for (const Edit& edit : site.edits)
+        edits.try_emplace({edit.at.path(), edit.at.offset}, &edit);
     }
     if (edits.empty()) return;
     std::map<std::string, std::string> overlay;
     for (const auto& [place, edit] : edits) {
-      std::string& content = overlay.try_emplace(real_path(place.first), edit->at.source->content).first->second;
+      std::string& content =
+          overlay.try_emplace(real_path(place.first), edit->at.source->content).first->second;
       content.replace(edit->at.offset, edit->length, edit->replacement);
     }
     const FileResult mended = analyze(/*is_user=*/true, std::move(overlay));
@@ -139,7 +145,8 @@ class FileAudit {
       if (!before.contains(by_line(site))) still_faulty.insert(site.function);
     }
     for (FaultSite& site : sites) {
-      if (!mended.failure.empty() || after.contains(by_line(site)) || still_faulty.contains(site.function)) {
+      if (!mended.failure.empty() || after.contains(by_line(site)) ||
+          still_faulty.contains(site.function)) {
         site.edits.clear();
       }
     }
@@ -161,8 +168,9 @@ bool is_own_pointer(const ProgramFault& fault, const std::set<SharedMemberName>&
 Finding finding_at(FaultSite site, const SidePair& pair) {
   const auto [rule, level] = rule_and_level(site.fault);
   const std::string member = site.fault.member;
-  Finding finding = finding_about(rule, level, std::move(site.function), site.location,
-                                  {pair.name(), {pair.user, pair.kernel}, facts_of(std::move(site.fault))});
+  Finding finding =
+      finding_about(rule, level, std::move(site.function), site.location,
+                    {pair.name(), {pair.user, pair.kernel}, facts_of(std::move(site.fault))});
   finding.member = member;
   finding.is_one_expression = true;
   finding.cure.edits = std::move(site.edits);
@@ -194,7 +202,9 @@ Expected<ProgramAudit> audit_programs(const std::vector<ProgramSource>& sources,
   work.on_result = [&](std::size_t worker, std::size_t number, llvm::StringRef bytes) {
     settle(number, decoders[worker].decode<FileResult>(bytes));
   };
-  work.on_loss = [&](std::size_t number, std::string reason) { settle(number, {.failure = std::move(reason)}); };
+  work.on_loss = [&](std::size_t number, std::string reason) {
+    settle(number, {.failure = std::move(reason)});
+  };
   if (Error error = run_isolated(work)) return error;
 
   std::set<SharedMemberName> own_pointers;
@@ -206,7 +216,8 @@ Expected<ProgramAudit> audit_programs(const std::vector<ProgramSource>& sources,
   std::set<std::pair<SiteKey, std::string>> listed;
   for (auto [source, result] : llvm::zip_equal(sources, results)) {
     const auto leave_unchecked = [&](std::string reason) {
-      audit.unchecked.push_back({shown_path(source.path), source.pair.user->abi->name, std::move(reason)});
+      audit.unchecked.push_back(
+          {shown_path(source.path), source.pair.user->abi->name, std::move(reason)});
     };
     if (!result.failure.empty()) leave_unchecked(result.failure);
     for (const std::string& function : result.analysis.unfollowed) {

@@ -16,7 +16,8 @@ constexpr unsigned rounds_before_widening = 4;
 /// What was known of the place, and of all that is reached through it, no longer holds.
 void forget(const Place& place, FlowState& state) {
   auto entry = state.lower_bound(place);
-  while (entry != state.end() && ArrayRef(entry->first).take_front(place.size()) == ArrayRef(place)) {
+  while (entry != state.end() &&
+         ArrayRef(entry->first).take_front(place.size()) == ArrayRef(place)) {
     entry = state.erase(entry);
   }
 }
@@ -54,8 +55,8 @@ llvm::SmallVector<const Decl*> FlowSolver::solve() {
     const CFGBlock& block = *pending.extract(pending.begin()).value();
     const FlowState state = run_block(block, nullptr);
     const bool widens = ++rounds[block.getBlockID()] > rounds_before_widening;
-    const bool is_branch =
-        block.succ_size() == 2 && !isa_and_nonnull<SwitchStmt, CXXTryStmt>(block.getTerminatorStmt());
+    const bool is_branch = block.succ_size() == 2 &&
+                           !isa_and_nonnull<SwitchStmt, CXXTryStmt>(block.getTerminatorStmt());
     const Expr* condition = is_branch ? block.getLastCondition() : nullptr;
     for (const auto& [index, edge] : llvm::enumerate(block.succs())) {
       const CFGBlock* next = edge.getReachableBlock();
@@ -68,8 +69,9 @@ llvm::SmallVector<const Decl*> FlowSolver::solve() {
       FlowState outgoing = state;
       if (condition) evaluator_.assume(condition, /*holds=*/index == 0, outgoing);
       // Only the edge that closes a loop widens, so the loop's own test still bounds its counter.
-      if (merge_into(*next, outgoing, widens && (block.getLoopTarget() ||
-                                                 rounds[block.getBlockID()] > 8 * rounds_before_widening))) {
+      if (merge_into(*next, outgoing,
+                     widens && (block.getLoopTarget() ||
+                                rounds[block.getBlockID()] > 8 * rounds_before_widening))) {
         pending.insert(next);
       }
     }
@@ -126,8 +128,8 @@ void FlowSolver::apply(const Stmt& statement, FlowState& state) {
       const auto* variable = dyn_cast<VarDecl>(declaration);
       if (!variable || !variable->hasLocalStorage()) continue;
       const QualType type = variable->getType();
-      const bool is_followed =
-          scalar_bits(context_, type) || (type->isReferenceType() && type->getPointeeType()->isArrayType());
+      const bool is_followed = scalar_bits(context_, type) ||
+                               (type->isReferenceType() && type->getPointeeType()->isArrayType());
       const Place place{variable->getCanonicalDecl()};
       forget(place, state);
       if (is_followed && variable->hasInit()) {
@@ -138,7 +140,9 @@ void FlowSolver::apply(const Stmt& statement, FlowState& state) {
     const QualType type = update->getLHS()->getType();
     const Flow result = evaluator_.computed(*update, state);
     assign(update->getLHS(),
-           type->isPointerType() ? result : evaluator_.converted(result, update->getComputationResultType(), type),
+           type->isPointerType()
+               ? result
+               : evaluator_.converted(result, update->getComputationResultType(), type),
            state);
   } else if (const auto* store = dyn_cast<BinaryOperator>(&statement);
              store && store->getOpcode() == BO_Assign) {
@@ -153,7 +157,8 @@ void FlowSolver::apply(const Stmt& statement, FlowState& state) {
     apply_call(*call, state);
   } else if (!is_publishing_) {
     return;
-  } else if (const auto* result = dyn_cast<ReturnStmt>(&statement); result && result->getRetValue()) {
+  } else if (const auto* result = dyn_cast<ReturnStmt>(&statement);
+             result && result->getRetValue()) {
     const Flow flow = evaluator_.value(result->getRetValue(), state);
     publish(owner_, flow.is_argument ? Flow{.was_pointer = flow.was_pointer} : flow);
   } else if (const auto* construction = dyn_cast<CXXConstructExpr>(&statement)) {
@@ -174,7 +179,8 @@ void FlowSolver::apply(const Stmt& statement, FlowState& state) {
 void FlowSolver::apply_call(const CallExpr& call, FlowState& state) {
   if (const FunctionDecl* callee = call.getDirectCallee(); callee && is_publishing_) {
     const bool has_object = isa<CXXOperatorCallExpr>(call) && isa<CXXMethodDecl>(callee);
-    pass_arguments(*callee, ArrayRef(call.getArgs(), call.getNumArgs()).drop_front(has_object), state);
+    pass_arguments(*callee, ArrayRef(call.getArgs(), call.getNumArgs()).drop_front(has_object),
+                   state);
   }
   const FunctionDecl* callee = call.getDirectCallee();
   const bool is_copy =
@@ -201,7 +207,9 @@ void FlowSolver::apply_call(const CallExpr& call, FlowState& state) {
 void FlowSolver::assign(const Expr* target, const Flow& flow, FlowState& state) {
   const Place place = place_of(target);
   const auto* access = dyn_cast<MemberExpr>(target->IgnoreParens());
-  const ValueDecl* declaration = access ? access->getMemberDecl() : place.empty() ? nullptr : place[0];
+  const ValueDecl* declaration = access          ? access->getMemberDecl()
+                                 : place.empty() ? nullptr
+                                                 : place[0];
   const auto* variable = dyn_cast_or_null<VarDecl>(declaration);
   if (declaration && (!variable || variable->hasGlobalStorage())) publish(*declaration, flow);
   if (place.empty()) return;
@@ -233,7 +241,8 @@ void FlowSolver::publish(const Decl& declaration, Flow flow) {
   flow.is_constant = false;
   flow.narrowed_from = nullptr;
   if (!isa<ParmVarDecl>(declaration)) flow.is_argument = false;
-  const auto [known, is_new] = evaluator_.summaries.try_emplace(declaration.getCanonicalDecl(), flow);
+  const auto [known, is_new] =
+      evaluator_.summaries.try_emplace(declaration.getCanonicalDecl(), flow);
   const Flow joined = join(known->second, flow);
   if (is_new || joined != known->second) changed_.push_back(known->first);
   known->second = joined;

@@ -95,7 +95,8 @@ const SharedMember* FunctionAudit::member_given_pointer(const Expr& expression) 
   if (bits(expression.getType()) != 64) return nullptr;
   const Stmt* parent = parents.getParentIgnoreParens(&expression);
   const auto* store = dyn_cast_or_null<BinaryOperator>(parent);
-  const bool is_stored = isa_and_nonnull<InitListExpr>(parent) || (store && store->getOpcode() == BO_Assign);
+  const bool is_stored =
+      isa_and_nonnull<InitListExpr>(parent) || (store && store->getOpcode() == BO_Assign);
   return is_stored && value(&expression).was_pointer ? destination_of(expression) : nullptr;
 }
 
@@ -109,7 +110,8 @@ bool FunctionAudit::is_cut_to_low_half(const Expr& expression) const {
       }
     } else if (const auto* mask = dyn_cast<BinaryOperator>(outer)) {
       const Flow other = value(mask->getLHS() == inner ? mask->getRHS() : mask->getLHS());
-      if (mask->getOpcode() == BO_Rem) return other.is_constant && llvm::isPowerOf2_64(other.largest);
+      if (mask->getOpcode() == BO_Rem)
+        return other.is_constant && llvm::isPowerOf2_64(other.largest);
       // A complement is as wide as a long, and so keeps the high half where long has one.
       return mask->getOpcode() == BO_And && !other.short_complement &&
              other.largest <= Flow::largest_32;
@@ -150,8 +152,9 @@ FaultSite& FunctionAudit::report(ProgramFault::Kind kind, const Expr& where, std
     fault.role = member->role;
     fault.is_live = member->is_live;
   }
-  FaultSite site{
-      .fault = std::move(fault), .function = name_of(owner_), .location = locate(where.getBeginLoc())};
+  FaultSite site{.fault = std::move(fault),
+                 .function = name_of(owner_),
+                 .location = locate(where.getBeginLoc())};
   return sites_.emplace_back(std::move(site), member).first;
 }
 

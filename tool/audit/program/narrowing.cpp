@@ -22,8 +22,9 @@ bool may_be_word_sized(const FunctionAudit& audit, QualType type) {
 void widen_variable(FunctionAudit& audit, FaultSite& site, const CastExpr& cast,
                     const SharedMember& member) {
   const auto* statement = dyn_cast_or_null<DeclStmt>(audit.parents.getParentIgnoreParens(&cast));
-  const auto* variable =
-      statement && statement->isSingleDecl() ? dyn_cast<VarDecl>(statement->getSingleDecl()) : nullptr;
+  const auto* variable = statement && statement->isSingleDecl()
+                             ? dyn_cast<VarDecl>(statement->getSingleDecl())
+                             : nullptr;
   if (!variable || !variable->getType()->isIntegerType()) return;
   const QualType word = audit.context.getBaseElementType(member.field->getType());
   const bool keeps_sign = word->isSignedIntegerType() == variable->getType()->isSignedIntegerType();
@@ -73,10 +74,10 @@ class FormatCheck : public analyze_format_string::FormatStringHandler {
     if (!conversion.consumesDataArgument() || conversion.getArgIndex() >= arguments_.size()) {
       return true;
     }
-    const bool takes_long =
-        llvm::is_contained({Length::AsLong, Length::AsSizeT, Length::AsPtrDiff},
-                           conversion.getLengthModifier().getKind()) ||
-        conversion.getConversionSpecifier().getKind() == analyze_format_string::ConversionSpecifier::pArg;
+    const bool takes_long = llvm::is_contained({Length::AsLong, Length::AsSizeT, Length::AsPtrDiff},
+                                               conversion.getLengthModifier().getKind()) ||
+                            conversion.getConversionSpecifier().getKind() ==
+                                analyze_format_string::ConversionSpecifier::pArg;
     const Expr* argument = arguments_[conversion.getArgIndex()];
     if (!takes_long || audit_.bits(audit_.context.LongTy) == 64 ||
         audit_.bits(argument->getType()) != 64) {
@@ -105,8 +106,8 @@ void check_format(FunctionAudit& audit, const CallExpr& call) {
   const int first = 1 + (isa<CXXMemberCallExpr>(call) ? 1 : 0);
   const ArrayRef arguments(call.getArgs(), call.getNumArgs());
   if (static_cast<std::size_t>(format->getFirstArg() - first) > arguments.size()) return;
-  const auto* literal =
-      dyn_cast<clang::StringLiteral>(arguments[format->getFormatIdx() - first]->IgnoreParenImpCasts());
+  const auto* literal = dyn_cast<clang::StringLiteral>(
+      arguments[format->getFormatIdx() - first]->IgnoreParenImpCasts());
   if (!literal || literal->getCharByteWidth() != 1) return;
   FormatCheck check(audit, arguments.drop_front(format->getFirstArg() - first));
   analyze_format_string::ParsePrintfString(check, literal->getString().begin(),
@@ -133,7 +134,8 @@ void note_high_half(FunctionAudit& audit, const BinaryOperator& operation) {
 
 void check_narrowing(FunctionAudit& audit, const Expr& expression) {
   if (const auto* it = dyn_cast<CastExpr>(&expression)) return check_cast(audit, *it);
-  if (const auto* it = dyn_cast<CompoundAssignOperator>(&expression)) return check_update(audit, *it);
+  if (const auto* it = dyn_cast<CompoundAssignOperator>(&expression))
+    return check_update(audit, *it);
   if (const auto* it = dyn_cast<BinaryOperator>(&expression)) return note_high_half(audit, *it);
   if (const auto* it = dyn_cast<CallExpr>(&expression)) check_format(audit, *it);
 }

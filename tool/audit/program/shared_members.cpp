@@ -112,10 +112,13 @@ std::optional<SharedMember> SharedMembers::describe(const clang::FieldDecl& fiel
   const QualType element = context_.getBaseElementType(field.getType());
   if (!element->isIntegerType() || scalar_bits(context_, element) != 64) return std::nullopt;
 
-  SharedMember member{
-      .field = &field, .path = field.getName().str(), .is_volatile = element.isVolatileQualified(), .may_fit = counts_own_elements(field)};
+  SharedMember member{.field = &field,
+                      .path = field.getName().str(),
+                      .is_volatile = element.isVolatileQualified(),
+                      .may_fit = counts_own_elements(field)};
   const clang::RecordDecl* record = field.getParent();
-  for (const clang::FieldDecl* holder; (holder = holder_of(*record)); record = holder->getParent()) {
+  for (const clang::FieldDecl* holder; (holder = holder_of(*record));
+       record = holder->getParent()) {
     if (!holder->getName().empty()) member.path.insert(0, holder->getName().str() + ".");
   }
   member.record = name_of(*record);
@@ -123,8 +126,9 @@ std::optional<SharedMember> SharedMembers::describe(const clang::FieldDecl& fiel
   bool is_claimed = false;
   for (const RoleClaim& claim : roles_) {
     // A spec for C says "struct x" of what C++ calls "x".
-    const bool is_record = matches(claim.record, member.record) ||
-                           matches(claim.record, (record->getKindName() + " " + member.record).str());
+    const bool is_record =
+        matches(claim.record, member.record) ||
+        matches(claim.record, (record->getKindName() + " " + member.record).str());
     if (!is_record || llvm::none_of(claim.members, [&](const std::string& pattern) {
           return matches(pattern, member.path);
         })) {
@@ -143,7 +147,8 @@ std::optional<SharedMember> SharedMembers::describe(const clang::FieldDecl& fiel
   return member;
 }
 
-bool SharedMembers::is_shared(const clang::RecordDecl& record, const clang::FieldDecl& field) const {
+bool SharedMembers::is_shared(const clang::RecordDecl& record,
+                              const clang::FieldDecl& field) const {
   if (is_kernel_type(context_.getBaseElementType(field.getType()))) return true;
   if (passed_to_kernel_.contains(&record)) return true;
   // The C library's own records, such as struct stat, are the library's business.

@@ -26,11 +26,12 @@ std::uint64_t all_bits_up_to(std::uint64_t value) {
 
 Flow member_value(const SharedMember& member, const ASTContext& context) {
   if (member.field->isBitField()) {
-    return settled({.largest = llvm::maxUIntN(member.field->getBitWidthValue(context)),
-                    .member = &member});
+    return settled(
+        {.largest = llvm::maxUIntN(member.field->getBitWidthValue(context)), .member = &member});
   }
   return settled({.largest = member.is_bounded ? Flow::largest_32 : Flow::unbounded,
-                  .member = &member, .may_fit = member.may_fit && !member.role});
+                  .member = &member,
+                  .may_fit = member.may_fit && !member.role});
 }
 
 /// The operand of a cast that loses nothing, or the expression itself.
@@ -276,7 +277,8 @@ Flow FlowEvaluator::converted(Flow flow, QualType from, QualType to) const {
     flow.largest = std::min(flow.largest, llvm::maxUIntN(to_bits));
   }
   // Each was reported where it became 64 bits, or no longer has a bit to lose.
-  if (to_bits == 64 || to_bits < from_bits || (is_plainly_fixed(to) && !is_plainly_fixed(from))) flow.short_shift = nullptr;
+  if (to_bits == 64 || to_bits < from_bits || (is_plainly_fixed(to) && !is_plainly_fixed(from)))
+    flow.short_shift = nullptr;
   if (to_bits < from_bits) flow.short_complement = nullptr;
   if (to_bits == 64 || !to->isSignedIntegerType()) flow.signed_pointer = nullptr;
   return settled(flow);
@@ -298,12 +300,12 @@ Flow FlowEvaluator::cast(const CastExpr& cast, const FlowState& state) {
     case CK_PointerToIntegral: {
       // A constant such as MAP_FAILED is no address.
       if (const auto* made = dyn_cast<CastExpr>(operand->IgnoreParens());
-          made &&
-          made->getSubExpr()->getType()->isIntegerType() &&
+          made && made->getSubExpr()->getType()->isIntegerType() &&
           value(made->getSubExpr(), state).is_constant) {
         return unknown(type);
       }
-      if (const Place place = place_of(operand); place.size() == 1 && numbers_as_pointers.contains(place[0])) {
+      if (const Place place = place_of(operand);
+          place.size() == 1 && numbers_as_pointers.contains(place[0])) {
         return unknown(type);
       }
       const bool is_short = type->isSignedIntegerType() && scalar_bits(context_, type) < 64;
@@ -366,8 +368,8 @@ Flow FlowEvaluator::arithmetic(const BinaryOperator& operation, BinaryOperatorKi
   flow.is_constant = false;
   flow.largest = all;
   // Only these keep a complement's high ones, and so what it is meant for.
-  if (kind != BO_Or && kind != BO_Shl && (kind != BO_And || bits == 64 ||
-                                          !left.short_complement || !right.short_complement)) {
+  if (kind != BO_Or && kind != BO_Shl &&
+      (kind != BO_And || bits == 64 || !left.short_complement || !right.short_complement)) {
     flow.short_complement = nullptr;
   }
   if (kind != BO_Add && kind != BO_Or && kind != BO_And && (kind != BO_Sub || right.was_pointer)) {
@@ -396,7 +398,8 @@ Flow FlowEvaluator::arithmetic(const BinaryOperator& operation, BinaryOperatorKi
         const auto* inverted = dyn_cast<UnaryOperator>(written->IgnoreParenCasts());
         return !mask.is_constant && !(inverted && inverted->getOpcode() == UO_Not);
       };
-      flow.may_fit |= is_open_mask(left, operation.getLHS()) && is_open_mask(right, operation.getRHS());
+      flow.may_fit |=
+          is_open_mask(left, operation.getLHS()) && is_open_mask(right, operation.getRHS());
       if (flow.largest <= all / 2) flow.signed_pointer = nullptr;
       // Masked within its own width, a short value has met no high half.
       if (bits < 64) flow.short_shift = nullptr;
@@ -407,7 +410,8 @@ Flow FlowEvaluator::arithmetic(const BinaryOperator& operation, BinaryOperatorKi
       flow.largest = all_bits_up_to(left.largest | right.largest);
       break;
     case BO_Div:
-      flow.largest = right.is_constant && right.largest ? left.largest / right.largest : left.largest;
+      flow.largest =
+          right.is_constant && right.largest ? left.largest / right.largest : left.largest;
       // Seconds from nanoseconds need 32 bits only after 136 years.
       flow.may_fit |= !right.is_constant || right.largest >= 1'000'000'000;
       break;
@@ -416,8 +420,8 @@ Flow FlowEvaluator::arithmetic(const BinaryOperator& operation, BinaryOperatorKi
       flow.may_fit |= !right.is_constant;
       break;
     case BO_Shr:
-      flow.largest = right.is_constant && right.largest < 64 ? left.largest >> right.largest
-                                                             : left.largest;
+      flow.largest =
+          right.is_constant && right.largest < 64 ? left.largest >> right.largest : left.largest;
       flow.may_fit |= !right.is_constant;
       break;
     case BO_Shl: {
@@ -426,8 +430,8 @@ Flow FlowEvaluator::arithmetic(const BinaryOperator& operation, BinaryOperatorKi
       // A variable that is shifted a little is arithmetic, and no mask.
       const bool loses_bit = right.largest >= bits - type->isSignedIntegerType() &&
                              (left.is_constant || right.is_constant);
-      const bool loses_constant = overflows && left.is_constant && right.is_constant &&
-                                  !left.short_complement;
+      const bool loses_constant =
+          overflows && left.is_constant && right.is_constant && !left.short_complement;
       if (bits < 64 && (loses_bit || loses_constant)) flow.short_shift = &operation;
       break;
     }

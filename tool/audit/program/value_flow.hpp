@@ -56,7 +56,8 @@ using FlowState = std::map<Place, Flow>;
 Place place_of(const clang::Expr* expression);
 
 /// The `&x` inside a READ_ONCE(x) that copies through a union, as the kernel's tools write it.
-const clang::Expr* address_read_once(const clang::StmtExpr& block, const clang::ASTContext& context);
+const clang::Expr* address_read_once(const clang::StmtExpr& block,
+                                     const clang::ASTContext& context);
 
 /// Works out the Flow of expressions in one source file.
 class FlowEvaluator {

@@ -62,7 +62,8 @@ void report_shift(FunctionAudit& audit, const CastExpr& widening, const BinaryOp
 
 /// The `&` or `&=` of which the expression is an operand, and its other operand.
 const Expr* masked_by(const FunctionAudit& audit, const Expr& mask) {
-  const auto* operation = dyn_cast_or_null<BinaryOperator>(audit.parents.getParentIgnoreParens(&mask));
+  const auto* operation =
+      dyn_cast_or_null<BinaryOperator>(audit.parents.getParentIgnoreParens(&mask));
   if (!operation || (operation->getOpcode() != BO_And && operation->getOpcode() != BO_AndAssign)) {
     return nullptr;
   }
@@ -76,7 +77,8 @@ void check_complement(FunctionAudit& audit, const Expr& use, const Flow& flow) {
   if (masked) {
     const Flow other = audit.value(masked);
     // `x & ~0UL` means to keep what fits a long.
-    if (other.largest <= Flow::largest_32 || (flow.is_constant && flow.largest == Flow::largest_32)) {
+    if (other.largest <= Flow::largest_32 ||
+        (flow.is_constant && flow.largest == Flow::largest_32)) {
       return;
     }
     if (other.member) member = other.member;
@@ -91,8 +93,9 @@ void check_complement(FunctionAudit& audit, const Expr& use, const Flow& flow) {
   FaultSite& site = audit.report(masked ? Kind::ComplementMasks : Kind::ComplementStored, use,
                                  audit.spelling(complement.getType()), member);
   if (is_direct) {
-    audit.add_edit(site, complement.getOperatorLoc(),
-                   UnaryOperator::getOpcodeStr(complement.getOpcode()).str() + "(unsigned long long)");
+    audit.add_edit(
+        site, complement.getOperatorLoc(),
+        UnaryOperator::getOpcodeStr(complement.getOpcode()).str() + "(unsigned long long)");
   }
 }
 
@@ -112,7 +115,8 @@ void check_widening(FunctionAudit& audit, const Expr& expression) {
   if (operand.short_shift) return report_shift(audit, *cast, *operand.short_shift);
   // A complement does its harm where it masks, which may be long after it was widened.
   if (widens || masked_by(audit, *cast)) {
-    if (const Flow flow = audit.value(cast); flow.short_complement) check_complement(audit, *cast, flow);
+    if (const Flow flow = audit.value(cast); flow.short_complement)
+      check_complement(audit, *cast, flow);
   }
 }
 

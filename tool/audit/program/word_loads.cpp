@@ -14,11 +14,13 @@ using namespace clang;
 using Kind = ProgramFault::Kind;
 
 bool is_short_word(const FunctionAudit& audit, QualType type) {
-  return !type.isNull() && !type->isEnumeralType() && audit.bits(type) == 32 && !is_plainly_fixed(type);
+  return !type.isNull() && !type->isEnumeralType() && audit.bits(type) == 32 &&
+         !is_plainly_fixed(type);
 }
 
 /// Bit N of a bitmap is in one place on a little-endian machine, however wide its words are.
-bool is_used_as_bitmap(const FunctionAudit& audit, const Expr& pointer, const SharedMember* member) {
+bool is_used_as_bitmap(const FunctionAudit& audit, const Expr& pointer,
+                       const SharedMember* member) {
   if (member && member->role == Role::Bitmask) return true;
   const auto* call = dyn_cast_or_null<CallExpr>(audit.parents.getParentIgnoreParenCasts(&pointer));
   const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
@@ -35,7 +37,8 @@ void report_words(FunctionAudit& audit, const Expr& where, const Flow& words, Qu
 
 void check_pointer_cast(FunctionAudit& audit, const CastExpr& cast) {
   const QualType target = cast.getType()->getPointeeType();
-  if (is_short_word(audit, target)) report_words(audit, cast, audit.value(cast.getSubExpr()), target);
+  if (is_short_word(audit, target))
+    report_words(audit, cast, audit.value(cast.getSubExpr()), target);
 }
 
 void check_copy(FunctionAudit& audit, const CallExpr& call) {
@@ -45,7 +48,8 @@ void check_copy(FunctionAudit& audit, const CallExpr& call) {
   const QualType target = call.getArg(0)->IgnoreParenImpCasts()->getType();
   const QualType element =
       audit.context.getBaseElementType(target->isPointerType() ? target->getPointeeType() : target);
-  if (is_short_word(audit, element)) report_words(audit, call, audit.value(call.getArg(1)), element);
+  if (is_short_word(audit, element))
+    report_words(audit, call, audit.value(call.getArg(1)), element);
 }
 
 /// The shared member that an lvalue is, whether it is named or reached through a pointer.
@@ -71,7 +75,8 @@ unsigned count_short_siblings(const FunctionAudit& audit, const Stmt* statement,
   const auto* access = dyn_cast<MemberExpr>(statement);
   unsigned count = access && audit.bits(access->getType()) == 32 &&
                    access->getMemberDecl()->getDeclContext() == member.field->getParent();
-  for (const Stmt* child : statement->children()) count += count_short_siblings(audit, child, member);
+  for (const Stmt* child : statement->children())
+    count += count_short_siblings(audit, child, member);
   return count;
 }
 
@@ -92,9 +97,9 @@ void check_load(FunctionAudit& audit, const Expr& load, const SharedMember* memb
   if (is_sequence_locked(audit, load, *member)) return;
   FaultSite& site = audit.report(kind, load, "", member);
   if (isa<CastExpr>(load) && target.getMaxAtomicInlineWidth() >= 64) {
-    audit.add_edit(site, load.getSourceRange(),
-                   "__atomic_load_n(&" + audit.source_text(load.getSourceRange()) +
-                       ", __ATOMIC_ACQUIRE)");
+    audit.add_edit(
+        site, load.getSourceRange(),
+        "__atomic_load_n(&" + audit.source_text(load.getSourceRange()) + ", __ATOMIC_ACQUIRE)");
   }
 }
 

@@ -99,7 +99,7 @@ class BtfTable : public TypeTable {
     Expected<BtfParts> base = base_bytes.empty() ? BtfParts{} : parts_of(base_bytes);
     if (!base) return base.takeError();
     image_ = is_big_endian_btf(bytes) ? as_object_file<llvm::endianness::big>(*base, *own)
-                         : as_object_file<llvm::endianness::little>(*base, *own);
+                                      : as_object_file<llvm::endianness::little>(*base, *own);
     auto object = llvm::object::ObjectFile::createObjectFile({image_, "BTF"});
     if (!object) return object.takeError();
     if (Error error = parser_.parse(**object, {.LoadTypes = true})) return error;
@@ -147,8 +147,10 @@ class BtfTable : public TypeTable {
     using Kind = TypeEntry::Kind;
     const BTF::CommonType& type = type_at(id);
     const auto named = [&](Kind kind, std::optional<std::uint64_t> size, bool is_signed = false) {
-      return TypeEntry{
-          .kind = kind, .name = string_at(type.NameOff).str(), .size = size, .is_signed = is_signed};
+      return TypeEntry{.kind = kind,
+                       .name = string_at(type.NameOff).str(),
+                       .size = size,
+                       .is_signed = is_signed};
     };
     const auto qualifier = [&](const char* keyword) {
       return TypeEntry{.kind = Kind::Qualifier, .name = keyword, .target = type.Type};

@@ -91,8 +91,8 @@ Error read_compiled(Interface& interface, const ReadOptions& options) {
   std::erase_if(interface.unchecked, [&](const Unchecked& entry) {
     const auto [archive, member] = llvm::StringRef(entry.file).rsplit('(');
     return !member.empty() && llvm::any_of(interface.side->skip, [&](const std::string& glob) {
-             return matches(glob, member.drop_back());
-           });
+      return matches(glob, member.drop_back());
+    });
   });
   return Error::success();
 }

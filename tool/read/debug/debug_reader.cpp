@@ -116,8 +116,8 @@ class DebugReader {
     std::unique_ptr<MemoryBuffer> kernel;
     if (base.empty() && is_split_btf(btf)) {
       // As in /sys/kernel/btf, where the modules lie beside the kernel.
-      auto beside = MemoryBuffer::getFileAsStream(
-          join_path(llvm::sys::path::parent_path(path_), "vmlinux"));
+      auto beside =
+          MemoryBuffer::getFileAsStream(join_path(llvm::sys::path::parent_path(path_), "vmlinux"));
       if (!beside || !is_raw_btf((*beside)->getBuffer())) {
         return fail("its BTF only adds to a kernel's, which must lie beside it as 'vmlinux'");
       }
@@ -154,7 +154,8 @@ bool is_compiled(StringRef bytes) {
 
 Expected<CompiledFor> compiled_for(MemoryBufferRef file) {
   if (const StringRef bytes = file.getBuffer(); is_raw_btf(bytes)) {
-    return CompiledFor{.big_endian = is_big_endian_btf(bytes), .long_bits = long_bits_in_btf(bytes)};
+    return CompiledFor{.big_endian = is_big_endian_btf(bytes),
+                       .long_bits = long_bits_in_btf(bytes)};
   }
   CompiledFor result;
   std::string refusal = "it is an empty archive";

@@ -85,7 +85,8 @@ class DwarfReader {
       const std::string beside = join_path(llvm::sys::path::parent_path(object_.path),
                                            llvm::sys::path::filename(split_name));
       const DWARFDie whole = unit->getNonSkeletonUnitDIE(/*ExtractUnitDIEOnly=*/true, beside);
-      if (!whole) return fail("its DWARF is damaged: the unit at {0:x} is empty", unit->getOffset());
+      if (!whole)
+        return fail("its DWARF is damaged: the unit at {0:x} is empty", unit->getOffset());
       if (!split_name.empty() && whole.getDwarfUnit() == unit.get()) {
         return fail("its debug information is in '{0}', which is missing or of another build",
                     split_name);

@@ -268,15 +268,14 @@ std::vector<MemberEntry> DwarfTable::members(TypeId record) {
     if ((die.getTag() != DW_TAG_member && !is_base) || is_static) continue;
     const StringRef name = string_of(die, DW_AT_name);
     const std::uint64_t width = number_of(die, DW_AT_bit_size).value_or(0);
-    members.push_back({.name = name.starts_with("_vptr") && has_flag(die, DW_AT_artificial)
-                                   ? "(vptr)"
-                                   : name,
-                       .type = id_of(referenced(die, DW_AT_type)),
-                       .bit_offset = bit_offset_of(die, width),
-                       .bit_width = width,
-                       .align = number_of(die, DW_AT_alignment).value_or(0),
-                       .is_base = is_base,
-                       .location = location_of(die)});
+    members.push_back(
+        {.name = name.starts_with("_vptr") && has_flag(die, DW_AT_artificial) ? "(vptr)" : name,
+         .type = id_of(referenced(die, DW_AT_type)),
+         .bit_offset = bit_offset_of(die, width),
+         .bit_width = width,
+         .align = number_of(die, DW_AT_alignment).value_or(0),
+         .is_base = is_base,
+         .location = location_of(die)});
     if (members.back().location.line == 0) members.back().location = location(record);
   }
   return members;
@@ -326,7 +325,8 @@ Location DwarfTable::location_of(DWARFDie die) {
 
 Location DwarfTable::location(TypeId id) {
   Location location = location_of(dies_[id]);
-  if (!location.source) location.source = file_.sources.package_of(qualified_name(dies_[id]), language_);
+  if (!location.source)
+    location.source = file_.sources.package_of(qualified_name(dies_[id]), language_);
   return location;
 }
 

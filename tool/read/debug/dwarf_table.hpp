@@ -1,5 +1,6 @@
 // The types of one DWARF unit, and those that they refer to in other units and files. It hides
-// where DWARF's versions, and the compilers of C, C++, Go and Rust, say one thing in different ways.
+// where DWARF's versions, and the compilers of C, C++, Go and Rust, say one thing in different
+// ways.
 
 #pragma once
 

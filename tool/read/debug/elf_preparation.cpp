@@ -33,10 +33,9 @@ class Preparation {
     auto stored = elf_.sections();
     if (!stored) return stored.takeError();
     sections_.assign(stored->begin(), stored->end());
-    const std::optional<unsigned> word =
-        Elf::Is64Bits || elf_.getHeader().e_type != ELF::ET_REL
-            ? std::nullopt
-            : word_relocation(elf_.getHeader().e_machine);
+    const std::optional<unsigned> word = Elf::Is64Bits || elf_.getHeader().e_type != ELF::ET_REL
+                                             ? std::nullopt
+                                             : word_relocation(elf_.getHeader().e_machine);
 
     std::vector<bool> is_debug;
     for (Section& section : sections_) {

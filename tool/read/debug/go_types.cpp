@@ -38,7 +38,8 @@ TypeRegion find_type_region(const llvm::object::ObjectFile& file) {
   for (const llvm::object::SymbolRef& symbol : file.symbols()) {
     const StringRef name = llvm::expectedToStdOptional(symbol.getName()).value_or("");
     if (name != "runtime.types" && name != "runtime.etypes") continue;
-    (name == "runtime.types" ? begin : end) = llvm::expectedToStdOptional(symbol.getAddress()).value_or(0);
+    (name == "runtime.types" ? begin : end) =
+        llvm::expectedToStdOptional(symbol.getAddress()).value_or(0);
   }
   for (const llvm::object::SectionRef& section : file.sections()) {
     if (begin == 0 || begin < section.getAddress() || section.isVirtual()) continue;
@@ -103,7 +104,9 @@ class GoTable : public TypeTable {
     return entry;
   }
 
-  Location location(TypeId id) override { return {sources_.package_of(name_of(id), WrittenIn::Go)}; }
+  Location location(TypeId id) override {
+    return {sources_.package_of(name_of(id), WrittenIn::Go)};
+  }
 
   std::vector<MemberEntry> members(TypeId record) override {
     const std::uint64_t list = record - 1 + common_size() + word_;
@@ -138,7 +141,8 @@ class GoTable : public TypeTable {
   /// Every type starts with its size, a word, four bytes of hash, flags, two alignments, its kind,
   /// two words, and two offsets of which the first is its name's.
   std::uint64_t common_size() const { return 4 * word_ + 16; }
-  /// A named struct goes on with a word, its list of fields, and 16 bytes that start with its package.
+  /// A named struct goes on with a word, its list of fields, and 16 bytes that start with its
+  /// package.
   std::uint64_t fields_offset() const { return common_size() + 4 * word_ + 16; }
 
   std::uint8_t byte_at(std::uint64_t at) const { return data_.getU8(&at); }

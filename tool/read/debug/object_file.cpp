@@ -28,12 +28,14 @@ std::string real_folder_of(const OpenObject& object) {
 }
 
 std::string path_by_build_id(llvm::object::BuildIDRef id) {
-  return id.size() < 2 ? "" : llvm::object::BuildIDFetcher({debug_root.str()}).fetch(id).value_or("");
+  return id.size() < 2 ? ""
+                       : llvm::object::BuildIDFetcher({debug_root.str()}).fetch(id).value_or("");
 }
 
 std::unique_ptr<llvm::MemoryBuffer> read_regular_file(const std::string& path) {
   if (!llvm::sys::fs::is_regular_file(path)) return nullptr;
-  auto bytes = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  auto bytes =
+      llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   return bytes ? std::move(*bytes) : nullptr;
 }
 
@@ -129,8 +131,9 @@ Expected<std::optional<OpenObject>> open_separate_debug_file(const OpenObject& o
     }
     is_stale = true;
   }
-  return fail("it is stripped, and its debug file '{0}' {1}", name,
-              is_stale ? "is of another build" : "is not beside it, in .debug or in /usr/lib/debug");
+  return fail(
+      "it is stripped, and its debug file '{0}' {1}", name,
+      is_stale ? "is of another build" : "is not beside it, in .debug or in /usr/lib/debug");
 }
 
 Expected<std::optional<OpenObject>> open_supplement(const OpenObject& object) {
@@ -149,7 +152,8 @@ Expected<std::optional<OpenObject>> open_supplement(const OpenObject& object) {
     if (!bytes) continue;
     Expected<std::optional<OpenObject>> found = open_linked(path, std::move(bytes));
     if (!found) return found;
-    if ((*found)->section(has_build_id ? ".note.gnu.build-id" : ".debug_sup").ends_with(rest)) return found;
+    if ((*found)->section(has_build_id ? ".note.gnu.build-id" : ".debug_sup").ends_with(rest))
+      return found;
   }
   return fail("part of its debug information is in '{0}', which is missing or of another build",
               name);

@@ -31,9 +31,9 @@ std::string usual_spelling(StringRef name) {
 /// A standard library's record that holds one value and adds no byte to it.
 bool is_wrapper(StringRef name) {
   static constexpr StringRef prefixes[] = {
-      "std::atomic<", "std::__atomic_base<", "std::array<", "std::__1::atomic<",
-      "std::__1::array<", "core::cell::", "core::mem::", "core::num::",
-      "core::ptr::", "core::sync::atomic::", "sync/atomic."};
+      "std::atomic<",     "std::__atomic_base<",  "std::array<", "std::__1::atomic<",
+      "std::__1::array<", "core::cell::",         "core::mem::", "core::num::",
+      "core::ptr::",      "core::sync::atomic::", "sync/atomic."};
   return llvm::any_of(prefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
 }
 
@@ -147,7 +147,8 @@ class UnitBuilder::Conversion {
   Layout scalar(const TypeEntry& entry, TypeKind kind, const std::string& name) const {
     const Abi& abi = builder_.abi_;
     const std::uint64_t bytes = entry.size.value_or(0);
-    std::uint64_t align = bytes ? largest_alignment_of(entry.is_complex ? bytes / 2 + bytes % 2 : bytes) : 1;
+    std::uint64_t align =
+        bytes ? largest_alignment_of(entry.is_complex ? bytes / 2 + bytes % 2 : bytes) : 1;
     if (entry.language == WrittenIn::Go) {
       align = std::min<std::uint64_t>(align, abi.pointer_bits / 8);
     } else if (abi.name == "i386" && align == 8) {
@@ -295,7 +296,8 @@ class UnitBuilder::Conversion {
                   .location = entry.location};
     const RecordPtr& record = inner.type.record;
     // -fms-extensions lets a tagged struct be an anonymous member.
-    if (member.name.empty() && record) member.members = std::exchange(member.type.record, {})->members;
+    if (member.name.empty() && record)
+      member.members = std::exchange(member.type.record, {})->members;
     if (entry.is_base && record && record->members.empty()) member.bit_size = 0;
 
     const bool fits = llvm::SaturatingAdd(member.bit_offset, member.bit_size) <= *parent.size * 8;
@@ -347,8 +349,8 @@ class UnitBuilder::Conversion {
                   .location = table_.location(id),
                   .language = language};
     layout.member_count = 0;
-    RecordPtr& known = builder_.records_[llvm::hash_combine(
-        record.name, record.location.file(), record.size, hash_of(record.members))];
+    RecordPtr& known = builder_.records_[llvm::hash_combine(record.name, record.location.file(),
+                                                            record.size, hash_of(record.members))];
     if (!known) {
       if (record.location.line == 0 && language == WrittenIn::C) {
         layout.type.canonical = record.name = builder_.distinct_name(record.name, record.location);
@@ -375,13 +377,15 @@ class UnitBuilder::Conversion {
 
     Unit& unit = builder_.unit_at(location);
     const std::string distinct = builder_.distinct_name(name, location);
-    unit.enumerations.push_back({.name = distinct, .size = type.element_bits / 8, .location = location});
+    unit.enumerations.push_back(
+        {.name = distinct, .size = type.element_bits / 8, .location = location});
     // Outside C two enumerations may well have enumerators of one name.
     const bool is_scoped = table_.entry(id).language != WrittenIn::C && name == type.canonical;
     for (const auto& [own_name, value] : enumerators) {
       const bool is_int = value == static_cast<std::int32_t>(value);
       unit.constants.push_back(
-          {.name = builder_.distinct_name(is_scoped ? name + "::" + own_name.str() : own_name.str(), location),
+          {.name = builder_.distinct_name(is_scoped ? name + "::" + own_name.str() : own_name.str(),
+                                          location),
            .value = value,
            .type = is_int ? "int" : name,
            .bits = is_int ? 32 : static_cast<std::uint32_t>(type.element_bits),

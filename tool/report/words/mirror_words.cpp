@@ -42,48 +42,60 @@ class MirrorWords {
       case Kind::WordsByLuck:
         return elements();
       case Kind::Representation:
-        return {text("only one of {0} and {1} is floating-point", member(), original_member()), types(), retype()};
+        return {text("only one of {0} and {1} is floating-point", member(), original_member()),
+                types(), retype()};
       case Kind::Size:
         return resized();
       case Kind::WidthByLuck:
-        return {text("{0} has {1} and {2} has {3}, so they agree only while the rest is zero", member(),
-                     describe_bits(mine_->bits()), original_member(), describe_bits(theirs_->bits())),
-                types(), retype()};
+        return {
+            text("{0} has {1} and {2} has {3}, so they agree only while the rest is zero", member(),
+                 describe_bits(mine_->bits()), original_member(), describe_bits(theirs_->bits())),
+            types(), retype()};
       case Kind::OrderByLuck:
         return {text("{0} has the layout of {1} only by luck", phrases_.subject(), original()),
-                "without #[repr(C)], Rust may order the fields as it likes", "add `#[repr(C)]` above the struct"};
+                "without #[repr(C)], Rust may order the fields as it likes",
+                "add `#[repr(C)]` above the struct"};
       case Kind::Missing:
         return {text("{0} has a hole where {1} stands", phrases_.subject(), original_member()),
                 "the kernel reads whatever those bytes happen to hold",
-                text("add a member of type `{0}` at byte {1}", type_like(*theirs_), theirs_->begin / 8)};
+                text("add a member of type `{0}` at byte {1}", type_like(*theirs_),
+                     theirs_->begin / 8)};
       case Kind::Sign:
-        return {text("{0} is {1}, but {2} is not", member(), mine_->member->type.is_signed ? "signed" : "unsigned",
-                     original_member()),
+        return {text("{0} is {1}, but {2} is not", member(),
+                     mine_->member->type.is_signed ? "signed" : "unsigned", original_member()),
                 types(), retype()};
       case Kind::OtherVersion:
       case Kind::PerhapsOtherVersion:
-        return {text("{0} is {1} version of {2}: {3} bytes against {4}", phrases_.subject(),
-                     copy_.size < original_.size ? "an older" : "a newer", original(), copy_.size, original_.size),
-                text("that is no fault if '{0}' tells the kernel the record's own size", fault_.other)};
+        return {
+            text("{0} is {1} version of {2}: {3} bytes against {4}", phrases_.subject(),
+                 copy_.size < original_.size ? "an older" : "a newer", original(), copy_.size,
+                 original_.size),
+            text("that is no fault if '{0}' tells the kernel the record's own size", fault_.other)};
       case Kind::CopiesVariant:
-        return {text("{0} is a copy of '{1}', not of {2}", phrases_.subject(), fault_.other, original()),
+        return {text("{0} is a copy of '{1}', not of {2}", phrases_.subject(), fault_.other,
+                     original()),
                 "it is right only with the calls that take that record",
                 text("if that is meant, say so with --map '{0}={1}'", copy_.name, fault_.other)};
       case Kind::CopiesLibrary:
-        return {text("{0} is a copy of the C library's '{1}', not of {2}", phrases_.subject(), fault_.other, original()),
-                "it is right for the library's functions, which translate it, but not for a bare system call",
+        return {text("{0} is a copy of the C library's '{1}', not of {2}", phrases_.subject(),
+                     fault_.other, original()),
+                "it is right for the library's functions, which translate it, but not for a bare "
+                "system call",
                 "pass it only to the C library"};
       case Kind::Namesake:
       case Kind::LibraryNamesake:
-        return {text("{0} has only its name in common with {1}, and was not compared", phrases_.subject(), original()),
+        return {text("{0} has only its name in common with {1}, and was not compared",
+                     phrases_.subject(), original()),
                 fault_.kind == Kind::Namesake ? "" : "it is a library's own record",
-                text("if it is meant as a copy, say so with --map '{0}={1}'", copy_.name, original_.name)};
+                text("if it is meant as a copy, say so with --map '{0}={1}'", copy_.name,
+                     original_.name)};
     }
     llvm_unreachable("every kind is handled");
   }
 
   std::string original() const {
-    const std::string name = original_.name == copy_.name ? "the original" : "'" + original_.name + "'";
+    const std::string name =
+        original_.name == copy_.name ? "the original" : "'" + original_.name + "'";
     return text("{0} on {1}", name, phrases_.names.right);
   }
   std::string member() const { return text("'{0}' of {1}", mine_->path, phrases_.subject()); }
@@ -100,21 +112,27 @@ class MirrorWords {
   /// The original's type, in the copy's language.
   std::string type_like(const Field& field) const {
     const Type& type = field.member->type;
-    const bool is_number = !type.is_aggregate() && type.kind != TypeKind::Other && type.element_bits <= 64;
+    const bool is_number =
+        !type.is_aggregate() && type.kind != TypeKind::Other && type.element_bits <= 64;
     const std::uint64_t bits = is_number ? type.element_bits : 8;
     const bool is_float = is_number && type.kind == TypeKind::Float;
     const bool is_signed = is_number && type.is_signed;
     const bool is_array = type.is_array() || !is_number;
     const std::uint64_t count = field.bits() / std::max<std::uint64_t>(bits, 1);
     if (copy_.language == WrittenIn::Go) {
-      const std::string element = text("{0}{1}", is_float ? "float" : is_signed ? "int" : "uint", bits);
+      const std::string element = text("{0}{1}",
+                                       is_float    ? "float"
+                                       : is_signed ? "int"
+                                                   : "uint",
+                                       bits);
       return is_array ? text("[{0}]{1}", count, element) : element;
     }
     if (copy_.language == WrittenIn::Rust) {
       const std::string element = text("{0}{1}", is_float ? "f" : is_signed ? "i" : "u", bits);
       return is_array ? text("[{0}; {1}]", element, count) : element;
     }
-    std::string element = is_float ? (bits == 32 ? "float" : "double") : text("{0}int{1}_t", is_signed ? "" : "u", bits);
+    std::string element = is_float ? (bits == 32 ? "float" : "double")
+                                   : text("{0}int{1}_t", is_signed ? "" : "u", bits);
     if (field.member->is_bit_field) return text("{0} : {1}", element, field.bits());
     return is_array ? text("{0}[{1}]", element, count) : element;
   }
@@ -136,7 +154,8 @@ class MirrorWords {
   std::string pack() const {
     if (copy_.language == WrittenIn::Rust) return "make the struct `#[repr(C, packed)]`";
     if (copy_.language != WrittenIn::Go) return "give the record `__attribute__((packed))`";
-    return mine_ ? text("Go cannot pack a struct, so declare '{0}' as `[{1}]byte`", mine_->path, mine_->bits() / 8)
+    return mine_ ? text("Go cannot pack a struct, so declare '{0}' as `[{1}]byte`", mine_->path,
+                        mine_->bits() / 8)
                  : "Go cannot pack a struct, so declare its widest members as `[N]byte`";
   }
 
@@ -144,20 +163,25 @@ class MirrorWords {
     Wording words{text("{0} is at {1}, but {2} is at {3}", member(), position(mine_->begin),
                        original_member(), position(theirs_->begin))};
     const bool is_early = mine_->begin < theirs_->begin;
-    const std::uint64_t gap = is_early ? theirs_->begin - mine_->begin : mine_->begin - theirs_->begin;
+    const std::uint64_t gap =
+        is_early ? theirs_->begin - mine_->begin : mine_->begin - theirs_->begin;
     switch (fault_.cause) {
       case Cause::RustOrder:
         return {words.message, "without #[repr(C)], Rust orders the fields as it likes",
                 "add `#[repr(C)]` above the struct"};
       case Cause::Order:
-        return {words.message, "the members stand in another order", "declare them in the original's order"};
+        return {words.message, "the members stand in another order",
+                "declare them in the original's order"};
       case Cause::MissingMember:
         return {words.message, text("the copy lacks '{0}'", fault_.other),
                 text("add it, or {0}, before '{1}'", padding(gap), mine_->path)};
       case Cause::ExtraMember:
-        return {words.message, text("the original has no '{0}'", fault_.other), "remove that member"};
+        return {words.message, text("the original has no '{0}'", fault_.other),
+                "remove that member"};
       case Cause::Packing:
-        return {words.message, text("the original is packed, and the copy aligns it to {0}", mine_->member->align), pack()};
+        return {words.message,
+                text("the original is packed, and the copy aligns it to {0}", mine_->member->align),
+                pack()};
       default:
         break;
     }
@@ -167,10 +191,13 @@ class MirrorWords {
     }
     // After an earlier fault, only the original's own hole is sure to be what is missing.
     const std::uint64_t hole = theirs_->begin - theirs_->earliest_bit;
-    const bool follows_shift = mine_->earliest_bit != theirs_->earliest_bit && hole > 0 && mine_->member->align < theirs_->member->align;
-    words.advice = is_early || follows_shift
-                       ? text("add {0} before '{1}'", padding(follows_shift ? hole : gap), mine_->path)
-                       : text("remove {0} of padding or alignment before '{1}'", describe_bits(gap), mine_->path);
+    const bool follows_shift = mine_->earliest_bit != theirs_->earliest_bit && hole > 0 &&
+                               mine_->member->align < theirs_->member->align;
+    words.advice =
+        is_early || follows_shift
+            ? text("add {0} before '{1}'", padding(follows_shift ? hole : gap), mine_->path)
+            : text("remove {0} of padding or alignment before '{1}'", describe_bits(gap),
+                   mine_->path);
     return words;
   }
 
@@ -180,25 +207,33 @@ class MirrorWords {
              describe_bits(mine_->member->type.element_bits), original_member(),
              describe_bits(theirs_->member->type.element_bits));
     const bool is_luck = fault_.kind == Kind::WordsByLuck;
-    return {is_luck ? sizes + ", which agree only as a little-endian bitmap" : sizes, types(), retype()};
+    return {is_luck ? sizes + ", which agree only as a little-endian bitmap" : sizes, types(),
+            retype()};
   }
 
   Wording resized() const {
-    const std::string message = text("{0} has {1} bytes, but {2} has {3}", phrases_.subject(), copy_.size,
-                                     original(), original_.size);
+    const std::string message = text("{0} has {1} bytes, but {2} has {3}", phrases_.subject(),
+                                     copy_.size, original(), original_.size);
     const bool is_shorter = copy_.size < original_.size;
-    const std::uint64_t gap = 8 * (is_shorter ? original_.size - copy_.size : copy_.size - original_.size);
+    const std::uint64_t gap =
+        8 * (is_shorter ? original_.size - copy_.size : copy_.size - original_.size);
     switch (fault_.cause) {
       case Cause::MissingMember:
-        return {message, text("the copy ends before the end of '{0}', and the record carries no size", fault_.other),
+        return {message,
+                text("the copy ends before the end of '{0}', and the record carries no size",
+                     fault_.other),
                 text("add what is missing, or {0}, at its end", padding(gap))};
       case Cause::ExtraMember:
-        return {message, text("'{0}' reaches past the original's end, and the record carries no size", fault_.other),
+        return {message,
+                text("'{0}' reaches past the original's end, and the record carries no size",
+                     fault_.other),
                 "remove it, or name the headers of the kernel that has it"};
       case Cause::GoEmptyTail:
-        return {message, "Go pads a struct that ends in a field without size", text("remove '{0}'", fault_.other)};
+        return {message, "Go pads a struct that ends in a field without size",
+                text("remove '{0}'", fault_.other)};
       case Cause::Packing:
-        return {message, text("the copy is aligned to {0}, which pads its end", copy_.align), pack()};
+        return {message, text("the copy is aligned to {0}, which pads its end", copy_.align),
+                pack()};
       default:
         return {message, "the padding at their ends differs, so arrays and ioctl numbers do too",
                 is_shorter ? text("add {0} at its end", padding(gap))
