@@ -52,3 +52,9 @@ twins:
   - record: pmu64::wire::NamespaceLink
     equals: struct perf_ns_link_info
     system-header: linux/perf_event.h
+
+waivers:
+  - rule: narrowed-member
+    subject: "*vdso_of_process"
+    member: addr
+    reason: The mapping is the program's own, so its address fits a pointer.

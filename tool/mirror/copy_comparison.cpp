@@ -13,15 +13,6 @@ namespace {
 using Cause = MirrorFault::Cause;
 using llvm::StringRef;
 
-/// It may stand in a header that is the record's first member.
-OwnSize own_size_in(const std::vector<Member>& members) {
-  const OwnSize size = own_size_of(members);
-  if (size.member || members.empty()) return size;
-  const Member& first = members.front();
-  if (first.type.kind != TypeKind::Struct || first.type.is_array()) return size;
-  return own_size_in(*contents_of(first).members);
-}
-
 /// Whether Rust has laid the fields out in another order than they are declared in.
 bool is_reordered(const std::vector<Member>& members, bool is_union) {
   std::uint64_t reached = 0;
@@ -255,7 +246,7 @@ class PairJudge {
 
     MirrorFault facts{MirrorFault::Kind::Size};
     const std::vector<const Cell*> rest = (is_shorter ? theirs_ : mine_).overlapping(between);
-    const OwnSize size = own_size_in(original_.members);
+    const OwnSize size = own_size_of(original_);
     const bool ends_at_member = llvm::all_of(
         rest, [&](const Cell* it) { return it->range.begin >= between.begin || it->is_padding(); });
     const auto value = llvm::find_if(rest, [](const Cell* it) { return !it->is_padding(); });

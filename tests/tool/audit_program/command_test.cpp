@@ -127,6 +127,15 @@ int main(void) {
   EXPECT_TRUE(succeeds(audit({"a.c"})));
 }
 
+TEST_F(AuditProgram, MendsTheMonitorOfThePortingGuide) {
+  folder.write("monitor.c", folder.read(source_path("examples/porting/monitor.c")));
+  const Words command{"audit", "--pair", "arm:aarch64", "--fail-on", "warning", "monitor.c"};
+  const Outcome before = folder.abiparity(command + Words{"--patch", "mend.diff"});
+  EXPECT_TRUE(contains(folder.read(source_path("docs/porting.md")), before.out));
+  ASSERT_TRUE(succeeds(folder.run({"patch", "-p1", "-i", "mend.diff"})));
+  EXPECT_TRUE(succeeds(folder.abiparity(command)));
+}
+
 TEST_F(AuditProgram, OffersNoEditThatOnlyMovesTheFault) {
   folder.write(
       "a.c",

@@ -28,15 +28,17 @@ const llvm::Regex& kernel_header() {
   return pattern;
 }
 
-bool is_standard_package(StringRef package, WrittenIn language, StringRef source_path) {
-  if (language == WrittenIn::Rust) {
-    return llvm::is_contained({"core", "alloc", "std"}, package);
+/// `runtime_source` is a file of Go's package runtime, beside which the other standard ones lie.
+bool is_standard_package(StringRef package, WrittenIn language, StringRef source,
+                         StringRef runtime_source) {
+  if (language == WrittenIn::Rust) return llvm::is_contained({"core", "alloc", "std"}, package);
+  // These are known by name, since -trimpath leaves no folder to go by.
+  if (llvm::is_contained({"internal", "net", "os", "reflect", "runtime", "sync", "syscall", "time"},
+                         package.split('/').first)) {
+    return true;
   }
-  // Go keeps a standard package at ROOT/src/PACKAGE, and none has a dot in its first step.
-  if (package == "main" || package.split('/').first.contains('.')) return false;
-  return !source_path.empty() &&
-         (llvm::sys::path::parent_path(source_path).ends_with(("/src/" + package).str()) ||
-          llvm::is_contained({"runtime", "syscall", "internal"}, package.split('/').first));
+  const StringRef root = llvm::sys::path::parent_path(llvm::sys::path::parent_path(runtime_source));
+  return root.starts_with("/") && llvm::sys::path::parent_path(source) == join_path(root, package);
 }
 
 }  // namespace
@@ -86,7 +88,7 @@ SourceNames::FilePtr SourceNames::package_of(StringRef qualified_name, WrittenIn
   const std::string path = own.empty() ? package_sources_.lookup("main") : own;
   return known =
              std::make_shared<const SourceFile>(package.str(), path.empty() ? binary_->path : path,
-                                                is_standard_package(package, language, own));
+                                                is_standard_package(package, language, own, package_sources_.lookup("runtime")));
 }
 
 }  // namespace abiparity
