@@ -29,7 +29,10 @@ const std::vector<Rule>& all_rules() {
     std::vector<Rule> all;
     for (const Resource& file : resources()) {
       if (!file.name.starts_with("rules/")) continue;
-      llvm::append_range(all, read_yaml_resource<Rule>(file.name));
+      for (Rule& rule : read_yaml_resource<Rule>(file.name)) {
+        rule.group = llvm::StringRef(file.name).split('/').second.split('.').first;
+        all.push_back(std::move(rule));
+      }
     }
     return all;
   }();

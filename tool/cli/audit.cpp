@@ -62,6 +62,7 @@ Command add_audit(CLI::App& program) {
   add_repeatable(app, "--pair", input.pairs, "USER:KERNEL", "ABIs to compare (default: those that the kernel runs)")->delimiter(',');
   add_repeatable(app, "-p", input.compile_commands, "PATH", "Take flags from a compile_commands.json");
   add_repeatable(app, "--skip", input.skip, "GLOB", "Leave out the files that match");
+  add_sysroot_option(app, input);
   add_worker_options(app, input.read);
   if (llvm::sys::Process::StandardErrIsDisplayed()) input.read.progress = show_bar;
   CLI::Option* patch = app.add_option("--patch", settings.patch_path, "Write the proven fixes as a diff")->type_name("FILE");

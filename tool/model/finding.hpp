@@ -83,6 +83,8 @@ struct Finding {
   Location location;
   /// Where the subject is declared; `location` may be that of the member.
   Location subject_location;
+  /// It is about the expression at `location`, and the subject may hold others like it.
+  bool is_one_expression = false;
   /// Never empty.
   std::vector<Occurrence> occurrences;
 
@@ -157,6 +159,8 @@ struct Report {
   /// In `drift`: one version cannot tell symbols, so they were not compared.
   bool lacks_symbols = false;
   std::optional<AuditSummary> audit;
+  /// `header_count` then counts the files of originals, and `record_count` the copies.
+  bool is_mirror = false;
 
   std::size_t count(Level level) const;
   /// Adds the interfaces' unchecked headers, and counts their distinct headers and records.

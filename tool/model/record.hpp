@@ -95,6 +95,8 @@ struct BitRange {
   bool operator==(const BitRange&) const = default;
 };
 
+enum class WrittenIn : std::uint8_t { C, Cxx, Go, Rust };
+
 struct Record {
   /// "struct x", "union x", the typedef name of an untagged record, or the qualified C++ name.
   std::string name;
@@ -108,6 +110,8 @@ struct Record {
   std::vector<BitRange> unnamed_bits;
   Location location;
   std::uint32_t closing_brace_offset = 0;
+  /// Known only from debug information.
+  WrittenIn language = WrittenIn::C;
 };
 
 /// Little for "__le32" and its kin, and Big for "__be32".

@@ -18,6 +18,8 @@ std::string_view rule_name(RuleId rule);
 struct Rule {
   RuleId id{};
   std::string name;
+  /// The name of that file: "check", "mirror".
+  std::string group;
   /// The highest level that it reports at: error, warning, note, breaking, review or compatible.
   std::string level;
   std::string summary;

@@ -90,6 +90,7 @@ std::vector<const Rule*> rules_of(const std::vector<const Finding*>& findings) {
 
 const char* title_of(const Report& report) {
   if (report.audit) return "abiparity audit";
+  if (report.is_mirror) return "abiparity mirror";
   return report.kind == ReportKind::Check ? "abiparity check" : "abiparity drift";
 }
 

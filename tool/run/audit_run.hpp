@@ -25,7 +25,8 @@ struct AuditSettings {
 
 Expected<Report> run_audit(const AuditSettings& settings, const Spec& spec);
 
-/// The kernel's part of that, before any policy.
+/// The part of that before any policy, for kernel code and for programs.
 Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spec);
+Expected<Report> run_program_audit(const AuditSettings& settings, const Spec& spec);
 
 }  // namespace abiparity

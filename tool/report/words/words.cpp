@@ -131,6 +131,9 @@ Both<std::string> layout_titles(const Occurrence& occurrence) {
   }
   const auto* call = std::get_if<CallFacts>(&occurrence.facts->family);
   if (call && !call->twin.empty()) return {left->label + " program", right->label + " twin"};
+  if (std::holds_alternative<MirrorFault>(occurrence.facts->family)) {
+    return {left->label + " copy", right->label + " original"};
+  }
   return {left->label, right->label};
 }
 

@@ -1,0 +1,1 @@
+abiparity_add_part(USES compare drift input model model/facts support)

@@ -1,0 +1,137 @@
+#include "abi/resources.hpp"
+#include "audit/program/audit_programs.hpp"
+#include "input/compile_database.hpp"
+#include "input/paths.hpp"
+#include "input/source_files.hpp"
+#include "input/system_headers.hpp"
+#include "policy/spec_yaml.hpp"
+#include "run/audit_run.hpp"
+#include "support/glob.hpp"
+
+namespace abiparity {
+namespace {
+
+constexpr llvm::StringRef program_extensions[] = {".c", ".cc", ".cpp", ".cxx", ".c++", ".C"};
+
+bool is_cxx_source(llvm::StringRef path, const Flags& flags) {
+  const auto language =
+      llvm::find_if(llvm::reverse(flags), [](llvm::StringRef it) { return it.starts_with("-x"); });
+  if (language != flags.rend()) {
+    return llvm::StringRef(*language == "-x" && language != flags.rbegin() ? *std::prev(language)
+                                                                           : *language)
+        .contains("++");
+  }
+  return is_cxx_header_name(path) || (!path.ends_with(".c") && !is_header_name(path));
+}
+
+/// Makes each file's whole command line for one side.
+class SideFlags {
+ public:
+  static Expected<SideFlags> of(const Side& side) {
+    if (Error error = check_flags(side.flags)) return error;
+    const auto& request = std::get<HeaderFiles>(side.source);
+    SideFlags made;
+    made.own_ = side.flags;
+    if (Error error = find_system_headers(request, *side.abi).moveInto(made.system_)) return error;
+    if (request.compile_commands.empty()) return made;
+    if (Error error = CompileDatabase::read(request.files, request.compile_commands)
+                          .moveInto(made.database_)) {
+      return error;
+    }
+    return made;
+  }
+
+  Expected<Flags> for_file(const std::string& path) {
+    Flags given;
+    if (Error error = database_ ? database_->flags_for(path).moveInto(given) : Error::success())
+      return error;
+    llvm::append_range(given, own_);
+    const bool is_cxx = is_cxx_source(path, given);
+    // GCC 12 accepts the last three, and one of them is a fault that the audit is to report.
+    Flags flags{"-nostdinc",
+                "-x",
+                is_cxx ? "c++" : "c",
+                is_cxx ? "-std=gnu++20" : "-std=gnu17",
+                "-Wno-int-conversion",
+                "-Wno-implicit-function-declaration",
+                "-Wno-incompatible-function-pointer-types"};
+    // A folder may hold both languages, and a -std= of the other would stop Clang.
+    llvm::copy_if(given, std::back_inserter(flags), [&](llvm::StringRef flag) {
+      return !flag.starts_with("-Werror") &&
+             (!flag.starts_with("-std=") || flag.contains("++") == is_cxx);
+    });
+    const auto search = [&](const std::string& folder) {
+      flags.insert(flags.end(), {"-isystem", folder});
+    };
+    if (is_cxx) llvm::for_each(system_.cxx_folders, search);
+    search(join_path(resource_folder, "clang"));
+    llvm::for_each(system_.folders, search);
+    search(join_path(resource_folder, "builtin"));
+    return flags;
+  }
+
+ private:
+  Flags own_;
+  SystemHeaders system_;
+  std::optional<CompileDatabase> database_;
+};
+
+Expected<std::vector<RoleClaim>> roles_with_built_in(const Spec& spec) {
+  std::vector<RoleClaim> roles;
+  for (const char* name : {"perf_event.yaml", "libperf_roles.yaml"}) {
+    auto built_in = parse_spec(
+        std::make_shared<const SourceFile>(name, name, true, std::string(resource(name))));
+    if (!built_in) return built_in.takeError();
+    llvm::append_range(roles, built_in->roles);
+  }
+  llvm::append_range(roles, spec.roles);
+  return roles;
+}
+
+Expected<std::vector<FoundSource>> sources_to_audit(const InputSettings& input, const Spec& spec) {
+  auto found = find_sources(input.paths, program_extensions);
+  if (!found) return found;
+  std::erase_if(*found, [&](const FoundSource& source) {
+    const std::string shown = display_path(*llvm::vfs::getRealFileSystem(), source.path);
+    return llvm::any_of(llvm::concat<const std::string>(input.skip, spec.skip),
+                        [&](const std::string& glob) {
+                          return matches(glob, shown) || matches("*/" + glob, source.path);
+                        });
+  });
+  if (found->empty()) return fail("found no C or C++ source file there");
+  return found;
+}
+
+}  // namespace
+
+Expected<Report> run_program_audit(const AuditSettings& settings, const Spec& spec) {
+  auto pairs = pairs_for(settings.input, spec);
+  if (!pairs) return pairs.takeError();
+  auto files = sources_to_audit(settings.input, spec);
+  if (!files) return files.takeError();
+  ProgramAuditOptions options{.proposes_cures = settings.proposes_cures,
+                              .read = settings.input.read};
+  if (Error error = roles_with_built_in(spec).moveInto(options.roles)) return error;
+
+  Report report{.audit = AuditSummary{.source_count = files->size()}};
+  std::vector<ProgramSource> sources;
+  for (const SidePair& pair : *pairs) {
+    report.scopes.push_back(pair.name());
+    auto user = SideFlags::of(*pair.user);
+    if (!user) return user.takeError();
+    auto kernel = SideFlags::of(*pair.kernel);
+    if (!kernel) return kernel.takeError();
+    for (const FoundSource& file : *files) {
+      ProgramSource& source = sources.emplace_back(ProgramSource{file.path, pair});
+      if (Error error = user->for_file(file.path).moveInto(source.flags.left)) return error;
+      if (Error error = kernel->for_file(file.path).moveInto(source.flags.right)) return error;
+    }
+  }
+  auto audit = audit_programs(sources, options);
+  if (!audit) return audit.takeError();
+  report.findings = merge_scopes(std::move(audit->findings));
+  report.unchecked = std::move(audit->unchecked);
+  return report;
+}
+
+}  // namespace abiparity
