@@ -51,8 +51,9 @@ TEST_F(AllClear, AnIoctlWithoutANumberIsUncheckedUntilWaived) {
     EXPECT_EQ(outcome.status, 2) << number;
     EXPECT_TRUE(contains(outcome.out + outcome.err, "CONNECT"));
   }
-  write(".abiparity.yaml",
-        "waivers:\n  - {rule: ioctl-unresolved, subject: CONNECT, reason: never sent}\n");
+  write(
+      ".abiparity.yaml",
+      "schema: 1\nwaivers:\n  - {rule: ioctl-unresolved, subject: CONNECT, reason: never sent}\n");
   EXPECT_TRUE(succeeds(abiparity({"check", "a.h"})));
 }
 
@@ -113,21 +114,21 @@ TEST_F(AllClear, WhatOnlyGccCanLayOutIsRefusedByName) {
 
 TEST_F(AllClear, ANameMakesAFindingMilderOnlyWhereItCanMeanNothingElse) {
   for (const char* name : {"bytes_reserved", "spare_disks", "res", "pad_index"}) {
-    EXPECT_EQ(findings(text("union a {{ long {0}; __aligned_u64 n; };", name)),
+    EXPECT_EQ(findings(text("union a {{ long {0}; __aligned_u64 n[2]; };", name)),
               Words{text("error member-width union a.{0} all", name)});
   }
   for (const char* name : {"__reserved", "pad2", "reserved_at_8"}) {
-    EXPECT_EQ(findings(text("union a {{ long {0}; __aligned_u64 n; };", name)), Words{}) << name;
+    EXPECT_EQ(findings(text("union a {{ long {0}; __aligned_u64 n[2]; };", name)), Words{}) << name;
   }
   EXPECT_EQ(findings("#define RING_SLOTS (4096 / sizeof(long))").size(), 1);
 }
 
 TEST_F(AllClear, ASpecSettlesADoubtfulName) {
-  const std::string header = "union a { long ring_pad; __aligned_u64 n; };";
+  const std::string header = "union a { long ring_pad; __aligned_u64 n[2]; };";
   EXPECT_EQ(findings(header), Words{"warning doubtful-padding union a.ring_pad all"});
-  write(".abiparity.yaml", "names:\n  - {record: union a, padding: [ring_pad]}\n");
+  write(".abiparity.yaml", "schema: 1\nnames:\n  - {record: union a, padding: [ring_pad]}\n");
   EXPECT_EQ(findings(header), Words{});
-  write(".abiparity.yaml", "names:\n  - {record: union a, data: [ring_pad]}\n");
+  write(".abiparity.yaml", "schema: 1\nnames:\n  - {record: union a, data: [ring_pad]}\n");
   EXPECT_EQ(findings(header), Words{"error member-width union a.ring_pad all"});
 }
 
@@ -143,7 +144,7 @@ TEST_F(AllClear, NoCommandWritesOverItsInput) {
   const std::string header = "#include \"part.h\"\n" + tail_padded;
   write("a.h", header);
   write("part.h", "struct part { int n; };\n");
-  write(".abiparity.yaml", "waivers: []\n");
+  write(".abiparity.yaml", "schema: 1\nwaivers: []\n");
   std::filesystem::create_symlink("a.h", path("link"));
   for (const Words& command : {Words{"check"},
                                {"dump"},
@@ -158,6 +159,18 @@ TEST_F(AllClear, NoCommandWritesOverItsInput) {
       ASSERT_EQ(read(output), before);
     }
   }
+}
+
+TEST_F(AllClear, AFailedWriteLeavesNoTemporaryFile) {
+  write("a.h", tail_padded);
+  write("out/taken/kept", "");
+  EXPECT_EQ(abiparity({"dump", "a.h", "-o", "out/taken"}).status, 2);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(path("out")), {}), 1);
+}
+
+TEST_F(AllClear, ATwinWithAPlainWideMemberIsToldToUseTheCompatType) {
+  write("a.h", "struct compat_stats { u32 id; u64 total; };\n");
+  EXPECT_TRUE(contains(abiparity({"check", "a.h"}).out, "compat_u64"));
 }
 
 TEST_F(AllClear, TheReadmesExampleShowsAFinding) {

@@ -207,8 +207,10 @@ void expect_findings(const Case& given, const std::string& file) {
   folder.write(file, given.header + std::string("\n"));
   const Outcome outcome = check_json(folder, Words{file} + given.arguments);
   EXPECT_EQ(findings_in(outcome), given.expected) << outcome.out;
-  const auto is_error = [](const std::string& line) { return line.starts_with("error"); };
-  EXPECT_EQ(outcome.status, llvm::any_of(given.expected, is_error) ? 1 : 0);
+  const auto expects = [&](const char* level) {
+    return llvm::any_of(given.expected, [&](const auto& line) { return line.starts_with(level); });
+  };
+  EXPECT_EQ(outcome.status, expects("unchecked") ? 2 : int{expects("error")});
   for (const llvm::json::Object& finding : objects(outcome.json(), "findings")) {
     EXPECT_EQ(folder.abiparity({"explain", string(finding, "rule")}).status, 0);
   }

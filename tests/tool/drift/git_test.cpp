@@ -54,9 +54,9 @@ TEST_F(Git, ASparseCheckoutRemovesNothing) {
 
 TEST_F(Git, EachRevisionHasTheFlagsOfItsOwnSpec) {
   folder.write("include/pair.h", "#ifdef MORE\n" + new_pair + "#else\n" + old_pair + "#endif\n");
-  folder.write(".abiparity.yaml", "flags: [-DLESS]\n");
+  folder.write(".abiparity.yaml", "schema: 1\nflags: [-DLESS]\n");
   commit();
-  folder.write(".abiparity.yaml", "flags: [-DMORE]\n");
+  folder.write(".abiparity.yaml", "schema: 1\nflags: [-DMORE]\n");
   EXPECT_EQ(changes(), pair_broken);
 }
 

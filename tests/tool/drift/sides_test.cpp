@@ -152,8 +152,9 @@ TEST_F(SmallLinux, CheckPointsIntoTheTree) {
 }
 
 TEST_F(SmallLinux, SystemCallTablesAreCompared) {
+  // The x32 header's numbers count from a constant that this tree lacks.
   EXPECT_EQ(changes_in(drift_json(folder, {"--abi", "x86_64", "old", "new"})),
-            Words{"breaking value-changed __NR_read"});
+            (Words{"breaking value-changed __NR_read", "review value-unknown __NR_read"}));
 }
 
 TEST_F(SmallLinux, WhatTheTreeLacksIsUnchecked) {

@@ -296,23 +296,26 @@ const Case constant_cases[] = {
 };
 
 const Case name_cases[] = {
-    {"DataNamedLikePadding", s("__u32 id; __u32 bytes_reserved;"), s("__u32 id; __u16 a, b;"), {}},
+    {"DataNamedLikePadding",
+     s("__u32 id; __u32 bytes_reserved;"),
+     s("__u32 id; __u16 a, b;"),
+     {"breaking member-removed struct s.bytes_reserved"}},
     {"ValueNamedLikeAnEnd",
      "enum { SEEK_START, TAPE_SEEK_END };\n",
      "enum { SEEK_START, SEEK_MARK, TAPE_SEEK_END };\n",
-     {}},
+     {"compatible name-added SEEK_MARK", "review limit-changed TAPE_SEEK_END"}},
     {"AttributeNamedLikeALimit",
      "enum { NIC_ATTR_ID, NIC_ATTR_MAX_QP };\n",
      "enum { NIC_ATTR_ID, NIC_ATTR_MTU, NIC_ATTR_MAX_QP };\n",
-     {}},
+     {"compatible name-added NIC_ATTR_MTU", "review limit-changed NIC_ATTR_MAX_QP"}},
     {"KernelEndMarker",
      "enum { NIC_ATTR_ID, __NIC_ATTR_MAX };\n",
      "enum { NIC_ATTR_ID, NIC_ATTR_MTU, __NIC_ATTR_MAX };\n",
-     {}},
+     {"compatible name-added NIC_ATTR_MTU", "compatible sentinel-grown __NIC_ATTR_MAX"}},
     {"BeforeAClosingMarker",
      "struct s { __u32 a; char end[]; } __attribute__((aligned(32)));\n",
      "struct s { __u32 a, b; char end[]; } __attribute__((aligned(32)));\n",
-     {}},
+     {"compatible reserved-used struct s.b"}},
 };
 
 const Case symbol_cases[] = {
@@ -320,7 +323,10 @@ const Case symbol_cases[] = {
      "#define A GENMASK(3, 0)\n",
      "#define A GENMASK(7, 4)\n",
      {"breaking value-changed A"}},
-    {"ThroughAnUnknownMacro", "#define A SCALE(3)\n", "#define A SCALE(4)\n", {}},
+    {"ThroughAnUnknownMacro",
+     "#define A SCALE(3)\n",
+     "#define A SCALE(4)\n",
+     {"review value-unknown A"}},
     {"UnknownMacroRespaced", "#define A SCALE(3)\n", "#define A SCALE( 3 ) /* as before */\n", {}},
     {"Typedef",
      "typedef __u16 handle;\n",
@@ -329,7 +335,7 @@ const Case symbol_cases[] = {
     {"ByteOrderBehindATypedef",
      "typedef __le32 word;\n" + s("word a;"),
      "typedef __be32 word;\n" + s("word a;"),
-     {}},
+     {"review member-retyped struct s.a", "review typedef-changed word"}},
     {"Parameter",
      "int open_it(int mode);\n",
      "int open_it(int mode, int flags);\n",
@@ -349,8 +355,11 @@ const Case symbol_cases[] = {
      "#define UNIT(x) ((x) >> 5)\n",
      {"review definition-changed UNIT"}},
     {"MacroParameterRenamed", "#define UNIT(x) ((x) >> 4)\n", "#define UNIT(n) ((n)>>4)\n", {}},
-    {"Pointee", s("__u16 *p;"), s("__u32 *p;"), {}},
-    {"Callback", s("int (*done)(int);"), s("int (*done)(void *, int);"), {}},
+    {"Pointee", s("__u16 *p;"), s("__u32 *p;"), {"review member-retyped struct s.p"}},
+    {"Callback",
+     s("int (*done)(int);"),
+     s("int (*done)(void *, int);"),
+     {"breaking signature-changed struct s.done"}},
 };
 
 class Verdicts : public testing::TestWithParam<Case> {};

@@ -61,10 +61,16 @@ TEST_F(Fix, LeavesWhatCodeOrAStandardReliesOn) {
                    "sizeof(long)))\n",
              "struct s { void *data; };\nstatic inline char first(struct s *p) { return *(char "
              "*)p->data; }\n",
-             "struct s { __u32 a; __u64 b; };\n#define S_INIT { 1, 2 }\n",
-             "struct s { __u32 a; __u64 b; };\nstatic const struct s none = { 1, 2 };\n",
              "struct message { long mtype; char mtext[8]; };\n"}) {
     EXPECT_TRUE(contains(reason_to_leave(kernel_types + header), "left 'struct")) << header;
+  }
+}
+
+TEST_F(Fix, AddsNoMemberWhereAnInitializerGoesByPosition) {
+  for (const char* use :
+       {"#define S_INIT { 1, 2 }\n", "static const struct s none = { 1, 2 };\n"}) {
+    const std::string header = mended(kernel_types + "struct s { __u32 a; __u64 b; };\n" + use);
+    EXPECT_TRUE(contains(header, "{ __u32 a; __aligned_u64 b; }"));
   }
 }
 
@@ -80,7 +86,7 @@ TEST_F(Fix, LeavesARecordThatAStructuredBindingTakesApart) {
 TEST_F(Fix, MendsARecordThatCodeUsesByName) {
   EXPECT_TRUE(contains(
       mended(short_tail + "static inline int is_open(struct tank *t) { return t->valve; }\n"),
-      "pad"));
+      "reserved"));
 }
 
 struct Shape {

@@ -24,6 +24,13 @@ bool is_record(DWARFDie type) {
          !type.find(DW_AT_declaration);
 }
 
+/// In bytes. Zero for an array, whose extent shows in the offsets and the record's size.
+std::uint64_t size_of(DWARFDie type) {
+  type = strip(type, {DW_TAG_const_type, DW_TAG_volatile_type, DW_TAG_atomic_type, DW_TAG_typedef});
+  if (type.getTag() == DW_TAG_array_type && !type.find(DW_AT_GNU_vector)) return 0;
+  return type.getTypeSize(type.getDwarfUnit()->getAddressByteSize()).value_or(0);
+}
+
 void add_members(DWARFDie record, std::uint64_t start, const std::string& prefix, Layout& layout) {
   for (const DWARFDie member : record.children()) {
     if (member.getTag() != DW_TAG_member) continue;
@@ -42,14 +49,8 @@ void add_members(DWARFDie record, std::uint64_t start, const std::string& prefix
       add_members(inner, offset, name.empty() ? prefix : prefix + name + ".", layout);
       continue;
     }
-    DWARFDie type =
-        strip(type_of(member), {DW_TAG_const_type, DW_TAG_volatile_type, DW_TAG_typedef});
-    const bool is_pointer = type.getTag() == DW_TAG_pointer_type;
-    const std::uint64_t bytes = toUnsigned(
-        type.find(DW_AT_byte_size), is_pointer ? type.getDwarfUnit()->getAddressByteSize() : 0);
     layout.members[prefix + name] = {
-        offset, toUnsigned(member.find(DW_AT_bit_size),
-                           type.getTag() == DW_TAG_array_type ? 0 : 8 * bytes)};
+        offset, toUnsigned(member.find(DW_AT_bit_size), 8 * size_of(type_of(member)))};
   }
 }
 

@@ -73,6 +73,18 @@ TEST_F(Snapshot, SchemaOneIsReadWithoutLoss) {
   EXPECT_EQ(again, sample);
 }
 
+TEST_F(Snapshot, SymbolsAreReadWithoutLoss) {
+  // Never regenerate this one either.
+  const std::string stored = folder.read(source_path("tests/tool/snapshot/data/symbols-1.json"));
+  folder.write("old.json", stored);
+  const std::string source = source_path("tests/tool/snapshot/data/symbols.hpp");
+  EXPECT_EQ(changes_in(drift_json(folder, {"old.json", source})), Words{});
+  std::string again;
+  llvm::raw_string_ostream out(again);
+  write_snapshot(llvm::cantFail(parse_snapshot(stored, "")), out);
+  EXPECT_EQ(again, stored);
+}
+
 TEST_F(Snapshot, IsReadAsEditorsAndShellsSaveIt) {
   std::string crlf;
   std::string utf16 = "\xFF\xFE";

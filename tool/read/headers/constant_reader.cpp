@@ -183,6 +183,8 @@ bool ConstantReader::may_be_integer(llvm::StringRef name) const {
   for (const clang::Token& token : tokens_) {
     if (tok::isStringLiteral(token.getKind()) || token.isOneOf(tok::equal, tok::kw___attribute))
       return false;
+    // Such a macro is for #if alone.
+    if (token.is(tok::identifier) && token.getIdentifierInfo()->isStr("defined")) return false;
     const bool is_outside =
         depth == 0 &&
         (starts_a_type(token) || token.isOneOf(tok::period, tok::arrow, tok::comma, tok::l_square));
