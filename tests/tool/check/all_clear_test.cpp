@@ -67,11 +67,11 @@ TEST_F(AllClear, FunctionLikeIoctlsAreChecked) {
 TEST_F(AllClear, AnUndefinedWidthInAConditionIsReportedWhereItMatters) {
   const auto branches = [](const char* condition, const char* then) {
     return text(
-        "#define IS_WIDE defined(CONFIG_64BIT)\n{0}\n{1}\n#else\nstruct a {{ __u32 n; };\n#endif",
+        "#define IS_WIDE defined(CONFIG_ARM64)\n{0}\n{1}\n#else\nstruct a {{ __u32 n; };\n#endif",
         condition, then);
   };
   for (const char* condition :
-       {"#ifdef CONFIG_64BIT", "#if \\\n defined CONFIG_X86_64", "#if IS_WIDE"}) {
+       {"#ifdef CONFIG_PPC64", "#if \\\n defined CONFIG_X86_64", "#if IS_WIDE"}) {
     const Outcome outcome = check(branches(condition, "struct a { __u64 n; };"));
     EXPECT_NE(outcome.status, 0) << condition;
     EXPECT_TRUE(contains(outcome.out, "CONFIG_"));
@@ -113,23 +113,25 @@ TEST_F(AllClear, WhatOnlyGccCanLayOutIsRefusedByName) {
 }
 
 TEST_F(AllClear, ANameMakesAFindingMilderOnlyWhereItCanMeanNothingElse) {
-  for (const char* name : {"bytes_reserved", "spare_disks", "res", "pad_index"}) {
-    EXPECT_EQ(findings(text("union a {{ long {0}; __aligned_u64 n[2]; };", name)),
-              Words{text("error member-width union a.{0} all", name)});
+  for (const char* name : {"bytes_reserved", "spare_disks", "result", "unused_blocks"}) {
+    EXPECT_EQ(findings(text("union a {{ char {0}[sizeof(long)]; __aligned_u64 n; };", name)),
+              Words{text("error array-length union a.{0} all", name)});
   }
   for (const char* name : {"__reserved", "pad2", "reserved_at_8"}) {
-    EXPECT_EQ(findings(text("union a {{ long {0}; __aligned_u64 n[2]; };", name)), Words{}) << name;
+    EXPECT_EQ(findings(text("union a {{ char {0}[sizeof(long)]; __aligned_u64 n; };", name)),
+              Words{})
+        << name;
   }
   EXPECT_EQ(findings("#define RING_SLOTS (4096 / sizeof(long))").size(), 1);
 }
 
 TEST_F(AllClear, ASpecSettlesADoubtfulName) {
-  const std::string header = "union a { long ring_pad; __aligned_u64 n[2]; };";
-  EXPECT_EQ(findings(header), Words{"warning doubtful-padding union a.ring_pad all"});
-  write(".abiparity.yaml", "schema: 1\nnames:\n  - {record: union a, padding: [ring_pad]}\n");
+  const std::string header = "union a { char heap_reserved[sizeof(long)]; __aligned_u64 n; };";
+  EXPECT_EQ(findings(header), Words{"warning doubtful-padding union a.heap_reserved all"});
+  write(".abiparity.yaml", "schema: 1\nnames:\n  - {record: union a, padding: [heap_reserved]}\n");
   EXPECT_EQ(findings(header), Words{});
-  write(".abiparity.yaml", "schema: 1\nnames:\n  - {record: union a, data: [ring_pad]}\n");
-  EXPECT_EQ(findings(header), Words{"error member-width union a.ring_pad all"});
+  write(".abiparity.yaml", "schema: 1\nnames:\n  - {record: union a, data: [heap_reserved]}\n");
+  EXPECT_EQ(findings(header), Words{"error array-length union a.heap_reserved all"});
 }
 
 TEST_F(AllClear, AnEmptySubfolderAndASkippedIncludeAreNoFault) {

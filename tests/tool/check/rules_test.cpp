@@ -155,7 +155,7 @@ const Case c_cases[] = {
      "#define A do { } while (0)\n#define B \"text\"\n#define C __LINE__\n#define D (\n"
      "#define E unsigned long\n#define F 1.5\n#define G call(1)\n#define H ((void *)-1)\n"
      "#define I(x) x\n#define J I(\n#define K (~0UL)",
-     {"error constant-value K all"}},
+     {"warning constant-unresolved G all", "error constant-value K all"}},
     {"ParameterLeavesScope",
      "enum { N = sizeof(long) };\nvoid f(int N);\nstatic inline void g(int N) {}\n"
      "struct a { char c[N]; };",

@@ -32,7 +32,7 @@ inline Layout layout_of(const Record& record) {
   for (const Field& field : flatten(record)) {
     const Member& member = *field.member;
     if (!field.is_leaf()) continue;
-    layout.members[field.path] = {member.bit_offset, member.type.is_array() ? 0 : member.bit_size};
+    layout.members[field.path] = {member.bit_offset, member.bit_size};
   }
   return layout;
 }

@@ -24,11 +24,17 @@ bool is_record(DWARFDie type) {
          !type.find(DW_AT_declaration);
 }
 
-/// In bytes. Zero for an array, whose extent shows in the offsets and the record's size.
+/// In bytes.
 std::uint64_t size_of(DWARFDie type) {
   type = strip(type, {DW_TAG_const_type, DW_TAG_volatile_type, DW_TAG_atomic_type, DW_TAG_typedef});
-  if (type.getTag() == DW_TAG_array_type && !type.find(DW_AT_GNU_vector)) return 0;
-  return type.getTypeSize(type.getDwarfUnit()->getAddressByteSize()).value_or(0);
+  if (type.getTag() != DW_TAG_array_type)
+    return type.getTypeSize(type.getDwarfUnit()->getAddressByteSize()).value_or(0);
+  std::uint64_t size = size_of(type_of(type));
+  for (const DWARFDie extent : type.children()) {
+    const auto last = toUnsigned(extent.find(DW_AT_upper_bound));
+    size *= toUnsigned(extent.find(DW_AT_count), last ? *last + 1 : 0);
+  }
+  return size;
 }
 
 void add_members(DWARFDie record, std::uint64_t start, const std::string& prefix, Layout& layout) {

@@ -43,7 +43,13 @@ class OnEachPlatform : public testing::TestWithParam<Abi> {
 
 TEST_P(OnEachPlatform, RandomRecordsEqualItsCompiler) {
   const bool is_windows = GetParam().name.starts_with("win");
-  expect_agreement(GetParam(), random_header(1, 400, {.packed_bit_fields = !is_windows}), flags());
+  // Clang would take this machine's <linux/ioctl.h>, and its debug information leaves out the
+  // padding of an atomic type.
+  const bool is_clang = GetParam().is_built_with_clang();
+  expect_agreement(
+      GetParam(),
+      random_header(1, 400, {.gnu_extensions = !is_clang, .packed_bit_fields = !is_windows}),
+      flags() + (is_clang ? Words{"-nostdlibinc"} : Words{}));
 }
 
 TEST_P(OnEachPlatform, BuiltInHeadersEqualItsOwn) {

@@ -63,13 +63,16 @@ void realign(clang::FieldDecl& field, std::uint64_t bits) {
   field.addAttr(clang::AlignedAttr::CreateImplicit(context, /*IsAlignmentExpr=*/true, bytes));
 }
 
-/// GCC never changes an atomic type's size, and aligns it to its size if that is a power of two.
+/// GCC never changes an atomic type's size. Outside an array, it aligns it to its size if that is a
+/// power of two.
 void follow_gcc_on_atomic(const Abi& abi, clang::FieldDecl& field, QualType element) {
   ASTContext& context = field.getASTContext();
   clang::TypeInfo clangs = context.getTypeInfo(element);
   const clang::TypeInfo plain = context.getTypeInfo(element.getAtomicUnqualifiedType());
   std::uint64_t align = plain.Align;
-  if (plain.Width <= 128 && llvm::isPowerOf2_64(plain.Width)) {
+  if (field.getType()->isArrayType()) {
+    align = context.getPreferredTypeAlign(element.getAtomicUnqualifiedType());
+  } else if (plain.Width <= 128 && llvm::isPowerOf2_64(plain.Width)) {
     const std::uint64_t most = abi.atomic_align * 8;
     align = std::max(align, std::min(plain.Width, most));
   }
