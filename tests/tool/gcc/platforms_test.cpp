@@ -48,7 +48,7 @@ TEST_P(OnEachPlatform, RandomRecordsEqualItsCompiler) {
   const bool is_clang = GetParam().is_built_with_clang();
   expect_agreement(
       GetParam(),
-      random_header(1, 400, {.gnu_extensions = !is_clang, .packed_bit_fields = !is_windows}),
+      random_header(1, 400, {.packed_bit_fields = !is_windows, .gnu_extensions = !is_clang}),
       flags() + (is_clang ? Words{"-nostdlibinc"} : Words{}));
 }
 
