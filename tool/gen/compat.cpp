@@ -31,6 +31,20 @@ constexpr const char* twins_end = "\n#pragma pack(pop)\n#pragma GCC diagnostic p
 
 Subject subject_of(const Record& record) { return {record.name, record.location.file()}; }
 
+/// Linux hides the records that are built on time_t from its own code, and so all that hold them.
+/// Null if there is none in this one.
+const Record* time_record_in(const Record& record) {
+  if (llvm::is_contained({"timeval", "timespec", "itimerval", "itimerspec", "timex", "utimbuf"},
+                         llvm::StringRef(record.name).split(' ').second)) {
+    return &record;
+  }
+  for (const Field& field : flatten(record)) {
+    const RecordPtr& inner = field.member->type.record;
+    if (const Record* found = inner ? time_record_in(*inner) : nullptr) return found;
+  }
+  return nullptr;
+}
+
 /// A header's records and ioctls that both sides of a pair have, the user's side first.
 struct SharedUnit {
   std::string header;
@@ -94,8 +108,10 @@ class PairWriter {
     for (const SharedUnit& unit : units_) {
       const std::size_t written = twins_.size();
       for (const auto& [user, native] : unit.records) {
-        if (is_wanted(native->name) && survey_.differing.contains(subject_of(*native)))
+        if (is_wanted(native->name) && survey_.differing.contains(subject_of(*native)) &&
+            !is_part_of_hidden(*native)) {
           convert(*user, *native);
+        }
       }
       if (twins_.size() == written) continue;
       Expected<std::string> include = include_of(unit.header);
@@ -129,6 +145,18 @@ class PairWriter {
       wanted = true;
     }
     return wanted;
+  }
+
+  /// A typedef in a record that kernel code cannot see may be hidden with it. It is converted
+  /// only where another record needs it.
+  bool is_part_of_hidden(const Record& part) const {
+    if (!shapes_.options.kernel_dialect || part.name != bare_name(part.name)) return false;
+    const auto is_part = [&](const Field& field) { return field.member->type.record.get() == &part; };
+    return llvm::any_of(units_, [&](const SharedUnit& unit) {
+      return llvm::any_of(llvm::make_second_range(unit.records), [&](const Record* holder) {
+        return llvm::any_of(flatten(*holder), is_part) && time_record_in(*holder);
+      });
+    });
   }
 
   void add_ioctl(const Constant& user, const Constant& native) {
@@ -181,6 +209,9 @@ class PairWriter {
     if (!is_c_record(native)) return fail("it is declared in C++, and converters are C");
     if (!can_be_named(native)) return fail("C has no name for it; give it a tag");
     if (user.is_union != native.is_union) return fail("it is a union on one side only");
+    if (const Record* hidden = shapes_.options.kernel_dialect ? time_record_in(native) : nullptr) {
+      return fail("kernel code has no '{0}', so it declares this record differently or not at all", hidden->name);
+    }
     // The twin serves a converter written by hand as well.
     declare(user, native);
     for (const bool from_compat : {true, false}) {

@@ -112,8 +112,11 @@ class ConverterWriter {
     const Member& either = sides.either();
     const std::string name = place.prefix + either.name;
     const bool is_alike = sides.user && sides.native && shapes_.alike(*sides.user, *sides.native);
-    // Padding of two shapes stays zero. Padding of one is copied, for the receiver to check.
-    if (!is_alike && either.purpose == Purpose::Padding) return Error::success();
+    // A name is no proof, so padding stays zero only where its elements do not pair up.
+    const bool pairs_up = sides.user && sides.native && sides.user->type.kind == sides.native->type.kind &&
+                          sides.user->type.extents == sides.native->type.extents &&
+                          !either.type.is_aggregate() && !either.is_bit_field;
+    if (!is_alike && !pairs_up && either.purpose == Purpose::Padding) return Error::success();
     if (!sides.user || !sides.native) {
       if (either.bit_size == 0 && !either.type.is_flexible()) return Error::success();
       return fail("an #if gives '{0}' to {1} only", name,
@@ -357,8 +360,14 @@ class ConverterWriter {
     const std::vector<MemberSides> views = pair_members(user, native);
     if (const CompatChoice* choice = choices_.of(holder))
       return convert_chosen(*choice, views, place);
-    if (shapes_.alike(user, user_start, native, native_start))
-      return copy_views(native, place.prefix);
+    if (shapes_.alike(user, user_start, native, native_start)) {
+      // Of names for one number the last will do. Those before it may be kept for programs only.
+      const bool are_synonyms = !native.empty() && llvm::all_of(native, [&](const Member& view) {
+        return is_number(view.type) && !view.type.is_array() && !view.is_bit_field &&
+               view.bit_size == native.back().bit_size;
+      });
+      return copy_views(are_synonyms ? std::vector{native.back()} : native, place.prefix);
+    }
     const auto is_like_first = [&](MemberSides view) {
       const auto matches = [](const Member* a, const Member* b) {
         return a && b && is_number(a->type) && !a->type.is_array() && !a->is_bit_field &&

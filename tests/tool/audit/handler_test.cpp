@@ -34,7 +34,7 @@ TEST(SlowGeneratedHandler, MendsADriverInAGuestAsTheAuditSays) {
   ASSERT_EQ(packed.status, 0) << packed.err;
   const Outcome guest = folder.run({"timeout", "600", "qemu-system-x86_64", "-accel", "tcg", "-nic", "none", "-nographic",
                                     "-no-reboot", "-m", "256", "-kernel", debian_kernel("image"), "-initrd", "initramfs",
-                                    "-append", "console=ttyS0 loglevel=1 panic=-1"});
+                                    "-append", "console=ttyS0 loglevel=1 no_timer_check panic=-1"});
 
   const std::map<std::string, Verdicts> expected{
       {"plain", {{"GAUGE_READ", "rejected"}, {"GAUGE_LEVEL", "rejected"}, {"GAUGE_CHANNELS", "same"}, {"GAUGE_LIMITS", "misread"}}},

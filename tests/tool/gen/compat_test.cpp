@@ -62,6 +62,34 @@ TEST_F(Compat, ClearsPaddingAtEveryDepth) {
   assert(s_from_compat(&wide, &narrow) == 0 && memcmp(&wide, zeros, sizeof wide) == 0);)");
 }
 
+TEST_F(Compat, KeepsDataThatIsNamedLikePadding) {
+  ASSERT_TRUE(succeeds(generate("struct s { long bytes_reserved, spare_disks, res, pad;\n"
+                                "char __pad[16 - sizeof(long)]; };")));
+  expect_holds(R"(
+  narrow = (struct compat_s){1, 2, 3, 4, {5}};
+  assert(s_from_compat(&wide, &narrow) == 0 && wide.__pad[0] == 0);
+  assert(wide.bytes_reserved == 1 && wide.spare_disks == 2 && wide.res == 3 && wide.pad == 4);
+  assert(s_to_compat(&narrow, &wide) == 0 && narrow.__pad[0] == 0);
+  assert(narrow.bytes_reserved == 1 && narrow.spare_disks == 2 && narrow.res == 3 && narrow.pad == 4);)");
+}
+
+TEST_F(Compat, CompilesWithAConstTypedefAndMembersThatAreMacros) {
+  ASSERT_TRUE(succeeds(generate("#include <signal.h>\ntypedef const long fixed_t;\n"
+                                "struct s { fixed_t id; struct sigaction action; };")));
+  expect_holds(R"(
+  narrow.id = -7;
+  narrow.action.sa_flags = 3;
+  const volatile struct s *seen = &wide;
+  assert(s_from_compat(&wide, &narrow) == 0 && seen->id == -7 && wide.action.sa_flags == 3);)");
+}
+
+TEST_F(Compat, LeavesOutWhatItsOwnCompilerRefuses) {
+  const Outcome outcome = generate("typedef const struct { long n; } frozen_t;\nstruct s { long n; };");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_TRUE(contains(outcome.err, "no converters for 'frozen_t': they would not compile"));
+  expect_holds("assert(s_from_compat(&wide, &narrow) == 0);");
+}
+
 TEST_F(Compat, KeepsBitNumbersInBitmaps) {
   ASSERT_TRUE(
       succeeds(generate("#define BITS (8 * sizeof(long))\nstruct s { unsigned long map[(96 + BITS "
