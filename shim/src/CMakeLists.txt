@@ -1,7 +1,7 @@
 # libpmu64, which needs only the C and C++ runtimes.
 pmu64_folder(system SOURCES file_io.cpp result.cpp system.cpp)
 pmu64_folder(records
-    SOURCES marker_scan.cpp record.cpp registers.cpp sample.cpp sample_parts.cpp side_band.cpp
+    SOURCES record.cpp registers.cpp sample.cpp sample_parts.cpp side_band.cpp
     USES pmu64_boost)
 pmu64_folder(events
     SOURCES count.cpp event.cpp event_spec.cpp generic_events.cpp group_opener.cpp kernel.cpp

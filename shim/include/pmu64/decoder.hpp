@@ -110,7 +110,9 @@ class PMU64_API Sample {
   ReadValues read_values() const;
   Callchain callchain() const {
     if (!decoder_->only_callchain_) [[unlikely]] {
-      return {later_entries(decoder_, record_), cpu_mode()};
+      // Made anew, or GCC would put every sample's record in memory for the sake of this call.
+      const Record copy(record_.bytes().data(), {record_.type(), record_.misc(), record_.size()});
+      return {later_entries(decoder_, copy), cpu_mode()};
     }
     const Bytes rest = record_.bytes().subspan(decoder_->leading_size_ + 8);
     const auto count =

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <optional>
 
+#include "pmu64/marker_scan.hpp"
 #include "pmu64/record.hpp"
 
 namespace pmu64 {
@@ -45,11 +46,6 @@ struct Frame {
   CpuMode mode = CpuMode::unknown;
   bool operator==(const Frame&) const = default;
 };
-
-/// The number of entries before the first context marker, or all of them. It uses a vector scan.
-[[gnu::pure]] PMU64_API std::uint32_t frames_before_marker(const std::byte* entries,
-                                                           std::uint32_t count,
-                                                           std::endian order) noexcept;
 
 /// Frames from the innermost out. Context markers are not frames: they set the frames' mode.
 class Callchain {
@@ -113,27 +109,43 @@ class Callchain {
   /// one span. For whole stacks that is faster than iterating.
   template <std::invocable<CpuMode, Words> Visitor>
   void for_each_context(Visitor&& visit) const {
-    const std::endian order = entries_.order();
-    const std::byte* next = entries_.bytes().data();
-    CpuMode mode = mode_;
-    for (std::uint32_t left = entries_.size(); left != 0;) {
-      std::uint32_t count = 1;
-      if (const auto first = load<std::uint64_t>(next, order); first < wire::context::max) {
-        count = frames_before_marker(next, left, order);
-        visit(mode, Words({next, std::size_t{count} * 8}, order));
-      } else if (first == wire::context::user_deferred) {
-        return;
-      } else {
-        mode = mode_after(first);
-      }
-      next += std::size_t{count} * 8;
-      left -= count;
+    if (entries_.order() == std::endian::native) [[likely]] {
+      split_at_markers<std::endian::native>(visit);
+    } else {
+      split_at_markers<foreign_order>(visit);
     }
   }
   Iterator begin() const { return {entries_, mode_}; }
   std::default_sentinel_t end() const { return {}; }
 
  private:
+  static constexpr std::endian foreign_order =
+      std::endian::native == std::endian::little ? std::endian::big : std::endian::little;
+
+  // A loop for each byte order, so that the usual one tests it only once.
+  template <std::endian Order, class Visitor>
+  [[gnu::always_inline]] void split_at_markers(Visitor& visit) const {
+    const std::byte* next = entries_.bytes().data();
+    const std::byte* const end = next + std::size_t{entries_.size()} * 8;
+    CpuMode mode = mode_;
+    while (next != end) {
+      const auto first = load<std::uint64_t>(next, Order);
+      if (first == wire::context::user) {
+        mode = CpuMode::user;
+        next += 8;
+      } else if (first >= wire::context::max) {
+        if (first == wire::context::user_deferred) return;
+        mode = mode_after(first);
+        next += 8;
+      }
+      const std::byte* const marker = detail::find_marker(next, end, Order);
+      if (marker != next) [[likely]] {
+        visit(mode, Words({next, marker}, Order));
+      }
+      next = marker;
+    }
+  }
+
   static constexpr CpuMode mode_after(std::uint64_t marker) {
     return marker == wire::context::user           ? CpuMode::user
            : marker == wire::context::kernel       ? CpuMode::kernel
