@@ -65,9 +65,16 @@ int run(int argc, char** argv) {
   add_script_command(app, status);
   add_report_command(app, status);
   add_trace_command(app, status);
-  if (argc > 1 && argv[1][0] != '-') require_known_command(app, argv[1]);
+  std::vector<std::string> arguments = arguments_for_cli11(argc, argv);
+  // perf's `help COMMAND` is `COMMAND --help`.
+  if (!arguments.empty() && arguments.back() == "help") {
+    arguments.pop_back();
+    arguments.insert(arguments.begin(), "--help");
+  }
+  if (!arguments.empty() && !arguments.back().starts_with('-'))
+    require_known_command(app, arguments.back());
   try {
-    app.parse(arguments_for_cli11(argc, argv));
+    app.parse(std::move(arguments));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : usage_status;
   }

@@ -80,6 +80,10 @@ run 0 pmu64 list '*-FAULTS'
 [ "$(wc -l <out)" = 5 ] || fail "the glob matches other events"
 run 2 pmu64 reprot
 shows "no command 'reprot'; the nearest is 'report'"
+run 0 pmu64 help
+shows '^ +report '
+run 0 pmu64 help report
+shows '--flamegraph'
 
 # The command's arguments, output and status are its own.
 run 0 pmu64 stat -x, -e faults -o 'my counts' printf '<%s>' -e '[a,b]' '' 'c d' --help

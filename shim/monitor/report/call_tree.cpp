@@ -27,6 +27,7 @@ void CallTree::add(const ResolvedSample& sample) {
 
 std::uint32_t CallTree::descend(std::uint32_t parent, std::size_t depth, const FrameName& seen) {
   using Kind = FrameName::Kind;
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): only the addresses are compared.
   const Step step{seen.symbol.data(), seen.object.data(), parent, seen.kind};
   if (depth < last_path_.size() && last_path_[depth].first == step) return last_path_[depth].second;
 

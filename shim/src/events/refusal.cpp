@@ -20,8 +20,13 @@ struct Attempt {
     wire::EventAttr changed = attr;
     changed.flags |= wire::attr_flag::disabled;
     change(changed);
-    return sys::perf_event_open(changed, placement.thread, placement.cpu, group_leader).error() ==
-           0;
+    const auto error = [&] {
+      return sys::perf_event_open(changed, placement.thread, placement.cpu, group_leader).error();
+    };
+    if (const int first = error(); first != EACCES) return first == 0;
+    // An ordinary user's event falls back to user space, so its trial does too.
+    changed.flags |= wire::attr_flag::exclude_kernel | wire::attr_flag::exclude_hv;
+    return error() == 0;
   }
 
   bool opens_without(std::uint64_t wire::EventAttr::* word, std::uint64_t bits) const {

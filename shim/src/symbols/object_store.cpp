@@ -146,6 +146,7 @@ void ObjectStore::load_generated(CodeObject& object) {
   }
   auto list = read_perf_map(path);
   if (!list) return give_up({.cause = path + " " + list.error().cause, .cure = list.error().cure});
+  if (list->symbols.empty()) return give_up({.cause = path + " lists no code"});
   note_bad_lines(path, *list);
   object.symbol_text = std::move(list->text);
   object.symbols = SymbolTable(std::move(list->symbols), options_.demangle);
@@ -154,6 +155,7 @@ void ObjectStore::load_generated(CodeObject& object) {
 Result<void> ObjectStore::use_kallsyms(const std::string& path) {
   auto list = read_kallsyms(path);
   if (!list) return Error{.cause = path + " " + list.error().cause, .cure = list.error().cure};
+  if (list->text->empty()) return Error{.cause = path + " is empty"};
   if (std::ranges::all_of(list->symbols, [](const Symbol& symbol) { return symbol.start == 0; })) {
     return Error{.cause = path + " shows no addresses",
                  .cure = "read /proc/kallsyms as root, or see kernel.kptr_restrict"};

@@ -11,6 +11,7 @@ target_link_libraries(profile_live_tests PRIVATE pmu64_profile)
 # Never built: the tests compile these in several ways. This gives them to the linter.
 add_library(profile_programs OBJECT EXCLUDE_FROM_ALL
     programs/call_tree.c programs/call_tree_library.c programs/generated_code.c programs/names.cpp)
+set_target_properties(profile_programs PROPERTIES UNITY_BUILD OFF)
 
 # Frames that the kernel can follow, and none of a sanitizer's.
 add_executable(profile_workload workload.cpp)

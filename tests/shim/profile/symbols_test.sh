@@ -119,6 +119,8 @@ test_a_damaged_file_never_crashes() {
   record_program
   pmu64 record -q -e page-faults:u -c 1 --call-graph dwarf -- ./program
   cp program kept
+  # The symfs holds the program alone, since reading libc's debug file would take most of the time.
+  names_main --symfs .
   local size round
   size=$(stat -c %s kept)
   RANDOM=1
@@ -127,7 +129,7 @@ test_a_damaged_file_never_crashes() {
     for _ in {1..12}; do
       printf '\xff\xff' | dd of=program bs=1 seek=$((round % 2 ? RANDOM % size : size - RANDOM % 5000 - 2)) conv=notrunc status=none
     done
-    expect 0 pmu64 script -F ip,sym,srcline --show-call-graph
+    expect 0 pmu64 script -F ip,sym,srcline --show-call-graph --symfs .
   done
 }
 
@@ -182,6 +184,9 @@ test_generated_code_is_named_by_its_map() {
   mkdir -p root/tmp
   expect 0 pmu64 report --symfs root
   has err "root/tmp/perf-$pid.map cannot be read"
+  : >"root/tmp/perf-$pid.map"
+  expect 0 pmu64 report --symfs root
+  has err "root/tmp/perf-$pid.map lists no code"
   printf '\xef\xbb\xbf%s stale\r\n0x%s  Loop <b>&"; [u8; 4]\r\nnonsense' "$range" "$range" >"root/tmp/perf-$pid.map"
   expect 0 pmu64 report --symfs root
   has out "perf-$pid.map +\[\.\] Loop <b>&\"; \[u8; 4\]$"
@@ -206,6 +211,9 @@ test_kallsyms_from_another_machine() {
   sed -i 's/^[0-9a-f]*/0000000000000000/' kallsyms
   expect 2 pmu64 report -i "$file" --kallsyms kallsyms
   has err 'kallsyms shows no addresses'
+  : >kallsyms
+  expect 2 pmu64 report -i "$file" --kallsyms kallsyms
+  has err 'kallsyms is empty'
   expect 2 pmu64 report -i "$file" --kallsyms missing
   has err 'missing cannot be read'
 }

@@ -54,7 +54,7 @@ SEPARATE void on_signal(int number) {
   for (unsigned call = 0; call < 10000; ++call) sink = tiny(call + number) % 2;
   /* Set anew each time, so that the rest of the program runs however slow the machine is. */
   const struct itimerval soon = {{0, 0}, {0, 4000}};
-  setitimer(ITIMER_PROF, &soon, NULL);
+  setitimer(ITIMER_PROF, &soon, NULL); /* NOLINT(bugprone-signal-handler): a bare system call. */
 }
 
 SEPARATE void* worker(void* rounds) {
