@@ -2,17 +2,8 @@
 # Holds today's libpmu64.so.1 and its headers against release 1.0, which it takes from git's history.
 set -euo pipefail
 readonly release=57ad0aa
-project=$(realpath "$(dirname "$0")/../..")
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-
-fail() {
-  echo "FAILED: $*" >&2
-  exit 1
-}
-
-quietly() { "$@" >log 2>&1 || { cat log >&2 && fail "$*"; }; }
+# shellcheck source=tests/shim/scratch_folder.sh
+source "$(dirname "$0")/scratch_folder.sh"
 
 if ! git -C "$project" cat-file -e "$release^{commit}"; then
   [[ ${ABIPARITY_TEST_NO_SKIP-} != 1 ]] || fail "the checkout lacks commit $release"

@@ -1,17 +1,8 @@
 #!/usr/bin/env bash
 # Builds the library without LLVM, installs it, moves it, and uses it in each way that we promise.
 set -euo pipefail
-project=$(realpath "$(dirname "$0")/../..")
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-
-fail() {
-  echo "FAILED: $*" >&2
-  exit 1
-}
-
-quietly() { "$@" >log 2>&1 || { cat log >&2 && fail "$*"; }; }
+# shellcheck source=tests/shim/scratch_folder.sh
+source "$(dirname "$0")/scratch_folder.sh"
 
 # The error shows that the library runs, even where no event may be opened.
 counts() {
