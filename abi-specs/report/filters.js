@@ -1,42 +1,83 @@
 // @ts-check
+// Decides which findings the filters let through, and words them for the chosen pair.
 "use strict";
 
+/**
+ * @typedef {{groups: string[], words: string[], rule: string, scope: string, file: string}} Choice
+ * @typedef {{element: HTMLDetailsElement, group: string, file: string, rules: string[][],
+ *            texts: Map<string, string>, view: string}} Finding
+ */
+
 const form = /** @type {HTMLFormElement} */ (document.getElementById("filters"));
-const count = /** @type {HTMLElement} */ (document.getElementById("count"));
+const wholeView = "all";
 
-const findings = Array.from(document.querySelectorAll("main > details"), (node) => {
-  const element = /** @type {HTMLDetailsElement} */ (node);
-  const parts = Array.from(element.querySelectorAll("summary, dd"), (part) => part.textContent);
+/** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
+const all = (selector, within = document) => Array.from(within.querySelectorAll(selector));
+
+const groupBoxes = /** @type {HTMLInputElement[]} */ (all("[name=group]", form));
+
+/** @type {Finding[]} */
+const findings = all("main > details").map((element) => ({
+  element: /** @type {HTMLDetailsElement} */ (element),
+  group: element.className,
+  file: String(element.dataset.file),
+  rules: String(element.dataset.rules).split(" ").map((held) => held.split("@")),
+  texts: new Map(),
+  view: wholeView,
+}));
+
+/** @returns {Choice} */
+function currentChoice() {
+  const data = new FormData(form);
   return {
-    element,
-    rules: String(element.dataset.rules).split(" "),
-    scopes: String(element.dataset.scopes).split(" "),
-    words: parts.join(" ").toLowerCase(),
+    groups: data.getAll("group").map(String),
+    words: String(data.get("words")).toLowerCase().split(/\s+/).filter(Boolean),
+    rule: String(data.get("rule")),
+    scope: String(data.get("scope")),
+    file: String(data.get("file")),
   };
-});
-
-/** @returns {void} */
-function applyFilters() {
-  const chosen = new FormData(form);
-  const groups = chosen.getAll("group");
-  const rule = String(chosen.get("rule"));
-  const scope = String(chosen.get("scope"));
-  const words = String(chosen.get("words")).toLowerCase().split(/\s+/);
-  let shown = 0;
-  let inOtherGroups = 0;
-  for (const finding of findings) {
-    const matches =
-      (rule === "" || finding.rules.includes(rule)) &&
-      (scope === "" || finding.scopes.includes(scope)) &&
-      words.every((word) => finding.words.includes(word));
-    finding.element.hidden = !matches || !groups.includes(finding.element.className);
-    if (!finding.element.hidden) shown += 1;
-    else if (matches) inOtherGroups += 1;
-  }
-  count.textContent = `${shown} shown` + (inOtherGroups ? `, ${inOtherGroups} unticked` : "");
 }
 
-form.addEventListener("input", applyFilters);
-form.addEventListener("submit", (event) => event.preventDefault());
-// Browsers restore a form's state on reload, without an input event.
-window.addEventListener("pageshow", applyFilters);
+/** @type {(element: HTMLElement, view: string) => boolean} */
+const isInView = (element, view) => (element.dataset.views || view).split(" ").includes(view);
+
+/** @type {(text: string, words: string[]) => boolean} */
+const holdsWords = (text, words) => words.every((word) => text.includes(word));
+
+/** @type {(finding: Finding, view: string) => string} */
+function searchedText({ element, texts }, view) {
+  if (!texts.has(view)) {
+    const parts = all("summary > span, :scope > pre, dl", element)
+      .filter((part) => isInView(part, view))
+      .flatMap((part) => (part.tagName === "DL" ? all("dd", part) : [part]))
+      .map((part) => part.textContent);
+    texts.set(view, [...parts, element.dataset.members].join(" ").toLowerCase());
+  }
+  return String(texts.get(view));
+}
+
+/** @type {(finding: Finding, choice: Choice) => boolean} By every filter but the groups. */
+function matches(finding, { words, rule, scope, file }) {
+  return (
+    (!file || finding.file === file) &&
+    finding.rules.some(([name, on]) => (!rule || name === rule) && (!scope || on === scope)) &&
+    (words.length === 0 || holdsWords(searchedText(finding, scope || wholeView), words))
+  );
+}
+
+/** @type {(finding: Finding, view: string) => void} */
+function showView(finding, view) {
+  if (finding.view === view) return;
+  finding.view = view;
+  for (const part of all("[data-views]", finding.element)) part.hidden = !isInView(part, view);
+}
+
+/** @type {(choice: Choice) => Finding[]} Gives those that match, ticked or not. */
+function filterFindings(choice) {
+  return findings.filter((finding) => {
+    const isMatch = matches(finding, choice);
+    finding.element.hidden = !isMatch || !choice.groups.includes(finding.group);
+    if (!finding.element.hidden) showView(finding, choice.scope || wholeView);
+    return isMatch;
+  });
+}

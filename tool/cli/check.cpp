@@ -18,8 +18,8 @@ struct CheckCommand {
     if (!spec) return spec.takeError();
     auto checked = run_check(settings, *spec, /*with_claims=*/true);
     if (!checked) return checked.takeError();
-    const bool shows_edits =
-        output.format == "sarif" || (output.format == "text" && !output.style.quiet);
+    const bool shows_edits = output.format == "sarif" || output.format == "html" ||
+                             (output.format == "text" && !output.style.quiet);
     if (!shows_edits && !fixes) fixes = false;
     auto report = finish_check(std::move(*checked), fixes);
     if (!report) return report.takeError();
@@ -39,7 +39,7 @@ Command add_check(CLI::App& program) {
   app.add_flag("--strict", settings.strict, "Also report implicit padding");
   app.add_flag_callback(
       "--fixes", [command] { command->fixes = true; },
-      "Prove and show fixes (default: in text and SARIF, for up to 8 headers)");
+      "Prove and show fixes (default: in text, SARIF and HTML, for up to 8 headers)");
   app.add_flag_callback("--no-fixes", [command] { command->fixes = false; }, "Show no edits");
   add_input_options(app, settings.input);
   command->spec_options.add_to(app);

@@ -15,9 +15,10 @@ struct DriftCommand {
     settings.input.flags = flags;
     auto spec = spec_options.load();
     if (!spec) return spec.takeError();
-    auto report = run_drift(settings, *spec);
-    if (!report) return report.takeError();
-    return output.emit(*report);
+    auto compared = run_drift(settings, *spec);
+    if (!compared) return compared.takeError();
+    output.style.versions = compared->version_names;
+    return output.emit(compared->report);
   }
 };
 

@@ -4,6 +4,7 @@
 #include <llvm/Support/Process.h>
 
 #include "report/summary.hpp"
+#include "run/cure_diff.hpp"
 #include "support/output_file.hpp"
 
 namespace abiparity {
@@ -48,6 +49,7 @@ void OutputOptions::add_to(CLI::App& command, ReportKind kind) {
 
 Expected<ExitStatus> OutputOptions::emit(const Report& report) const {
   ReportStyle chosen = style;
+  chosen.diff_of = diff_of_cure;
   chosen.colour = colour == "always" ||
                   (colour == "auto" && path == "-" && llvm::sys::Process::StandardOutHasColors() &&
                    llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());

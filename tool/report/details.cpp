@@ -1,6 +1,9 @@
 #include "report/details.hpp"
 
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
 #include <llvm/Support/SHA256.h>
 
 #include <map>
@@ -11,6 +14,36 @@
 #include "support/error.hpp"
 
 namespace abiparity {
+namespace {
+
+/// A proven cure speaks for the whole subject. Without one, each fault has its own advice.
+std::vector<std::string> advice_lines(const Finding& finding) {
+  if (finding.further.empty() || !finding.cure.summary.empty()) return {words_for(finding).advice};
+  llvm::MapVector<std::string, llvm::SetVector<llvm::StringRef>, llvm::StringMap<unsigned>> members;
+  for (const Finding* fault : faults_of(finding)) {
+    const std::string advice = words_for(*fault).advice;
+    if (advice.empty()) continue;
+    auto& names = members[advice];
+    if (!fault->member.empty()) names.insert(fault->member);
+  }
+  std::vector<std::string> lines;
+  for (const auto& [advice, names] : members) {
+    const auto listed = names.getArrayRef().take_front(most_listed);
+    const std::size_t rest = names.size() - listed.size();
+    lines.push_back(names.empty() ? advice
+                                  : text("for '{0}'{1}, {2}", llvm::join(listed, "', '"),
+                                         rest == 0 ? "" : text(" and {0} more", rest), advice));
+  }
+  return lines;
+}
+
+}  // namespace
+
+std::vector<const Finding*> faults_of(const Finding& finding) {
+  std::vector<const Finding*> faults{&finding};
+  for (const Finding& other : finding.further) llvm::append_range(faults, faults_of(other));
+  return faults;
+}
 
 std::vector<Detail> details_of(const Finding& finding, std::size_t most) {
   std::vector<Detail> details;
@@ -34,7 +67,7 @@ std::vector<Detail> details_of(const Finding& finding, std::size_t most) {
   add("Elsewhere", other_figures(finding));
   add("And", std::move(further));
   add("Also", affected_lines(finding));
-  add("Fix", {words.advice});
+  add("Fix", advice_lines(finding));
   return details;
 }
 

@@ -16,6 +16,9 @@ struct Detail {
   std::vector<std::string> lines;
 };
 
+/// The finding itself, and then those of `further`.
+std::vector<const Finding*> faults_of(const Finding& finding);
+
 /// Cause, further faults, affected names and advice, those that there are. A list stops after
 /// `most` lines, and says how many it left out.
 std::vector<Detail> details_of(const Finding& finding, std::size_t most);

@@ -5,6 +5,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "model/finding.hpp"
@@ -18,6 +19,10 @@ struct ReportStyle {
   bool quiet = false;
   Level failing_level = Level::Error;
   bool colour = false;
+  /// In `drift`: what the user calls the old and the new version.
+  Both<std::string> versions;
+  /// Writes a cure's edits as a unified diff. Without it, a report shows none.
+  std::string (*diff_of)(const Cure&) = nullptr;
 };
 
 struct Format {

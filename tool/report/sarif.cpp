@@ -18,6 +18,10 @@ using llvm::StringRef;
 using llvm::json::Array;
 using llvm::json::Object;
 
+/// GitHub refuses a whole log that passes either.
+constexpr std::size_t most_results = 25'000;
+constexpr std::size_t most_locations = 1'000;
+
 Array one(Object item) {
   Array items;
   items.push_back(std::move(item));
@@ -108,15 +112,23 @@ Object result(const Finding& finding, ReportKind kind) {
   if (!finding.member.empty()) properties["member"] = as_utf8(finding.member);
   if (!is_check) properties["verdict"] = StringRef(level_name(finding.level, kind));
 
+  const auto placed = llvm::ArrayRef(finding.further).take_front(most_locations - 1);
+  std::string description = plain_description(finding);
+  if (const std::size_t omitted = finding.further.size() - placed.size()) {
+    properties["omittedLocations"] = omitted;
+    description += text("\nLeft out: {0}, as GitHub takes {1} a result; --format json has them all",
+                        count_of(omitted, "location"), most_locations);
+  }
+
   Object entry{{"ruleId", StringRef(rule_name(finding.rule))},
                {"level", sarif_level(finding.level)},
-               {"message", message(plain_description(finding))},
+               {"message", message(description)},
                {"partialFingerprints", Object{{"abiparity/v1", fingerprint_of(finding)}}},
                {"properties", std::move(properties)}};
   if (!finding.location.path().empty()) entry["locations"] = one(location(finding.location));
 
   Array related;
-  for (const Finding& other : finding.further) {
+  for (const Finding& other : placed) {
     Object place = location(other.location);
     place["id"] = related.size();
     place["message"] = message(words_for(other).message);
@@ -141,8 +153,16 @@ Object descriptor(const Rule& rule) {
       {"defaultConfiguration", Object{{"level", level}}}};
 }
 
-Object invocation(const Report& report) {
+Object invocation(const Report& report, std::size_t omitted_results) {
   Array notifications;
+  if (omitted_results > 0) {
+    notifications.push_back(
+        Object{{"level", "warning"},
+               {"message", message(text("Left out: {0}, the mildest, as GitHub takes {1} a run; "
+                                        "--format json has them all",
+                                        count_of(omitted_results, "result"), most_results))},
+               {"properties", Object{{"omittedResults", omitted_results}}}});
+  }
   for (const UncheckedHeader& header : group_unchecked(report.unchecked)) {
     notifications.push_back(
         Object{{"level", "error"},
@@ -157,12 +177,15 @@ Object invocation(const Report& report) {
 
 void write_sarif(const Report& report, const ReportStyle& style, llvm::raw_ostream& out) {
   std::vector<const Finding*> findings = worst_first(report, style.show_notes);
+  const std::size_t wanted = findings.size() + (style.show_notes ? report.suppressed.size() : 0);
+  findings.resize(std::min(findings.size(), most_results));
   Array results;
   for (const Finding* finding : findings) results.push_back(result(*finding, report.kind));
   // Only on request: a reader that ignores suppressions would raise the whole baseline again.
   if (style.show_notes) {
     for (llvm::json::Value& open : results) (*open.getAsObject())["suppressions"] = Array();
-    for (const Suppressed& accepted : report.suppressed) {
+    for (const Suppressed& accepted :
+         llvm::ArrayRef(report.suppressed).take_front(most_results - findings.size())) {
       Object entry = result(accepted.finding, report.kind);
       entry["suppressions"] =
           one(Object{{"kind", "external"}, {"justification", as_utf8(accepted.reason)}});
@@ -176,7 +199,7 @@ void write_sarif(const Report& report, const ReportStyle& style, llvm::raw_ostre
   Object driver{{"name", "abiparity"}, {"version", ABIPARITY_VERSION}, {"rules", std::move(rules)}};
   Object run{{"tool", Object{{"driver", std::move(driver)}}},
              {"columnKind", "unicodeCodePoints"},
-             {"invocations", one(invocation(report))},
+             {"invocations", one(invocation(report, wanted - findings.size()))},
              {"results", std::move(results)}};
   llvm::json::OStream(out, 1).value(
       Object{{"$schema",

@@ -63,7 +63,7 @@ Expected<Both<Version>> find_versions(const DriftSettings& settings, const Spec&
 
 }  // namespace
 
-Expected<Report> run_drift(const DriftSettings& settings, const Spec& spec) {
+Expected<DriftRun> run_drift(const DriftSettings& settings, const Spec& spec) {
   auto versions = find_versions(settings, spec);
   if (!versions) return versions.takeError();
   InputSettings input = settings.input;
@@ -110,7 +110,7 @@ Expected<Report> run_drift(const DriftSettings& settings, const Spec& spec) {
   // Freeing the model piece by piece would only delay the exit.
   llvm::BuryPointer(std::make_unique<Both<std::vector<Interface>>>(
       Both<std::vector<Interface>>{std::move(*before), std::move(after)}));
-  return report;
+  return DriftRun{std::move(report), {versions->left.name, versions->right.name}};
 }
 
 }  // namespace abiparity

@@ -15,6 +15,11 @@ struct DriftSettings {
   bool git = false;
 };
 
-Expected<Report> run_drift(const DriftSettings& settings, const Spec& spec);
+struct DriftRun {
+  Report report;
+  Both<std::string> version_names;
+};
+
+Expected<DriftRun> run_drift(const DriftSettings& settings, const Spec& spec);
 
 }  // namespace abiparity

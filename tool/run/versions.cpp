@@ -43,6 +43,7 @@ Error recognise_snapshot(Version& version) {
 
 Expected<Both<Version>> both(Version before, Version after) {
   for (Version* version : {&before, &after}) {
+    if (version->name.empty()) version->name = llvm::join(version->paths, ", ");
     if (Error error = open_compiled(version->paths, *version->files).moveInto(version->compiled)) {
       return error;
     }
@@ -53,7 +54,15 @@ Expected<Both<Version>> both(Version before, Version after) {
   return Both<Version>{std::move(before), std::move(after)};
 }
 
-Expected<Words> trees_of_range(StringRef range) {
+/// A branch moves on, so its commit is named too.
+std::string revision_name(const std::string& revision) {
+  constexpr std::size_t digits = 12;
+  const auto commit = llvm::expectedToOptional(GitRepository::merge_base(revision, revision));
+  if (!commit || commit->starts_with(revision)) return revision;
+  return text("{0} ({1})", revision, commit->substr(0, digits));
+}
+
+Expected<Words> trees_of_range(StringRef range, Words& names) {
   const bool from_base = range.contains("...");
   const auto [left, right] = range.split(from_base ? "..." : "..");
   Words ends{left.empty() ? "HEAD" : left.str(), right.empty() ? "HEAD" : right.str()};
@@ -62,17 +71,21 @@ Expected<Words> trees_of_range(StringRef range) {
     const auto tree = GitRepository::tree_of(end);
     if (!tree) return fail("'{0}' is not a revision; a shallow clone may lack it", end);
     trees.push_back(*tree);
+    names.push_back(revision_name(end));
   }
   if (from_base) {
     auto base = GitRepository::merge_base(ends[0], ends[1]);
     if (!base) return base.takeError();
     trees[0] = GitRepository::tree_of(*base).value_or("");
+    names[0] = text("{0}, where {1} left {2}", *base, ends[1], ends[0]);
   }
   return trees;
 }
 
 struct GitWords {
   Words trees;
+  /// One for each tree.
+  Words names;
   Words paths;
 };
 
@@ -81,7 +94,7 @@ Expected<GitWords> split_git_words(const Words& words) {
   llvm::ArrayRef rest = words;
   if (!rest.empty() && StringRef(rest.front()).contains("..") &&
       !llvm::is_contained(llvm::split(rest.front(), '/'), "..")) {
-    auto trees = trees_of_range(rest.front());
+    auto trees = trees_of_range(rest.front(), split.names);
     if (!trees) return trees.takeError();
     split.trees = std::move(*trees);
     rest = rest.drop_front();
@@ -90,6 +103,7 @@ Expected<GitWords> split_git_words(const Words& words) {
     const auto tree = GitRepository::tree_of(rest.front());
     if (!tree) break;
     split.trees.push_back(*tree);
+    split.names.push_back(revision_name(rest.front()));
   }
   split.paths = rest;
   return split;
@@ -124,7 +138,9 @@ Expected<Both<Version>> versions_from_git(const Words& typed, const Words& spec_
   Version after = before;
   before.files = repository->files_at(*old_tree);
   before.is_revision = true;
+  before.name = words->names.empty() ? revision_name("HEAD") : words->names[0];
   after.is_revision = words->trees.size() == 2;
+  after.name = after.is_revision ? words->names[1] : "the work tree";
   if (after.is_revision) {
     after.files = repository->files_at(words->trees[1]);
   } else if (Error error = repository->work_tree().moveInto(after.files)) {

@@ -21,6 +21,8 @@ struct Version {
   bool is_revision = false;
   /// Not empty if the paths are compiled files.
   std::vector<CompiledInput> compiled;
+  /// For reports: its paths, or its revision.
+  std::string name;
 };
 
 /// From OLD and NEW, each a path. Without NEW, the spec's headers are the new version.

@@ -1,0 +1,66 @@
+// @ts-check
+// Answers what the reader does, and keeps what they look for clear of the sticky bar.
+
+/** @returns {void} */
+function measureBar() {
+  const height = getComputedStyle(form).position === "sticky" ? form.offsetHeight : 0;
+  document.documentElement.style.setProperty("--bar", `${height}px`);
+}
+
+/** @returns {void} */
+function showResults() {
+  const first = applyFilters();
+  writeAddress();
+  measureBar();
+  const results = all("#results")[0];
+  if (results.getBoundingClientRect().top < form.offsetHeight) results.scrollIntoView();
+  if (first) first.scrollIntoView({ block: "nearest" });
+}
+
+/** @type {(button: HTMLElement) => Promise<void>} */
+async function copyDiff(button) {
+  const diff = all("pre", /** @type {Element} */ (button.closest(".diff")))[0];
+  try {
+    await navigator.clipboard.writeText(textOf(diff));
+    button.textContent = "Copied";
+  } catch (refusal) {
+    // A page served over plain HTTP has no clipboard.
+    /** @type {Selection} */ (getSelection()).selectAllChildren(diff);
+    button.textContent = "Selected: now copy it";
+  }
+}
+
+form.addEventListener("input", showResults);
+form.addEventListener("submit", (event) => event.preventDefault());
+
+openAllButton.addEventListener("click", () => {
+  setAllOpen(!isAllOpen);
+  openedId = "";
+  showResults();
+});
+
+for (const link of all("#files a")) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    // A step of its own, so that Back leads to the summary again.
+    history.pushState(null, "", location.href);
+    for (const field of fields) if (field.name === "file") field.value = textOf(link);
+    showResults();
+  });
+}
+
+all("main")[0].addEventListener("click", (event) => {
+  const clicked = /** @type {HTMLElement} */ (event.target);
+  if (clicked.matches(".diff button")) copyDiff(clicked);
+  const summary = clicked.closest("summary");
+  if (!summary) return;
+  // The click has yet to toggle it.
+  const { id, open } = /** @type {HTMLDetailsElement} */ (summary.parentElement);
+  if (!open || id === openedId) openedId = open ? "" : id;
+  writeAddress();
+});
+
+new ResizeObserver(measureBar).observe(form);
+window.addEventListener("hashchange", followAddress);
+measureBar();
+followAddress();

@@ -1,0 +1,78 @@
+#include "report/html_overview.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <map>
+
+#include "report/html_text.hpp"
+#include "report/summary.hpp"
+#include "support/error.hpp"
+
+namespace abiparity {
+namespace {
+
+struct FileRow {
+  /// Its worst finding, to which the row links.
+  const HtmlEntry* first = nullptr;
+  /// By group.
+  std::vector<std::size_t> counts;
+};
+
+std::vector<FileRow> file_rows(const std::vector<HtmlEntry>& entries,
+                               llvm::ArrayRef<llvm::StringRef> groups) {
+  std::map<std::string, FileRow> by_name;
+  for (const HtmlEntry& entry : entries) {
+    FileRow& row = by_name[entry.finding->location.file()];
+    if (!row.first) row = {&entry, std::vector<std::size_t>(groups.size())};
+    ++row.counts[llvm::find(groups, entry.group) - groups.begin()];
+  }
+  const auto values = llvm::make_second_range(by_name);
+  std::vector<FileRow> rows(values.begin(), values.end());
+  std::ranges::stable_sort(rows, std::greater(), &FileRow::counts);
+  return rows;
+}
+
+}  // namespace
+
+const char* file_noun(const Report& report) {
+  return report.audit || report.is_mirror ? "file" : "header";
+}
+
+void write_unchecked_panel(const Report& report, llvm::raw_ostream& out) {
+  const std::vector<UncheckedHeader> headers = group_unchecked(report.unchecked);
+  if (headers.empty()) return;
+  out << "<details id=\"unchecked\"" << (headers.size() <= most_unfolded ? " open" : "")
+      << "><summary>" << (report.audit ? "What" : "Headers that")
+      << " could not be checked</summary><ul>\n";
+  for (const UncheckedHeader& header : headers) {
+    out << "<li><code>" << html_escaped(header.file) << "</code> on "
+        << html_escaped(llvm::join(header.abis, ", ")) << ": " << html_escaped(header.reason)
+        << "</li>\n";
+  }
+  out << "</ul></details>\n";
+}
+
+void write_files_panel(const Report& report, const std::vector<HtmlEntry>& entries,
+                       llvm::raw_ostream& out) {
+  llvm::SetVector<llvm::StringRef> groups;
+  for (const HtmlEntry& entry : entries) groups.insert(entry.group);
+  const std::vector<FileRow> rows = file_rows(entries, groups.getArrayRef());
+  if (rows.size() < 2) return;
+  out << text(R"(<details id="files" open><summary>By {0}</summary><div><table>)"
+              "\n<thead><tr><th>Name</th>",
+              file_noun(report));
+  for (const llvm::StringRef group : groups) out << text(R"(<th class="{0}">{0}</th>)", group);
+  out << "</tr></thead><tbody>\n";
+  for (const FileRow& row : rows) {
+    out << text(R"(<tr><td><a href="#{0}">{1}</a></td>)", row.first->id,
+                html_escaped(row.first->finding->location.file()));
+    for (const std::size_t count : row.counts) {
+      out << "<td>" << (count == 0 ? "" : std::to_string(count)) << "</td>";
+    }
+    out << "</tr>\n";
+  }
+  out << "</tbody></table></div></details>\n";
+}
+
+}  // namespace abiparity

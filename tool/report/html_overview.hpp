@@ -1,0 +1,20 @@
+// The panels above the findings of the HTML report, from which a reader starts.
+
+#pragma once
+
+#include <vector>
+
+#include "report/html_entry.hpp"
+
+namespace abiparity {
+
+void write_unchecked_panel(const Report& report, llvm::raw_ostream& out);
+
+/// A row for each file, the worst first, with its findings counted by group. Nothing for one file.
+void write_files_panel(const Report& report, const std::vector<HtmlEntry>& entries,
+                       llvm::raw_ostream& out);
+
+/// "header", or "file" where findings stand in a program's sources.
+const char* file_noun(const Report& report);
+
+}  // namespace abiparity
