@@ -79,7 +79,8 @@ function applyFilters() {
   const [unchecked, calls] = [filterUnchecked(choice), filterCalls(choice)].map((items) =>
     choice.words.length > 0 ? items : [],
   );
-  [...unchecked, ...calls].forEach(unfold);
+  // A finding says more than its call does.
+  [...unchecked, ...(shown.length > 0 ? [] : calls)].forEach(unfold);
   const others = Object.entries({
     unticked: matched.length - shown.length,
     unchecked: unchecked.length,
