@@ -1,4 +1,5 @@
-// Works out what the words after `drift` stand for: headers, snapshots, compiled files or git revisions.
+// Works out what the words after `drift` stand for: headers, snapshots, compiled files or git
+// revisions.
 
 #pragma once
 
