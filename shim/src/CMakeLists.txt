@@ -11,8 +11,8 @@ target_compile_definitions(pmu64_events PRIVATE PMU64_VERSION="${PROJECT_VERSION
 pmu64_folder(counting SOURCES counters.cpp self_counter.cpp shared_counter.cpp USES pmu64_events)
 pmu64_folder(sampling SOURCES overflow_sampler.cpp ring.cpp sampler.cpp USES pmu64_events)
 pmu64_folder(perfdata
-    SOURCES deferred_callchains.cpp event_index.cpp features.cpp input.cpp preamble.cpp reader.cpp
-            time_order.cpp writer.cpp
+    SOURCES bookmarks.cpp deferred_callchains.cpp event_index.cpp features.cpp input.cpp
+            preamble.cpp reader.cpp time_order.cpp writer.cpp
     USES pmu64_records pmu64_sampling pmu64_system)
 pmu64_folder(instructions SOURCES branch_tracker.cpp instruction_range.cpp instruction_sampler.cpp)
 pmu64_folder(c_api SOURCES c_api.cpp USES pmu64_counting pmu64_sampling)

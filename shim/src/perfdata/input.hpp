@@ -19,6 +19,7 @@ class Input {
 
   static Result<Input> attach(std::int32_t descriptor);
 
+  std::int32_t descriptor() const { return descriptor_; }
   // Empty for a pipe.
   std::optional<std::uint64_t> file_size() const { return file_size_; }
   std::uint64_t position() const { return position_; }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "bookmarks.hpp"
 #include "deferred_callchains.hpp"
 #include "event_index.hpp"
 #include "file_io.hpp"
@@ -11,6 +12,7 @@
 
 namespace pmu64 {
 
+using perfdata::Bookmarks;
 using perfdata::Input;
 using perfdata::malformed;
 using perfdata::TimeOrder;
@@ -19,7 +21,8 @@ struct PerfDataReader::State {
   State(Input source, perfdata::Preamble header)
       : input(std::move(source)),
         preamble(std::move(header)),
-        index(preamble.metadata.events, preamble.order) {
+        index(preamble.metadata.events, preamble.order),
+        bookmarks(input.descriptor(), preamble.order) {
     for (const RecordedEvent& event : preamble.metadata.events) {
       decoders.emplace_back(event.attr, preamble.order);
     }
@@ -28,6 +31,7 @@ struct PerfDataReader::State {
   Input input;
   perfdata::Preamble preamble;
   perfdata::EventIndex index;
+  Bookmarks bookmarks;
   std::vector<Decoder> decoders;
   sys::Descriptor owned;
   bool started = false;
@@ -44,8 +48,8 @@ struct PerfDataReader::State {
   }
 
   // A null `sorter` keeps the file's order.
-  void on_kernel_record(Record record, std::uint64_t position, TimeOrder* sorter,
-                        const Visitor& visit) {
+  void on_kernel_record(Record record, std::uint64_t position, bool can_be_read_again,
+                        TimeOrder* sorter, const Visitor& visit) {
     const bool is_sample = record.type() == wire::record_type::sample;
     const auto known = index.of_record(record);
     if (!known && is_sample) return skip_record(position, "a sample of no event in the header");
@@ -63,6 +67,8 @@ struct PerfDataReader::State {
     if (sorter == nullptr || time == 0 || time == ~std::uint64_t{0}) {
       return visit({record, event, decoder});
     }
+    if (can_be_read_again && record.size() >= Bookmarks::least_record_size)
+      record = bookmarks.mark(record, position);
     sorter->add(record, event, time);
   }
 
@@ -97,7 +103,7 @@ struct PerfDataReader::State {
     while (const auto record = Record::parse(rest, preamble.order)) {
       rest = rest.subspan(record->size());
       if (record->type() < file_record_type::first) {
-        on_kernel_record(*record, position, sorter, visit);
+        on_kernel_record(*record, position, false, sorter, visit);
       } else {
         if (record->type() == file_record_type::finished_round && sorter) sorter->end_round();
         visit({*record, 0, decoders.front()});
@@ -185,7 +191,7 @@ struct PerfDataReader::State {
       const std::uint64_t position = input.position();
       input.consume(record->size());
       if (record->type() < file_record_type::first) [[likely]] {
-        on_kernel_record(*record, position, sorter, visit);
+        on_kernel_record(*record, position, input.file_size().has_value(), sorter, visit);
       } else if (auto handled = on_file_record(*record, position, sorter, visit); !handled) {
         return handled;
       }
@@ -251,7 +257,16 @@ Result<void> PerfDataReader::read(const Visitor& visit, const PerfDataReadOption
     return (event.attr.flags & wire::attr_flag::defer_callchain) != 0;
   });
   const Visitor& deliver = defers ? joining : visit;
+  std::optional<Error> reread_failure;
   TimeOrder sorter(options.sort_window, order(), [&](Record record, std::uint32_t event) {
+    if (Bookmarks::is_bookmark(record)) {
+      const auto marked = state.bookmarks.follow(record);
+      if (!marked) {
+        reread_failure = marked.error();
+        return;
+      }
+      record = *marked;
+    }
     deliver({record, event, state.decoders[event]});
   });
   auto outcome = state.read_records(options.sort_window > 0 ? &sorter : nullptr, deliver);
@@ -259,6 +274,7 @@ Result<void> PerfDataReader::read(const Visitor& visit, const PerfDataReadOption
   deferred.finish();
   state.out_of_order = sorter.out_of_order();
 
+  if (reread_failure) outcome = *reread_failure;
   if (outcome && state.preamble.damage) outcome = *state.preamble.damage;
   if (state.skipped == 0) return outcome;
   const std::string skipped = "has damaged records, which were left out (" +

@@ -187,10 +187,13 @@ const FrameRule* FrameRules::find(CodeObject& object, const UnwindMachine& machi
                                   const FramePlace& place) {
   // All generated code has the same rule, and there may be no end to its addresses.
   const std::uint64_t offset = object.kind == CodeObject::Kind::generated ? 0 : place.file_offset;
-  const auto [entry, is_new] =
-      rules_.try_emplace({&object, &machine, offset * 2 + (place.after_call ? 1 : 0)});
+  const Key key{&object, &machine, offset * 2 + (place.after_call ? 1 : 0)};
+  Recent& recent = recent_[Hash()(key) % recent_.size()];
+  if (recent.key == key) return recent.rule;
+  const auto [entry, is_new] = rules_.try_emplace(key);
   if (is_new) entry->second = choose_rule(objects_.loaded(object), machine, place);
-  return entry->second ? &*entry->second : nullptr;
+  recent = {key, entry->second ? &*entry->second : nullptr};
+  return recent.rule;
 }
 
 bool is_thumb_code(CodeObject& object, std::uint64_t address) {

@@ -2,6 +2,7 @@
 // the resulting rule: the same few addresses come up in most stacks.
 #pragma once
 
+#include <array>
 #include <unordered_map>
 
 #include "object_store.hpp"
@@ -49,8 +50,13 @@ class FrameRules {
              reinterpret_cast<std::uintptr_t>(key.object);
     }
   };
+  struct Recent {
+    Key key;
+    const FrameRule* rule;
+  };
 
   ObjectStore& objects_;
+  std::array<Recent, 1024> recent_{};  // By hash. It spares most frames the map's division.
   std::unordered_map<Key, std::optional<FrameRule>, Hash> rules_;
 };
 

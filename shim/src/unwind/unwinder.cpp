@@ -28,10 +28,24 @@ void load_registers(const Registers& sampled, const UnwindMachine& machine, Mach
   }
 }
 
+// In an epilogue, tables still give the slot of a register that has been popped from it. Such slots
+// lie below `popped_below`.
+std::optional<std::uint64_t> value_in_caller(const SavedRegister& saved, std::uint64_t cfa,
+                                             std::uint64_t popped_below,
+                                             const MachineState& state) {
+  using Place = SavedRegister::Place;
+  const auto saved_at = [&](std::uint64_t slot) {
+    return slot < popped_below ? state.get(saved.number) : state.word_at(slot);
+  };
+  if (saved.place == Place::at_offset) return saved_at(state.wrapped(cfa + saved.operand));
+  if (saved.place == Place::in_register) return state.get(saved.operand);
+  const auto result = state.evaluate(saved.expression, cfa);
+  return result && saved.place == Place::at_expression ? saved_at(*result) : result;
+}
+
 // Makes `state` the caller's. Returns why it cannot, or StackEnd::complete.
 StackEnd step_out(const FrameRule& rule, const UnwindMachine& machine, bool after_call,
                   MachineState& state) {
-  using Place = SavedRegister::Place;
   const auto base = rule.cfa_expression.empty() ? state.get(rule.cfa_register)
                                                 : state.evaluate(rule.cfa_expression, 0);
   if (!base) return StackEnd::no_unwind_information;
@@ -39,28 +53,23 @@ StackEnd step_out(const FrameRule& rule, const UnwindMachine& machine, bool afte
   const std::uint64_t stack_pointer = state.registers[machine.stack_pointer];
 
   // Every rule speaks of the callee's registers, so none is changed until all have been read.
-  std::array<std::optional<std::uint64_t>, MachineState::most_registers> values;
+  std::array<std::uint64_t, MachineState::most_registers> values;
+  std::array<bool, MachineState::most_registers> is_known;
   bool saves_return_address = false;
   for (std::size_t index = 0; index < rule.saved.size(); ++index) {
     const SavedRegister& saved = rule.saved[index];
     saves_return_address = saves_return_address || saved.number == rule.return_register;
-    if (saved.place == Place::in_register) {
-      values[index] = state.get(saved.operand);
-      continue;
-    }
-    values[index] = saved.place == Place::at_offset ? state.wrapped(cfa + saved.operand)
-                                                    : state.evaluate(saved.expression, cfa);
-    if (!values[index] || saved.place == Place::is_expression) continue;
-    // In an epilogue, tables still give the slot of a register that has been popped from it.
-    values[index] = *values[index] < stack_pointer && !after_call ? state.get(saved.number)
-                                                                  : state.word_at(*values[index]);
+    const auto value = value_in_caller(saved, cfa, after_call ? 0 : stack_pointer, state);
+    values[index] = value.value_or(0);
+    is_known[index] = value.has_value();
   }
   // A function that has made a call must have put its own return address somewhere.
   if (after_call && !saves_return_address) return StackEnd::no_unwind_information;
 
   state.set(machine.stack_pointer, cfa);
   for (std::size_t index = 0; index < rule.saved.size(); ++index)
-    state.set(rule.saved[index].number, values[index]);
+    state.set(rule.saved[index].number,
+              is_known[index] ? std::optional(values[index]) : std::nullopt);
   const auto return_address = state.get(rule.return_register);
   if (!return_address || !state.get(machine.stack_pointer)) return StackEnd::stack_copy_too_small;
   state.set(machine.program_counter, return_address);

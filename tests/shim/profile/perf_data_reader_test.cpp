@@ -70,6 +70,26 @@ TEST_P(FromAnyMachine, SamplesKeepTheirAddressAndEvent) {
   EXPECT_EQ(reading.events, (std::vector<std::uint32_t>{1, 0}));
 }
 
+TEST_P(FromAnyMachine, LargeSamplesAreSortedWithoutFillingTheWindow) {
+  file.add_event(0);
+  Ips times;
+  for (std::uint64_t time = 20; time > 0; --time) {
+    file.add_record(9, file.words({100, time, time}) + std::string(time % 2 * 8192, 's'));
+    times.insert(times.begin(), time);
+  }
+  const Reading reading = read_all(file, {.sort_window = 4096});
+  EXPECT_EQ(reading.error, "");
+  EXPECT_EQ(reading.ips, times);
+
+  const MemoryFile shrinking(file.whole());
+  const auto cut = [&](const PerfDataEntry&) {
+    ASSERT_EQ(ftruncate(shrinking.descriptor(), 0), 0);
+  };
+  const auto outcome = PerfDataReader::attach(shrinking.descriptor()).value().read(cut);
+  ASSERT_FALSE(outcome);
+  EXPECT_MENTIONS(outcome.error().cause, "became shorter");
+}
+
 TEST_P(FromAnyMachine, DeferredUserFramesJoinTheirSamples) {
   namespace context = wire::context;
   constexpr std::uint64_t chain_and_weight =
