@@ -22,13 +22,10 @@ build() {
 build old old/build
 build "$project" new
 
-# Only what the public headers define counts: each class hides its State in a source file. abidiff
-# also mixes up the anonymous unions inside std::variant, which is the same on both sides.
-cat >hidden <<'END'
+# Only what the public headers define counts: each class hides its State in a source file.
+cat >hidden <<END
 [suppress_type]
-name_regexp = ::State$|^pmu64_(counters|self_counter|sampler)$
-[suppress_type]
-name_regexp = ^std::__detail::__variant::
+source_location_not_in = $(cd old/shim/include/pmu64 && echo * | tr ' ' ,)
 END
 abidiff --leaf-changes-only --no-added-syms --suppressions hidden \
   old/build/shim/libpmu64.so.1 new/shim/libpmu64.so.1 ||
