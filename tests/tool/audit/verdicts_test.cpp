@@ -43,6 +43,10 @@ TEST(SlowKernelVerdicts, EachShapeOfHandler) {
   expect_stated_verdicts("shapes", "6.1", {{"read", "misread"}, {"write", "same"}});
 }
 
+TEST(SlowKernelVerdicts, ConvertersThatAreAlmostRight) { expect_stated_verdicts("knots", "6.1", {}); }
+
+TEST(SlowKernelVerdicts, EachWayToTheWork) { expect_stated_verdicts("routes", "6.1", {}); }
+
 TEST(SlowKernelVerdicts, BehindEachCore) {
   for (const char* series : {"6.1", "6.12"}) expect_stated_verdicts("cores", series, {});
 }

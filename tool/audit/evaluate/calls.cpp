@@ -13,6 +13,8 @@ using llvm::StringRef;
 
 /// A function this short is followed whatever it is given, since it may return a constant.
 constexpr std::uint32_t tiny_function = 24;
+/// One this short that gets two records is followed at any depth, since it may convert them.
+constexpr std::uint32_t largest_converter = 1000;
 /// How often the code after a label is evaluated again for jumps back to it.
 constexpr int max_backward_jumps = 2;
 constexpr int max_pointer_depth = 2;
@@ -181,9 +183,10 @@ Evaluator::Interest Evaluator::interest_in(Arguments arguments) {
 }
 
 Value Evaluator::pass_over(const Node& node, StringRef name, Arguments arguments) {
+  trace_.work.insert(&node);
   for (const auto& [index, argument] : llvm::enumerate(arguments)) {
     const Site site = site_of(name, index);
-    if (!argument.type->is_aggregate()) note_read(node, site, argument.value, Need::Certain);
+    if (!argument.type->is_aggregate()) note_use(node, site, argument.value);
     escape(node, site, argument.value,
            !argument.type->points_to_const && !argument.type->is_aggregate(), 0);
   }
@@ -203,7 +206,15 @@ Value Evaluator::call_function(const Node& node, code::SymbolRef function, Argum
   Interest interest = interest_in(arguments);
   // A table of handlers may name a function of any module.
   if (interest.takes_record && child(node, 0).op != code::Op::Function) interest.reach = Reach::Tree;
-  const bool is_side_call = !interest.is_vital && !interest.takes_record && !function->meets_user;
+  const auto is_local_record = [](const Argument& argument) {
+    const code::TypeRef type = argument.value.pointee;
+    return type && type->is_record() && llvm::any_of(argument.value.targets, std::mem_fn(&Target::is_tracked));
+  };
+  const bool may_convert = follows_data() && function->body && function->node_count <= largest_converter &&
+                           llvm::count_if(arguments, is_local_record) > 1 &&
+                           llvm::any_of(arguments, [&](const Argument& it) { return is_local_record(it) && it.value.pointee->is_public; });
+  if (may_convert && !interest.reach) interest.reach = Reach::File;
+  const bool is_side_call = !interest.is_vital && !interest.takes_record && !function->meets_user && !may_convert;
   if (is_side_call && (side_calls_ >= max_side_calls || steps_ > limits::steps / 10)) interest.reach.reset();
   const llvm::SaveAndRestore deeper(side_calls_, is_side_call ? side_calls_ + 1 : 0);
   const bool is_small = function->body && (known || function->node_count <= tiny_function);

@@ -204,7 +204,8 @@ void Evaluator::write_cell(const Node& node, const Span& whole, const Cell& cell
     write.span.offset = whole.offset + begin;
     write.span.size = end - begin;
     if (noted_.insert(site_of(write.site, whole.region, write.span.offset, write.span.size,
-                              write.content, write.source)).second) {
+                              write.content, write.source, write.is_constant,
+                              cell.field ? cell.field->bit_offset % 8 : 0)).second) {
       trace_.writes.push_back(write);
     }
   };
@@ -217,6 +218,9 @@ void Evaluator::write_cell(const Node& node, const Span& whole, const Cell& cell
     });
     write.content = is_echo ? Content::Echo : Content::Value;
     if (cell.value.number() == 0) write.content = Content::Zero;
+    write.is_constant = cell.value.is_known();
+    write.is_variable = !write.is_constant && !is_echo;
+    write.narrowest = cell.value.narrowest;
     if (!is_echo) note_read(node, site_of(&node, cell.begin), cell.value, Need::Possible);
     if (cell.field && (!whole.field || cell.end - cell.begin != whole.size)) write.span.field = cell.field;
     return add(cell.begin, cell.end);

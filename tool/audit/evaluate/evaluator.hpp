@@ -89,6 +89,7 @@ class Evaluator {
   void note_comparison(const Node& node, const Value& left, const Value& right,
                        const code::Type& operands);
   void note_signed_use(const Node& node, const Value& operand, const code::Type& type);
+  void note_case(const Node& node, const Value& number, const Value& other);
   void note_candidate(const Node& node, const Value& command, const Value& other);
 
   // calls.cpp
@@ -111,6 +112,8 @@ class Evaluator {
   Value value_in(const code::File& file, const Node& node);
   void store(const Node& node, const Value& address, code::TypeRef type, Value value);
   void note_read(const Node& node, Site site, const Value& value, Need need);
+  /// The value leaves the evaluator's sight, in the kernel's state or in a call.
+  void note_use(const Node& node, Site site, const Value& value);
   Value read_from(const Span& span);
   Span span_at(const Value& address, const Target& target, std::int64_t size) const;
   Value as_user_address(Value value);

@@ -139,6 +139,7 @@ Value Evaluator::cast(const Node& node, Need need) {
 Value Evaluator::offset_by(Value address, const Value& index, std::int64_t stride) {
   address.command_bits |= index.command_bits;
   address.is_computed = true;
+  if (index.is_exact()) trace_.data_spans.insert(index.origins.begin(), index.origins.end());
   if (!address.numbers.empty() && address.targets.empty()) address.rest = Value::Rest::Anything;
   address.numbers.clear();
   if (index.number()) {
@@ -225,6 +226,12 @@ void Evaluator::note_candidate(const Node& node, const Value& command, const Val
                                .where = where(node)});
 }
 
+void Evaluator::note_case(const Node& node, const Value& number, const Value& other) {
+  if (!other.constant || !other.constant->is_ioctl || !number.number()) return;
+  if (static_cast<std::uint32_t>(*number.number()) != other.constant->value) return;
+  trace_.cases.push_back({frame_->function.entry, other.constant, where(node)});
+}
+
 void Evaluator::note_signed_use(const Node& node, const Value& operand, const code::Type& type) {
   if (operand.is_argument() && operand.extension == Extension::Zero && operand.is_cast_to_long &&
       type.is_signed && type.size == 8 && !refuses_negative_argument_) {
@@ -246,8 +253,11 @@ void Evaluator::note_comparison(const Node& node, const Value& left, const Value
         trace_.size_tests.push_back({site_of(&node), value.origins.front(), *number, where(node)});
       }
     }
+    if (is_equality) note_case(node, value, other);
     if (!value.command_bits || operands.kind == Kind::Pointer) continue;
-    if (is_equality) note_candidate(node, value, other);
+    const bool is_bound = !is_equality && value.command_bits & ordinal_bits && other.constant && other.constant->is_ioctl;
+    if (is_bound) trace_.range_test = where(node);
+    if (is_equality || is_bound) note_candidate(node, value, other);
     if (!(value.command_bits & ordinal_bits) || !is_equality) continue;
     // An entry that the command has picked is no part of the command.
     if (other.command_bits && !other.constant) continue;

@@ -79,6 +79,16 @@ void Evaluator::note_read(const Node& node, Site site, const Value& value, Need 
   }
 }
 
+void Evaluator::note_use(const Node& node, Site site, const Value& value) {
+  if (!follows_data()) return;
+  note_read(node, site, value, Need::Certain);
+  if (value.is_exact()) trace_.data_spans.insert(value.origins.begin(), value.origins.end());
+  if (value.is_argument()) trace_.argument_bytes[site] = std::max(trace_.argument_bytes[site], value.width);
+  const std::uint8_t bytes = value.is_argument() ? value.width : (value.is_known() ? 0 : 8);
+  auto& widest = trace_.varying_bytes[site];
+  if (bytes >= widest.first) widest = {bytes, where(node)};
+}
+
 Value Evaluator::load_cells(const Object& object, const Value& address, const Target& target,
                             std::int64_t size) {
   const std::int64_t begin = target.offset;
@@ -86,7 +96,7 @@ Value Evaluator::load_cells(const Object& object, const Value& address, const Ta
   Value result;
   bool is_partly_zero = false;
   for (const Cell& cell : object.cells) {
-    if (!cell.overlaps(begin, end)) continue;
+    if (!cell.overlaps(begin, end) || are_other_bits(cell.field, address.field)) continue;
     const bool is_whole = cell.begin <= begin && cell.end >= end;
     const bool is_low_part = cell.begin <= begin && !is_whole && is_zero_from(object, cell.end, end);
     Value value;
@@ -252,7 +262,12 @@ void Evaluator::store(const Node& node, const Value& address, code::TypeRef type
   }
   if (!outlasts_call) return;
   const Site site = site_of(address.source);
-  if (address.source) note_read(node, site, value, Need::Certain);
+  trace_.work.insert(&node);
+  if (address.source && address.points_to(Target::Kind::Heap)) {
+    note_read(node, site, value, Need::Certain);
+  } else if (address.source) {
+    note_use(node, site, value);
+  }
   note_signed_use(node, value, *type);
   if (!address.points_to(Target::Kind::Heap)) escape(node, site, value, /*is_written=*/true, 0);
 }

@@ -31,7 +31,7 @@ void Object::add(const Cell& cell, bool widens) {
   for (Cell& known : cells) {
     if (known.kind != cell.kind || !known.overlaps(cell.begin, cell.end)) continue;
     if (cell.kind == Cell::Kind::Scalar) {
-      if (known.begin != cell.begin || known.end != cell.end) continue;
+      if (known.begin != cell.begin || known.end != cell.end || are_other_bits(known.field, cell.field)) continue;
       return known.value.join(cell.value, widens);
     }
     const bool is_alike = cell.kind == Cell::Kind::Zero ||

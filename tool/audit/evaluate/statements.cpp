@@ -141,6 +141,9 @@ void Evaluator::run_switch(const Node& node) {
                number <= wrap(child(entry, 1).value, type);
       };
       note_candidate(entry, subject, lowest);
+      note_case(entry, subject, lowest);
+      const bool is_range = child(entry, 0).value != child(entry, 1).value;
+      if (is_range && subject.command_bits & ordinal_bits && !subject.is_known()) trace_.range_test = where(entry);
       const bool matches = llvm::any_of(subject.numbers, is_covered);
       if (matches || !subject.is_known()) jump(entry.detail, memory_);
       llvm::erase_if(unmatched, is_covered);

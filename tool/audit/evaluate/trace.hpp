@@ -114,6 +114,11 @@ struct Write {
   Content content = Content::Value;
   /// Equal for values that come from the same member or assignment. May be 0.
   std::uint32_t source = 0;
+  /// The value was assigned to this one member, and is not a constant.
+  bool is_variable = false;
+  bool is_constant = false;
+  /// See Value::narrowest.
+  std::uint8_t narrowest = 8;
   Where where;
 };
 
@@ -146,6 +151,13 @@ struct Decision {
   std::uint32_t switch_line = 0;
 };
 
+/// An ioctl's number that a function has recognised, whether it is the command or stands in for it.
+struct TakenCase {
+  const code::Symbol* function = nullptr;
+  code::ConstantRef constant;
+  Where where;
+};
+
 /// Something that an unknown command is compared with, or finds in a table.
 struct Candidate {
   code::ConstantRef constant;
@@ -173,8 +185,11 @@ struct Trace {
   bool succeeds = false;
   bool may_succeed = false;
   std::vector<Decision> decisions;
+  std::vector<TakenCase> cases;
   /// Where the command picks an entry of a table.
   std::optional<Where> table_lookup;
+  /// Where the command is held against a range of numbers.
+  std::optional<Where> range_test;
   std::vector<Candidate> candidates;
   /// It passed the command to another table's handler, which is audited by itself.
   bool hands_on = false;
@@ -184,6 +199,13 @@ struct Trace {
   std::vector<Read> reads;
   /// Sites that were reached, and whether with a value that was computed from the program's.
   llvm::DenseMap<Site, bool> sites;
+  /// Spans whose value is stored, handed on or used as an index, which padding never is.
+  llvm::DenseSet<Id> data_spans;
+  /// How many bytes of the argument itself reach a site, and how many of any value that varies.
+  llvm::DenseMap<Site, std::uint8_t> argument_bytes;
+  llvm::DenseMap<Site, std::pair<std::uint8_t, Where>> varying_bytes;
+  /// The stores into the kernel's state, and the calls that were not followed.
+  llvm::DenseSet<const code::Node*> work;
   std::vector<Write> writes;
   std::vector<Transfer> transfers;
   std::vector<SizeTest> size_tests;

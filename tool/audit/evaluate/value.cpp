@@ -169,6 +169,7 @@ void Value::join(const Value& other, bool widens) {
     *this = other;
     return;
   }
+  const bool was_known = is_known();
   for (const std::int64_t number : other.numbers) {
     if (add_once(numbers, number) && widens && number >= 0) rest = Rest::Anything;
   }
@@ -181,6 +182,7 @@ void Value::join(const Value& other, bool widens) {
     extension = other.extension;
   }
   add_origins(*this, other);
+  if (!other.is_known()) narrowest = was_known ? other.narrowest : std::max(narrowest, other.narrowest);
   is_cast_to_long |= other.is_cast_to_long;
   command_bits |= other.command_bits;
   command_shift = std::max(command_shift, other.command_shift);
@@ -213,6 +215,7 @@ Value convert(Value value, const code::Type& from, const code::Type& to) {
   }
   for (std::int64_t& number : value.numbers) number = wrap(number, to);
   if (to.size == 0) return value;
+  if (to.size < from.size && to.size < value.narrowest) value.narrowest = to.size;
   if (to.size < 4) value.command_bits &= ((std::uint64_t{1} << (to.size * 8)) - 1) << value.command_shift;
   if (to.size <= value.width) {
     value.width = to.size;

@@ -46,6 +46,8 @@ struct Value {
   bool is_computed = false;
   std::uint8_t width = 0;
   Extension extension = Extension::None;
+  /// The size of the narrowest type that a conversion has cut it to.
+  std::uint8_t narrowest = 8;
   bool is_cast_to_long = false;
   /// An address that get_user() or put_user() is about to use. No other reaches the program.
   bool is_unlocked = false;

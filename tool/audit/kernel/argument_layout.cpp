@@ -101,6 +101,15 @@ void find_difference(const Position& at, const Span& span, std::optional<std::pa
   if (spot.bytes != wide) found.emplace(spot, wide);
 }
 
+/// One of Linux's headers may declare both `x32` and `x64`, for programs to choose by their width.
+bool is_published_twin(code::TypeRef narrow, code::TypeRef wide) {
+  if (!narrow || !wide) return false;
+  llvm::StringRef narrow_name = narrow.string(narrow->record_name);
+  llvm::StringRef wide_name = wide.string(wide->record_name);
+  return narrow_name.consume_back("32") && wide_name.consume_back("64") && narrow_name == wide_name &&
+         llvm::StringRef(narrow.string(narrow->place.file)).contains("/include/uapi/");
+}
+
 bool ends_in_name(llvm::StringRef path, const Span& span) {
   return span.field && path.consume_back(span.field.name()) && (path.empty() || path.ends_with("."));
 }
@@ -129,6 +138,13 @@ ArgumentLayout::ArgumentLayout(ProgramView& programs, AbiPair pair, const Trace&
   }
   if (hints_.declared) return;
   for (const Transfer& wide : native.transfers) {
+    for (const Transfer& narrow : compat.transfers) {
+      if (is_published_twin(narrow.span.copied.type, wide.span.copied.type)) {
+        published_twins_[wide.span.copied.type.entry] = narrow.span.copied.type;
+      }
+    }
+  }
+  for (const Transfer& wide : native.transfers) {
     if (wide.span.region != argument_region || is_record(wide.span.copied) || is_record(wide.span.accessed)) continue;
     words_shrink_ |= llvm::any_of(compat.transfers, [&](const Transfer& narrow) {
       return narrow.span.region == argument_region && narrow.span.offset == 0 &&
@@ -142,6 +158,9 @@ const Shape* ArgumentLayout::shape_of(code::TypeRef type, Id region) {
   const auto [entry, is_new] = shapes_.try_emplace({type.entry, shrinks});
   Shape& shape = entry->second;
   if (is_new) shape = programs_.shape_of(type, pair_);
+  if (const auto twin = published_twins_.find(type.entry); is_new && twin != published_twins_.end()) {
+    shape.user = programs_.shape_of(twin->second, pair_).user;
+  }
   if (is_new && shrinks && shape.user.type.element_bits == 64) {
     shape.user.type.element_bits /= 2;
     shape.user.bit_size /= 2;

@@ -66,6 +66,8 @@ class ArgumentLayout {
   Hints hints_;
   /// No header gives the argument's type, and the compat handler takes its words at half width.
   bool words_shrink_ = false;
+  /// The record that a 32-bit program uses in place of the one that the native handler copies.
+  std::map<const code::Type*, code::TypeRef> published_twins_;
   std::map<std::pair<const code::Type*, bool>, Shape> shapes_;
 };
 

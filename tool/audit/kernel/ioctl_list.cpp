@@ -22,17 +22,21 @@ class Lister {
 
   IoctlList list() {
     const Trace seen = ask(Question::Aim::Discover, 0);
+    const Trace stranger = ask(Question::Aim::Dispatch, unused_number);
+    refuses_strangers_ = !stranger.may_succeed;
     for (const Candidate& candidate : seen.candidates) add_named(candidate);
     add_from_headers(seen);
     for (const Candidate& candidate : seen.candidates) add_bare_number(candidate);
     drop_kernels_own_names();
 
-    const Trace stranger = ask(Question::Aim::Dispatch, unused_number);
     for (const Trace* trace : {&stranger, &seen}) {
       for (const Gap& gap : trace->gaps) {
         const bool hides_ioctls = trace == &stranger || gap.kind == Gap::Kind::Steps || result_.ioctls.empty();
         if (gap.takes_command && hides_ioctls && !result_.gap) result_.gap = gap;
       }
+    }
+    for (const Gap& gap : stranger.gaps) {
+      if (gap.kind == Gap::Kind::Pointer && gap.takes_command) result_.hand_overs.push_back(gap.where);
     }
     result_.ignores_command = result_.ioctls.empty() && stranger.succeeds && !seen.hands_on;
     return std::move(result_);
@@ -55,12 +59,13 @@ class Lister {
       return false;
     }
     const Trace trace = ask(Question::Aim::Dispatch, ioctl.number);
-    if (!trace.recognises_command() || !trace.may_succeed) return false;
+    const bool is_in_range = trace.range_test && refuses_strangers_ && trace.gaps.empty() && !trace.hands_on;
+    if (!(trace.recognises_command() || is_in_range) || !trace.may_succeed) return false;
     // A table's entry says more than the line that looks it up.
     if (const Decision* match = trace.last_match(); match && !(ioctl.where.file && trace.table_lookup)) {
       ioctl.where = match->where;
     }
-    if (!ioctl.where.file) ioctl.where = *trace.table_lookup;
+    if (!ioctl.where.file) ioctl.where = trace.table_lookup.value_or(trace.range_test.value_or(Where{}));
     ioctl.succeeds = trace.succeeds;
     ioctl.is_bound = trace.is_bound;
     result_.names.insert(ioctl.name);
@@ -111,7 +116,7 @@ class Lister {
           return known.number == number && !known.header.empty();
         });
         if (has_name || (!types_.empty() && !types_.contains(number & type_bits))) continue;
-        if (seen.table_lookup || ordinals.contains(number & ordinal_bits)) try_out({key.second, number, path});
+        if (seen.table_lookup || seen.range_test || ordinals.contains(number & ordinal_bits)) try_out({key.second, number, path});
       }
     }
   }
@@ -147,6 +152,7 @@ class Lister {
   const Table& table_;
   const std::vector<AbiPair>& pairs_;
   IoctlList result_;
+  bool refuses_strangers_ = false;
   std::set<std::string> headers_;
   std::set<std::uint32_t> types_;
   std::set<std::pair<std::string, std::uint32_t>> tried_;

@@ -30,6 +30,8 @@ struct IoctlList {
   std::set<std::string> names;
   /// Why there may be more.
   std::optional<Gap> gap;
+  /// The calls through pointers that get a number which the handler does not know.
+  std::vector<Where> hand_overs;
   /// The handler takes any number, so there are none to list.
   bool ignores_command = false;
 };

@@ -1,7 +1,9 @@
 #include "audit/kernel/judge.hpp"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetOperations.h>
 
+#include "audit/evaluate/memory.hpp"
 #include "model/layout.hpp"
 
 namespace abiparity::audit {
@@ -51,16 +53,18 @@ class DataJudge {
   }
 
   Judgement judge() {
+    check_work();
     llvm::MapVector<Id, std::vector<const Read*>> by_span;
     for (const Read& read : native_.reads) {
       if (read.need != Need::Moved) by_span[read.span].push_back(&read);
     }
-    for (const auto& [span, reads] : by_span) check_input(native_.spans[span], reads);
+    for (const auto& [span, reads] : by_span) check_input(span, reads);
     for (const Write& write : native_.writes) {
       if (is_value(write)) check_output(write);
     }
     for (const Transfer& transfer : compat_.transfers) check_extent(transfer);
     for (const SizeTest& test : native_.size_tests) check_size_test(test);
+    check_argument();
     if (compat_.unextended_argument && !native_.unextended_argument) {
       report({{.cause = Cause::UnextendedArgument}, *compat_.unextended_argument});
     }
@@ -156,13 +160,15 @@ class DataJudge {
     report(std::move(judgement));
   }
 
-  void check_input(const Span& span, const std::vector<const Read*>& reads) {
+  void check_input(Id span_id, const std::vector<const Read*>& reads) {
+    const Span& span = native_.spans[span_id];
     const std::vector<Spot> spots = layout_.find(span);
     const Spot& spot = spots.front();
     const std::optional<Id> region = partner_of(span.region);
     const Need need = (*std::ranges::max_element(reads, {}, &Read::need))->need;
     // A handler may insist that padding is zero.
-    if (spot.is_padding && need != Need::Certain) return;
+    const bool is_padding = spot.is_padding && !native_.data_spans.contains(span_id);
+    if (is_padding && need != Need::Certain) return;
     const auto is_right = [&](const Read* read) {
       const Span& taken = compat_.spans[read->span];
       return taken.region == region && llvm::any_of(spots, [&](const Spot& one) { return agrees(taken, one); });
@@ -200,18 +206,24 @@ class DataJudge {
       }
     }
     is_converted_ |= spot.bytes != bytes_of(span) && !spot.is_union;
-    if (need == Need::Kept || spot.is_padding || spot.is_far || (span.is_bulk && !spot.shape)) return;
+    if (need == Need::Kept || is_padding || spot.is_far || (span.is_bulk && !spot.shape)) return;
 
     std::vector<const Read*> right;
     bool is_carried = false;
+    bool is_used = false;
     const Read* misplaced = nullptr;
     for (const Read& read : compat_.reads) {
       const Span& taken = compat_.spans[read.span];
-      if (taken.region != region) continue;
+      if (taken.region != region || are_other_bits(taken.field, span.field)) continue;
       if (is_right(&read)) right.push_back(&read);
+      is_used |= read.need != Need::Moved && overlaps(taken, spot);
       const bool is_half = !taken.is_bulk && !span.is_bulk && have_one_name(taken, span) && !is_right(&read);
       is_carried |= carries(taken, spot) && !is_half;
       if (!taken.is_bulk && !spot.in_union && (is_half || (!misplaced && overlaps(taken, spot) && !carries(taken, spot)))) misplaced = &read;
+    }
+    // It is converted, and then goes nowhere.
+    if (!is_right_there && !right.empty() && !is_used && !wrong && need == Need::Certain && !is_shared) {
+      return report_lost(span, spot, reads.front()->where, /*is_certain=*/true, /*is_outward=*/false);
     }
     if (is_right_there || (!right.empty() && (!is_shared || is_computed))) {
       check_widening(span, spot, reads, right);
@@ -259,7 +271,11 @@ class DataJudge {
     if (spot.is_length || (span.field && span.field.type(span.field->type)->is_signed != spot.is_signed)) return;
     const Extension due = spot.is_signed ? Extension::Sign : Extension::Zero;
     const Read* wrong = nullptr;
+    const bool is_widened_for_use = !spot.in_union && llvm::any_of(right, [](const Read* read) {
+      return read->need != Need::Moved && read->extension != Extension::None;
+    });
     for (const Read* read : right) {
+      if (is_widened_for_use && read->need == Need::Moved) continue;
       if (read->extension == due) return;
       if (read->extension != Extension::None && !wrong) wrong = read;
     }
@@ -289,7 +305,7 @@ class DataJudge {
     const std::vector<Spot> spots = layout_.find(span);
     const Spot& spot = spots.front();
     const std::optional<Id> region = partner_of(span.region);
-    if (spot.is_padding) return;
+    if (spot.is_padding && !write.is_variable) return;
 
     const Write* right = nullptr;
     const Write* unconverted = nullptr;
@@ -298,9 +314,12 @@ class DataJudge {
     bool is_proven = false;
     bool is_carried = false;
     for (const Write& other : compat_.writes) {
-      if (other.span.region != region || !is_value(other)) continue;
+      if (other.span.region != region || !is_value(other) || are_other_bits(other.span.field, span.field)) continue;
       const bool has_its_value = write.source && other.source == write.source;
-      if (llvm::any_of(spots, [&](const Spot& one) { return agrees(other.span, one); })) {
+      // Little-endian, a wider number that only spills into a hole is still the number.
+      const bool fills_hole = spot.has_room && !span.is_bulk && other.site != write.site && other.span.offset == spot.bytes.offset &&
+                              other.span.size > spot.bytes.size && other.span.size <= span.size;
+      if (fills_hole || llvm::any_of(spots, [&](const Spot& one) { return agrees(other.span, one); })) {
         right = &other;
         is_proven |= other.source == write.source && other.span.is_bulk == span.is_bulk;
         continue;
@@ -326,11 +345,43 @@ class DataJudge {
     }
     if (unconverted && !is_proven) return report_unconverted(unconverted->span, spot, unconverted->where, true);
     is_converted_ |= spot.bytes != bytes_of(span) && !spot.is_union;
+    if (write.content == Content::Value && !spot.is_far && !spot.in_union && !spot.is_union) check_whole(write, spot);
     if (is_proven || spot.is_far || (!right && is_carried && !(misplaced && have_one_name(misplaced->span, span)))) return;
     if (right) return check_crossing(write, spot, *right, strayed);
     if (misplaced) return report(about(Cause::WrongTwin, spot, &misplaced->span, misplaced->where, true));
     if (spot.is_union && write.content != Content::Value) return;
     report_lost(span, spot, write.where, write.content == Content::Value, true);
+  }
+
+  /// A result that the compat run writes must fill its member, with all of a value that can vary.
+  void check_whole(const Write& write, const Spot& spot) {
+    const std::optional<Id> region = partner_of(write.span.region);
+    std::vector<const Write*> parts;
+    for (const Write& other : compat_.writes) {
+      if (other.span.region == region && overlaps(other.span, spot) && other.content != Content::Echo) parts.push_back(&other);
+    }
+    const auto first = llvm::find_if(parts, [](const Write* part) { return is_value(*part); });
+    if (first == parts.end() || first_gap(compat_)) return;
+    const Write& written = **first;
+    const auto fault = [&](Cause cause) { report(about(cause, spot, &written.span, written.where, true)); };
+    if (write.is_variable && llvm::all_of(parts, [](const Write* part) { return part->is_constant || !is_value(*part); })) {
+      return fault(Cause::LostMember);
+    }
+    const auto is_cut = [&](const Write* part) {
+      return !is_value(*part) || (part->source == write.source && agrees(part->span, spot) &&
+                                  part->narrowest < std::min<std::int64_t>(write.narrowest, spot.bytes.size));
+    };
+    if (write.is_variable && write.source && llvm::all_of(parts, is_cut)) return fault(Cause::TruncatedMember);
+
+    // A loop over an array is only sampled.
+    if (write.span.is_bulk && llvm::any_of(parts, [](const Write* part) { return !part->span.is_bulk; })) return;
+    std::ranges::sort(parts, {}, [](const Write* part) { return part->span.offset; });
+    std::int64_t filled = spot.bytes.offset;
+    for (const Write* part : parts) {
+      if (part->span.offset <= filled) filled = std::max(filled, part->span.end());
+    }
+    const bool is_alone = written.span.offset == spot.bytes.offset && spot.shape;
+    if (is_alone && filled < spot.bytes.offset + spot.bytes.size) fault(Cause::WrongTwin);
   }
 
   /// The member is written, but with a value from elsewhere than in the native run.
@@ -351,14 +402,18 @@ class DataJudge {
   void check_extent(const Transfer& transfer) {
     std::optional<Spot> limit;
     std::optional<Spot> limit_at_site;
+    bool is_natives_copy = false;
     for (const Transfer& own : native_.transfers) {
       if (partner_of(own.span.region) != transfer.span.region) continue;
       const Spot end = layout_.end_of(own.span);
       if (!limit || end.bytes.size > limit->bytes.size) limit = end;
-      if (own.site != transfer.site || own.span.offset != transfer.span.offset) continue;
-      is_converted_ |= own.span.size != transfer.span.size && own.span.region == argument_region;
+      if (own.site != transfer.site) continue;
       if (!limit_at_site || end.bytes.size > limit_at_site->bytes.size) limit_at_site = end;
+      if (own.span.offset != transfer.span.offset) continue;
+      is_natives_copy = true;
+      is_converted_ |= own.span.size != transfer.span.size && own.span.region == argument_region;
     }
+    if (!is_natives_copy) limit_at_site.reset();
     // One pointer can lead to several kinds of record, each with a copy of its own.
     if (limit_at_site && limit_at_site->shape && limit_at_site->shape->is_from_header) limit = limit_at_site;
     if (!limit || !limit->shape || transfer.span.size == 0 || transfer.span.end() <= limit->bytes.size) return;
@@ -368,15 +423,52 @@ class DataJudge {
     report(about(limit_at_site ? Cause::Unconverted : Cause::WrongTwin, *limit, &whole, transfer.where, transfer.is_outward));
   }
 
+  /// An argument that is passed by value must reach the places that it reaches natively.
+  void check_argument() {
+    const std::pair<std::uint8_t, Where>* loss = nullptr;
+    for (const auto& [site, bytes] : native_.argument_bytes) {
+      const auto got = compat_.varying_bytes.find(site);
+      if (got == compat_.varying_bytes.end() || got->second.first >= std::min<std::uint8_t>(bytes, 4)) continue;
+      // The sites come in no order.
+      if (!loss || got->second.second.place.line < loss->second.place.line) loss = &got->second;
+    }
+    if (loss) report({{.cause = loss->first ? Cause::TruncatedMember : Cause::LostMember}, loss->second});
+  }
+
+  /// The compat handler may change the number, but not into that of a call which does other work.
+  void check_work() {
+    if (llvm::set_is_subset(native_.work, compat_.work)) return;
+    for (const TakenCase& own : native_.cases) {
+      const TakenCase* other = nullptr;
+      bool is_taken_too = false;
+      for (const TakenCase& taken : compat_.cases) {
+        if (taken.function != own.function) continue;
+        other = &taken;
+        is_taken_too |= !((taken.constant->value ^ own.constant->value) & ordinal_bits);
+      }
+      if (!other || is_taken_too) continue;
+      report({{.cause = Cause::WrongNumber,
+               .other = other->constant.name(),
+               .other_number = static_cast<std::uint32_t>(other->constant->value)},
+              other->where});
+    }
+  }
+
   void check_size_test(const SizeTest& test) {
     const Span& span = native_.spans[test.span];
     const auto same = llvm::find_if(compat_.size_tests, [&](const SizeTest& other) {
       return other.site == test.site && other.size == test.size;
     });
-    if (same == compat_.size_tests.end() || !span.field) return;
-    const llvm::StringRef name = span.field.name();
+    if (same == compat_.size_tests.end()) return;
+    // A size is often fetched by itself, before the record that holds it.
+    Span in_record = span;
+    for (const Transfer& transfer : native_.transfers) {
+      const View& view = transfer.span.copied;
+      if (!span.field && transfer.span.region == span.region && view.holds(span.offset) && view.type->is_record()) in_record.copied = view;
+    }
+    const Spot spot = layout_.find(in_record).front();
+    const llvm::StringRef name = span.field ? span.field.name() : spot.path;
     if (!name.contains("size") && !name.contains("sz") && !name.contains("len")) return;
-    const Spot spot = layout_.find(span).front();
     if (!spot.shape || spot.shape->kernel_size() != test.size || spot.shape->user_size() == test.size) return;
     Judgement judgement = about(Cause::SizeRefused, spot, nullptr, same->where, false);
     judgement.facts.user_bytes = {0, spot.shape->user_size()};
@@ -410,7 +502,8 @@ bool is_rejected(const Trace& native, const Trace& compat) {
   if (llvm::any_of(compat.gaps, [](const Gap& gap) { return gap.takes_command; })) return false;
   if (!compat.succeeds && (native.succeeds || (native.may_succeed && !compat.may_succeed))) return true;
   // A handler can answer a stranger with success, and do nothing.
-  if (!compat.recognises_command() && !compat.decisions.empty()) return true;
+  if (native.recognises_command() && !compat.recognises_command() && !compat.decisions.empty()) return true;
+  if (!native.work.empty() && compat.work.empty() && compat.transfers.empty() && compat.gaps.empty()) return true;
   return touches_argument(native) && compat.transfers.empty() && compat.gaps.empty();
 }
 

@@ -17,6 +17,18 @@ bool copies_record(const Trace& trace) {
   });
 }
 
+/// A handler may serve a call itself for one kind of device, and hand every number on for another.
+/// The verdict is on the first, since the hand-over is reported once for the whole handler.
+Trace without_hand_overs(Trace trace, const IoctlList& list) {
+  if (!trace.last_match() || trace.transfers.empty()) return trace;
+  std::erase_if(trace.gaps, [&](const Gap& gap) {
+    return llvm::any_of(list.hand_overs, [&](const Where& place) {
+      return place.file == gap.where.file && place.place.line == gap.where.place.line;
+    });
+  });
+  return trace;
+}
+
 }  // namespace
 
 TableAuditor::TableAuditor(Linker& linker, Locator& locator, const std::vector<AbiPair>& pairs)
@@ -83,8 +95,10 @@ CallFacts TableAuditor::judge(const Table& table, const Ioctl& ioctl, const Ioct
   if (ioctl.succeeds && !compat.succeeds && compat.gaps.empty()) return reject();
 
   question->aim = Question::Aim::Ioctl;
-  compat = evaluate(linker_, table, *question);
-  if (!native) native = evaluate(linker_, table, *route(linker_, table, Caller::Native, ioctl.number));
+  compat = without_hand_overs(evaluate(linker_, table, *question), list);
+  if (!native) {
+    native = without_hand_overs(evaluate(linker_, table, *route(linker_, table, Caller::Native, ioctl.number)), list);
+  }
   if (is_rejected(*native, compat)) return reject();
   if (!compat.recognises_command() && !compat.gaps.empty()) return finish(explain_gap(compat.gaps.front()));
 

@@ -64,7 +64,12 @@ std::vector<Table> ioctl_tables(const code::File& file) {
   });
   std::vector<Table> tables;
   for (auto& [key, table] : found) {
-    table.compat = compat_handlers[key];
+    if (const auto own = compat_handlers.find(key); own != compat_handlers.end()) table.compat = own->second;
+    // One function may begin a table that another finishes.
+    for (const auto& [other, handler] : compat_handlers) {
+      const bool is_alone = !llvm::is_contained(llvm::make_first_range(found), other);
+      if (!table.compat && is_alone && table.owner->is_function && std::get<0>(other)->is_function && std::get<1>(other) == table.kind) table.compat = handler;
+    }
     tables.push_back(table);
   }
   return tables;

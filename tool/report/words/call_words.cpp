@@ -26,6 +26,9 @@ std::string two_numbers(const CallFacts& call, const Both<std::string>& names) {
               to_hex(call.kernel_number), names.right);
 }
 
+/// The wrong number is not a near miss, but has another ordinal.
+bool is_other_call(const CallFacts& call) { return (call.other_number ^ call.user_number) & 0xff; }
+
 std::string rejection(const CallFacts& call, const Both<std::string>& names) {
   const std::string handler = call.path.empty() ? "the handler" : call.path.back().function + "()";
   switch (call.cause) {
@@ -37,6 +40,7 @@ std::string rejection(const CallFacts& call, const Both<std::string>& names) {
       return text("it sends {0}, and the kernel knows only {1}", to_hex(call.user_number),
                   to_hex(call.kernel_number));
     case CallCause::WrongNumber:
+      if (is_other_call(call)) return text("it is served as {0}", call.other);
       return text("it sends {0}, but {1} is {2}", to_hex(call.user_number), call.other,
                   to_hex(call.other_number));
     default:
@@ -57,7 +61,7 @@ std::string misreading(const CallFacts& call) {
       return text("{0} is {1}, but the kernel widens it {2}", member_name(call),
                   call.is_signed ? "signed" : "unsigned", call.is_signed ? "with zeros" : "by its top bit");
     case CallCause::TruncatedMember:
-      return text("{0} loses its upper bits on the way in", member_name(call));
+      return text("{0} loses its upper bits on the way {1}", member_name(call), call.is_outward ? "out" : "in");
     case CallCause::UnextendedArgument:
       return "its argument is taken for a signed long, but has been widened with zeros";
     default:
@@ -129,6 +133,7 @@ std::string call_advice(const CallFacts& call) {
       return text("take {0} in the compat handler and convert the argument; 'abiparity gen compat "
                   "--handler' writes that", to_hex(call.user_number));
     case CallCause::WrongNumber:
+      if (is_other_call(call)) return text("pass {0} to the native handler", call.name);
       if ((call.other_number ^ call.user_number) >> 30) return text("give {0} the direction of {1}", call.other, call.name);
       [[fallthrough]];
     case CallCause::WrongTwin:
@@ -139,6 +144,7 @@ std::string call_advice(const CallFacts& call) {
     case CallCause::CrossedMember:
     case CallCause::TruncatedMember:
     case CallCause::ConvertedWithoutMember:
+      if (call.member.empty()) return "hand the argument on whole";
       return text("copy '{0}' whole in the converter", call.member);
     case CallCause::UnextendedArgument:
       return "pass (long)(compat_long_t)arg from the compat handler, or cast it to int here";
