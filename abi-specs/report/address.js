@@ -60,6 +60,7 @@ function followAddress() {
   openedId = finding ? finding.element.id : "";
   if (finding) reveal(finding);
   applyFilters();
+  measureBar();
   const target = document.getElementById(state.get("open") || "");
   if (target) target.scrollIntoView();
   if (finding) all("summary", finding.element)[0].focus({ preventScroll: true });

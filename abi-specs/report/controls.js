@@ -4,7 +4,10 @@
 /** @returns {void} */
 function measureBar() {
   const height = getComputedStyle(form).position === "sticky" ? form.offsetHeight : 0;
-  document.documentElement.style.setProperty("--bar", `${height}px`);
+  const clearance = `${height + 4}px`;
+  // A variable on the root would restyle every element.
+  document.documentElement.style.scrollPaddingTop = clearance;
+  form.style.setProperty("--clearance", clearance);
 }
 
 /** @returns {void} */
@@ -17,17 +20,16 @@ function showResults() {
   if (first) first.scrollIntoView({ block: "nearest" });
 }
 
-/** @type {(button: HTMLElement) => Promise<void>} */
-async function copyDiff(button) {
+/** @type {(button: HTMLElement) => void} */
+function copyDiff(button) {
   const diff = all("pre", /** @type {Element} */ (button.closest(".diff")))[0];
-  try {
-    await navigator.clipboard.writeText(textOf(diff));
-    button.textContent = "Copied";
-  } catch (refusal) {
-    // A page served over plain HTTP has no clipboard.
+  const select = () => {
     /** @type {Selection} */ (getSelection()).selectAllChildren(diff);
     button.textContent = "Selected: now copy it";
-  }
+  };
+  // A page served over plain HTTP has no clipboard.
+  if (!navigator.clipboard) select();
+  else navigator.clipboard.writeText(textOf(diff)).then(() => (button.textContent = "Copied"), select);
 }
 
 form.addEventListener("input", showResults);
@@ -60,7 +62,12 @@ all("main")[0].addEventListener("click", (event) => {
   writeAddress();
 });
 
+// A browser scrolls to what the keyboard reaches only if none of it shows.
+all("#results")[0].addEventListener("focusin", (event) => {
+  const reached = /** @type {HTMLElement} */ (event.target);
+  if (reached.matches(":focus-visible")) reached.scrollIntoView({ block: "nearest" });
+});
+
 new ResizeObserver(measureBar).observe(form);
 window.addEventListener("hashchange", followAddress);
-measureBar();
 followAddress();

@@ -76,8 +76,9 @@ function showView(finding, view) {
 function filterFindings(choice) {
   return findings.filter((finding) => {
     const isMatch = matches(finding, choice);
-    finding.element.hidden = !isMatch || !choice.groups.includes(finding.group);
-    if (!finding.element.hidden) showView(finding, choice.scope || wholeView);
+    const isShown = isMatch && choice.groups.includes(finding.group);
+    finding.element.toggleAttribute("hidden", !isShown);
+    if (isShown) showView(finding, choice.scope || wholeView);
     return isMatch;
   });
 }

@@ -21,14 +21,15 @@ namespace {
 using llvm::raw_ostream;
 using llvm::StringRef;
 
-std::vector<HtmlEntry> entries_of(const Report& report) {
+std::vector<HtmlEntry> entries_of(const Report& report, const ReportStyle& style) {
   std::vector<HtmlEntry> entries;
   llvm::StringMap<unsigned> uses;
   const auto add = [&](const Finding& finding, std::string_view group, const Suppressed* accepted) {
     // Two expressions of one function have one fingerprint.
     std::string id = fingerprint_of(finding);
     if (const unsigned use = ++uses[id]; use > 1) id += text("-{0}", use);
-    entries.push_back({&finding, std::string(group), std::move(id), accepted});
+    const bool is_ticked = style.show_notes || (!accepted && finding.level != Level::Note);
+    entries.push_back({&finding, std::string(group), std::move(id), accepted, is_ticked});
   };
   for (const Finding* finding : worst_first(report, /*with_notes=*/true)) {
     add(*finding, level_name(finding->level, report.kind), nullptr);
@@ -50,7 +51,7 @@ std::string page_script() {
 class HtmlWriter {
  public:
   HtmlWriter(const Report& report, const ReportStyle& style, raw_ostream& out)
-      : report_(report), style_(style), out_(out), entries_(entries_of(report)) {
+      : report_(report), style_(style), out_(out), entries_(entries_of(report, style)) {
     for (const HtmlEntry& entry : entries_) findings_.push_back(entry.finding);
   }
 
@@ -64,9 +65,9 @@ class HtmlWriter {
     write_files_panel(report_, entries_, out_);
     write_legend();
     out_ << "<main>\n";
-    const std::size_t shown = llvm::count_if(entries_, [&](auto& it) { return is_ticked(it); });
+    const std::size_t shown = std::ranges::count_if(entries_, &HtmlEntry::is_ticked);
     for (const HtmlEntry& entry : entries_) {
-      write_html_entry(entry, style_, shown <= most_unfolded && is_ticked(entry), out_);
+      write_html_entry(entry, style_, shown <= most_unfolded && entry.is_ticked, out_);
     }
     out_ << "</main></div>\n";
     write_rules();
@@ -74,8 +75,10 @@ class HtmlWriter {
   }
 
  private:
-  bool is_ticked(const HtmlEntry& entry) const {
-    return style_.show_notes || (!entry.accepted && entry.finding->level != Level::Note);
+  bool lacks_diffs() const {
+    return report_.kind == ReportKind::Check && !report_.audit && !report_.is_mirror &&
+           report_.count(Level::Error) > 0 &&
+           llvm::all_of(findings_, [](const Finding* it) { return it->cure.edits.empty(); });
   }
 
   void write_head(StringRef script) {
@@ -90,13 +93,18 @@ class HtmlWriter {
          << "<title>" << title_of(report_)
          << (has_versions ? text(": {0} to {1}", before, after) : "") << "</title>\n<style>\n"
          << resource("report/style.css") << resource("report/maps.css") << "</style>\n"
-         << "<noscript><style>#filters, button { display: none; }</style></noscript>\n"
+         << "<noscript><style>#filters, button { display: none; } "
+         << "main > [hidden] { display: block !important; }</style></noscript>\n"
          << "<header><h1>" << title_of(report_) << "</h1>";
     if (has_versions) {
       out_ << text(R"(<dl id="versions"><dt>Old</dt> <dd>{0}</dd> <dt>New</dt> <dd>{1}</dd></dl>)",
                    before, after);
     }
-    out_ << "<p>" << html_escaped(summarize(report_)) << "</p></header>\n";
+    out_ << "<p>" << html_escaped(summarize(report_)) << "</p>";
+    if (lacks_diffs()) {
+      out_ << "<p>With <code>--fixes</code>, each fix that can be proven is shown as a diff.</p>";
+    }
+    out_ << "</header>\n";
   }
 
   template <typename Choices>
@@ -123,7 +131,7 @@ class HtmlWriter {
     for (const auto& [group, members] : groups) {
       out_ << text(R"(<label class="{0}"><input type="checkbox" name="group" value="{0}"{1}>)"
                    " {0} <b>{2}</b></label>\n",
-                   group, is_ticked(*members.front()) ? " checked" : "", members.size());
+                   group, members.front()->is_ticked ? " checked" : "", members.size());
     }
     out_ << R"(<input type="search" name="words" placeholder="Name, member, file or words" )"
          << R"(aria-label="Search">)" << "\n";

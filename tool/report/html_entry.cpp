@@ -113,7 +113,7 @@ void write_html_entry(const HtmlEntry& entry, const ReportStyle& style, bool is_
   out << text(R"(<details class="{0}" id="{1}" data-file="{2}" data-rules="{3}" )", entry.group,
               entry.id, html_escaped(whole.location.file()), html_escaped(rules_by_scope(whole)))
       << "data-members=\"" << html_escaped(member_names(whole)) << "\"" << (is_open ? " open" : "")
-      << "><summary><b>" << entry.group << "</b> ";
+      << (entry.is_ticked ? "" : " hidden") << "><summary><b>" << entry.group << "</b> ";
   write_by_view("span", headline_markup);
   out << "</summary>\n";
   write_by_view("pre", quote_markup);

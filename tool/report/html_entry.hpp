@@ -15,6 +15,8 @@ struct HtmlEntry {
   /// Unique on the page.
   std::string id;
   const Suppressed* accepted = nullptr;
+  /// Whether the filters show its group to begin with.
+  bool is_ticked = true;
 };
 
 void write_html_entry(const HtmlEntry& entry, const ReportStyle& style, bool is_open,

@@ -6,6 +6,10 @@ foreach(name cmake github gitlab pre_commit)
   set_tests_properties(report.ci.${name} PROPERTIES LABELS tool-slow)
 endforeach()
 
+add_test(NAME report.browser
+         COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/browser_test.js $<TARGET_FILE:abiparity>)
+set_tests_properties(report.browser PROPERTIES LABELS tool-slow)
+
 add_test(NAME report.sarif_schema
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/sarif_schema_test.sh $<TARGET_FILE:abiparity>)
 add_test(NAME report.script_lint COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/script_lint.sh)

@@ -82,6 +82,22 @@ test_github() {
   expect 0 member-width cat a.html
   expect 1 '::error file=my api/a.h' run_action '{"command": "drift", "args": "--git HEAD"}'
   expect 2 'cannot read the spec *.yaml;' run_action '{"args": "--spec *.yaml;"}'
+
+  # The sample workflow does not blame a pull request for what landed meanwhile.
+  local inputs
+  inputs=$(yq -c '.jobs[].steps[].with | select(.command == "drift")' \
+    "$checker/integrations/github-workflow.yml")
+  git branch request
+  commit_all 'widen on the target'
+  git checkout -q request
+  echo '#define ADDED 1' >'my api/b.h'
+  commit_all add
+  git checkout -q -
+  git merge -q --no-ff -m merge request
+  expect 0 '0 breaking' run_action "$inputs"
+  good_header
+  git commit -qa --amend --no-edit
+  expect 1 '::error file=my api/a.h' run_action "$inputs"
 }
 
 # run_job NAME: as a runner does, with the variables of the job that it extends.

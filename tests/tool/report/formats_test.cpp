@@ -111,6 +111,28 @@ TEST_F(Sarif, CarriesFixesThatMendTheHeader) {
   EXPECT_EQ(check("text", "a.h", mended).status, 0) << mended;
 }
 
+using SlowSarif = FormatTest;
+
+TEST_F(SlowSarif, KeepsToGithubsLimitsAndSaysWhatItLeftOut) {
+  std::string members;
+  for (int i = 0; i < 1003; ++i) members += "long m" + std::to_string(i) + ";\n";
+  const Object result = first_result(check("sarif", "a.h", "struct s {" + members + "};",
+                                           {"--no-fixes", "--pair", "arm:aarch64"}));
+  EXPECT_EQ(objects(result, "relatedLocations").size(), 999U);
+  EXPECT_EQ(result.getObject("properties")->getInteger("omittedLocations"), 3);
+  EXPECT_TRUE(contains(string(*result.getObject("message"), "text"), "Left out: 3 locations"));
+
+  std::string added;
+  for (int i = 0; i < 25'001; ++i) added += "#define M" + std::to_string(i) + " 1\n";
+  folder.write("old/a.h", "#define MAGIC 4\n");
+  folder.write("new/a.h", added + "#define MAGIC 8\n");
+  const std::string log =
+      folder.abiparity({"drift", "--format", "sarif", "--notes", "--abi", "arm", "old", "new"}).out;
+  EXPECT_EQ(StringRef(log).count("\"ruleId\""), 25'000U);
+  EXPECT_TRUE(StringRef(log).contains("Left out: 2 results"));
+  EXPECT_TRUE(StringRef(log).contains("changed from 4 to 8"));
+}
+
 using Github = FormatTest;
 
 TEST_F(Github, KeepsEachAnnotationOnOneLineWhateverThePath) {

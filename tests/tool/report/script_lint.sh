@@ -1,11 +1,14 @@
 #!/usr/bin/env bash
-# Type-checks and lints the HTML report's script, and the one that tests it.
+# Type-checks and lints the HTML report's script, and lints those that test it.
 set -euo pipefail
 cd "$(dirname "$0")/../../.."
-scripts=(abi-specs/report/filters.js tests/tool/report/probe.js)
+tests=tests/tool/report
 
 # Debian's modules, also under a node from elsewhere.
 export NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs
 /usr/bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2019 \
-  --typeRoots tests/tool/report "${scripts[@]}"
-/usr/bin/eslint --no-eslintrc --config tests/tool/report/eslint.json --format unix "${scripts[@]}"
+  --typeRoots "$tests/none" abi-specs/report/*.js "$tests/probe.js"
+lint=(/usr/bin/eslint --no-eslintrc --config "$tests/eslint.json" --format unix)
+# The page holds its parts as one script.
+cat abi-specs/report/*.js | "${lint[@]}" --stdin
+"${lint[@]}" --env node "$tests"/*.js
