@@ -13,7 +13,7 @@ jobs:
       - run: apt-get update && apt-get install -y git ca-certificates
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0
+          fetch-depth: 2
           submodules: true
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: ./third_party/abiparity
@@ -21,4 +21,5 @@ jobs:
         if: ${{ !cancelled() && github.event_name == 'pull_request' }}
         with:
           command: drift
-          args: --git ${{ github.event.pull_request.base.sha }}
+          # The checkout is the pull request merged into its target, which is the first parent.
+          args: --git HEAD^1
