@@ -15,3 +15,12 @@ roles:
   - record: struct perf_sample
     address: [ip, addr, phys_addr]
     counter: [time, period]
+  - record: struct ip_callchain
+    address: [ips]
+  - record: struct branch_entry
+    address: [from, to]
+  - record: struct sample_read_value
+    counter: [value, lost]
+  # The size of one record, which its header gives in 16 bits.
+  - record: struct auxtrace_index_entry
+    bounded: [sz]

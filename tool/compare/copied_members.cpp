@@ -50,6 +50,8 @@ struct NamedFields {
   std::string short_path(std::size_t index) const {
     const auto prefix_of = [&](std::size_t at) {
       const StringRef name = fields[at].member->name;
+      // C++ writes `mSize` as well as `m_size`.
+      if (name.size() > 1 && name[0] == 'm' && llvm::isUpper(name[1])) return name.take_front();
       return name.contains('_') ? name.split('_').first : "";
     };
     const StringRef prefix = prefix_of(index);

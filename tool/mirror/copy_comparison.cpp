@@ -46,6 +46,7 @@ class PairJudge {
     for (const Cell& cell : mine_.all()) {
       if (cell.is_repeat && !cell.is_padding() && !result_.is_broken) judge_place(cell);
     }
+    if (!result_.is_broken) judge_renamed_tail();
     if (!result_.is_broken) judge_size();
     if (!result_.is_broken) find_missing();
   }
@@ -163,6 +164,19 @@ class PairJudge {
         own.element_bits > 8 && other.element_bits > 8 &&
         own.is_aggregate() == other.is_aggregate()) {
       report({MirrorFault::Kind::ElementWidth}, &mine, &theirs);
+    }
+  }
+
+  /// A flexible array has no bytes by which to judge the array that stands in its place.
+  void judge_renamed_tail() {
+    for (const MatchedField& theirs : match_.right) {
+      if (theirs.partner || theirs.is_padding || theirs.under_union || !is_open_ended(theirs))
+        continue;
+      for (const MatchedField& mine : match_.left) {
+        if (!mine.partner && !mine.is_padding && !mine.under_union && mine.begin == theirs.begin) {
+          judge_stride(mine, theirs);
+        }
+      }
     }
   }
 

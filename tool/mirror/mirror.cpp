@@ -2,7 +2,9 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringSet.h>
 
+#include "compare/copied_members.hpp"
 #include "mirror/copy_comparison.hpp"
 #include "mirror/record_index.hpp"
 #include "mirror/source_finder.hpp"
@@ -43,13 +45,18 @@ RuleId rule_for(FaultKind kind) {
   llvm_unreachable("every kind is handled");
 }
 
-/// Whether a record that differs from its original shows no sign of being meant as its copy.
-bool is_namesake(const CopyComparison& it) {
-  const auto [own, other] = it.value_count;
-  if (it.records.left->size == 0) return true;
-  if (it.holds_managed_value) return it.named_alike < std::max(own, other);
-  return own != other && it.records.left->size != it.records.right->size &&
-         3 * it.named_alike < std::min(own, other);
+/// Among more originals than this, such as a whole kernel's, a name is often shared by chance.
+constexpr std::size_t few_originals = 200;
+
+/// The kernel numbers the later forms of a record: termios2, rlimit64.
+constexpr const char* variant_suffixes[] = {"64", "2", "3"};
+
+bool holds_only_numbers(const std::vector<Member>& members) {
+  return llvm::all_of(members, [](const Member& member) {
+    const Type& type = member.type;
+    return type.kind != TypeKind::Pointer && type.kind != TypeKind::Other &&
+           holds_only_numbers(type.record ? type.record->members : member.members);
+  });
 }
 
 class Mirror {
@@ -79,6 +86,7 @@ class Mirror {
       if (mapped.contains(copy.get())) continue;
       const CopyComparison* pair = best_match(copy, originals_.find(copy->name));
       if (pair && !has_closer_copy(*pair)) consider(*pair);
+      if (!pair && !copy->location.source->foreign) consider_by_stem(copy);
     }
     for (const auto& [pair, holders] : compared_) report(*pair, holders);
     result_.compared = compared_.size();
@@ -112,6 +120,35 @@ class Mirror {
            });
   }
 
+  /// `hit_t` and `Hit<Word>` are weaker signs than a name, so the members must bear them out.
+  void consider_by_stem(const RecordPtr& copy) {
+    const CopyComparison* pair = best_match(copy, originals_.find_by_stem(copy->name));
+    if (!pair || pair->named_alike == 0 || 2 * pair->named_alike < pair->value_count.right) return;
+    // A program may well have one such record for each kind of kernel.
+    const auto is_true = [&](const RecordPtr& other) {
+      return !comparer_.compare(other, pair->records.right).is_broken;
+    };
+    if (pair->is_broken && llvm::any_of(copies_.find_by_stem(copy->name), is_true)) {
+      add_finding(*pair, {{FaultKind::Namesake}}, {});
+    } else {
+      consider(*pair);
+    }
+  }
+
+  /// Whether a record that differs from its original shows no sign of being meant as its copy.
+  bool is_namesake(const CopyComparison& pair) {
+    const auto [own, other] = pair.value_count;
+    const Record& copy = *pair.records.left;
+    if (copy.size == 0) return true;
+    if (pair.holds_managed_value) {
+      return pair.named_alike < std::max(own, other) && sources_.repr_of(copy) != RustRepr::C;
+    }
+    const bool are_few = !options_.has_chosen_originals && originals_.all().size() <= few_originals;
+    if (are_few && holds_only_numbers(copy.members)) return false;
+    return own != other && copy.size != pair.records.right->size &&
+           3 * pair.named_alike < std::min(own, other);
+  }
+
   /// Whether the index has a record of this name that the copy is true to.
   bool is_true_to(const RecordIndex& index, const RecordPtr& copy, const std::string& name) {
     const CopyComparison* pair = best_match(copy, index.find(name));
@@ -129,8 +166,7 @@ class Mirror {
     if (is_library(pair)) return {{FaultKind::LibraryNamesake}};
     if (is_namesake(pair)) return {{FaultKind::Namesake}};
     if (is_true_on_own_abi(pair)) return {};
-    // The kernel numbers the later forms of a record: termios2, rlimit64.
-    for (const char* suffix : {"64", "2", "3"}) {
+    for (const char* suffix : variant_suffixes) {
       const std::string name = original->name + suffix;
       if (is_true_to(originals_, copy, name))
         return {{.kind = FaultKind::CopiesVariant, .other = name}};
@@ -182,7 +218,7 @@ class Mirror {
     if (pair.is_too_large) {
       leave_unchecked(text("'{0}' holds too many members to compare them all", copy.name));
     }
-    const bool lacks_repr = copy.members.size() > 1 && sources_.lacks_repr_c(copy);
+    const bool lacks_repr = copy.members.size() > 1 && sources_.repr_of(copy) == RustRepr::Default;
     if (lacks_repr && !pair.is_broken) add_finding(pair, {{FaultKind::OrderByLuck}}, holders);
     for (CopyFault fault : pair.faults) {
       if (lacks_repr && fault.facts.kind == FaultKind::Offset)
@@ -228,6 +264,24 @@ class Mirror {
 };
 
 }  // namespace
+
+std::function<bool(llvm::StringRef)> names_of_originals(const Interface& program,
+                                                        const MirrorOptions& options) {
+  llvm::StringSet<> names;
+  const auto add = [&](llvm::StringRef name) {
+    for (const std::string& key : {loose_record_name(name), name_stem(name)}) {
+      names.insert(key);
+      for (const char* suffix : variant_suffixes) names.insert(key + suffix);
+    }
+  };
+  for (const Both<std::string>& mapped : options.names) add(mapped.right);
+  for (const Unit& unit : program.units) {
+    for (const RecordPtr& record : unit.records) add(record->name);
+  }
+  return [names = std::move(names)](llvm::StringRef name) {
+    return names.contains(loose_record_name(name)) || names.contains(name_stem(name));
+  };
+}
 
 Expected<Mirroring> mirror(const Interface& program, const Interface& originals,
                            const MirrorOptions& options) {

@@ -16,6 +16,9 @@ struct MirrorOptions {
   /// The copy's name and the original's, for records whose names do not correspond.
   std::vector<Both<std::string>> names;
 
+  /// The originals are only those of a kernel's that `names_of_originals` accepts.
+  bool has_chosen_originals = false;
+
   /// These are asked only once a copy differs, to see what else it may be true to. Either may give
   /// null. The originals as the program's own ABI has them; and the C library's records there.
   std::function<const Interface*()> on_own_abi;
@@ -28,6 +31,10 @@ struct Mirroring {
   /// How many of the program's own records were held against an original.
   std::size_t compared = 0;
 };
+
+/// Tells whether a record of some name could be the original of one of the program's.
+std::function<bool(llvm::StringRef)> names_of_originals(const Interface& program,
+                                                        const MirrorOptions& options);
 
 /// Fails if one of the options' names is no record.
 Expected<Mirroring> mirror(const Interface& program, const Interface& originals,

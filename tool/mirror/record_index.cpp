@@ -6,6 +6,12 @@
 
 namespace abiparity {
 
+std::string name_stem(llvm::StringRef name) {
+  name = without_number(name).take_until([](char c) { return c == '<' || c == '['; });
+  if (!name.consume_back("_t")) name.consume_back("_s");
+  return loose_record_name(name);
+}
+
 RecordIndex::RecordIndex(const Interface* interface) {
   if (!interface) return;
   // Two headers that share a part each have a record of their own for it.
@@ -19,8 +25,13 @@ RecordIndex::RecordIndex(const Interface* interface) {
       }
       all_.push_back(record);
       by_loose_name_[loose_record_name(record->name)].push_back(record);
+      by_stem_[name_stem(record->name)].push_back(record);
     }
   }
+}
+
+std::vector<RecordPtr> RecordIndex::find_by_stem(llvm::StringRef name) const {
+  return by_stem_.lookup(name_stem(name));
 }
 
 std::vector<RecordPtr> RecordIndex::find(llvm::StringRef name) const {

@@ -10,6 +10,9 @@
 
 namespace abiparity {
 
+/// The loose name without a template's arguments, and without the `_t` or `_s` that C habit adds.
+std::string name_stem(llvm::StringRef name);
+
 class RecordIndex {
  public:
   /// Null gives an empty index.
@@ -20,10 +23,13 @@ class RecordIndex {
 
   /// Those that answer to the name. If some have it letter for letter, only those.
   std::vector<RecordPtr> find(llvm::StringRef name) const;
+  /// Also whatever a `_t`, an `_s` or a template's arguments.
+  std::vector<RecordPtr> find_by_stem(llvm::StringRef name) const;
 
  private:
   std::vector<RecordPtr> all_;
   llvm::StringMap<std::vector<RecordPtr>> by_loose_name_;
+  llvm::StringMap<std::vector<RecordPtr>> by_stem_;
 };
 
 }  // namespace abiparity

@@ -5,6 +5,7 @@
 #include <llvm/Support/Path.h>
 
 #include "input/paths.hpp"
+#include "mirror/package_folders.hpp"
 
 namespace abiparity {
 namespace {
@@ -48,23 +49,6 @@ StringRef own_name(const Record& record) {
   const StringRef plain =
       StringRef(record.name).take_until([](char c) { return c == '<' || c == '['; });
   return plain.drop_front(plain.find_last_of(" .:") + 1);
-}
-
-/// The folder of a Go package that has no code: below the module of `main`, or beside it in GOPATH.
-std::string go_package_folder(StringRef package, StringRef known_source) {
-  const StringRef start = paths::parent_path(known_source);
-  if (package == "main" || paths::filename(start).split('@').first == paths::filename(package)) {
-    return start.str();
-  }
-  for (StringRef root = start; !root.empty(); root = paths::parent_path(root)) {
-    for (StringRef rest = package; !rest.empty(); rest = rest.split('/').second) {
-      for (const std::string& folder :
-           {join_path(root, rest), join_path(root, "vendor/" + rest.str())}) {
-        if (llvm::sys::fs::is_directory(folder)) return folder;
-      }
-    }
-  }
-  return start.str();
 }
 
 /// How well a Go file's name suits the ABI: its suffixes name a system and an architecture.
@@ -130,7 +114,7 @@ const std::vector<std::string>& SourceFinder::sources_of_package(const Record& r
   if (!is_new) return entry->second;
   const bool is_go = record.language == WrittenIn::Go;
   std::string folder = is_go ? go_package_folder(record.location.file(), record.location.path())
-                             : paths::parent_path(record.location.path()).str();
+                             : rust_crate_folder(record.location.file(), record.location.path());
   // With -trimpath, or on another machine, the working folder is the best guess.
   if (!llvm::sys::fs::is_directory(folder)) folder = ".";
   std::error_code error;
@@ -191,35 +175,11 @@ Location SourceFinder::of(const Record& record, const Field& field) {
   return at < end ? place_in(whole.source, at) : whole;
 }
 
-bool SourceFinder::lacks_repr_c(const Record& record) {
-  if (record.language != WrittenIn::Rust) return false;
+RustRepr SourceFinder::repr_of(const Record& record) {
+  if (record.language != WrittenIn::Rust) return RustRepr::Unknown;
   const Location place = of(record);
-  if (place.line == 0 || place.source->content.empty()) return false;
-  const StringRef before = StringRef(place.source->content).take_front(place.offset);
-  // Its attributes stand after the end of the item before it, comments aside.
-  StringRef rest = before;
-  for (bool is_done = false; !is_done && !rest.empty();) {
-    const StringRef whole_line = line_before(rest, rest.size());
-    const StringRef code = whole_line.split("//").first;
-    const std::size_t item_end = code.find_last_of(";{}");
-    is_done = item_end != StringRef::npos;
-    const StringRef attributes = code.drop_front(item_end + 1);
-    if (attributes.contains("repr(transparent") ||
-        (attributes.contains("repr") && attributes.contains('C'))) {
-      return false;
-    }
-    rest = rest.drop_back(std::min(rest.size(), whole_line.size() + 1));
-  }
-  // The braces that are still open tell whether it stands in a macro.
-  int depth = 0;
-  for (std::size_t at = before.size(); at-- > 0;) {
-    depth += (before[at] == '}' || before[at] == ')') - (before[at] == '{' || before[at] == '(');
-    if (depth >= 0) continue;
-    if (line_before(before, at).contains('!') || line_before(before, at).contains("=>"))
-      return false;
-    depth = 0;
-  }
-  return true;
+  if (place.line == 0 || place.source->content.empty()) return RustRepr::Unknown;
+  return repr_after(StringRef(place.source->content).take_front(place.offset));
 }
 
 }  // namespace abiparity

@@ -9,6 +9,7 @@
 #include <map>
 #include <optional>
 
+#include "mirror/rust_repr.hpp"
 #include "model/abi.hpp"
 #include "model/layout.hpp"
 
@@ -23,9 +24,8 @@ class SourceFinder {
   Location of(const Record& record);
   Location of(const Record& record, const Field& field);
 
-  /// Whether its source shows a Rust struct with no #[repr(C)], outside any macro that might add
-  /// it.
-  bool lacks_repr_c(const Record& record);
+  /// Unknown also for a record that is not Rust's, or whose source is not found.
+  RustRepr repr_of(const Record& record);
 
  private:
   using FilePtr = std::shared_ptr<const SourceFile>;

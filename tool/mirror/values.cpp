@@ -3,12 +3,24 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
+#include "compare/copied_members.hpp"
+
 namespace abiparity {
 namespace {
 
 using Kind = MirrorFault::Kind;
 
 bool is_float(const Cell& cell) { return cell.type().kind == TypeKind::Float; }
+
+bool is_plain_number(const Cell& cell) {
+  return !cell.is_padding() && !cell.is_bit_field() && !cell.type().is_array() &&
+         !cell.type().is_aggregate();
+}
+
+bool are_named_alike(const Cell& one, const Cell& other) {
+  return is_plain_number(one) && is_plain_number(other) &&
+         loose_record_name(one.field->member->name) == loose_record_name(other.field->member->name);
+}
 
 /// Whether its name says which half of a number it is: true for the high one.
 std::optional<bool> half_named_by(const Cell& cell) {
@@ -124,8 +136,12 @@ bool ValueJudge::is_honest_habit(const Cell& mine, const std::vector<const Cell*
   }
   // One word for a run of bit-fields, or one array for a run of equal members.
   const auto is_gathered = [&](const Cell& it) {
-    return (it.is_bit_field() && !is_float(mine) && contains(mine.range, it.range)) ||
-           is_slice_of(it, mine);
+    const auto is_word = [&](const Cell& own) {
+      return own.field == mine.field || (!own.is_padding() && !own.field->partner);
+    };
+    const bool is_held =
+        mine.is_bit_field() ? contains(mine.range, it.range) : copy.cover(it.range, is_word);
+    return (it.is_bit_field() && !is_float(mine) && is_held) || is_slice_of(it, mine);
   };
   if (llvm::any_of(theirs, [&](const Cell* it) { return is_gathered(*it); }) &&
       all_required(is_gathered)) {
@@ -145,11 +161,41 @@ bool ValueJudge::is_honest_habit(const Cell& mine, const std::vector<const Cell*
          });
 }
 
+/// The views of a union have no partners, since many may share a name. Yet where a name shows which
+/// view is meant, the bytes of another view are no excuse.
+std::optional<ValueFault> ValueJudge::against_named_view(
+    const Cell& mine, const std::vector<const Cell*>& theirs) const {
+  const Cell* named = nullptr;
+  for (const Cell* cell : theirs) {
+    if (!cell->field->under_union || !are_named_alike(mine, *cell)) continue;
+    if (cell->range == mine.range) return {};
+    if (cell->range.begin == mine.range.begin) named = cell;
+  }
+  const bool has_view = llvm::any_of(
+      theirs, [&](const Cell* it) { return it->range == mine.range && is_plain_number(*it); });
+  if (named && !has_view) return in_other_width(mine, *named, /*is_named=*/true);
+
+  // Two members of one view that have changed places.
+  for (const Cell* here : theirs) {
+    if (here->range != mine.range || !here->field->under_union) continue;
+    for (const Cell& meant : original.all()) {
+      if (meant.field->parent != here->field->parent || !are_named_alike(mine, meant)) continue;
+      const auto is_swapped = [&](const Cell* own) {
+        return own->range == meant.range && are_named_alike(*own, *here);
+      };
+      if (llvm::any_of(copy.overlapping(meant.range), is_swapped))
+        return {{Kind::Offset, meant.field}};
+    }
+  }
+  return {};
+}
+
 std::optional<ValueFault> ValueJudge::by_place(const Cell& mine) const {
   std::vector<const Cell*> theirs = original.overlapping(mine.range);
   std::erase_if(theirs, [](const Cell* cell) { return cell->is_padding(); });
   // A later version may well have put a member into the original's padding.
   if (theirs.empty()) return {};
+  if (const auto fault = against_named_view(mine, theirs)) return fault;
 
   // Of a union's views, the one that suits it best.
   std::optional<ValueFault> closest;

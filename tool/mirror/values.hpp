@@ -32,6 +32,8 @@ struct ValueJudge {
   std::optional<ValueFault> in_same_bytes(const Cell& mine, const Cell& theirs) const;
   std::optional<ValueFault> in_other_width(const Cell& mine, const Cell& theirs,
                                            bool is_named) const;
+  std::optional<ValueFault> against_named_view(const Cell& mine,
+                                               const std::vector<const Cell*>& theirs) const;
   bool is_honest_habit(const Cell& mine, const std::vector<const Cell*>& theirs) const;
   bool is_low_part(BitRange part, BitRange whole) const;
   bool is_rightly_named_half(const Cells& side, const Cell& half, BitRange whole) const;

@@ -10,6 +10,8 @@
 #include "mirror/mirror.hpp"
 #include "policy/names.hpp"
 #include "policy/policy.hpp"
+#include "read/debug/btf.hpp"
+#include "read/debug/debug_reader.hpp"
 #include "read/read.hpp"
 #include "run/compiled_inputs.hpp"
 
@@ -31,7 +33,7 @@ class MirrorRun {
     }
     auto sides = make_sides();
     if (!sides) return sides.takeError();
-    auto interfaces = read_sides({sides->user, sides->kernel}, input_.read);
+    auto interfaces = read_both(*sides, options);
     if (!interfaces) return interfaces.takeError();
     apply_names(spec_.names, *interfaces);
     const Interface& program = interfaces->front();
@@ -65,6 +67,24 @@ class MirrorRun {
   }
 
  private:
+  /// Of a kernel's many thousand records, only those that the program may have copied are built.
+  Expected<std::vector<Interface>> read_both(const SidePair& sides, MirrorOptions& options) const {
+    const auto* compiled = std::get_if<CompiledFiles>(&sides.kernel->source);
+    constexpr std::size_t smallest_kernel = 1 << 16;
+    if (!compiled || compiled->files.size() != 1 || !spec_.names.empty() ||
+        compiled->files[0]->getBufferSize() < smallest_kernel ||
+        !is_raw_btf(compiled->files[0]->getBuffer())) {
+      return read_sides({sides.user, sides.kernel}, input_.read);
+    }
+    auto interfaces = read_sides({sides.user}, input_.read);
+    if (!interfaces) return interfaces;
+    DebugTypes types = read_debug_types(*compiled->files[0], *kernel_abi_,
+                                        names_of_originals(interfaces->front(), options));
+    interfaces->push_back({sides.kernel, std::move(types.units), std::move(types.unchecked)});
+    options.has_chosen_originals = true;
+    return interfaces;
+  }
+
   Expected<SidePair> make_sides() {
     if (settings_.input.abis.size() > 1)
       return fail("mirror takes one --abi: that of the originals");

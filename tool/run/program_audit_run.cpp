@@ -47,12 +47,15 @@ class SideFlags {
       return error;
     llvm::append_range(given, own_);
     const bool is_cxx = is_cxx_source(path, given);
-    // GCC 12 accepts the last three, and one of them is a fault that the audit is to report.
+    // GCC 12 accepts what these name, and two of them are faults that the audit is to report.
     Flags flags{"-nostdinc",
                 "-x",
                 is_cxx ? "c++" : "c",
                 is_cxx ? "-std=gnu++20" : "-std=gnu17",
                 "-Wno-int-conversion",
+                "-Wno-c++11-narrowing",
+                "-Wno-implicit-int",
+                "-Wno-register",
                 "-Wno-implicit-function-declaration",
                 "-Wno-incompatible-function-pointer-types"};
     // A folder may hold both languages, and a -std= of the other would stop Clang.

@@ -191,6 +191,31 @@ const CopyCase copy_cases[] = {
      "struct part { u64 at; } part; u64 n;",
      "struct piece { long at; } part; u64 n;",
      {"error mirror-type struct rec.part.at"}},
+    {"AllRenamedAndShorter",
+     "u64 addr, len, flags;",
+     "unsigned long start, size;",
+     {"error mirror-type struct rec.start"}},
+    {"RenamedFlexibleOfLongs",
+     "u64 n; u64 ips[];",
+     "u64 n; unsigned long stack[64];",
+     {"error mirror-type struct rec.stack"}},
+    {"NarrowViewBesideBytes",
+     "union { u64 addr; u8 raw[8]; } u;",
+     "unsigned long addr; u32 pad;",
+     {"error mirror-type struct rec.addr"}},
+    {"SwappedInsideAView",
+     "union { u32 a; struct { u64 x, y; } b; } u;",
+     "u64 y, x;",
+     {"error mirror-offset struct rec.y"}},
+    {"TwoWordsForBitFields", "u64 a : 1, rest : 63;", "u32 flags, more;", fine},
+    {"RenamedBitFieldTooWide",
+     "u32 a : 1, b : 2;",
+     "u32 x : 2, y : 1;",
+     {"error mirror-type struct rec.x"}},
+    {"CamelPrefixAndSwapped",
+     "u32 kind, len;",
+     "u32 mLen, mKind;",
+     {"error mirror-offset struct rec.mLen"}},
     {"Namesake",
      "u64 ip; u32 pid, tid;",
      "struct rec *next; char *label;",
@@ -286,6 +311,16 @@ TEST_F(Mirror, PairsOtherNamesOnRequest) {
     EXPECT_EQ(outcome.status, 2);
     EXPECT_TRUE(contains(outcome.err, "--map"));
   }
+}
+
+TEST_F(Mirror, PairsATypedefsSuffixOnlyWhereTheMembersAgree) {
+  compile(
+      "typedef struct { unsigned state; unsigned long long frames; } pcm_status_t;\npcm_status_t "
+      "a;\n");
+  EXPECT_EQ(mirror_findings(mirror_json(folder, {"copy.o", "kernel.h"})),
+            Words{"error mirror-offset pcm_status_t.frames"});
+  compile("typedef struct { int open; } pcm_status_t;\npcm_status_t a;\n");
+  EXPECT_EQ(mirror_findings(mirror_json(folder, {"copy.o", "kernel.h"})), Words{"unchecked"});
 }
 
 TEST_F(Mirror, JudgesEachVersionInAnArchive) {

@@ -80,6 +80,32 @@ TEST(Damage, ABareMemberCanBeSkipped) {
   EXPECT_TRUE(succeeds(folder.abiparity({"mirror", "--skip", "bare.o", "a.a", "a.h"})));
 }
 
+/// `mirror` builds only those of a kernel's records that it needs.
+TEST(Damage, IsSeenInARecordThatIsNotNeeded) {
+  REQUIRE_PROGRAMS(Words{"pahole"});
+  const Workspace folder;
+  std::string kernel =
+      "struct first { int a; } first;\nstruct part { long at; };\n"
+      "struct hit { struct part part; } hit;\n";
+  for (int number = 0; number < 2000; ++number) {
+    kernel += llvm::formatv("struct other{0} {{ int a, b; } other{0};\n", number).str();
+  }
+  folder.write("k.c", kernel);
+  folder.write("a.c", "struct Hit { struct { int at; } part; } hit;\n");
+  ASSERT_TRUE(succeeds(
+      folder.run({"sh", "-ec", "gcc -g -c a.c k.c; pahole --btf_encode_detached k.btf k.o"})));
+  EXPECT_EQ(mirror_findings(mirror_json(folder, {"a.o", "k.btf"})),
+            Words{"error mirror-type struct Hit.part.at"});
+
+  // After the header and the first type's own words come its first member's name and type.
+  std::string bytes = folder.read("k.btf");
+  bytes.replace(24 + 12 + 4, 4, "\x7f\x7f\x7f\x7f");
+  folder.write("k.btf", bytes);
+  const Outcome outcome = folder.abiparity({"mirror", "a.o", "k.btf"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_TRUE(contains(outcome.out, "BTF is damaged"));
+}
+
 /// In this process, where the sanitizers see it. Each byte of the BTF is changed in turn.
 TEST(Damage, NoByteOfBtfCrashesTheReaderOrTheRules) {
   REQUIRE_PROGRAMS(Words{"pahole"});

@@ -60,13 +60,17 @@ var list wire.PcmList
 // No variable has the type PcmStatus, so it is not in the DWARF.
 var anything interface{} = &PcmStatus{}
 
-func main() { println(&event, &name, &list, anything) }
+func main() {
+	type pcmPair struct{ b, a uint32 }
+	anything = []interface{}{anything, &pcmPair{}}
+	println(&event, &name, &list, anything)
+}
 )");
   ASSERT_TRUE(succeeds(
       folder.run({"env", "GOARCH=arm", "GOFLAGS=-buildvcs=false", "go", "build", "-o", "arm"})));
   EXPECT_EQ(mirror_findings(mirror_json(folder, {"arm", "kernel.h"})),
             (Words{"error mirror-offset main.PcmStatus.Frames", "note mirror-version main.PcmEvent",
-                   "warning mirror-namesake main.PcmName",
+                   "warning mirror-namesake main.PcmName", "error mirror-offset main.pcmPair.b",
                    "error mirror-size example.org/monitor/wire.PcmList"}));
   const std::string report = folder.abiparity({"mirror", "arm", "kernel.h"}).out;
   EXPECT_TRUE(contains(report, "main.go:8:2: error:"));
@@ -89,7 +93,8 @@ fn main() { keep(None) }
 )");
   folder.write("src/wire.rs", R"(use std::{marker::PhantomData, sync::atomic::AtomicU64};
 #[repr(C)]
-#[derive(Default)]
+#[derive(Default)] /* Neither ; nor } ends anything here. */
+#[doc = "Nor here; {}"]
 pub struct PcmStatus { state: u32, frames: AtomicU64 }
 
 pub struct PcmInfo {
@@ -99,7 +104,7 @@ pub struct PcmInfo {
 }
 
 // Not #[repr(C)].
-pub struct PcmPair { a: u32, b: u32 }
+#[repr(align(4))] #[derive(Clone)] pub struct PcmPair { a: u32, b: u32 }
 
 macro_rules! for_c { ($it:item) => { #[repr(C)] $it } }
 for_c! {
@@ -128,9 +133,25 @@ pub struct pcm_event {
                    "warning mirror-luck main::wire::PcmPair",
                    "error mirror-type main::wire::PcmName.text"}));
   const std::string report = folder.abiparity({"mirror", "main.o", "kernel.h"}).out;
-  EXPECT_TRUE(contains(report, "src/wire.rs:7:5: error:"));
+  EXPECT_TRUE(contains(report, "src/wire.rs:8:5: error:"));
   EXPECT_TRUE(contains(report, "add `#[repr(C)]` above the struct"));
   EXPECT_TRUE(contains(report, "declare 'text' as `[i8; 16]`"));
+}
+
+TEST(SlowLanguages, RustCrateWithoutCode) {
+  REQUIRE_PROGRAMS(Words{"rustc"});
+  const Workspace folder;
+  folder.write("kernel.h", kernel_header);
+  for (const char* crate : {"app", "pcm-sys"}) folder.write(std::string(crate) + "/Cargo.toml", "");
+  folder.write("pcm-sys/src/lib.rs", "#[repr(C)]\npub struct PcmPair { pub a: u32, pub b: u16 }\n");
+  folder.write("app/src/main.rs",
+               "fn keep(_: Option<&pcm_sys::PcmPair>) {}\nfn main() { keep(None) }\n");
+  ASSERT_TRUE(succeeds(
+      folder.run({"rustc", "--crate-type=lib", "--crate-name=pcm_sys", "pcm-sys/src/lib.rs"})));
+  ASSERT_TRUE(succeeds(folder.run({"rustc", "-g", "--edition=2021", "--emit=obj", "--extern",
+                                   "pcm_sys=libpcm_sys.rlib", "app/src/main.rs"})));
+  EXPECT_TRUE(contains(folder.abiparity({"mirror", "main.o", "kernel.h"}).out,
+                       "pcm-sys/src/lib.rs:2:38: error:"));
 }
 
 TEST(SlowLanguages, Cxx) {
@@ -148,13 +169,17 @@ class PcmInfo {
   unsigned long rate;
   unsigned char channels;
 } info;
+template <typename Word> struct PcmList { Word count; };
+PcmList<unsigned long> list;
 }
 )");
   for (const char* compiler : {"g++", "clang++-19"}) {
+    const std::string word = compiler[0] == 'g' ? "long unsigned int" : "unsigned long";
     ASSERT_TRUE(succeeds(folder.run({compiler, "-std=c++17", "-g", "-c", "copy.cpp"})));
     EXPECT_EQ(mirror_findings(mirror_json(folder, {"copy.o", "kernel.h"})),
               (Words{"error mirror-type monitor::wire::PcmPair.(vptr)",
-                     "error mirror-type monitor::wire::PcmInfo.rate"}))
+                     "error mirror-type monitor::wire::PcmInfo.rate",
+                     "error mirror-type monitor::wire::PcmList<" + word + ">.count"}))
         << compiler;
     EXPECT_TRUE(
         contains(folder.abiparity({"mirror", "copy.o", "kernel.h"}).out, "copy.cpp:10:17: error:"));

@@ -47,9 +47,9 @@ void compile_headers(const Workspace& folder, const Abi& abi, llvm::ArrayRef<std
   }
 }
 
-class SlowKernelHeaders : public testing::TestWithParam<std::string> {};
+class KernelHeaders : public testing::TestWithParam<std::string> {};
 
-TEST_P(SlowKernelHeaders, HaveOneLayoutInDwarfAndInText) {
+TEST_P(KernelHeaders, HaveOneLayoutInDwarfAndInText) {
   const Abi& abi = *llvm::cantFail(find_abi(GetParam()));
   REQUIRE_PROGRAMS(Words{abi.gcc});
   const Interface parsed =
@@ -94,8 +94,10 @@ TEST_P(SlowKernelHeaders, HaveOneLayoutInDwarfAndInText) {
   std::cout << compared << " records compared, " << aligned_alike << " with the same alignment\n";
 }
 
-INSTANTIATE_TEST_SUITE_P(SlowDefault, SlowKernelHeaders,
-                         testing::Values("i386", "x86_64", "arm", "aarch64", "ppc", "ppc64"),
+INSTANTIATE_TEST_SUITE_P(SlowDefault, KernelHeaders, testing::Values("i386", "ppc"),
+                         [](const auto& info) { return info.param; });
+INSTANTIATE_TEST_SUITE_P(RareOthers, KernelHeaders,
+                         testing::Values("x86_64", "arm", "aarch64", "ppc64"),
                          [](const auto& info) { return info.param; });
 
 }  // namespace

@@ -77,7 +77,28 @@ class CodeFinder {
       note_system_call(*call);
       note_callback(*call);
     }
+    if (const auto* store = dyn_cast<BinaryOperator>(statement); store && store->isAssignmentOp()) {
+      // A constant only starts a word off, whoever writes it afterwards.
+      if (store->isCompoundAssignmentOp() ||
+          !isa<IntegerLiteral>(store->getRHS()->IgnoreParenCasts())) {
+        note_write(store->getLHS());
+      }
+    }
+    if (const auto* step = dyn_cast<UnaryOperator>(statement);
+        step && step->isIncrementDecrementOp()) {
+      note_write(step->getSubExpr());
+    }
     for (const Stmt* child : statement->children()) look_inside(child);
+  }
+
+  /// Also through the `*(volatile T *)&x` of WRITE_ONCE(x).
+  void note_write(const Expr* target) {
+    target = target->IgnoreParenCasts();
+    if (const auto* it = dyn_cast<UnaryOperator>(target)) return note_write(it->getSubExpr());
+    const auto* access = dyn_cast<MemberExpr>(target);
+    if (const auto* field = access ? dyn_cast<FieldDecl>(access->getMemberDecl()) : nullptr) {
+      shared_.note_written(*field);
+    }
   }
 
   void note_system_call(const CallExpr& call) {
@@ -167,8 +188,10 @@ ProgramAnalysis analyze_program(ASTContext& context, const std::vector<RoleClaim
       if (!expression) return;
       audit.state = &state;
       check_narrowing(audit, *expression);
+      check_forwarding(audit, *expression);
       check_widening(audit, *expression);
       check_word_loads(audit, *expression);
+      check_torn_loads(audit, *expression);
       if (const SharedMember* member = audit.member_given_pointer(*expression)) {
         own_pointers.insert({member->record, member->path});
       }

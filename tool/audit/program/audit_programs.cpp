@@ -1,6 +1,7 @@
 #include "audit/program/audit_programs.hpp"
 
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/Threading.h>
 
 #include <set>
@@ -160,8 +161,11 @@ class FileAudit {
 /// A cookie may come back in another record, as io_uring's user_data does.
 bool is_own_pointer(const ProgramFault& fault, const std::set<SharedMemberName>& own_pointers) {
   if (fault.kind != FaultKind::Narrowed && fault.kind != FaultKind::NarrowedByCast) return false;
+  static const llvm::Regex cookie("user|cookie|data|opaque|ctx|context|tag|priv|token|obj|_id$",
+                                  llvm::Regex::IgnoreCase);
+  const bool is_cookie = !fault.role && cookie.match(fault.member);
   return llvm::any_of(own_pointers, [&](const SharedMemberName& it) {
-    return it.member == fault.member && (it.record == fault.record || !fault.role);
+    return it.member == fault.member && (it.record == fault.record || is_cookie);
   });
 }
 

@@ -1,9 +1,10 @@
 #include "audit/program/flow_solver.hpp"
 
 #include <clang/AST/ExprCXX.h>
-#include <clang/Basic/Builtins.h>
 
 #include <set>
+
+#include "audit/program/library_types.hpp"
 
 namespace abiparity {
 namespace {
@@ -128,7 +129,7 @@ void FlowSolver::apply(const Stmt& statement, FlowState& state) {
       const auto* variable = dyn_cast<VarDecl>(declaration);
       if (!variable || !variable->hasLocalStorage()) continue;
       const QualType type = variable->getType();
-      const bool is_followed = scalar_bits(context_, type) ||
+      const bool is_followed = scalar_bits(context_, type) || !library_class_name(type).empty() ||
                                (type->isReferenceType() && type->getPointeeType()->isArrayType());
       const Place place{variable->getCanonicalDecl()};
       forget(place, state);
@@ -182,9 +183,11 @@ void FlowSolver::apply_call(const CallExpr& call, FlowState& state) {
     pass_arguments(*callee, ArrayRef(call.getArgs(), call.getNumArgs()).drop_front(has_object),
                    state);
   }
-  const FunctionDecl* callee = call.getDirectCallee();
-  const bool is_copy =
-      callee && callee->getMemoryFunctionKind() == Builtin::BImemcpy && call.getNumArgs() >= 2;
+  const std::string name = library_function_name(call.getDirectCallee());
+  if (llvm::is_contained({"push_back", "emplace_back", "push_front", "push"}, name) &&
+      object_of(call) && call.getNumArgs() == 1) {
+    store_into(object_of(call), evaluator_.value(call.getArg(0), state), state);
+  }
   for (const auto& [index, argument] : llvm::enumerate(call.arguments())) {
     // The callee may change what it gets by address or by reference, unless that is const.
     const Expr* object = argument->isLValue() ? argument : object_at(argument);
@@ -192,20 +195,67 @@ void FlowSolver::apply_call(const CallExpr& call, FlowState& state) {
         argument->isLValue() ? argument->getType() : argument->getType()->getPointeeType();
     if (!object || seen.isNull() || seen.isConstQualified()) continue;
     const Place place = place_of(object);
-    if (place.empty()) continue;
-    const SharedMember* copied =
-        is_copy && index == 0 ? evaluator_.value(call.getArg(1), state).points_to : nullptr;
+    // An iterator that is stepped still points into the same words.
+    if (place.empty() || (!name.empty() && !library_class_name(seen).empty())) continue;
+    const SharedMember* copied = stored_by(call, index, state);
     forget(place, state);
-    if (copied && is_fixed_word(context_, object->getType())) {
-      state[place] = evaluator_.value(Place{copied->field}, {});
+    if (copied && !copied->is_bounded && is_fixed_word(context_, object->getType())) {
+      state[place] = {.member = copied};
     } else if (place.size() == 1 && scalar_bits(context_, object->getType())) {
       state[place] = evaluator_.unknown(object->getType());
     }
   }
 }
 
+const SharedMember* FlowSolver::stored_by(const CallExpr& call, std::size_t index,
+                                          const FlowState& state) {
+  const FunctionDecl* callee = call.getDirectCallee();
+  if (!callee) return nullptr;
+  if (is_memory_copy(call)) {
+    return index == 0 ? evaluator_.value(call.getArg(1), state).points_to : nullptr;
+  }
+  const FunctionDecl* definition = callee->getDefinition();
+  if (!definition || isa<CXXOperatorCallExpr>(call) || index >= definition->getNumParams())
+    return nullptr;
+  const ParmVarDecl* parameter = definition->getParamDecl(index);
+  evaluator_.consulted.insert(parameter);
+  return evaluator_.stored_through.lookup(parameter);
+}
+
+void FlowSolver::publish_stored(const ParmVarDecl& parameter, const Flow& flow) {
+  if (is_publishing_ && flow.member && !flow.may_fit && !flow.is_argument &&
+      evaluator_.stored_through.try_emplace(&parameter, flow.member).second) {
+    changed_.push_back(&parameter);
+  }
+}
+
+void FlowSolver::store_into(const Expr* holder, const Flow& flow, FlowState& state) {
+  const Place place = place_of(holder);
+  if (place.empty() || !flow.member || flow.may_fit || shared_.find(place.back())) return;
+  const auto* parameter = dyn_cast<ParmVarDecl>(place.back());
+  if (parameter) publish_stored(*parameter, flow);
+  // A load from the copy of a live word would be taken for a load of that word.
+  if (flow.member->is_live) return;
+  Flow held = evaluator_.value(place, state);
+  held.points_to = flow.member;
+  state[place] = held;
+  const auto* variable = dyn_cast<VarDecl>(place.back());
+  if (!variable || variable->hasGlobalStorage()) publish(*place.back(), {.points_to = flow.member});
+}
+
 void FlowSolver::assign(const Expr* target, const Flow& flow, FlowState& state) {
+  if (const auto* element = dyn_cast<ArraySubscriptExpr>(target->IgnoreParens())) {
+    return store_into(element->getBase(), flow, state);
+  }
+  if (const auto* it = dyn_cast<UnaryOperator>(target->IgnoreParens());
+      it && it->getOpcode() == UO_Deref) {
+    return store_into(it->getSubExpr(), flow, state);
+  }
   const Place place = place_of(target);
+  if (const auto* parameter = place.size() == 1 ? dyn_cast<ParmVarDecl>(place[0]) : nullptr;
+      parameter && parameter->getType()->isReferenceType()) {
+    publish_stored(*parameter, flow);
+  }
   const auto* access = dyn_cast<MemberExpr>(target->IgnoreParens());
   const ValueDecl* declaration = access          ? access->getMemberDecl()
                                  : place.empty() ? nullptr

@@ -33,6 +33,11 @@ class FlowSolver {
   void apply(const clang::Stmt& statement, FlowState& state);
   void apply_call(const clang::CallExpr& call, FlowState& state);
   void assign(const clang::Expr* target, const Flow& flow, FlowState& state);
+  /// Notes that the array, the container or what the pointer points at now holds such a value.
+  void store_into(const clang::Expr* holder, const Flow& flow, FlowState& state);
+  void publish_stored(const clang::ParmVarDecl& parameter, const Flow& flow);
+  const SharedMember* stored_by(const clang::CallExpr& call, std::size_t index,
+                                const FlowState& state);
   void pass_arguments(const clang::FunctionDecl& callee,
                       llvm::ArrayRef<const clang::Expr*> arguments, const FlowState& state);
   void publish(const clang::Decl& declaration, Flow flow);

@@ -57,9 +57,13 @@ class FunctionAudit {
 
 /// narrowing.cpp: a shared member's value passes through a long, a size_t or a pointer.
 void check_narrowing(FunctionAudit& audit, const clang::Expr& expression);
+/// forwarding.cpp: the same, where the conversion is made inside the standard library.
+void check_forwarding(FunctionAudit& audit, const clang::Expr& expression);
 /// widening.cpp: a pointer, a shift or a complement is made in 32 bits, and then used in 64.
 void check_widening(FunctionAudit& audit, const clang::Expr& expression);
-/// word_loads.cpp: 64-bit words are read from memory in halves.
+/// word_loads.cpp: 64-bit words are read as longs.
 void check_word_loads(FunctionAudit& audit, const clang::Expr& expression);
+/// torn_loads.cpp: a word that the kernel writes meanwhile is loaded in halves.
+void check_torn_loads(FunctionAudit& audit, const clang::Expr& expression);
 
 }  // namespace abiparity

@@ -26,7 +26,7 @@ void widen_variable(FunctionAudit& audit, FaultSite& site, const CastExpr& cast,
                              ? dyn_cast<VarDecl>(statement->getSingleDecl())
                              : nullptr;
   if (!variable || !variable->getType()->isIntegerType()) return;
-  const QualType word = audit.context.getBaseElementType(member.field->getType());
+  const QualType word = member.word;
   const bool keeps_sign = word->isSignedIntegerType() == variable->getType()->isSignedIntegerType();
   const char* other = word->isSignedIntegerType() ? "unsigned long long" : "long long";
   audit.add_edit(site, variable->getTypeSourceInfo()->getTypeLoc().getSourceRange(),

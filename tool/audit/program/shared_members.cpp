@@ -4,6 +4,7 @@
 #include <clang/Basic/SourceManager.h>
 #include <llvm/Support/Regex.h>
 
+#include "audit/program/library_types.hpp"
 #include "support/glob.hpp"
 
 namespace abiparity {
@@ -65,6 +66,44 @@ bool counts_own_elements(const clang::FieldDecl& field) {
   return field.getParent()->hasFlexibleArrayMember() && name.match(field.getName());
 }
 
+bool is_named_as_position(const clang::FieldDecl& field) {
+  static const llvm::Regex name(
+      "(^|_)(ip|pc|from|to|pos|off|end)s?$|addr|start|base|offset|head|tail",
+      llvm::Regex::IgnoreCase);
+  return name.match(field.getName());
+}
+
+/// How a ring is laid out is settled before it runs.
+bool is_named_as_geometry(const clang::FieldDecl& field) {
+  static const llvm::Regex name("size|mask|capacity|entries|magic|version|offset|base",
+                                llvm::Regex::IgnoreCase);
+  return name.match(field.getName());
+}
+
+/// Such a count guards the record's words, perhaps from a caller's loop.
+bool has_sequence_count(const clang::RecordDecl& record) {
+  static const llvm::Regex name("^(lock|seq.*|gen(eration)?)$");
+  return llvm::any_of(record.fields(),
+                      [](const clang::FieldDecl* it) { return name.match(it->getName()); });
+}
+
+/// A program's own copy of perf's control page has the heads after its first KiB, as the original.
+bool is_ring_head(const clang::ASTContext& context, const clang::FieldDecl& field) {
+  constexpr std::uint64_t first_kib_bits = 8192;
+  return llvm::is_contained({"data_head", "aux_head"}, field.getName()) &&
+         !field.getParent()->isDependentType() && context.getFieldOffset(&field) >= first_kib_bits;
+}
+
+bool is_kernel_header(StringRef path) {
+  static const llvm::Regex folder("include/(.*/)?(linux|asm|drm|misc|mtd|rdma|sound|xen|pmu64)/");
+  return folder.match(path);
+}
+
+QualType word_of(const clang::ASTContext& context, const clang::FieldDecl& field) {
+  const QualType type = context.getBaseElementType(field.getType());
+  return library_class_name(type) == "array" ? element_of(type) : type;
+}
+
 }  // namespace
 
 unsigned scalar_bits(const clang::ASTContext& context, QualType type) {
@@ -98,6 +137,17 @@ const SharedMember* SharedMembers::find(const clang::ValueDecl* declaration) {
   return known->second ? &*known->second : nullptr;
 }
 
+const SharedMember* SharedMembers::payload_after(QualType type) {
+  const clang::RecordDecl* record = type->getAsRecordDecl();
+  if (!record || !record->getIdentifier() || record->getName() != "perf_event_header")
+    return nullptr;
+  if (!payload_) {
+    payload_ = {
+        .word = context_.UnsignedLongLongTy, .record = name_of(*record), .path = "(payload)"};
+  }
+  return &*payload_;
+}
+
 void SharedMembers::note_passed_to_kernel(const clang::RecordDecl& record) {
   assert(known_.empty() && "an earlier answer would be out of date");
   if (!passed_to_kernel_.insert(&record).second) return;
@@ -109,13 +159,18 @@ void SharedMembers::note_passed_to_kernel(const clang::RecordDecl& record) {
 }
 
 std::optional<SharedMember> SharedMembers::describe(const clang::FieldDecl& field) const {
-  const QualType element = context_.getBaseElementType(field.getType());
+  const QualType element = word_of(context_, field);
   if (!element->isIntegerType() || scalar_bits(context_, element) != 64) return std::nullopt;
 
-  SharedMember member{.field = &field,
-                      .path = field.getName().str(),
-                      .is_volatile = element.isVolatileQualified(),
-                      .may_fit = counts_own_elements(field)};
+  SharedMember member{
+      .field = &field,
+      .word = element,
+      .path = field.getName().str(),
+      .is_live = is_ring_head(context_, field),
+      .may_be_live = !written_.contains(&field) && !is_named_as_geometry(field) &&
+                     (element.isVolatileQualified() || is_named_as_position(field) ||
+                      !has_sequence_count(*field.getParent())),
+      .is_position = is_named_as_position(field)};
   const clang::RecordDecl* record = field.getParent();
   for (const clang::FieldDecl* holder; (holder = holder_of(*record));
        record = holder->getParent()) {
@@ -129,6 +184,7 @@ std::optional<SharedMember> SharedMembers::describe(const clang::FieldDecl& fiel
     const bool is_record =
         matches(claim.record, member.record) ||
         matches(claim.record, (record->getKindName() + " " + member.record).str());
+    if (is_record && claim.role == Role::Live) member.may_be_live = false;
     if (!is_record || llvm::none_of(claim.members, [&](const std::string& pattern) {
           return matches(pattern, member.path);
         })) {
@@ -144,6 +200,8 @@ std::optional<SharedMember> SharedMembers::describe(const clang::FieldDecl& fiel
     }
   }
   if (!is_claimed && !is_shared(*record, field)) return std::nullopt;
+  member.is_position |= member.role == Role::Address;
+  member.is_bounded |= !member.role && counts_own_elements(field);
   return member;
 }
 
@@ -152,7 +210,9 @@ bool SharedMembers::is_shared(const clang::RecordDecl& record,
   if (is_kernel_type(context_.getBaseElementType(field.getType()))) return true;
   if (passed_to_kernel_.contains(&record)) return true;
   // The C library's own records, such as struct stat, are the library's business.
-  return !context_.getSourceManager().isInSystemHeader(record.getLocation()) &&
+  const clang::SourceManager& sources = context_.getSourceManager();
+  const clang::SourceLocation place = sources.getExpansionLoc(record.getLocation());
+  return (!sources.isInSystemHeader(place) || is_kernel_header(sources.getFilename(place))) &&
          is_plain_data(record);
 }
 

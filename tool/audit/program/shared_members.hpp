@@ -14,18 +14,22 @@
 namespace abiparity {
 
 struct SharedMember {
+  /// Null for the words that follow a perf_event_header.
   const clang::FieldDecl* field = nullptr;
+  /// Its type, or that of its elements.
+  clang::QualType word;
   /// As reports and specs name them: "struct x", "u.b".
   std::string record;
   std::string path;
   /// An address, a counter or a bitmask.
   std::optional<Role> role;
-  /// The kernel writes it while the program runs: a spec says so, or it is volatile.
+  /// The kernel is known to write it while the program runs.
   bool is_live = false;
-  bool is_volatile = false;
-  /// It seems to count the elements of its record's flexible array.
-  bool may_fit = false;
-  /// A spec says that its value fits a long.
+  /// Nothing says who writes it, so a volatile load means that another does.
+  bool may_be_live = false;
+  /// It is a place in memory or in a ring, so two of its values are usually close together.
+  bool is_position = false;
+  /// Its value fits a long: a spec says so, or it counts the elements that follow it in memory.
   bool is_bounded = false;
 };
 
@@ -37,6 +41,10 @@ class SharedMembers {
   /// Null unless it is a shared 64-bit word, or an array of them.
   const SharedMember* find(const clang::ValueDecl* declaration);
 
+  /// Null unless the type is that of a header, which 64-bit words follow.
+  const SharedMember* payload_after(clang::QualType type);
+
+  void note_written(const clang::FieldDecl& field) { written_.insert(&field); }
   /// A record that is handed to ioctl() or syscall() is shared, whatever it holds.
   void note_passed_to_kernel(const clang::RecordDecl& record);
 
@@ -47,6 +55,8 @@ class SharedMembers {
   clang::ASTContext& context_;
   const std::vector<RoleClaim>& roles_;
   llvm::DenseSet<const clang::RecordDecl*> passed_to_kernel_;
+  llvm::DenseSet<const clang::FieldDecl*> written_;
+  std::optional<SharedMember> payload_;
   std::unordered_map<const clang::FieldDecl*, std::optional<SharedMember>> known_;
 };
 

@@ -2,8 +2,9 @@
 
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/Builtins.h>
-#include <clang/Basic/SourceManager.h>
 #include <llvm/Support/SaveAndRestore.h>
+
+#include "audit/program/library_types.hpp"
 
 namespace abiparity {
 namespace {
@@ -12,6 +13,10 @@ using namespace clang;
 
 /// Only constants that are defined by each other get this deep.
 constexpr unsigned deepest_expression = 500;
+
+constexpr std::uint64_t nanoseconds_a_second = 1'000'000'000;
+/// A power of two from here on that is shifted is a size, such as a page's, and no mask.
+constexpr std::uint64_t smallest_block = 512;
 
 /// A value that fits 32 bits can no longer lose any.
 Flow settled(Flow flow) {
@@ -25,13 +30,30 @@ std::uint64_t all_bits_up_to(std::uint64_t value) {
 }
 
 Flow member_value(const SharedMember& member, const ASTContext& context) {
-  if (member.field->isBitField()) {
+  if (member.field && member.field->isBitField()) {
     return settled(
         {.largest = llvm::maxUIntN(member.field->getBitWidthValue(context)), .member = &member});
   }
-  return settled({.largest = member.is_bounded ? Flow::largest_32 : Flow::unbounded,
-                  .member = &member,
-                  .may_fit = member.may_fit && !member.role});
+  return settled(
+      {.largest = member.is_bounded ? Flow::largest_32 : Flow::unbounded, .member = &member});
+}
+
+/// `count * enabled / running` scales a count, where `part * 100 / whole` gives a small number.
+bool is_product_of_variables(const Expr& expression, const ASTContext& context) {
+  const auto* product = dyn_cast<BinaryOperator>(expression.IgnoreParenCasts());
+  return product && product->getOpcode() == BO_Mul && !product->getLHS()->isEvaluatable(context) &&
+         !product->getRHS()->isEvaluatable(context);
+}
+
+/// A constant such as MAP_FAILED, or an offset from a null pointer, is no address.
+bool is_number(const Expr& pointer, const ASTContext& context) {
+  Expr::EvalResult result;
+  return pointer.EvaluateAsRValue(result, context) && result.Val.isLValue() &&
+         !result.Val.getLValueBase();
+}
+
+bool always_overflows(const BinaryOperator* shift, const ASTContext& context) {
+  return shift && shift->getRHS()->isEvaluatable(context);
 }
 
 /// The operand of a cast that loses nothing, or the expression itself.
@@ -117,9 +139,12 @@ Flow FlowEvaluator::unknown(QualType type) const {
   type = type.getNonReferenceType();
   if (type->isBooleanType()) return {.largest = 1};
   if (type->isPointerType()) {
-    return {.largest = llvm::maxUIntN(bits),
-            .points_to_words =
-                is_fixed_word(context_, context_.getBaseElementType(type->getPointeeType()))};
+    const SharedMember* payload = shared_.payload_after(type->getPointeeType());
+    return {
+        .largest = llvm::maxUIntN(bits),
+        .points_to_words =
+            payload || is_fixed_word(context_, context_.getBaseElementType(type->getPointeeType())),
+        .points_to = payload};
   }
   const auto* enumeration = type->getAs<EnumType>();
   if (enumeration && enumeration->getDecl()->getNumNegativeBits() == 0 &&
@@ -143,8 +168,9 @@ Flow FlowEvaluator::declared(const ValueDecl& declaration) {
   if (type.getNonReferenceType()->isArrayType()) {
     return {.points_to_words =
                 is_fixed_word(context_, context_.getBaseElementType(type.getNonReferenceType())),
-            .points_to = member};
+            .points_to = member ? member : summarized(declaration, type).points_to};
   }
+  if (member && type->isRecordType()) return {.points_to_words = true, .points_to = member};
   if (member) return member_value(*member, context_);
   if (const auto* field = dyn_cast<FieldDecl>(&declaration); field && field->isBitField()) {
     return {.largest = llvm::maxUIntN(std::clamp(field->getBitWidthValue(context_), 1U, 64U))};
@@ -217,6 +243,12 @@ Flow FlowEvaluator::evaluate(const Expr& expression, const FlowState& state) {
     return join(branch(true), branch(false));
   }
   if (const auto* it = dyn_cast<CallExpr>(&expression)) return call(*it, state);
+  if (const auto* it = dyn_cast<CXXConstructExpr>(&expression)) {
+    // A span, a vector or an iterator that is made from the words has them too.
+    const bool holds_words = it->getNumArgs() > 0 && !library_class_name(type).empty() &&
+                             scalar_bits(context_, element_of(type)) == 64;
+    return {.points_to = holds_words ? value(it->getArg(0), state).points_to : nullptr};
+  }
   if (const auto* it = dyn_cast<AtomicExpr>(&expression)) {
     return pointee(value(it->getPtr(), state), type);
   }
@@ -228,6 +260,7 @@ Flow FlowEvaluator::evaluate(const Expr& expression, const FlowState& state) {
     inner = result_of(*block);
   }
   if (const auto* it = dyn_cast<OpaqueValueExpr>(&expression)) inner = it->getSourceExpr();
+  if (const auto* it = dyn_cast<CXXBindTemporaryExpr>(&expression)) inner = it->getSubExpr();
   if (const auto* it = dyn_cast<FullExpr>(&expression)) inner = it->getSubExpr();
   if (const auto* it = dyn_cast<MaterializeTemporaryExpr>(&expression)) inner = it->getSubExpr();
   if (const auto* it = dyn_cast<InitListExpr>(&expression);
@@ -256,7 +289,14 @@ Flow FlowEvaluator::address_of(const Expr* object, const FlowState& state) {
   if (const auto* it = dyn_cast<UnaryOperator>(object); it && it->getOpcode() == UO_Deref) {
     return value(it->getSubExpr(), state);
   }
+  if (const SharedMember* payload = shared_.payload_after(object->getType())) {
+    return {.points_to_words = true, .points_to = payload};
+  }
   const auto* access = dyn_cast<MemberExpr>(object);
+  if (const auto* element = dyn_cast<CallExpr>(object); element && object_of(*element)) {
+    return {.points_to_words = is_fixed_word(context_, object->getType()),
+            .points_to = value(element, state).member};
+  }
   return {.points_to_words = is_fixed_word(context_, object->getType()),
           .points_to = access ? shared_.find(access->getMemberDecl()) : nullptr};
 }
@@ -295,15 +335,18 @@ Flow FlowEvaluator::cast(const CastExpr& cast, const FlowState& state) {
           scalar_bits(context_, type) < 64) {
         flow.signed_pointer = &cast;
       }
+      // `(unsigned long)-1` is one more way to write `~0UL`.
+      const auto* implicit = dyn_cast<ImplicitCastExpr>(&cast);
+      const auto* negated = dyn_cast<UnaryOperator>(operand->IgnoreParens());
+      if (negated && negated->getOpcode() == UO_Minus && from.is_constant &&
+          (!implicit || implicit->isPartOfExplicitCast()) && type->isUnsignedIntegerType() &&
+          scalar_bits(context_, type) == 32) {
+        flow.short_complement = &cast;
+      }
       return flow;
     }
     case CK_PointerToIntegral: {
-      // A constant such as MAP_FAILED is no address.
-      if (const auto* made = dyn_cast<CastExpr>(operand->IgnoreParens());
-          made && made->getSubExpr()->getType()->isIntegerType() &&
-          value(made->getSubExpr(), state).is_constant) {
-        return unknown(type);
-      }
+      if (is_number(*operand, context_)) return unknown(type);
       if (const Place place = place_of(operand);
           place.size() == 1 && numbers_as_pointers.contains(place[0])) {
         return unknown(type);
@@ -322,6 +365,7 @@ Flow FlowEvaluator::cast(const CastExpr& cast, const FlowState& state) {
     }
     case CK_LValueToRValue:
     case CK_NoOp:
+    case CK_ConstructorConversion:
     case CK_ArrayToPointerDecay:
     case CK_AtomicToNonAtomic:
       return value(operand, state);
@@ -390,7 +434,10 @@ Flow FlowEvaluator::arithmetic(const BinaryOperator& operation, BinaryOperatorKi
         flow.largest = left.largest - right.largest;
       }
       if (left.is_constant && left.largest < all / 2) flow.largest = left.largest;
-      flow.may_fit |= !right.is_constant;
+      // One place less another is a distance within a mapping or a ring.
+      if (!right.is_constant && flow.member && flow.member->is_position) flow.member = nullptr;
+      // A count less an earlier reading is a count, and as wide.
+      flow.may_fit |= !right.is_constant && !(left.member && right.largest > Flow::largest_32);
       break;
     case BO_And: {
       flow.largest = std::min(left.largest, right.largest);
@@ -401,8 +448,11 @@ Flow FlowEvaluator::arithmetic(const BinaryOperator& operation, BinaryOperatorKi
       flow.may_fit |=
           is_open_mask(left, operation.getLHS()) && is_open_mask(right, operation.getRHS());
       if (flow.largest <= all / 2) flow.signed_pointer = nullptr;
-      // Masked within its own width, a short value has met no high half.
-      if (bits < 64) flow.short_shift = nullptr;
+      // Masked within its own width, a short value has met no high half. GENMASK() joins two masks.
+      if (bits < 64 && !(left.short_shift && right.short_shift) &&
+          !always_overflows(flow.short_shift, context_)) {
+        flow.short_shift = nullptr;
+      }
       break;
     }
     case BO_Or:
@@ -413,7 +463,8 @@ Flow FlowEvaluator::arithmetic(const BinaryOperator& operation, BinaryOperatorKi
       flow.largest =
           right.is_constant && right.largest ? left.largest / right.largest : left.largest;
       // Seconds from nanoseconds need 32 bits only after 136 years.
-      flow.may_fit |= !right.is_constant || right.largest >= 1'000'000'000;
+      if (right.is_constant && right.largest >= nanoseconds_a_second) flow.member = nullptr;
+      flow.may_fit |= !right.is_constant && !is_product_of_variables(*operation.getLHS(), context_);
       break;
     case BO_Rem:
       flow.largest = std::min(left.largest, right.largest - 1);
@@ -423,6 +474,9 @@ Flow FlowEvaluator::arithmetic(const BinaryOperator& operation, BinaryOperatorKi
       flow.largest =
           right.is_constant && right.largest < 64 ? left.largest >> right.largest : left.largest;
       flow.may_fit |= !right.is_constant;
+      if (bits < 64 && left.is_constant && left.largest == all && right.largest >= bits) {
+        flow.short_shift = &operation;
+      }
       break;
     case BO_Shl: {
       const bool overflows = right.largest >= bits || left.largest > all >> right.largest;
@@ -432,7 +486,9 @@ Flow FlowEvaluator::arithmetic(const BinaryOperator& operation, BinaryOperatorKi
                              (left.is_constant || right.is_constant);
       const bool loses_constant =
           overflows && left.is_constant && right.is_constant && !left.short_complement;
-      if (bits < 64 && (loses_bit || loses_constant)) flow.short_shift = &operation;
+      const bool is_size = left.is_constant && !right.is_constant &&
+                           left.largest >= smallest_block && llvm::isPowerOf2_64(left.largest);
+      if (bits < 64 && !is_size && (loses_bit || loses_constant)) flow.short_shift = &operation;
       break;
     }
     default:
@@ -455,12 +511,38 @@ Flow FlowEvaluator::call(const CallExpr& call, const FlowState& state) {
   const QualType type = call.getType();
   const FunctionDecl* callee = call.getDirectCallee();
   if (!callee) return unknown(type);
-  const bool is_library = callee->getBuiltinID() != 0 ||
-                          context_.getSourceManager().isInSystemHeader(callee->getLocation());
-  if (!is_library) return summarized(*callee, type);
+  if (const std::string name = library_function_name(callee); !name.empty()) {
+    return library_call(call, name, state);
+  }
+  Flow flow = summarized(*callee, type);
+  // What `bit(n)` may do to another caller, it does not do to `bit(3)`.
+  if (flow.short_shift && !always_overflows(flow.short_shift, context_) && call.getNumArgs() > 0 &&
+      llvm::all_of(call.arguments(),
+                   [&](const Expr* it) { return value(it, state).largest < 32; })) {
+    flow.short_shift = nullptr;
+  }
+  return flow;
+}
 
-  // The libraries' byte swaps, min, max and the like give one of their arguments back.
-  const StringRef name = callee->getIdentifier() ? callee->getName() : "";
+Flow FlowEvaluator::library_call(const CallExpr& call, StringRef name, const FlowState& state) {
+  const QualType type = call.getType();
+  const Expr* object = object_of(call);
+  if (!object && call.getNumArgs() > 0) object = call.getArg(0);
+  if (!object) return unknown(type);
+  if (llvm::is_contained({"operator[]", "operator*", "at", "front", "back", "get"}, name)) {
+    return pointee(value(object, state), type);
+  }
+  if (llvm::is_contained({"data", "begin", "end", "cbegin", "cend", "rbegin", "rend", "subspan",
+                          "first", "last", "operator+"},
+                         name)) {
+    return join(value(object, state), unknown(type));
+  }
+  if (name == "bit_cast" && object->getType()->isPointerType() && type->isIntegerType()) {
+    const bool is_short = type->isSignedIntegerType() && scalar_bits(context_, type) < 64;
+    return {.was_pointer = true, .signed_pointer = is_short ? &call : nullptr};
+  }
+
+  // Byte swaps, min, max and the like give one of their arguments back.
   const bool is_minimum = name == "min";
   if (!is_minimum && !name.contains("swa") && !name.ends_with("identity") &&
       !llvm::is_contained({"max", "move", "forward", "llabs", "__builtin_expect"}, name)) {
@@ -506,6 +588,7 @@ void FlowEvaluator::assume(const Expr* condition, bool holds, FlowState& state) 
     return assume(it->getSubExpr(), !holds, state);
   }
   const auto* test = dyn_cast<BinaryOperator>(condition);
+  if (!test && !holds) bound(condition, {.largest = 0, .is_constant = true}, false, state);
   if (!test || test->getOpcode() == BO_Cmp) return;
   const Expr* left = test->getLHS();
   const Expr* right = test->getRHS();

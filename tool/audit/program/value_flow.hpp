@@ -30,15 +30,16 @@ struct Flow {
   /// The member of whose value this is the low half.
   const SharedMember* narrowed_from = nullptr;
 
-  /// For a pointer: that it points at 64-bit words, and the shared member that they are, if any.
+  /// For a pointer or a container: that it points at 64-bit words, and the shared member that they
+  /// are, if any.
   bool points_to_words = false;
   const SharedMember* points_to = nullptr;
 
   bool was_pointer = false;
   /// Each of these is where a value of less than 64 bits was made that is wrong once widened.
-  const clang::CastExpr* signed_pointer = nullptr;
+  const clang::Expr* signed_pointer = nullptr;
   const clang::BinaryOperator* short_shift = nullptr;
-  const clang::UnaryOperator* short_complement = nullptr;
+  const clang::Expr* short_complement = nullptr;
 
   bool operator==(const Flow&) const = default;
 };
@@ -79,6 +80,8 @@ class FlowEvaluator {
   /// What may come into a parameter, a global, a private member or a captured variable from
   /// anywhere in the file, or out of a function.
   llvm::DenseMap<const clang::Decl*, Flow> summaries;
+  /// The member whose value a function stores through a pointer or reference parameter.
+  llvm::DenseMap<const clang::Decl*, const SharedMember*> stored_through;
   /// The `void *` parameters of callbacks that are handed a number, as in `(void *)(long)cpu`.
   llvm::DenseSet<const clang::ValueDecl*> numbers_as_pointers;
   /// The declarations whose summaries were asked for since this was last cleared.
@@ -95,6 +98,7 @@ class FlowEvaluator {
   Flow arithmetic(const clang::BinaryOperator& operation, clang::BinaryOperatorKind kind,
                   clang::QualType type, const Flow& left, const Flow& right) const;
   Flow call(const clang::CallExpr& call, const FlowState& state);
+  Flow library_call(const clang::CallExpr& call, llvm::StringRef name, const FlowState& state);
   void bound(const clang::Expr* expression, const Flow& limit, bool is_strict, FlowState& state);
 
   clang::ASTContext& context_;

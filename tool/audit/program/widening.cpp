@@ -38,7 +38,7 @@ void check_pointer(FunctionAudit& audit, const CastExpr& cast) {
   }
 }
 
-void report_signed_pointer(FunctionAudit& audit, const CastExpr& widening, const CastExpr& source) {
+void report_signed_pointer(FunctionAudit& audit, const CastExpr& widening, const Expr& source) {
   FaultSite& site = audit.report(Kind::PointerWidenedAsSigned, widening,
                                  audit.spelling(source.getType()), audit.destination_of(widening));
   const auto* written = dyn_cast<ExplicitCastExpr>(&source);
@@ -71,7 +71,7 @@ const Expr* masked_by(const FunctionAudit& audit, const Expr& mask) {
 }
 
 void check_complement(FunctionAudit& audit, const Expr& use, const Flow& flow) {
-  const UnaryOperator& complement = *flow.short_complement;
+  const Expr& complement = *flow.short_complement;
   const Expr* masked = masked_by(audit, use);
   const SharedMember* member = audit.destination_of(use);
   if (masked) {
@@ -92,10 +92,10 @@ void check_complement(FunctionAudit& audit, const Expr& use, const Flow& flow) {
   const bool is_direct = is_inside(audit, &complement, use);
   FaultSite& site = audit.report(masked ? Kind::ComplementMasks : Kind::ComplementStored, use,
                                  audit.spelling(complement.getType()), member);
-  if (is_direct) {
+  if (const auto* inversion = dyn_cast<UnaryOperator>(&complement); inversion && is_direct) {
     audit.add_edit(
-        site, complement.getOperatorLoc(),
-        UnaryOperator::getOpcodeStr(complement.getOpcode()).str() + "(unsigned long long)");
+        site, inversion->getOperatorLoc(),
+        UnaryOperator::getOpcodeStr(inversion->getOpcode()).str() + "(unsigned long long)");
   }
 }
 

@@ -1,11 +1,11 @@
-// 64-bit words that a 32-bit program reads from memory in halves: through a pointer to long, or by
-// a plain load while the kernel may be writing them.
+// 64-bit words that a 32-bit program reads or receives through a pointer to long.
 
 #include <clang/AST/ExprCXX.h>
-#include <clang/Basic/Builtins.h>
+#include <clang/AST/FormatString.h>
 #include <clang/Basic/TargetInfo.h>
 
 #include "audit/program/function_audit.hpp"
+#include "audit/program/library_types.hpp"
 
 namespace abiparity {
 namespace {
@@ -35,104 +35,112 @@ void report_words(FunctionAudit& audit, const Expr& where, const Flow& words, Qu
                words.points_to);
 }
 
+/// A record of nothing but shared words is as good as an array of them.
+Flow words_at(const FunctionAudit& audit, const Expr& pointer) {
+  const Flow flow = audit.value(&pointer);
+  const QualType target = pointer.IgnoreParenCasts()->getType()->getPointeeType();
+  const RecordDecl* record = target.isNull() ? nullptr : target->getAsRecordDecl();
+  if (flow.points_to_words || !record || record->isUnion() || record->field_empty() ||
+      !llvm::all_of(record->fields(), [&](const FieldDecl* it) { return audit.shared.find(it); })) {
+    return flow;
+  }
+  return {.points_to_words = true, .points_to = audit.shared.find(*record->field_begin())};
+}
+
 void check_pointer_cast(FunctionAudit& audit, const CastExpr& cast) {
   const QualType target = cast.getType()->getPointeeType();
   if (is_short_word(audit, target))
-    report_words(audit, cast, audit.value(cast.getSubExpr()), target);
+    report_words(audit, cast, words_at(audit, *cast.getSubExpr()), target);
+}
+
+QualType target_of(const FunctionAudit& audit, const Expr& pointer) {
+  const QualType type = pointer.IgnoreParenImpCasts()->getType();
+  return audit.context.getBaseElementType(type->isPointerType() ? type->getPointeeType() : type);
 }
 
 void check_copy(FunctionAudit& audit, const CallExpr& call) {
-  const FunctionDecl* callee = call.getDirectCallee();
-  const unsigned kind = callee && call.getNumArgs() >= 2 ? callee->getMemoryFunctionKind() : 0;
-  if (kind != Builtin::BImemcpy && kind != Builtin::BImemmove) return;
-  const QualType target = call.getArg(0)->IgnoreParenImpCasts()->getType();
-  const QualType element =
-      audit.context.getBaseElementType(target->isPointerType() ? target->getPointeeType() : target);
-  if (is_short_word(audit, element))
-    report_words(audit, call, audit.value(call.getArg(1)), element);
-}
-
-/// The shared member that an lvalue is, whether it is named or reached through a pointer.
-const SharedMember* member_at(const FunctionAudit& audit, const Expr* object) {
-  object = object->IgnoreParenCasts();
-  if (const auto* access = dyn_cast<MemberExpr>(object)) {
-    return audit.shared.find(access->getMemberDecl());
-  }
-  if (const auto* element = dyn_cast<ArraySubscriptExpr>(object)) {
-    return audit.value(element->getBase()).points_to;
-  }
-  if (const auto* name = dyn_cast<DeclRefExpr>(object)) {
-    return name->getDecl()->getType()->isReferenceType() ? audit.value(name).member : nullptr;
-  }
-  const auto* operation = dyn_cast<UnaryOperator>(object);
-  if (!operation || operation->getOpcode() != UO_Deref) return nullptr;
-  return audit.value(operation->getSubExpr()).points_to;
-}
-
-unsigned count_short_siblings(const FunctionAudit& audit, const Stmt* statement,
-                              const SharedMember& member) {
-  if (!statement) return 0;
-  const auto* access = dyn_cast<MemberExpr>(statement);
-  unsigned count = access && audit.bits(access->getType()) == 32 &&
-                   access->getMemberDecl()->getDeclContext() == member.field->getParent();
-  for (const Stmt* child : statement->children())
-    count += count_short_siblings(audit, child, member);
-  return count;
-}
-
-/// Whether the load is repeated until a 32-bit count in its record stays the same. No such count
-/// guards the words that a spec calls live.
-bool is_sequence_locked(const FunctionAudit& audit, const Expr& load, const SharedMember& member) {
-  const Stmt* loop = &load;
-  while (loop && !isa<DoStmt>(loop)) loop = audit.parents.getParent(loop);
-  return loop && !member.is_live &&
-         count_short_siblings(audit, cast<DoStmt>(loop)->getCond(), member) > 0;
-}
-
-void check_load(FunctionAudit& audit, const Expr& load, const SharedMember* member, Kind kind) {
-  if (!member || (!member->is_live && !member->is_volatile)) return;
-  // x32 and mipsn32 have 64-bit registers. The low half alone cannot tear.
-  const TargetInfo& target = audit.context.getTargetInfo();
-  if (target.getTriple().isArch64Bit() || audit.is_cut_to_low_half(load)) return;
-  if (is_sequence_locked(audit, load, *member)) return;
-  FaultSite& site = audit.report(kind, load, "", member);
-  if (isa<CastExpr>(load) && target.getMaxAtomicInlineWidth() >= 64) {
-    audit.add_edit(
-        site, load.getSourceRange(),
-        "__atomic_load_n(&" + audit.source_text(load.getSourceRange()) + ", __ATOMIC_ACQUIRE)");
+  const QualType element = target_of(audit, *call.getArg(0));
+  if (is_short_word(audit, element)) {
+    report_words(audit, call, words_at(audit, *call.getArg(1)), element);
   }
 }
 
-/// `while (first != second)` reads a word until two readings agree.
-void note_repeated_reading(FunctionAudit& audit, const BinaryOperator& test) {
-  if (!test.isEqualityOp() || audit.bits(test.getLHS()->getType()) != 64) return;
-  const SharedMember* member = audit.value(test.getLHS()).member;
-  if (!member || member != audit.value(test.getRHS()).member) return;
-  const Stmt* loop = &test;
-  while (loop && !isa<DoStmt, WhileStmt, ForStmt>(loop)) loop = audit.parents.getParent(loop);
-  if (loop) audit.read_until_stable.insert(member);
+/// An ioctl's number says that it takes 8 bytes. Two numbers give the size of a long instead.
+void check_ioctl(FunctionAudit& audit, const CallExpr& call) {
+  const Expr& argument = *call.getArg(2);
+  const auto* address = dyn_cast<UnaryOperator>(argument.IgnoreParenImpCasts());
+  const QualType target = target_of(audit, argument);
+  if (!address || address->getOpcode() != UO_AddrOf || !is_short_word(audit, target) ||
+      !isa<DeclRefExpr, MemberExpr>(address->getSubExpr()->IgnoreParens()) ||
+      address->getSubExpr()->getType()->isArrayType()) {
+    return;
+  }
+  const Flow request = audit.value(call.getArg(1));
+  const std::string name = audit.source_text(call.getArg(1)->getSourceRange());
+  constexpr unsigned size_shift = 16;
+  constexpr std::uint64_t size_mask = 0x1fff;
+  if ((request.is_constant && (request.largest >> size_shift & size_mask) == 8) ||
+      name == "PERF_EVENT_IOC_ID" || name == "BLKGETSIZE64") {
+    audit.report(Kind::WordsAsLongs, argument, audit.spelling(target), nullptr);
+  }
+}
+
+class ScanCheck : public analyze_format_string::FormatStringHandler {
+ public:
+  ScanCheck(FunctionAudit& audit, ArrayRef<const Expr*> arguments)
+      : audit_(audit), arguments_(arguments) {}
+
+  bool HandleScanfSpecifier(const analyze_scanf::ScanfSpecifier& conversion, const char* text,
+                            unsigned length) override {
+    using Length = analyze_format_string::LengthModifier;
+    if (!conversion.consumesDataArgument() || conversion.getArgIndex() >= arguments_.size() ||
+        !llvm::is_contained({Length::AsLong, Length::AsSizeT},
+                            conversion.getLengthModifier().getKind())) {
+      return true;
+    }
+    const Expr& argument = *arguments_[conversion.getArgIndex()];
+    if (is_fixed_word(audit_.context, target_of(audit_, argument))) {
+      audit_.report(Kind::WordsAsLongs, argument, std::string(text, length),
+                    audit_.value(&argument).points_to);
+    }
+    return true;
+  }
+
+ private:
+  FunctionAudit& audit_;
+  ArrayRef<const Expr*> arguments_;
+};
+
+void check_scan(FunctionAudit& audit, const CallExpr& call, std::size_t format_index) {
+  const ArrayRef arguments(call.getArgs(), call.getNumArgs());
+  if (format_index >= arguments.size() || audit.bits(audit.context.LongTy) == 64) return;
+  const auto* format =
+      dyn_cast<clang::StringLiteral>(arguments[format_index]->IgnoreParenImpCasts());
+  if (!format || format->getCharByteWidth() != 1) return;
+  ScanCheck check(audit, arguments.drop_front(format_index + 1));
+  analyze_format_string::ParseScanfString(check, format->getString().begin(),
+                                          format->getString().end(), audit.context.getLangOpts(),
+                                          audit.context.getTargetInfo());
+}
+
+void check_call(FunctionAudit& audit, const CallExpr& call) {
+  const std::string name = library_function_name(call.getDirectCallee());
+  if (is_memory_copy(call)) check_copy(audit, call);
+  if (name == "ioctl" && call.getNumArgs() == 3) check_ioctl(audit, call);
+  if (name == "scanf") check_scan(audit, call, 0);
+  if (name == "sscanf" || name == "fscanf") check_scan(audit, call, 1);
 }
 
 }  // namespace
 
 void check_word_loads(FunctionAudit& audit, const Expr& expression) {
-  if (const auto* call = dyn_cast<CallExpr>(&expression)) return check_copy(audit, *call);
-  if (const auto* test = dyn_cast<BinaryOperator>(&expression)) {
-    return note_repeated_reading(audit, *test);
-  }
+  if (const auto* call = dyn_cast<CallExpr>(&expression)) return check_call(audit, *call);
   const auto* cast = dyn_cast<CastExpr>(&expression);
-  if (cast && cast->getCastKind() == CK_BitCast) return check_pointer_cast(audit, *cast);
-  if (audit.bits(expression.getType()) != 64 || !expression.getType()->isIntegerType()) return;
-
-  if (cast && cast->getCastKind() == CK_LValueToRValue) {
-    check_load(audit, *cast, member_at(audit, cast->getSubExpr()), Kind::PlainLoad);
-  } else if (const auto* block = dyn_cast<StmtExpr>(&expression)) {
-    if (const Expr* address = address_read_once(*block, audit.context)) {
-      check_load(audit, *block, audit.value(address).points_to, Kind::PlainLoad);
-    }
-  } else if (const auto* atomic = dyn_cast<AtomicExpr>(&expression);
-             atomic && audit.context.getTargetInfo().getMaxAtomicInlineWidth() < 64) {
-    check_load(audit, *atomic, audit.value(atomic->getPtr()).points_to, Kind::EmulatedAtomicLoad);
+  if (cast && cast->getCastKind() == CK_BitCast) check_pointer_cast(audit, *cast);
+  if (cast && cast->getCastKind() == CK_LValueBitCast && is_short_word(audit, cast->getType())) {
+    const SharedMember* member = audit.value(cast->getSubExpr()).member;
+    report_words(audit, *cast, {.points_to_words = member != nullptr, .points_to = member},
+                 cast->getType());
   }
 }
 

@@ -119,12 +119,15 @@ class BtfTable : public TypeTable {
   }
 
   /// Its own typedefs, records and enumerations, without those of its base.
-  std::vector<TypeId> roots() const {
+  std::vector<TypeId> roots(llvm::function_ref<bool(StringRef)> is_wanted) {
     std::vector<TypeId> roots;
     for (TypeId id = first_own_; id < count(); ++id) {
+      const BTF::CommonType& type = *parser_.findType(id);
+      check_references(type);
       if (llvm::is_contained({BTF::BTF_KIND_STRUCT, BTF::BTF_KIND_UNION, BTF::BTF_KIND_ENUM,
                               BTF::BTF_KIND_ENUM64, BTF::BTF_KIND_TYPEDEF},
-                             parser_.findType(id)->getKind())) {
+                             type.getKind()) &&
+          (!is_wanted || is_wanted(string_at(type.NameOff)))) {
         roots.push_back(id);
       }
     }
@@ -244,6 +247,23 @@ class BtfTable : public TypeTable {
 
   TypeId count() const { return parser_.typesCount(); }
 
+  /// So that a damaged file is refused even if the damaged record is not wanted.
+  void check_references(const BTF::CommonType& type) {
+    const unsigned kind = type.getKind();
+    if (kind == BTF::BTF_KIND_STRUCT || kind == BTF::BTF_KIND_UNION) {
+      for (const BTF::BTFMember& member : tail_of<BTF::BTFMember>(type, type.getVlen())) {
+        type_at(member.Type);
+        string_at(member.NameOff);
+      }
+    } else if (kind == BTF::BTF_KIND_ARRAY) {
+      type_at(tail_of<BTF::BTFArray>(type, 1).front().ElemType);
+    } else if (llvm::is_contained({BTF::BTF_KIND_PTR, BTF::BTF_KIND_TYPEDEF, BTF::BTF_KIND_CONST,
+                                   BTF::BTF_KIND_VOLATILE, BTF::BTF_KIND_RESTRICT},
+                                  kind)) {
+      type_at(type.Type);
+    }
+  }
+
   const BTF::CommonType& type_at(TypeId id) {
     if (id < count()) return *parser_.findType(id);
     note_damage(text("it refers to type {0}, and has only {1}", id, count() - 1));
@@ -284,7 +304,7 @@ unsigned long_bits_in_btf(StringRef bytes) {
 }
 
 Error read_btf(StringRef bytes, StringRef base, const Abi& abi, const Location& where,
-               UnitBuilder& builder) {
+               llvm::function_ref<bool(StringRef)> is_wanted, UnitBuilder& builder) {
   BtfTable table(abi.pointer_bits / 8, where);
   if (Error error = table.parse(bytes, base)) {
     table.note_damage(toString(std::move(error)));
@@ -292,7 +312,7 @@ Error read_btf(StringRef bytes, StringRef base, const Abi& abi, const Location& 
              is_big_endian_btf(bytes) != abi.big_endian || (bits != 0 && bits != abi.long_bits)) {
     return fail("its BTF has another word size or byte order than {0}", abi.name);
   } else {
-    builder.add(table, table.roots());
+    builder.add(table, table.roots(is_wanted));
   }
   if (!table.damage().empty()) return fail("its BTF is damaged: {0}", table.damage());
   return Error::success();

@@ -19,8 +19,9 @@ bool is_split_btf(llvm::StringRef bytes);
 /// The width of its type `long`; 0 if it has none, or cannot be read.
 unsigned long_bits_in_btf(llvm::StringRef bytes);
 
-/// `base` is what split BTF adds to, and else empty. Every record is placed at `where`.
+/// `base` is what split BTF adds to, and else empty. Every record is placed at `where`. All
+/// types are checked for damage, and those that `is_wanted` names are built; all if it is null.
 Error read_btf(llvm::StringRef bytes, llvm::StringRef base, const Abi& abi, const Location& where,
-               UnitBuilder& builder);
+               llvm::function_ref<bool(llvm::StringRef)> is_wanted, UnitBuilder& builder);
 
 }  // namespace abiparity

@@ -55,9 +55,10 @@ Expected<OpenObject> open_bytes(StringRef path, MemoryBufferRef bytes, bool is_m
 
 class DebugReader {
  public:
-  DebugReader(StringRef path, const Abi& abi)
+  DebugReader(StringRef path, const Abi& abi, llvm::function_ref<bool(StringRef)> is_wanted)
       : path_(path),
         abi_(abi),
+        is_wanted_(is_wanted),
         where_{.source = std::make_shared<const SourceFile>(llvm::sys::path::filename(path).str(),
                                                             path.str())},
         sources_(where_.source),
@@ -77,7 +78,7 @@ class DebugReader {
       report(path_, is_raw_btf(file.getBuffer()) ? read_btf_with_base(file.getBuffer(), "")
                                                  : read_object(file, /*is_member=*/false));
     }
-    if (types.unchecked.empty() && builder_.is_empty()) {
+    if (types.unchecked.empty() && builder_.is_empty() && !is_wanted_) {
       report(path_, fail("its debug information describes no record; compile it with -g, not -g1"));
     }
     // What was made from damaged bytes may be wrong anywhere.
@@ -124,7 +125,7 @@ class DebugReader {
       kernel = std::move(*beside);
       base = kernel->getBuffer();
     }
-    return taint_on(read_btf(btf, base, abi_, where_, builder_));
+    return taint_on(read_btf(btf, base, abi_, where_, is_wanted_, builder_));
   }
 
   Error taint_on(Error error) {
@@ -134,6 +135,7 @@ class DebugReader {
 
   std::string path_;
   const Abi& abi_;
+  llvm::function_ref<bool(StringRef)> is_wanted_;
   Location where_;
   SourceNames sources_;
   UnitBuilder builder_;
@@ -179,8 +181,9 @@ Expected<CompiledFor> compiled_for(MemoryBufferRef file) {
   return result;
 }
 
-DebugTypes read_debug_types(MemoryBufferRef file, const Abi& abi) {
-  return DebugReader(file.getBufferIdentifier(), abi).read(file);
+DebugTypes read_debug_types(MemoryBufferRef file, const Abi& abi,
+                            llvm::function_ref<bool(StringRef)> is_wanted) {
+  return DebugReader(file.getBufferIdentifier(), abi, is_wanted).read(file);
 }
 
 }  // namespace abiparity

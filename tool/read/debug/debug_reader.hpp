@@ -34,7 +34,9 @@ struct DebugTypes {
 };
 
 /// The buffer's identifier is the file's path. LLVM may crash on a damaged object file, so the
-/// program reads those in a worker process.
-DebugTypes read_debug_types(llvm::MemoryBufferRef file, const Abi& abi);
+/// program reads those in a worker process. Of BTF, which holds a whole kernel, `is_wanted` can
+/// choose the records by name; what they hold comes with them.
+DebugTypes read_debug_types(llvm::MemoryBufferRef file, const Abi& abi,
+                            llvm::function_ref<bool(llvm::StringRef)> is_wanted = nullptr);
 
 }  // namespace abiparity

@@ -153,8 +153,9 @@ class DwarfReader {
     const std::string path = llvm::sys::path::is_absolute(root)
                                  ? root.str()
                                  : join_path(table.string_of(top, DW_AT_comp_dir), root);
-    if (piece.contains('.')) return file_.sources.add_package(piece.split('.').first, path);
-    // Incremental builds, which are Cargo's default, name the piece by its hash alone.
+    if (piece.contains('.')) file_.sources.add_package(piece.split('.').first, path);
+    // Incremental builds, which are Cargo's default, name the piece by its hash alone. The first
+    // unit is the program's, from which crates without code are sought.
     if (!path.starts_with("/rustc/")) file_.sources.add_package("main", path);
   }
 

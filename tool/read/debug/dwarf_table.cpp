@@ -107,8 +107,12 @@ TypeId DwarfTable::id_of(DWARFDie die) {
 }
 
 std::string DwarfTable::qualified_name(DWARFDie die, unsigned depth) {
-  if (language_ == WrittenIn::C || language_ == WrittenIn::Go) {
-    return string_of(die, DW_AT_name).str();
+  if (language_ == WrittenIn::C) return string_of(die, DW_AT_name).str();
+  if (language_ == WrittenIn::Go) {
+    // A type that is declared inside a function has a number after a middle dot.
+    const StringRef name = string_of(die, DW_AT_name);
+    StringRef plain = name.rtrim("0123456789");
+    return (plain.consume_back("\xc2\xb7") ? plain : name).str();
   }
   if (depth > deepest_scope) {
     note_damage("scopes nest without end");

@@ -86,9 +86,9 @@ SourceNames::FilePtr SourceNames::package_of(StringRef qualified_name, WrittenIn
   }
   const std::string own = package_sources_.lookup(package);
   const std::string path = own.empty() ? package_sources_.lookup("main") : own;
-  return known =
-             std::make_shared<const SourceFile>(package.str(), path.empty() ? binary_->path : path,
-                                                is_standard_package(package, language, own, package_sources_.lookup("runtime")));
+  return known = std::make_shared<const SourceFile>(
+             package.str(), path.empty() ? binary_->path : path,
+             is_standard_package(package, language, own, package_sources_.lookup("runtime")));
 }
 
 }  // namespace abiparity

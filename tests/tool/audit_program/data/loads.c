@@ -2,7 +2,9 @@
    "on ABI" names the only user's ABI that has it. */
 #include <linux/perf_event.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
 
 struct regs { __u64 abi, words[8]; };
 struct clock { volatile __u32 sequence; volatile __u64 ticks; };
@@ -52,4 +54,39 @@ uint64_t under_a_sequence_count(struct clock *clock) {
     ticks = clock->ticks;
   } while (clock->sequence != before);
   return ticks;
+}
+
+struct reading { __u64 value, enabled; };
+void received(struct perf_event_header *header, struct reading *r, int fd, const char *text) {
+  use(*(unsigned long *)(header + 1)); // => error words-as-longs
+  use(((unsigned long *)r)[1]); // => error words-as-longs
+  sscanf(text, "%lx", &r->value); // => error words-as-longs
+  sscanf(text, "%llx", &r->value);
+  unsigned long id;
+  ioctl(fd, PERF_EVENT_IOC_ID, &id); // => warning words-as-longs
+  ioctl(fd, PERF_EVENT_IOC_PERIOD, &id); // => warning words-as-longs
+  ioctl(fd, _IOR('x', 1, unsigned long), &id);
+}
+
+struct own_page { char start[1024]; __u64 data_head, data_tail; };
+struct ring { __u64 head, tail, size; };
+struct guarded { __u32 lock; __u64 ticks; };
+void own_records(struct own_page *page, volatile struct ring *ring, volatile struct guarded *g) {
+  use(page->data_head); // => error torn-load
+  uint64_t head;
+  memcpy(&head, &page->data_head, sizeof head); // => error torn-load
+  use(ring->head); // => warning torn-load
+  ring->tail = ring->tail + ring->size;
+  use(g->ticks);
+}
+uint64_t until_the_count_agrees(struct clock *clock) {
+  for (;;) {
+    const uint32_t before = clock->sequence;
+    const uint64_t ticks = clock->ticks;
+    if (clock->sequence == before) return ticks;
+  }
+}
+void by_kernel(struct perf_event_mmap_page *page, int kernel_is_64_bit) {
+  if (kernel_is_64_bit) use(page->data_head); // => error torn-load
+  else use(page->data_head);
 }

@@ -1,6 +1,7 @@
 /* A line that ends in "=> LEVEL RULE" must have that finding, and no other line may have one. */
 #include <endian.h>
 #include <inttypes.h>
+#include <linux/fuse.h>
 #include <linux/perf_event.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -66,16 +67,34 @@ void through_calls(struct sample *s) {
   use_wide(same(s->ip));
   use(same(7));
 }
+static void period_of(struct sample *s, uint64_t *out) { *out = s->period; }
+void through_memory(struct sample *s) {
+  uint64_t period, stack[2];
+  period_of(s, &period);
+  use(period); // => warning narrowed-member
+  stack[0] = s->ip;
+  use(stack[0]); // => warning narrowed-member
+}
+void after_a_header(struct perf_event_header *header) {
+  const uint64_t *word = (const uint64_t *)(header + 1);
+  use(*word++); // => warning narrowed-member
+  use(*(uint32_t *)(header + 1));
+}
+void from_a_kernel_header(struct fuse_read_in *in) { use(in->offset); } // => warning narrowed-member
 void shared_by_ioctl(int fd, struct passed *p) {
   ioctl(fd, 0, p);
   use(p->offset); // => warning narrowed-member
 }
 struct chain { __u64 nr, ips[]; };
 void probably_small(struct sample *a, struct sample *b, uint64_t size, struct chain *chain) {
-  use(chain->nr); // => note narrowed-member
+  use(chain->nr);
   use(chain->ips[0]); // => warning narrowed-member
-  use(a->period / 1000000000); // => note narrowed-member
-  use(a->ip - b->ip); // => note narrowed-member
+  use(a->period / 1000000000);
+  use(a->ip - b->ip);
+  use(a->period - b->period); // => warning narrowed-member
+  use(a->period - size); // => warning narrowed-member
+  use(a->period * size / b->period); // => warning narrowed-member
+  use(a->period * 100 / b->period); // => note narrowed-member
   use(a->ip & (size - 1)); // => note narrowed-member
 }
 
@@ -136,4 +155,9 @@ void own_pointers(struct perf_event_attr *attr, struct request *r, struct comple
   free((void *)(uintptr_t)attr->bp_addr);
   *r = (struct request){.user_data = (uintptr_t)mine};
   uintptr_t back = c->user_data;
+}
+struct buffer { __u64 address; };
+void no_cookie(struct buffer *b, struct plain *p, void *mine) {
+  b->address = (uintptr_t)mine;
+  use(p->address); // => warning narrowed-member
 }

@@ -6,6 +6,7 @@
 struct request { uint64_t buffer, flags; };
 #define BIT(n) (1UL << (n))
 #define PAGE_MASK (~(4096UL - 1))
+#define GENMASK(high, low) ((~0UL - (1UL << (low)) + 1) & (~0UL >> (8 * sizeof(long) - 1 - (high))))
 enum small { FIRST, LAST = 20 };
 void use(uint64_t);
 
@@ -19,6 +20,7 @@ void pointers(struct request *r, void *data, char *end) {
   r->buffer = (uintptr_t)data;
   r->buffer = (uint64_t)(unsigned long)(long)data;
   r->buffer = (uint64_t)NULL;
+  r->buffer = (uint64_t)&((struct request *)0)->flags;
   r->flags = end - (char *)data;
   r->flags = (long)end - (long)data;
   r->flags = (uint64_t)data & 0xfff;
@@ -51,6 +53,18 @@ void shifts(struct perf_event_attr *attr, struct request *r, int n, unsigned lon
   use(narrow);
   use((1UL << n) * 4096);
   if (n < 32) r->flags |= 1UL << n;
+}
+
+static unsigned long bit_of(int n) { return 1UL << n; }
+void masks(struct request *r, int n) {
+  r->flags = GENMASK(39, 32); // => error short-shift
+  r->flags = ~0UL >> (64 - n); // => warning short-shift
+  r->flags = bit_of(n); // => warning short-shift
+  r->flags = bit_of(3);
+  r->flags = GENMASK(31, 4);
+  r->flags = 4096UL << n;
+  if (r->buffer == (unsigned long)-1) use(0); // => warning short-complement
+  if (r->buffer == (uint64_t)-1) use(0);
 }
 
 void complements(struct perf_branch_entry *b, struct request *r, size_t page, uint32_t narrow) {
