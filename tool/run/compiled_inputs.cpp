@@ -1,5 +1,6 @@
 #include "run/compiled_inputs.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
 
