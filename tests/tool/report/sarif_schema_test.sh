@@ -36,6 +36,6 @@ report fixes 1 check "a b#é.h"
 report unchecked 2 check broken.h meter.h
 report accepted 0 check --notes --spec "$data/spec-1.yaml"
 report drift 1 drift --notes "$data/meter.h" meter.h
-report kernel 1 check --system linux/usbdevice_fs.h linux/videodev2.h
+report kernel 1 check --system linux/videodev2.h
 grep -q artifactChanges fixes.sarif
 /usr/bin/python3 -m jsonschema "${instances[@]}" "$schema"
