@@ -7,8 +7,8 @@
     that pass 2^32 in seconds.
 
     It is an error where the member's role is an address, a counter or a bitmask, and else a
-    warning. An explicit cast counts only with such a role. It is a note where the value is a
-    difference, or was masked or checked with a number that is not known.
+    warning. An explicit cast counts only with such a role. It is a note where the value was
+    divided by, masked or checked with a number that is not known.
 
     Keep the value in a uint64_t. If it must fit, test that or mask it first.
 
@@ -57,8 +57,8 @@
   explanation: |
     A 32-bit program loads the word with two instructions, and the kernel may write it between
     them. Once in 4 GiB, data_head then seems to jump by that much. volatile and READ_ONCE do not
-    help. It is an error for a member that a spec calls live, and a warning for any other volatile
-    one.
+    help. It is an error for a member that a spec calls live, and a warning for a volatile load of
+    another that the program does not write itself.
 
     Use __atomic_load_n. 32-bit PowerPC, MIPS, SPARC and RISC-V have no such load, which is noted;
     there, read until two readings agree.

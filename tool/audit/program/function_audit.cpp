@@ -20,7 +20,8 @@ const FieldDecl* field_initialized_by(const InitListExpr& list, const Stmt* valu
   unsigned index = cxx ? cxx->getNumBases() : 0;
   for (const FieldDecl* field : record->fields()) {
     if (field->isUnnamedBitField()) continue;
-    if (index < list.getNumInits() && list.getInit(index++) == value) return field;
+    if (index < list.getNumInits() && list.getInit(index) == value) return field;
+    ++index;
   }
   return nullptr;
 }

@@ -437,13 +437,13 @@ Flow FlowEvaluator::arithmetic(const BinaryOperator& operation, BinaryOperatorKi
       // One place less another is a distance within a mapping or a ring.
       if (!right.is_constant && flow.member && flow.member->is_position) flow.member = nullptr;
       // A count less an earlier reading is a count, and as wide.
-      flow.may_fit |= !right.is_constant && !(left.member && right.largest > Flow::largest_32);
+      flow.may_fit |= !right.is_constant && (!left.member || right.largest <= Flow::largest_32);
       break;
     case BO_And: {
       flow.largest = std::min(left.largest, right.largest);
       const auto is_open_mask = [&](const Flow& mask, const Expr* written) {
         const auto* inverted = dyn_cast<UnaryOperator>(written->IgnoreParenCasts());
-        return !mask.is_constant && !(inverted && inverted->getOpcode() == UO_Not);
+        return !mask.is_constant && (!inverted || inverted->getOpcode() != UO_Not);
       };
       flow.may_fit |=
           is_open_mask(left, operation.getLHS()) && is_open_mask(right, operation.getRHS());

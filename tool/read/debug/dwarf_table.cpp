@@ -130,7 +130,7 @@ std::string DwarfTable::qualified_name(DWARFDie die, unsigned depth) {
   const DWARFDie parent = die.getParent();
   const bool is_scope =
       parent && (parent.getTag() == DW_TAG_namespace || is_record_tag(parent.getTag()));
-  const std::string scope = is_scope ? qualified_name(parent, depth + 1) : "";
+  std::string scope = is_scope ? qualified_name(parent, depth + 1) : "";
   if (own.empty() || (is_namespace && has_flag(die, DW_AT_export_symbols))) return scope;
   return scope.empty() ? own.str() : scope + "::" + own.str();
 }

@@ -33,7 +33,8 @@ void forwarded(const Sample& s, std::vector<Frame>& frames, std::map<std::size_t
   always_short.emplace_back(s.ip);
 }
 
-void sent(Sample& s, char* data) {
-  s.regs[0] = std::bit_cast<std::intptr_t>(data); // => error sign-extended-pointer
-  s.regs[1] = std::bit_cast<std::uintptr_t>(data);
+struct Request { std::uint64_t buffer; };
+void sent(Request& r, char* data) {
+  r.buffer = std::bit_cast<std::intptr_t>(data); // => error sign-extended-pointer
+  r.buffer = std::bit_cast<std::uintptr_t>(data);
 }
