@@ -13,12 +13,14 @@
 # needs-core      without that file, nothing can be said
 # bound           members that a core reads from the driver's other tables
 
+# The system call comes first, since its `served` and `to-native` hold for all the others.
 - record: struct file_operations
   native: unlocked_ioctl
   compat: compat_ioctl
   pass-through: compat_ptr_ioctl
   streams: [read, write, read_iter, write_iter]
   served:
+    - {from: 0x2}                     # the block size
     - {from: 0x5421}                  # blocking
     - {from: 0x5450, to: 0x5452}      # close on exec, and signals
     - {from: 0xc0045877}              # freeze
@@ -27,6 +29,8 @@
     - {from: 0x40049409}              # clone
     - {from: 0x4020940d}              # clone a range
     - {from: 0xc0189436}              # share equal ranges
+    - {from: 0x40305828, to: 0x4030582b}  # reserve and release space
+    - {from: 0x40305839}              # zero a range
   renumbered:                         # an inode's flags
     - {from: 0x80046601, becomes: 0x80086601}
     - {from: 0x40046602, becomes: 0x40086602}
@@ -99,8 +103,14 @@
   core: {file: net/socket.c, native: sock_ioctl, compat: compat_sock_ioctl}
   needs-core: true
 
+- record: struct rtc_class_ops
+  native: ioctl
+  falls-back: true
+  renumbered:                         # the rate and the epoch, declared as long
+    - {from: 0x4004700c, becomes: 0x4008700c}
+    - {from: 0x4004700e, becomes: 0x4008700e}
+
 - {record: struct scsi_host_template, native: ioctl, compat: compat_ioctl}
-- {record: struct rtc_class_ops, native: ioctl, falls-back: true}
 - {record: struct watchdog_ops, native: ioctl, falls-back: true}
 - {record: struct vfio_device_ops, native: ioctl, falls-back: true}
 - {record: struct vfio_iommu_driver_ops, native: ioctl, falls-back: true}

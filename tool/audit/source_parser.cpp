@@ -29,8 +29,9 @@ class FirstError : public clang::DiagnosticConsumer {
     if (!diagnostic.hasSourceManager() || diagnostic.getLocation().isInvalid()) return;
     const clang::SourceManager& sources = diagnostic.getSourceManager();
     const auto place = sources.getPresumedLoc(sources.getExpansionLoc(diagnostic.getLocation()));
-    message = text("{0}:{1}: {2}", display_path(*llvm::vfs::getRealFileSystem(), place.getFilename()),
-                   place.getLine(), message);
+    message =
+        text("{0}:{1}: {2}", display_path(*llvm::vfs::getRealFileSystem(), place.getFilename()),
+             place.getLine(), message);
   }
 };
 

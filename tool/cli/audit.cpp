@@ -12,7 +12,8 @@ void show_bar(std::size_t done, std::size_t total) {
   constexpr std::size_t width = 30;
   llvm::errs() << "\r\033[K";
   if (done == total) return;
-  llvm::errs() << text("Auditing [{0,-30}] {1} of {2} files", std::string(done * width / total, '#'), done, total);
+  llvm::errs() << text("Auditing [{0,-30}] {1} of {2} files",
+                       std::string(done * width / total, '#'), done, total);
 }
 
 struct AuditCommand {
@@ -29,7 +30,8 @@ struct AuditCommand {
     if (!settings.is_checker) return output.emit(*report);
 
     // As with sparse, a clean file is passed in silence, and the build goes on.
-    if (report->findings.empty() && report->unchecked.empty() && output.format == "text") return ExitStatus::Clean;
+    if (report->findings.empty() && report->unchecked.empty() && output.format == "text")
+      return ExitStatus::Clean;
     auto status = output.emit(*report);
     return !status || app.count("--fail-on") > 0 ? std::move(status) : ExitStatus::Clean;
   }
@@ -43,7 +45,8 @@ std::vector<std::string> untangle_checker_call(std::vector<std::string> argument
     return arguments;
   }
   auto flags = llvm::find_if(arguments, [](llvm::StringRef word) {
-    return word == "--" || word == "-nostdinc" || word.starts_with("-D") || word.starts_with("-W") || word.starts_with("-I");
+    return word == "--" || word == "-nostdinc" || word.starts_with("-D") ||
+           word.starts_with("-W") || word.starts_with("-I");
   });
   if (*flags != "--") flags = arguments.insert(flags, "--");
   const std::vector<std::string> own{"--checker", arguments.back()};
@@ -58,16 +61,27 @@ Command add_audit(CLI::App& program) {
   InputSettings& input = settings.input;
   CLI::App& app = *program.add_subcommand("audit", "Find what source code does wrong on 32 bits");
   app.add_option("PATH", input.paths, "Source files, or folders of them")->required();
-  app.add_option("--kernel", settings.kernel, "The code is the kernel's: its build tree or headers package")->type_name("DIR");
-  add_repeatable(app, "--pair", input.pairs, "USER:KERNEL", "ABIs to compare (default: those that the kernel runs)")->delimiter(',');
-  add_repeatable(app, "-p", input.compile_commands, "PATH", "Take flags from a compile_commands.json");
+  app.add_option("--kernel", settings.kernel,
+                 "The code is the kernel's: its build tree or headers package")
+      ->type_name("DIR");
+  add_repeatable(app, "--pair", input.pairs, "USER:KERNEL",
+                 "ABIs to compare (default: those that the kernel runs)")
+      ->delimiter(',');
+  add_repeatable(app, "-p", input.compile_commands, "PATH",
+                 "Take flags from a compile_commands.json");
   add_repeatable(app, "--skip", input.skip, "GLOB", "Leave out the files that match");
   add_sysroot_option(app, input);
   add_worker_options(app, input.read);
   if (llvm::sys::Process::StandardErrIsDisplayed()) input.read.progress = show_bar;
-  CLI::Option* patch = app.add_option("--patch", settings.patch_path, "Write the proven fixes as a diff")->type_name("FILE");
-  app.add_flag_callback("--no-fixes", [command] { command->settings.proposes_cures = false; }, "Prove no fixes")->excludes(patch);
-  app.add_option("--write-commands", settings.commands_path, "Write the Clang command for each kernel file")->type_name("FILE");
+  CLI::Option* patch =
+      app.add_option("--patch", settings.patch_path, "Write the proven fixes as a diff")
+          ->type_name("FILE");
+  app.add_flag_callback(
+         "--no-fixes", [command] { command->settings.proposes_cures = false; }, "Prove no fixes")
+      ->excludes(patch);
+  app.add_option("--write-commands", settings.commands_path,
+                 "Write the Clang command for each kernel file")
+      ->type_name("FILE");
   app.add_flag("--checker", settings.is_checker)->group("");
   command->spec_options.add_to(app);
   add_baseline_options(app, settings.baseline);

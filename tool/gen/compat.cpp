@@ -123,7 +123,8 @@ class PairWriter {
     }
     Expected<std::string> handler = write_handler(
         user_side, native_side, shapes_,
-        [&](const Record& user, const Record& native) { return convert(user, native); }, survey_.left);
+        [&](const Record& user, const Record& native) { return convert(user, native); },
+        survey_.left);
     if (!handler) return handler;
     std::string hide;
     std::string restore;
@@ -151,7 +152,9 @@ class PairWriter {
   /// only where another record needs it.
   bool is_part_of_hidden(const Record& part) const {
     if (!shapes_.options.kernel_dialect || part.name != bare_name(part.name)) return false;
-    const auto is_part = [&](const Field& field) { return field.member->type.record.get() == &part; };
+    const auto is_part = [&](const Field& field) {
+      return field.member->type.record.get() == &part;
+    };
     return llvm::any_of(units_, [&](const SharedUnit& unit) {
       return llvm::any_of(llvm::make_second_range(unit.records), [&](const Record* holder) {
         return llvm::any_of(flatten(*holder), is_part) && time_record_in(*holder);
@@ -210,7 +213,8 @@ class PairWriter {
     if (!can_be_named(native)) return fail("C has no name for it; give it a tag");
     if (user.is_union != native.is_union) return fail("it is a union on one side only");
     if (const Record* hidden = shapes_.options.kernel_dialect ? time_record_in(native) : nullptr) {
-      return fail("kernel code has no '{0}', so it declares this record differently or not at all", hidden->name);
+      return fail("kernel code has no '{0}', so it declares this record differently or not at all",
+                  hidden->name);
     }
     // The twin serves a converter written by hand as well.
     declare(user, native);
@@ -287,7 +291,8 @@ Expected<CompatCode> generate_compat(const std::vector<Interface>& interfaces,
   }
   std::string body = options.kernel_dialect ? kernel_includes : portable_includes;
   for (auto [pair, writer] : llvm::zip(pairs, writers)) {
-    Expected<std::string> code = writer.write(interface_of(interfaces, pair.user), interface_of(interfaces, pair.kernel));
+    Expected<std::string> code =
+        writer.write(interface_of(interfaces, pair.user), interface_of(interfaces, pair.kernel));
     if (!code) return code.takeError();
     body += text("\n#{0} {1}\n{2}", pair == pairs.front() ? "if" : "elif",
                  condition_for({pair.kernel->abi}), *code);

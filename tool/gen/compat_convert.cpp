@@ -113,7 +113,8 @@ class ConverterWriter {
     const std::string name = place.prefix + either.name;
     const bool is_alike = sides.user && sides.native && shapes_.alike(*sides.user, *sides.native);
     // A name is no proof, so padding stays zero only where its elements do not pair up.
-    const bool pairs_up = sides.user && sides.native && sides.user->type.kind == sides.native->type.kind &&
+    const bool pairs_up = sides.user && sides.native &&
+                          sides.user->type.kind == sides.native->type.kind &&
                           sides.user->type.extents == sides.native->type.extents &&
                           !either.type.is_aggregate() && !either.is_bit_field;
     if (!is_alike && !pairs_up && either.purpose == Purpose::Padding) return Error::success();

@@ -48,15 +48,21 @@ Error apply_stated_argument(llvm::StringRef stated, const Interface& user, const
   const auto [name, rest] = stated.split('=');
   const auto [direction, type] = rest.split(':');
   if (!llvm::is_contained({"in", "out", "inout"}, direction.trim()) || type.trim().empty()) {
-    return fail("--argument takes IOCTL=in:TYPE, IOCTL=out:TYPE or IOCTL=inout:TYPE, not '{0}'", stated);
+    return fail("--argument takes IOCTL=in:TYPE, IOCTL=out:TYPE or IOCTL=inout:TYPE, not '{0}'",
+                stated);
   }
-  const Both<const Constant*> constant{constant_named(user, name.trim()), constant_named(native, name.trim())};
-  const Both<std::optional<Type>> types{type_named(user, type.trim()), type_named(native, type.trim())};
+  const Both<const Constant*> constant{constant_named(user, name.trim()),
+                                       constant_named(native, name.trim())};
+  const Both<std::optional<Type>> types{type_named(user, type.trim()),
+                                        type_named(native, type.trim())};
   if (!constant.left || !constant.right) return fail("--argument: no header defines '{0}'", name);
   if (!types.left || !types.right) return fail("--argument: no header declares '{0}'", type);
   std::erase_if(ioctls, [&](const HandledIoctl& other) { return other.constant == constant; });
-  ioctls.push_back({constant.right->location.file(), constant, {*types.left, *types.right},
-                    direction.contains("in"), direction.contains("out")});
+  ioctls.push_back({constant.right->location.file(),
+                    constant,
+                    {*types.left, *types.right},
+                    direction.contains("in"),
+                    direction.contains("out")});
   return Error::success();
 }
 
@@ -71,10 +77,14 @@ Expected<std::vector<HandledIoctl>> ioctls_of(const Interface& user, const Inter
     for (const Constant& wide : unit.constants) {
       if (!wide.is_ioctl || wide.measures.empty() || !wide.arguments.empty()) continue;
       const Constant* narrow = constant_named(user, wide.name);
-      if (!narrow || narrow->measures.empty() || constant_named(native, wide.name) != &wide) continue;
+      if (!narrow || narrow->measures.empty() || constant_named(native, wide.name) != &wide)
+        continue;
       const auto number = static_cast<std::uint32_t>(wide.value);
-      ioctls.push_back({unit.header, {narrow, &wide}, {narrow->measures.front(), wide.measures.front()},
-                        (number & in_bit) != 0, (number & out_bit) != 0});
+      ioctls.push_back({unit.header,
+                        {narrow, &wide},
+                        {narrow->measures.front(), wide.measures.front()},
+                        (number & in_bit) != 0,
+                        (number & out_bit) != 0});
     }
   }
   for (const std::string& stated : options.arguments) {
@@ -105,30 +115,43 @@ std::string obstacle_to(const HandledIoctl& ioctl, ConvertRecord convert) {
     return text("'{0}' is declared in a header that was not named", native.record->name);
   }
   if (is_open) return text("'{0}' ends in an array of unknown length", native.record->name);
-  return convert(*user.record, *native.record) ? "" : text("'{0}' has no converters", native.record->name);
+  return convert(*user.record, *native.record)
+             ? ""
+             : text("'{0}' has no converters", native.record->name);
 }
 
-std::string write_case(const HandledIoctl& ioctl, const std::string& function, CompatShapes& shapes) {
+std::string write_case(const HandledIoctl& ioctl, const std::string& function,
+                       CompatShapes& shapes) {
   const Type& type = ioctl.type.right;
   std::string twin = shapes.integer(ioctl.type.left.element_bits, type.is_signed);
   std::string widen = "both->native = both->twin;";
-  std::string narrow = "both->twin = both->native;\n\terror = both->twin == both->native ? 0 : -EOVERFLOW;";
+  std::string narrow =
+      "both->twin = both->native;\n\terror = both->twin == both->native ? 0 : -EOVERFLOW;";
   if (type.record) {
     twin = shapes.twin_name(*type.record);
-    widen = text("error = {0}(&both->native, &both->twin);\n\tif (error)\n\t\tgoto done;", shapes.converter_name(*type.record, true));
-    narrow = text("error = {0}(&both->twin, &both->native);", shapes.converter_name(*type.record, false));
+    widen = text("error = {0}(&both->native, &both->twin);\n\tif (error)\n\t\tgoto done;",
+                 shapes.converter_name(*type.record, true));
+    narrow = text("error = {0}(&both->twin, &both->native);",
+                  shapes.converter_name(*type.record, false));
   }
   std::string code = text(
       "\nstatic inline long {0}(struct file *file, void __user *address)\n{{\n"
-      "\tstruct {{\n\t\t{1} twin;\n\t\t{2} native;\n\t} *both = kzalloc(sizeof(*both), GFP_KERNEL);\n"
+      "\tstruct {{\n\t\t{1} twin;\n\t\t{2} native;\n\t} *both = kzalloc(sizeof(*both), "
+      "GFP_KERNEL);\n"
       "\tlong result = 0;\n\tint error = 0;\n\n\tif (!both)\n\t\treturn -ENOMEM;\n",
       function, twin, type.record ? type.record->name : type.canonical);
   if (ioctl.copies_in) {
-    code += "\tif (copy_from_user(&both->twin, address, sizeof(both->twin))) {\n\t\terror = -EFAULT;\n\t\tgoto done;\n\t}\n\t" + widen + "\n";
+    code +=
+        "\tif (copy_from_user(&both->twin, address, sizeof(both->twin))) {\n\t\terror = "
+        "-EFAULT;\n\t\tgoto done;\n\t}\n\t" +
+        widen + "\n";
   }
-  code += text("\tresult = {0}(file, {1}, &both->native);\n\tif (result < 0)\n\t\tgoto done;\n", shapes.options.handler, ioctl.name());
+  code += text("\tresult = {0}(file, {1}, &both->native);\n\tif (result < 0)\n\t\tgoto done;\n",
+               shapes.options.handler, ioctl.name());
   if (ioctl.copies_out) {
-    code += "\t" + narrow + "\n\tif (!error && copy_to_user(address, &both->twin, sizeof(both->twin)))\n\t\terror = -EFAULT;\n";
+    code += "\t" + narrow +
+            "\n\tif (!error && copy_to_user(address, &both->twin, sizeof(both->twin)))\n\t\terror "
+            "= -EFAULT;\n";
   }
   return code + "done:\n\tkfree(both);\n\treturn error ? error : result;\n}\n";
 }
@@ -136,7 +159,8 @@ std::string write_case(const HandledIoctl& ioctl, const std::string& function, C
 /// An x86-64 kernel gives the calls of two ABIs to one handler, and the twins fit only one.
 std::string refuse_other_abi(const Abi& user, const std::set<std::uint32_t>& numbers) {
   if (user.arch != "x86" || numbers.empty()) return "";
-  std::string code = text("\tif ({0}in_x32_syscall()) {{\n\t\tswitch (number) {{\n", user.name == "x32" ? "!" : "");
+  std::string code = text("\tif ({0}in_x32_syscall()) {{\n\t\tswitch (number) {{\n",
+                          user.name == "x32" ? "!" : "");
   for (const std::uint32_t number : numbers) code += text("\t\tcase {0:x8}U:\n", number);
   return code + "\t\t\treturn -ENOIOCTLCMD;\n\t\t}\n\t}\n";
 }
@@ -148,10 +172,12 @@ Expected<std::string> write_handler(const Interface& user, const Interface& nati
                                     std::vector<Unconverted>& left) {
   const CompatOptions& options = shapes.options;
   if (options.handler.empty()) {
-    if (!options.arguments.empty()) return fail("--argument is for the handler, so give --handler too");
+    if (!options.arguments.empty())
+      return fail("--argument is for the handler, so give --handler too");
     return "";
   }
-  if (!options.kernel_dialect) return fail("--handler writes kernel code, so give --dialect kernel");
+  if (!options.kernel_dialect)
+    return fail("--handler writes kernel code, so give --dialect kernel");
   if (llvm::isDigit(options.handler[0]) ||
       !llvm::all_of(options.handler, [](char c) { return llvm::isAlnum(c) || c == '_'; })) {
     return fail("--handler takes the name of a C function, not '{0}'", options.handler);
@@ -173,7 +199,8 @@ Expected<std::string> write_handler(const Interface& user, const Interface& nati
     if (const std::string obstacle = obstacle_to(ioctl, convert); !obstacle.empty()) {
       cases += "\t\treturn -ENOIOCTLCMD;\n";
       if (std::ranges::count(left, ioctl.name(), &Unconverted::record) > 0) continue;
-      left.push_back({ioctl.name(), ioctl.constant.right->location, obstacle + "; the handler refuses it"});
+      left.push_back(
+          {ioctl.name(), ioctl.constant.right->location, obstacle + "; the handler refuses it"});
       continue;
     }
     const std::string function = handler + "_" + llvm::StringRef(ioctl.name()).lower();
@@ -181,19 +208,24 @@ Expected<std::string> write_handler(const Interface& user, const Interface& nati
     cases += text("\t\treturn {0}(file, compat_ptr(argument));\n", function);
   }
 
-  std::string code = "\n#ifdef CONFIG_COMPAT\n#include <linux/fs.h>\n#include <linux/slab.h>\n#include <linux/uaccess.h>\n";
+  std::string code =
+      "\n#ifdef CONFIG_COMPAT\n#include <linux/fs.h>\n#include <linux/slab.h>\n#include "
+      "<linux/uaccess.h>\n";
   for (const std::string& header : headers) {
     Expected<std::string> include = include_of(header);
     if (!include) return include;
     code += *include + "\n";
   }
   return code + functions +
-         text("\n/* For .compat_ioctl. Declare this before the header is included:\n"
-              " * long {0}(struct file *file, unsigned int number, void *argument); */\n"
-              "static inline long {1}(struct file *file, unsigned int number, unsigned long argument)\n{{\n"
-              "{2}\tswitch (number) {{\n{3}\tdefault:\n\t\treturn compat_ptr_ioctl(file, number, argument);\n\t}\n}\n"
-              "#else\n#define {1} NULL\n#endif\n",
-              options.handler, handler, refuse_other_abi(user.abi(), differing), cases);
+         text(
+             "\n/* For .compat_ioctl. Declare this before the header is included:\n"
+             " * long {0}(struct file *file, unsigned int number, void *argument); */\n"
+             "static inline long {1}(struct file *file, unsigned int number, unsigned long "
+             "argument)\n{{\n"
+             "{2}\tswitch (number) {{\n{3}\tdefault:\n\t\treturn compat_ptr_ioctl(file, number, "
+             "argument);\n\t}\n}\n"
+             "#else\n#define {1} NULL\n#endif\n",
+             options.handler, handler, refuse_other_abi(user.abi(), differing), cases);
 }
 
 }  // namespace abiparity

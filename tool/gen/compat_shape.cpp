@@ -77,7 +77,9 @@ const std::string& CompatShapes::stem(const Record& native) {
 
 std::string CompatShapes::twin_name(const Record& native) {
   const std::string tag = options.prefix + stem(native);
-  const bool is_taken = options.kernel_dialect && resource("kernel/taken_tags.txt").find("\n" + tag + "\n") != std::string_view::npos;
+  const bool is_taken =
+      options.kernel_dialect &&
+      resource("kernel/taken_tags.txt").find("\n" + tag + "\n") != std::string_view::npos;
   return (native.is_union ? "union " : "struct ") + tag + (is_taken ? "_twin" : "");
 }
 

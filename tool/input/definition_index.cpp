@@ -92,12 +92,14 @@ std::vector<std::string> DefinitionIndex::first_among(StringRef name, StringRef 
   const std::string clues = name.str() + " " + hint.str();
   for (const StringRef word : path_words(clues)) {
     const std::vector<std::uint32_t>& holders = files_by_word_[word];
-    for (const std::uint32_t index : holders) scores[index] += 1 / static_cast<double>(holders.size());
+    for (const std::uint32_t index : holders)
+      scores[index] += 1 / static_cast<double>(holders.size());
   }
   std::vector<std::uint32_t> order(files.size());
   std::iota(order.begin(), order.end(), 0);
   std::erase_if(order, [&](std::uint32_t index) { return read_.contains(files[index]); });
-  std::ranges::stable_sort(order, std::greater(), [&](std::uint32_t index) { return scores[index]; });
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](std::uint32_t index) { return scores[index]; });
   for (const std::uint32_t index : order) {
     read(files[index]);
     if (definitions_.contains(name) && !found().empty()) break;

@@ -37,7 +37,8 @@ std::string find_source_folder(const std::string& build) {
   for (StringRef line : llvm::split(makefile, '\n')) {
     if (!line.consume_front("include ") || !line.consume_back("/Makefile")) continue;
     // A package that is unpacked elsewhere still names the place where it would be installed.
-    candidates.push_back(below(llvm::sys::path::parent_path(build), llvm::sys::path::filename(line)));
+    candidates.push_back(
+        below(llvm::sys::path::parent_path(build), llvm::sys::path::filename(line)));
     candidates.push_back(below(build, line));
   }
   for (const std::string& candidate : candidates) {
@@ -58,9 +59,8 @@ void append_flags(const Flags& words, StringRef sources, Flags& flags) {
       flags.insert(flags.end(), {"-include", words[++i]});
     } else if (flag.starts_with("-D") || flag.starts_with("-U")) {
       const bool keeps_quotes = flag.contains("\\\"") || flag.contains('\'');
-      std::erase_if(word, [&](char c) {
-        return c == '\\' || c == '\'' || (c == '"' && !keeps_quotes);
-      });
+      std::erase_if(word,
+                    [&](char c) { return c == '\\' || c == '\'' || (c == '"' && !keeps_quotes); });
       flags.push_back(word);
     }
   }
@@ -73,7 +73,8 @@ Expected<KernelBuild> KernelBuild::open(const std::string& folder) {
   KernelBuild build;
   build.build_folder_ = real_path(folder);
   const std::string configuration = content_of(folder + "/include/config/auto.conf");
-  if (configuration.empty() || !llvm::sys::fs::exists(folder + "/include/generated/asm-offsets.h")) {
+  if (configuration.empty() ||
+      !llvm::sys::fs::exists(folder + "/include/generated/asm-offsets.h")) {
     return fail(
         "--kernel: '{0}' is not a prepared kernel tree. Name a headers package such as "
         "/usr/src/linux-headers-VERSION-amd64, or configure the tree and run 'make prepare' in it",
@@ -81,8 +82,9 @@ Expected<KernelBuild> KernelBuild::open(const std::string& folder) {
   }
   build.source_folder_ = find_source_folder(build.build_folder_);
   if (build.source_folder_.empty()) {
-    return fail("--kernel: cannot find the sources, or the common headers, that '{0}' was made from",
-                folder);
+    return fail(
+        "--kernel: cannot find the sources, or the common headers, that '{0}' was made from",
+        folder);
   }
   for (const StringRef line : llvm::split(configuration, '\n')) {
     const auto [name, value] = line.trim().split('=');
@@ -129,7 +131,8 @@ std::vector<std::string> KernelBuild::configured_pairs() const {
 }
 
 void KernelBuild::add_folder(const std::string& folder, Flags flags) {
-  if (known_folders_.insert(folder).second) unread_.push_back(&folders_.emplace_back(Folder{folder, std::move(flags)}));
+  if (known_folders_.insert(folder).second)
+    unread_.push_back(&folders_.emplace_back(Folder{folder, std::move(flags)}));
 }
 
 void KernelBuild::read_folder(Folder& folder) {
@@ -186,7 +189,8 @@ const KernelBuild::Object* KernelBuild::object_of(const std::string& file) {
   if (!is_in_tree && !objects_.contains(file)) {
     // From the top down, so that a folder inherits the flags of the one above it.
     std::vector<StringRef> above{llvm::sys::path::parent_path(file)};
-    while (above.size() < max_module_depth) above.push_back(llvm::sys::path::parent_path(above.back()));
+    while (above.size() < max_module_depth)
+      above.push_back(llvm::sys::path::parent_path(above.back()));
     for (const StringRef folder : llvm::reverse(above)) {
       if (!folder.empty()) add_folder(folder.str(), {});
       read_folders([&](const Folder& known) { return known.path == folder; });
@@ -223,7 +227,8 @@ std::vector<std::string> KernelBuild::module_of(const std::string& file) {
 
 std::vector<std::string> KernelBuild::all_files() {
   Flags files;
-  read_folders([&](const Folder& folder) { return folder.path == source_folder_ || holds(folder.path); });
+  read_folders(
+      [&](const Folder& folder) { return folder.path == source_folder_ || holds(folder.path); });
   for (const Folder& folder : folders_) {
     if (holds(folder.path)) llvm::append_range(files, folder.files);
   }

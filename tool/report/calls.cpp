@@ -25,9 +25,11 @@ std::string summarize_calls(const AuditSummary& audit) {
     const std::size_t count = audit.count(static_cast<CallVerdict>(index));
     if (count > 0) counts.push_back(text("{0} {1}", count, name));
   }
-  std::string line = counts.empty() ? "; no ioctl was found" : "; calls: " + llvm::join(counts, ", ");
+  std::string line =
+      counts.empty() ? "; no ioctl was found" : "; calls: " + llvm::join(counts, ", ");
   if (audit.without_handler_count > 0) {
-    line += text("; {0} without a handler not compiled", count_of(audit.without_handler_count, "file"));
+    line +=
+        text("; {0} without a handler not compiled", count_of(audit.without_handler_count, "file"));
   }
   if (audit.unconfigured_count > 0) {
     line += text("; {0} not in this configuration", audit.unconfigured_count);
@@ -71,7 +73,9 @@ void write_driver_table(const AuditSummary& audit, llvm::raw_ostream& out) {
   if (audit.calls.empty()) return;
   std::map<std::string, std::vector<const AuditedCall*>> drivers;
   for (const AuditedCall& call : audit.calls) drivers[call.driver].push_back(&call);
-  const auto write_text = [&](const std::string& words) { llvm::printHTMLEscaped(printable(words), out); };
+  const auto write_text = [&](const std::string& words) {
+    llvm::printHTMLEscaped(printable(words), out);
+  };
 
   out << "<details id=\"drivers\"" << (drivers.size() <= most_listed ? " open" : "")
       << "><summary>Verdicts by driver</summary><table>\n<tr><th>Driver</th>";
@@ -90,7 +94,8 @@ void write_driver_table(const AuditSummary& audit, llvm::raw_ostream& out) {
     for (std::size_t index = 0; index < std::size(call_verdict_names); ++index) {
       const auto verdict = static_cast<CallVerdict>(index);
       const auto count = std::ranges::count(calls, verdict, &AuditedCall::verdict);
-      out << (count > 0 && verdict >= CallVerdict::Rejected ? "<td class=\"broken\">" : "<td>") << count << "</td>";
+      out << (count > 0 && verdict >= CallVerdict::Rejected ? "<td class=\"broken\">" : "<td>")
+          << count << "</td>";
     }
     out << "</tr>\n";
   }

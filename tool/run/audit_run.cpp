@@ -17,7 +17,8 @@ Error write_cures(const Report& report, const std::string& path) {
 
 Expected<Report> run_audit(const AuditSettings& settings, const Spec& spec) {
   const bool is_program = settings.kernel.empty() && !settings.is_checker;
-  Expected<Report> report = is_program ? run_program_audit(settings, spec) : run_kernel_audit(settings, spec);
+  Expected<Report> report =
+      is_program ? run_program_audit(settings, spec) : run_kernel_audit(settings, spec);
   if (!report) return report;
   apply_policy(spec, {}, {}, *report);
   if (Error error = use_baseline(settings.baseline, spec, {}, *report)) return error;

@@ -18,23 +18,31 @@ namespace {
 /// The build tree is where the flags find the generated configuration.
 Expected<std::string> build_folder_in(const Flags& flags) {
   for (const std::string& folder : include_folders(flags)) {
-    if (llvm::sys::fs::exists(folder + "/generated/autoconf.h")) return llvm::sys::path::parent_path(folder).str();
+    if (llvm::sys::fs::exists(folder + "/generated/autoconf.h"))
+      return llvm::sys::path::parent_path(folder).str();
   }
   return fail("the flags name no configured kernel; give --kernel");
 }
 
-Expected<std::vector<AbiPair>> kernel_pairs(const KernelBuild& build, const InputSettings& input, const Spec& spec) {
+Expected<std::vector<AbiPair>> kernel_pairs(const KernelBuild& build, const InputSettings& input,
+                                            const Spec& spec) {
   const std::vector<std::string> configured = build.configured_pairs();
   if (configured.empty()) {
-    return fail("the kernel in '{0}' runs no 32-bit programs: its configuration lacks CONFIG_COMPAT", build.build_folder());
+    return fail(
+        "the kernel in '{0}' runs no 32-bit programs: its configuration lacks CONFIG_COMPAT",
+        build.build_folder());
   }
   // A spec's pairs are for its headers too, so those that this kernel lacks are no error.
   const std::vector<std::string>& named = input.pairs.empty() ? spec.pairs : input.pairs;
   auto pairs = parse_pairs(named.empty() ? configured : named);
   if (!pairs) return pairs;
-  const auto is_missing = [&](const AbiPair& pair) { return !llvm::is_contained(configured, pair.name()); };
-  if (const auto missing = llvm::find_if(*pairs, is_missing); missing != pairs->end() && !input.pairs.empty()) {
-    return fail("this kernel's configuration does not run {0}; it runs {1}", missing->name(), llvm::join(configured, " and "));
+  const auto is_missing = [&](const AbiPair& pair) {
+    return !llvm::is_contained(configured, pair.name());
+  };
+  if (const auto missing = llvm::find_if(*pairs, is_missing);
+      missing != pairs->end() && !input.pairs.empty()) {
+    return fail("this kernel's configuration does not run {0}; it runs {1}", missing->name(),
+                llvm::join(configured, " and "));
   }
   std::erase_if(*pairs, is_missing);
   return pairs->empty() ? parse_pairs(configured) : std::move(pairs);
@@ -74,8 +82,9 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
   const InputSettings& input = settings.input;
   const FileSystemPtr disk = llvm::vfs::getRealFileSystem();
   Flags own_flags = input.flags;
-  if (Error error = settings.is_checker ? flags_that_matter(input.flags, ".", *disk).moveInto(own_flags)
-                                        : check_flags(own_flags)) {
+  if (Error error = settings.is_checker
+                        ? flags_that_matter(input.flags, ".", *disk).moveInto(own_flags)
+                        : check_flags(own_flags)) {
     return error;
   }
   auto folder = settings.kernel.empty() ? build_folder_in(own_flags) : settings.kernel;
@@ -83,12 +92,15 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
   auto build = KernelBuild::open(*folder);
   if (!build) return build.takeError();
 
-  KernelAuditRequest request{.roots = {common_folder(input.paths)}, .proposes_cures = settings.proposes_cures, .read = input.read};
+  KernelAuditRequest request{.roots = {common_folder(input.paths)},
+                             .proposes_cures = settings.proposes_cures,
+                             .read = input.read};
   if (Error error = kernel_pairs(*build, input, spec).moveInto(request.pairs)) return error;
   if (Error error = find_sources(input.paths, {".c"}).moveInto(request.sources)) return error;
   std::erase_if(request.sources, [&](const FoundSource& source) {
     const auto in_tree = path_below(source.path, build->source_folder());
-    const llvm::StringRef name = in_tree ? *in_tree : path_below(source.path, request.roots.front()).value_or("");
+    const llvm::StringRef name =
+        in_tree ? *in_tree : path_below(source.path, request.roots.front()).value_or("");
     const auto is_skipped = [&](const std::string& pattern) { return matches(pattern, name); };
     return llvm::any_of(input.skip, is_skipped) || llvm::any_of(spec.skip, is_skipped);
   });
@@ -96,8 +108,10 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
   std::optional<CompileDatabase> database;
   llvm::StringMap<const CompileDatabase::Command*> commands;
   if (!input.compile_commands.empty()) {
-    if (Error error = CompileDatabase::read(disk, input.compile_commands.back()).moveInto(database)) return error;
-    for (const CompileDatabase::Command& command : database->commands()) commands[real_path(command.file)] = &command;
+    if (Error error = CompileDatabase::read(disk, input.compile_commands.back()).moveInto(database))
+      return error;
+    for (const CompileDatabase::Command& command : database->commands())
+      commands[real_path(command.file)] = &command;
   }
   request.flags_for = [&](const std::string& path) -> Expected<Flags> {
     Flags flags;
@@ -119,7 +133,8 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
   Report& report = audited->report;
   for (const auto* calls : {&report.audit->calls, &audited->unlisted}) {
     for (const AuditedCall& call : *calls) {
-      if (call.verdict() == CallVerdict::Unknown) report.unchecked.push_back({call.driver, call.pair, why(call)});
+      if (call.verdict() == CallVerdict::Unknown)
+        report.unchecked.push_back({call.driver, call.pair, why(call)});
     }
   }
   return std::move(report);

@@ -9,13 +9,16 @@ namespace {
 std::string bell_driver(const std::string& number = "_IO('b', 2)", const std::string& slots = "") {
   return "#include <linux/fs.h>\n"
          "#define BELL_RING _IO('b', 1)\n"
-         "#define BELL_STOP " + number + "\n"
+         "#define BELL_STOP " +
+         number +
+         "\n"
          "static long bell_ioctl(struct file *file, unsigned int number, unsigned long argument)\n"
          "{\n"
          "\treturn number == BELL_RING || number == BELL_STOP ? 0 : -ENOTTY;\n"
          "}\n"
          "const struct file_operations bell = {\n"
-         "\t.unlocked_ioctl = bell_ioctl,\n" + slots + "};\n";
+         "\t.unlocked_ioctl = bell_ioctl,\n" +
+         slots + "};\n";
 }
 
 const std::string passes_through = "\t.compat_ioctl = compat_ptr_ioctl,\n";
@@ -76,30 +79,39 @@ TEST(SlowKernelAudit, AFileThatDoesNotCompileIsUnchecked) {
   const auto unchecked = objects(outcome.json(), "unchecked");
   ASSERT_EQ(unchecked.size(), 1U);
   EXPECT_EQ(string(unchecked[0], "reason"), "module/bad.c:1: use of undeclared identifier 'two'");
-  EXPECT_EQ(verdicts_on("x32:x86_64", outcome), (Verdicts{{"BELL_RING", "same"}, {"BELL_STOP", "same"}}));
+  EXPECT_EQ(verdicts_on("x32:x86_64", outcome),
+            (Verdicts{{"BELL_RING", "same"}, {"BELL_STOP", "same"}}));
 }
 
 TEST(SlowKernelAudit, TakesFlagsFromTheMakefileOrADatabase) {
   const Workspace folder;
   folder.write("src/bell.c", "#include <stop.h>\n" + bell_driver("STOP", passes_through));
   folder.write("inc/stop.h", "#define STOP _IOW('b', 2, WORD)\n");
-  folder.write("Kbuild",
-               "obj-m += chime.o\r\nparts = bell\r\nchime-y := $(addprefix src/,\\\r\n $(parts:%=%.o))\r\n"
-               "ifeq ($(CONFIG_X86_64),y) # as it is\r\nccflags-y += -I $(src)/inc -DWORD=long\r\n"
-               "else\r\nccflags-y += -DWORD=int\r\nendif\r\nran := $(shell touch ran)\r\n");
-  EXPECT_EQ(verdicts_on("i386:x86_64", audit(folder, {"src", "--format", "json"}))["BELL_STOP"], "rejected");
+  folder.write(
+      "Kbuild",
+      "obj-m += chime.o\r\nparts = bell\r\nchime-y := $(addprefix src/,\\\r\n $(parts:%=%.o))\r\n"
+      "ifeq ($(CONFIG_X86_64),y) # as it is\r\nccflags-y += -I $(src)/inc -DWORD=long\r\n"
+      "else\r\nccflags-y += -DWORD=int\r\nendif\r\nran := $(shell touch ran)\r\n");
+  EXPECT_EQ(verdicts_on("i386:x86_64", audit(folder, {"src", "--format", "json"}))["BELL_STOP"],
+            "rejected");
   EXPECT_NE(folder.run({"test", "-e", "ran"}).status, 0);
 
   const std::string build = debian_kernel();
   const std::string common = build.substr(0, build.rfind('-')) + "-common";
-  std::string command = "gcc -nostdinc -D__KERNEL__ -DCC_USING_FENTRY -mno-red-zone -fconserve-stack -Iinc -DWORD=int";
-  for (const char* part : {"/arch/x86/include", "/include", "/arch/x86/include/uapi", "/include/uapi"}) {
+  std::string command =
+      "gcc -nostdinc -D__KERNEL__ -DCC_USING_FENTRY -mno-red-zone -fconserve-stack -Iinc "
+      "-DWORD=int";
+  for (const char* part :
+       {"/arch/x86/include", "/include", "/arch/x86/include/uapi", "/include/uapi"}) {
     command += " -I" + common + part + " -I" + build + part;
   }
-  command += " -I" + build + "/arch/x86/include/generated -I" + build + "/arch/x86/include/generated/uapi" +
-             " -include linux/kconfig.h -include linux/compiler_types.h -DKBUILD_MODNAME=0 -c src/bell.c";
-  folder.write("compile_commands.json", R"([{"file": "src/bell.c", "directory": ")" + folder.path() +
-                                            R"(", "command": ")" + command + "\"}]");
+  command +=
+      " -I" + build + "/arch/x86/include/generated -I" + build +
+      "/arch/x86/include/generated/uapi" +
+      " -include linux/kconfig.h -include linux/compiler_types.h -DKBUILD_MODNAME=0 -c src/bell.c";
+  folder.write("compile_commands.json", R"([{"file": "src/bell.c", "directory": ")" +
+                                            folder.path() + R"(", "command": ")" + command +
+                                            "\"}]");
   const Outcome outcome = audit(folder, {"-p", ".", "src", "--format", "json"});
   EXPECT_EQ(verdicts_on("i386:x86_64", outcome)["BELL_STOP"], "same") << outcome.out;
 }
@@ -107,8 +119,10 @@ TEST(SlowKernelAudit, TakesFlagsFromTheMakefileOrADatabase) {
 TEST(SlowKernelAudit, WaiversAndBaselinesAcceptFindings) {
   const Workspace folder;
   folder.write("bell.c", bell_driver());
-  folder.write("spec.yaml", "waivers:\n  - {rule: no-compat-handler, subject: bell, reason: 64-bit only}\n");
-  EXPECT_TRUE(contains(audit(folder, {"--no-fixes", "--spec", "spec.yaml", "bell.c"}).out, "1 waived"));
+  folder.write("spec.yaml",
+               "waivers:\n  - {rule: no-compat-handler, subject: bell, reason: 64-bit only}\n");
+  EXPECT_TRUE(
+      contains(audit(folder, {"--no-fixes", "--spec", "spec.yaml", "bell.c"}).out, "1 waived"));
   EXPECT_EQ(audit(folder, {"--no-fixes", "--write-baseline", "known.json", "bell.c"}).status, 0);
 
   std::string grown = "#define BELL_MUTE _IO('b', 3)\n" + bell_driver();
@@ -134,8 +148,8 @@ TEST(SlowKernelAudit, ServesAsKbuildsChecker) {
   const Workspace folder;
   folder.write("bell.c", bell_driver());
   folder.write("Kbuild", "obj-m += bell.o\n");
-  const Outcome outcome = folder.run({"make", "-s", "-C", debian_kernel(), "M=" + folder.path(), "C=2",
-                                      "CHECK=" ABIPARITY_CHECKER " audit", "bell.o"});
+  const Outcome outcome = folder.run({"make", "-s", "-C", debian_kernel(), "M=" + folder.path(),
+                                      "C=2", "CHECK=" ABIPARITY_CHECKER " audit", "bell.o"});
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_TRUE(contains(outcome.out, "error: 'bell' has no .compat_ioctl"));
 }

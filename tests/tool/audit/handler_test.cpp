@@ -10,8 +10,10 @@ namespace {
 const Words kernel_dialect{"gen", "compat", "--dialect", "kernel", "--pair", "i386:x86_64"};
 
 Outcome kbuild(const Workspace& folder, const std::string& series, const Words& targets) {
-  return folder.run(Words{"make", "-s", "-k", "-C", debian_kernel("headers", series), "M=" + folder.path(),
-                          "CONFIG_DEBUG_INFO_BTF_MODULES=", "KCFLAGS=-Werror -g0"} + targets);
+  return folder.run(Words{"make", "-s", "-k", "-C", debian_kernel("headers", series),
+                          "M=" + folder.path(),
+                          "CONFIG_DEBUG_INFO_BTF_MODULES=", "KCFLAGS=-Werror -g0"} +
+                    targets);
 }
 
 TEST(SlowGeneratedHandler, MendsADriverInAGuestAsTheAuditSays) {
@@ -19,31 +21,44 @@ TEST(SlowGeneratedHandler, MendsADriverInAGuestAsTheAuditSays) {
     if (!has_program(program)) GTEST_SKIP() << program << " is not installed";
   }
   const Workspace folder;
-  for (const std::string name : {"gauge.h", "init.c"}) folder.write(name, folder.read(audit_data("gauge/" + name)));
+  for (const std::string name : {"gauge.h", "init.c"})
+    folder.write(name, folder.read(audit_data("gauge/" + name)));
   folder.write("plain.c", folder.read(audit_data("gauge/gauge.c")));
   folder.write("served.c", "#define GENERATED\n" + folder.read("plain.c"));
   folder.write("Kbuild", "obj-m += plain.o served.o\n");
-  const Outcome generated = folder.abiparity(
-      kernel_dialect + Words{"--handler", "gauge_serve", "--argument", "GAUGE_LIMITS=out:struct gauge_limits",
-                             "gauge.h", "-o", "gauge_compat.h"});
+  const Outcome generated =
+      folder.abiparity(kernel_dialect + Words{"--handler", "gauge_serve", "--argument",
+                                              "GAUGE_LIMITS=out:struct gauge_limits", "gauge.h",
+                                              "-o", "gauge_compat.h"});
   ASSERT_EQ(generated.status, 0) << generated.err;
   const Outcome built = kbuild(folder, "6.1", {"modules"});
   ASSERT_EQ(built.status, 0) << built.err;
-  const Outcome packed = folder.run({"sh", "-c", "i686-linux-gnu-gcc -static -o init init.c && mkdir dev && "
-                                                 "ls -d init dev *.ko | cpio -o -H newc >initramfs"});
+  const Outcome packed = folder.run({"sh", "-c",
+                                     "i686-linux-gnu-gcc -static -o init init.c && mkdir dev && "
+                                     "ls -d init dev *.ko | cpio -o -H newc >initramfs"});
   ASSERT_EQ(packed.status, 0) << packed.err;
-  const Outcome guest = folder.run({"timeout", "600", "qemu-system-x86_64", "-accel", "tcg", "-nic", "none", "-nographic",
-                                    "-no-reboot", "-m", "256", "-kernel", debian_kernel("image"), "-initrd", "initramfs",
-                                    "-append", "console=ttyS0 loglevel=1 no_timer_check panic=-1"});
+  const Outcome guest = folder.run({"timeout", "600", "qemu-system-x86_64", "-accel", "tcg", "-nic",
+                                    "none", "-nographic", "-no-reboot", "-m", "256", "-kernel",
+                                    debian_kernel("image"), "-initrd", "initramfs", "-append",
+                                    "console=ttyS0 loglevel=1 no_timer_check panic=-1"});
 
-  const std::map<std::string, Verdicts> expected{
-      {"plain", {{"GAUGE_READ", "rejected"}, {"GAUGE_LEVEL", "rejected"}, {"GAUGE_CHANNELS", "same"}, {"GAUGE_LIMITS", "misread"}}},
-      {"served", {{"GAUGE_READ", "translated"}, {"GAUGE_LEVEL", "translated"}, {"GAUGE_CHANNELS", "same"}, {"GAUGE_LIMITS", "translated"}}}};
+  const std::map<std::string, Verdicts> expected{{"plain",
+                                                  {{"GAUGE_READ", "rejected"},
+                                                   {"GAUGE_LEVEL", "rejected"},
+                                                   {"GAUGE_CHANNELS", "same"},
+                                                   {"GAUGE_LIMITS", "misread"}}},
+                                                 {"served",
+                                                  {{"GAUGE_READ", "translated"},
+                                                   {"GAUGE_LEVEL", "translated"},
+                                                   {"GAUGE_CHANNELS", "same"},
+                                                   {"GAUGE_LIMITS", "translated"}}}};
   for (const auto& [module, verdicts] : expected) {
-    EXPECT_EQ(verdicts_on("i386:x86_64", audit(folder, {"--format", "json", module + ".c"})), verdicts);
+    EXPECT_EQ(verdicts_on("i386:x86_64", audit(folder, {"--format", "json", module + ".c"})),
+              verdicts);
     for (const auto& [name, verdict] : verdicts) {
       const bool works = verdict == "same" || verdict == "translated";
-      EXPECT_TRUE(contains(guest.out, llvm::join_items(" ", module, name, works ? "works" : verdict)));
+      EXPECT_TRUE(
+          contains(guest.out, llvm::join_items(" ", module, name, works ? "works" : verdict)));
     }
   }
 }
@@ -52,11 +67,14 @@ TEST(SlowGeneratedHandler, CompilesBesideTheKernelsOwnCompatNames) {
   const Workspace folder;
   Words objects;
   for (const std::string name : {"filter", "fd", "if", "input", "signal", "videodev2"}) {
-    const Outcome outcome = folder.abiparity(
-        kernel_dialect + Words{"--handler", "serve", "--system", "linux/" + name + ".h", "-o", "of_" + name + ".h"});
+    const Outcome outcome =
+        folder.abiparity(kernel_dialect + Words{"--handler", "serve", "--system",
+                                                "linux/" + name + ".h", "-o", "of_" + name + ".h"});
     EXPECT_TRUE(contains(folder.read("of_" + name + ".h"), "compat_serve(")) << outcome.err;
-    folder.write("of_" + name + ".c", "struct file;\nlong serve(struct file *, unsigned int, void *);\n"
-                                      "#include \"of_" + name + ".h\"\n");
+    folder.write("of_" + name + ".c",
+                 "struct file;\nlong serve(struct file *, unsigned int, void *);\n"
+                 "#include \"of_" +
+                     name + ".h\"\n");
     objects.push_back("of_" + name + ".o");
   }
   folder.write("Kbuild", "obj-m += " + llvm::join(objects, " ") + "\n");
@@ -68,14 +86,19 @@ TEST(SlowGeneratedHandler, CompilesBesideTheKernelsOwnCompatNames) {
 
 TEST(GeneratedHandler, RefusesWhatItCannotConvert) {
   const Workspace folder;
-  folder.write("log.h", "#include <linux/ioctl.h>\nstruct log { long count; long lines[]; };\n"
-                        "#define LOG_READ _IOR('l', 1, struct log)\n");
-  const Outcome open_ended = folder.abiparity(kernel_dialect + Words{"--handler", "serve", "log.h"});
+  folder.write("log.h",
+               "#include <linux/ioctl.h>\nstruct log { long count; long lines[]; };\n"
+               "#define LOG_READ _IOR('l', 1, struct log)\n");
+  const Outcome open_ended =
+      folder.abiparity(kernel_dialect + Words{"--handler", "serve", "log.h"});
   EXPECT_EQ(open_ended.status, 2);
-  EXPECT_TRUE(contains(open_ended.err, "ends in an array of unknown length; the handler refuses it"));
+  EXPECT_TRUE(
+      contains(open_ended.err, "ends in an array of unknown length; the handler refuses it"));
   EXPECT_TRUE(contains(open_ended.out, "/* LOG_READ */\n\t\treturn -ENOIOCTLCMD;"));
-  EXPECT_TRUE(contains(folder.abiparity(kernel_dialect + Words{"--handler", "a;b", "log.h"}).err, "the name of a C function"));
-  EXPECT_TRUE(contains(folder.abiparity({"gen", "compat", "--handler", "serve", "log.h"}).err, "--dialect kernel"));
+  EXPECT_TRUE(contains(folder.abiparity(kernel_dialect + Words{"--handler", "a;b", "log.h"}).err,
+                       "the name of a C function"));
+  EXPECT_TRUE(contains(folder.abiparity({"gen", "compat", "--handler", "serve", "log.h"}).err,
+                       "--dialect kernel"));
 }
 
 }  // namespace

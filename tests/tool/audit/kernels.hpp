@@ -9,8 +9,10 @@
 namespace abiparity::test {
 
 /// `part` is "headers" or "image".
-inline std::string debian_kernel(const std::string& part = "headers", const std::string& series = "6.1") {
-  const Outcome fetched = Workspace().run({source_path("tests/tool/audit/fetch-kernel"), part, series});
+inline std::string debian_kernel(const std::string& part = "headers",
+                                 const std::string& series = "6.1") {
+  const Outcome fetched =
+      Workspace().run({source_path("tests/tool/audit/fetch-kernel"), part, series});
   EXPECT_EQ(fetched.status, 0) << fetched.err;
   return llvm::StringRef(fetched.out).trim().str();
 }

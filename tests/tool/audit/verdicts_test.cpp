@@ -10,10 +10,11 @@ namespace abiparity::test {
 namespace {
 
 /// The header has lines such as `#define NAME ... /* I386 X32 RULE */`.
-void expect_stated_verdicts(const std::string& driver, const std::string& series, Verdicts streams) {
+void expect_stated_verdicts(const std::string& driver, const std::string& series,
+                            Verdicts streams) {
   const Workspace folder;
-  const Outcome outcome = folder.abiparity(
-      {"audit", "--kernel", debian_kernel("headers", series), "--format", "json", audit_data(driver)});
+  const Outcome outcome = folder.abiparity({"audit", "--kernel", debian_kernel("headers", series),
+                                            "--format", "json", audit_data(driver)});
   Verdicts on_i386 = streams;
   Verdicts on_x32 = streams;
   Verdicts rules;
@@ -32,7 +33,8 @@ void expect_stated_verdicts(const std::string& driver, const std::string& series
 
   Verdicts found;
   for (const llvm::json::Object& finding : objects(outcome.json(), "findings")) {
-    for (const std::string& name : strings(finding, "affects") + Words{string(finding, "subject")}) {
+    for (const std::string& name :
+         strings(finding, "affects") + Words{string(finding, "subject")}) {
       if (on_i386.contains(name) && !streams.contains(name)) found[name] += string(finding, "rule");
     }
   }
@@ -43,7 +45,9 @@ TEST(SlowKernelVerdicts, EachShapeOfHandler) {
   expect_stated_verdicts("shapes", "6.1", {{"read", "misread"}, {"write", "same"}});
 }
 
-TEST(SlowKernelVerdicts, ConvertersThatAreAlmostRight) { expect_stated_verdicts("knots", "6.1", {}); }
+TEST(SlowKernelVerdicts, ConvertersThatAreAlmostRight) {
+  expect_stated_verdicts("knots", "6.1", {});
+}
 
 TEST(SlowKernelVerdicts, EachWayToTheWork) { expect_stated_verdicts("routes", "6.1", {}); }
 
@@ -60,10 +64,12 @@ TEST(SlowKernelVerdicts, AgreeWithRunningKernels) {
     const std::string home = std::filesystem::absolute(entry.path());
     if (!std::filesystem::exists(home + "/verdicts.json")) continue;
     Verdicts seen;
-    for (const auto& [name, verdict] : Outcome{.out = folder.read(home + "/verdicts.json")}.json()) {
+    for (const auto& [name, verdict] :
+         Outcome{.out = folder.read(home + "/verdicts.json")}.json()) {
       seen[name.str()] = *verdict.getAsString();
     }
-    const Outcome outcome = audit(folder, {"--pair", "i386:x86_64", "--format", "json", "--no-fixes", home});
+    const Outcome outcome =
+        audit(folder, {"--pair", "i386:x86_64", "--format", "json", "--no-fixes", home});
     EXPECT_EQ(verdicts_on("i386:x86_64", outcome), seen) << home;
     EXPECT_EQ(outcome.status, 1) << home;
     ++judged;

@@ -63,8 +63,9 @@ TEST_F(Compat, ClearsPaddingAtEveryDepth) {
 }
 
 TEST_F(Compat, KeepsDataThatIsNamedLikePadding) {
-  ASSERT_TRUE(succeeds(generate("struct s { long bytes_reserved, spare_disks, res, pad;\n"
-                                "char __pad[16 - sizeof(long)]; };")));
+  ASSERT_TRUE(
+      succeeds(generate("struct s { long bytes_reserved, spare_disks, res, pad;\n"
+                        "char __pad[16 - sizeof(long)]; };")));
   expect_holds(R"(
   narrow = (struct compat_s){1, 2, 3, 4, {5}};
   assert(s_from_compat(&wide, &narrow) == 0 && wide.__pad[0] == 0);
@@ -74,8 +75,9 @@ TEST_F(Compat, KeepsDataThatIsNamedLikePadding) {
 }
 
 TEST_F(Compat, CompilesWithAConstTypedefAndMembersThatAreMacros) {
-  ASSERT_TRUE(succeeds(generate("#include <signal.h>\ntypedef const long fixed_t;\n"
-                                "struct s { fixed_t id; struct sigaction action; };")));
+  ASSERT_TRUE(
+      succeeds(generate("#include <signal.h>\ntypedef const long fixed_t;\n"
+                        "struct s { fixed_t id; struct sigaction action; };")));
   expect_holds(R"(
   narrow.id = -7;
   narrow.action.sa_flags = 3;
@@ -84,7 +86,8 @@ TEST_F(Compat, CompilesWithAConstTypedefAndMembersThatAreMacros) {
 }
 
 TEST_F(Compat, LeavesOutWhatItsOwnCompilerRefuses) {
-  const Outcome outcome = generate("typedef const struct { long n; } frozen_t;\nstruct s { long n; };");
+  const Outcome outcome =
+      generate("typedef const struct { long n; } frozen_t;\nstruct s { long n; };");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_TRUE(contains(outcome.err, "no converters for 'frozen_t': they would not compile"));
   expect_holds("assert(s_from_compat(&wide, &narrow) == 0);");

@@ -1,6 +1,6 @@
-// One source file of the kernel, reduced to what the evaluator needs: a small tree for each function
-// and table, and the layouts of their types. It is far smaller than Clang's syntax tree, so
-// many files can be held and linked at once. lower.hpp makes it.
+// One source file of the kernel, reduced to what the evaluator needs: a small tree for each
+// function and table, and the layouts of their types. It is far smaller than Clang's syntax tree,
+// so many files can be held and linked at once. lower.hpp makes it.
 
 #pragma once
 
@@ -176,6 +176,8 @@ struct Symbol {
   Id type = 0;
   bool is_function = false;
   bool is_external = false;
+  /// A default, which a definition in another file replaces.
+  bool is_weak = false;
   /// An inline function of the kernel's headers that has nothing to do with programs' memory.
   bool is_passed_over = false;
   /// A variable whose initial value lasts.

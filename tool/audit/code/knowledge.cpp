@@ -100,8 +100,8 @@ struct llvm::yaml::MappingTraits<TableKind> {
 namespace abiparity::audit {
 
 bool KnownFunction::meets_user() const {
-  return llvm::is_contained({Effect::CopyIn, Effect::CopyOut, Effect::DuplicateIn, Effect::UserAddress,
-                             Effect::IsCompat, Effect::IsI386, Effect::IsX32},
+  return llvm::is_contained({Effect::CopyIn, Effect::CopyOut, Effect::DuplicateIn,
+                             Effect::UserAddress, Effect::IsCompat, Effect::IsI386, Effect::IsX32},
                             effect);
 }
 

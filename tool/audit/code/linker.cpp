@@ -4,6 +4,7 @@
 #include <llvm/Support/Path.h>
 
 #include "abi/resources.hpp"
+#include "audit/code/knowledge.hpp"
 #include "audit/source_parser.hpp"
 #include "input/source_files.hpp"
 
@@ -20,7 +21,8 @@ constexpr std::size_t max_binding_files = 12;
 
 std::size_t size_of(const code::File& file) {
   return file.nodes.capacity() * sizeof(code::Node) + file.fields.capacity() * sizeof(code::Field) +
-         file.types.capacity() * sizeof(code::Type) + file.strings.capacity() * 2 * sizeof(std::string);
+         file.types.capacity() * sizeof(code::Type) +
+         file.strings.capacity() * 2 * sizeof(std::string);
 }
 
 std::vector<std::string> stand_ins_for(StringRef name) {
@@ -54,7 +56,8 @@ Linker::Loaded& Linker::load(const std::string& source) {
   }
   loaded.file = std::make_unique<code::File>(std::move(*compiled));
   for (const code::Symbol& symbol : loaded.file->symbols) {
-    if (symbol.is_external && symbol.body) loaded.exported[loaded.file->strings[symbol.name]] = &symbol;
+    if (symbol.is_external && symbol.body)
+      loaded.exported[loaded.file->strings[symbol.name]] = &symbol;
   }
   return loaded;
 }
@@ -82,12 +85,15 @@ const std::vector<std::string>& Linker::module_files(const std::string& source) 
 }
 
 code::SymbolRef Linker::first_definition(StringRef name, const std::vector<std::string>& paths) {
+  code::SymbolRef found;
   for (const std::string& source : paths) {
     const Loaded& loaded = load(source);
-    if (const code::Symbol* symbol = loaded.exported.lookup(name)) return {loaded.file.get(), symbol};
+    if (const code::Symbol* symbol = loaded.exported.lookup(name))
+      found = {loaded.file.get(), symbol};
+    if (found && !found->is_weak) break;
     if (!loaded.file) obstacles_[name] = loaded.error;
   }
-  return {};
+  return found;
 }
 
 code::SymbolRef Linker::search(code::SymbolRef declared, Reach reach) {
@@ -111,21 +117,22 @@ code::SymbolRef Linker::search(code::SymbolRef declared, Reach reach) {
   if (reach != Reach::Tree) return {};
   if (!build_.has_sources()) return first_definition(name, stand_ins_for(name));
   if (!StringRef(caller).starts_with(resource_folder)) {
-    if (auto found = first_definition(name, index_.among(name, build_.files_beside(caller)))) return found;
+    if (auto found = first_definition(name, index_.among(name, build_.files_beside(caller))))
+      return found;
   }
   if (tree_files_.empty()) tree_files_ = build_.all_files();
   return first_definition(name, index_.first_among(name, path::stem(header), tree_files_));
 }
 
 code::SymbolRef Linker::definition(code::SymbolRef declared, Reach reach) {
-  if (declared->body) return declared;
+  if (declared->body && (!declared->is_weak || reach == Reach::File)) return declared;
   if (reach == Reach::File || !declared->is_external || declared->is_passed_over ||
       StringRef(declared.name()).starts_with("__builtin_")) {
     return {};
   }
   const auto [entry, is_new] = definitions_.try_emplace({declared.entry, reach});
   if (is_new) entry->second = search(declared, reach);
-  return entry->second;
+  return entry->second || !declared->body ? entry->second : declared;
 }
 
 code::SymbolRef Linker::function_in(const std::string& path_in_tree, StringRef name) {
@@ -145,6 +152,14 @@ std::vector<BindingRef> Linker::bindings(code::FieldRef field, const code::File&
   add_bindings(home, field->key, found);
   if (!found.empty()) return found;
   const StringRef record = field.string(field.type(field->record)->record_name);
+  // A driver that fills in a core's table itself, and leaves the member out, does not have it.
+  const auto is_of_record = [&](const code::Binding& binding) {
+    return home.strings[home.types[home.fields[binding.field].record].record_name] == record;
+  };
+  if (llvm::is_contained(llvm::map_range(table_kinds(), std::mem_fn(&TableKind::record)), record) &&
+      llvm::any_of(home.bindings, is_of_record)) {
+    return found;
+  }
   std::vector<std::string> setters = module_files(home.path);
   std::erase_if(setters, [&](const std::string& source) {
     const auto buffer = llvm::MemoryBuffer::getFile(source);
@@ -173,7 +188,8 @@ void Linker::trim() {
   for (auto entry = loaded_.begin(); entry != loaded_.end(); ++entry) {
     if (entry->second.file) by_use.push_back(entry);
   }
-  std::ranges::stable_sort(by_use, std::greater(), [](auto entry) { return entry->second.last_use; });
+  std::ranges::stable_sort(by_use, std::greater(),
+                           [](auto entry) { return entry->second.last_use; });
   std::size_t kept = 0;
   for (const auto entry : by_use) {
     kept += size_of(*entry->second.file);

@@ -94,6 +94,7 @@ class Lowering {
     if (const auto* variable = dyn_cast<clang::VarDecl>(&declaration)) {
       define_variable(*variable, defined);
     } else if (llvm::cast<clang::FunctionDecl>(declaration).isDefined(function)) {
+      defined.is_weak = function->isWeak();
       defined.is_passed_over = function->hasSkippedBody();
       defined.place = declared_.place(function->getLocation());
       const KnownFunction* known = known_function(function->getName());
@@ -150,9 +151,10 @@ class Lowering {
     }
     node.first_child = file_.children.size();
     node.child_count = children.size();
-    node.holds_label = node.op == Op::Label || (!expression && llvm::any_of(children, [&](Id child) {
-                                                  return file_.nodes[child].holds_label;
-                                                }));
+    node.holds_label =
+        node.op == Op::Label || (!expression && llvm::any_of(children, [&](Id child) {
+          return file_.nodes[child].holds_label;
+        }));
     llvm::append_range(file_.children, children);
     file_.nodes.push_back(node);
     return file_.nodes.size() - 1;
@@ -209,8 +211,10 @@ class Lowering {
       for (const clang::Decl* declaration : declarations->decls()) {
         const auto* variable = dyn_cast<clang::VarDecl>(declaration);
         if (!variable || !variable->hasLocalStorage() || !variable->hasInit()) continue;
-        const Id target = add({.op = Op::Local, .type = declared_.type(variable->getType()),
-                               .detail = slot(*variable)}, at);
+        const Id target = add({.op = Op::Local,
+                               .type = declared_.type(variable->getType()),
+                               .detail = slot(*variable)},
+                              at);
         parts.push_back(initialize(target, variable->getType(), *variable->getInit()));
       }
     } else if (const auto* assembly = dyn_cast<clang::AsmStmt>(source)) {
@@ -245,7 +249,8 @@ class Lowering {
     const Id test = condition ? value(*condition) : integer(1, at);
     Id result = statement(&body);
     if (jump_targets_.contains(continue_)) {
-      result = add({.op = Op::Block}, at, {result, add({.op = Op::Label, .detail = continue_}, at)});
+      result =
+          add({.op = Op::Block}, at, {result, add({.op = Op::Label, .detail = continue_}, at)});
     }
     const bool body_first = isa<clang::DoStmt>(at);
     if (!body_first || file_.nodes[test].op != Op::Integer || file_.nodes[test].value) {
@@ -283,7 +288,8 @@ class Lowering {
 
   Id initialize(Id target, QualType type, const Expr& initial) {
     if (!in_table_ && !isa<clang::InitListExpr>(initial.IgnoreParens())) {
-      return add({.op = Op::Assign, .type = declared_.type(type)}, initial, {target, value(initial)});
+      return add({.op = Op::Assign, .type = declared_.type(type)}, initial,
+                 {target, value(initial)});
     }
     llvm::SmallVector<Id> parts{target};
     add_elements(initial, 0, nullptr, parts);
@@ -298,7 +304,8 @@ class Lowering {
     const Id member = field ? declared_.field(*field) : 0;
     if (!list) {
       const Id element = in_table_ ? named_value(initial) : value(initial);
-      parts.push_back(add({.op = Op::Element, .detail = member, .value = offset}, initial, {element}));
+      parts.push_back(
+          add({.op = Op::Element, .detail = member, .value = offset}, initial, {element}));
       if (member) bind(member, element, offset - file_.fields[member].bit_offset / 8, initial);
       const code::Node& node = file_.nodes[element];
       holds_dispatch_ |= node.op == Op::Function ||
@@ -371,7 +378,8 @@ class Lowering {
     }
     if (const auto* test = dyn_cast<clang::BinaryConditionalOperator>(&at)) {
       const Id kept = temporary(*test->getCommon());
-      const Id store = add({.op = Op::Assign}, *test->getCommon(), {kept, value(*test->getCommon())});
+      const Id store =
+          add({.op = Op::Assign}, *test->getCommon(), {kept, value(*test->getCommon())});
       const Id load = add({.op = Op::Load}, *test->getCommon(), {kept});
       return add({.op = Op::If}, at, {store, load, value(*test->getFalseExpr())});
     }
@@ -381,7 +389,8 @@ class Lowering {
       }
     }
     if (isa<clang::MemberExpr>(at)) return add({.op = Op::Load}, at, {object(at)});
-    if (const auto* constant = dyn_cast<clang::ConstantExpr>(&at)) return value(*constant->getSubExpr());
+    if (const auto* constant = dyn_cast<clang::ConstantExpr>(&at))
+      return value(*constant->getSubExpr());
     return add({}, at);
   }
 
@@ -425,14 +434,17 @@ class Lowering {
       return add({.op = Op::Update, .arithmetic = *operator_of(plain), .value = stride_of(*left)},
                  at, {target, operand});
     }
-    if (at.getOpcode() == clang::BO_Add && right->getType()->isPointerType()) std::swap(left, right);
+    if (at.getOpcode() == clang::BO_Add && right->getType()->isPointerType())
+      std::swap(left, right);
     const Id first = at.isComparisonOp() ? named_value(*left) : value(*left);
     const Id second = at.isComparisonOp() ? named_value(*right) : value(*right);
     if (const std::optional<Operator> arithmetic = operator_of(at.getOpcode())) {
       const std::int64_t stride = at.getType()->isPointerType() ? stride_of(*left) : 0;
-      return add({.op = Op::Binary, .arithmetic = *arithmetic, .value = stride}, at, {first, second});
+      return add({.op = Op::Binary, .arithmetic = *arithmetic, .value = stride}, at,
+                 {first, second});
     }
-    const Op op = at.isCommaOp() ? Op::Block : (at.getOpcode() == clang::BO_LAnd ? Op::And : Op::Or);
+    const Op op =
+        at.isCommaOp() ? Op::Block : (at.getOpcode() == clang::BO_LAnd ? Op::And : Op::Or);
     return add({.op = op}, at, {first, second});
   }
 
@@ -440,7 +452,8 @@ class Lowering {
     const Expr& operand = *at.getSubExpr();
     if (at.isIncrementDecrementOp()) {
       const Id target = changed_object(operand);
-      const Id one = add({.op = Op::Integer, .type = declared_.type(context_.IntTy), .value = 1}, at);
+      const Id one =
+          add({.op = Op::Integer, .type = declared_.type(context_.IntTy), .value = 1}, at);
       return add({.op = Op::Update,
                   .arithmetic = at.isIncrementOp() ? Operator::Add : Operator::Subtract,
                   .detail = at.isPostfix(),
@@ -469,7 +482,8 @@ class Lowering {
     if (callee && callee->isNoReturn()) return add({.op = Op::Unreachable}, call);
     const KnownFunction* known = callee ? known_function(callee->getName()) : nullptr;
     if (known && known->effect == Effect::Ignored) return add({}, call);
-    if (call.getBuiltinCallee() == clang::Builtin::BI__builtin_expect) return value(*call.getArg(0));
+    if (call.getBuiltinCallee() == clang::Builtin::BI__builtin_expect)
+      return value(*call.getArg(0));
     if (const Id result = checked_arithmetic(call)) return result;
     if (callee) calls_.emplace_back(owner_, symbol(*callee));
 
@@ -584,7 +598,8 @@ class Lowering {
 Expected<code::File> lower_file(SourceToParse source,
                                 const std::vector<std::string>& kernel_folders) {
   const std::string own = resource_folder.str() + "/kernel";
-  source.flags.insert(source.flags.begin(), {"-nostdinc", "-I" + own + "/include", "-D__NO_FORTIFY"});
+  source.flags.insert(source.flags.begin(),
+                      {"-nostdinc", "-I" + own + "/include", "-D__NO_FORTIFY"});
   source.flags.insert(source.flags.end(), {"-include", own + "/prelude.h", "-fno-builtin",
                                            "-isystem", resource_folder.str() + "/clang"});
   source.needs_body = [&](const clang::FunctionDecl& function, StringRef file, StringRef body) {
@@ -593,16 +608,16 @@ Expected<code::File> lower_file(SourceToParse source,
     }
     const bool is_kernel_header = llvm::any_of(kernel_folders, [&](const std::string& folder) {
       const auto rest = path_below(file, folder);
-      return rest && rest->ends_with(".h") && (rest->starts_with("include/") || rest->starts_with("arch/"));
+      return rest && rest->ends_with(".h") &&
+             (rest->starts_with("include/") || rest->starts_with("arch/"));
     });
     return !is_kernel_header ||
            llvm::any_of(std::array{"_user", "compat", "ioctl", "_IOC", "cmd)", "cmd,", "sockptr"},
                         [&](const char* word) { return body.contains(word); });
   };
   code::File file{.path = source.path};
-  Error error = parse_source(source, [&](clang::ASTContext& context) {
-    Lowering(context, kernel_folders, file).run();
-  });
+  Error error = parse_source(
+      source, [&](clang::ASTContext& context) { Lowering(context, kernel_folders, file).run(); });
   if (error) return error;
   return file;
 }

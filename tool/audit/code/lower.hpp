@@ -10,6 +10,7 @@ namespace abiparity::audit {
 
 /// `source.flags` are the kernel's own. Headers below `kernel_folders` are the kernel's, and all
 /// others the module's.
-Expected<code::File> lower_file(SourceToParse source, const std::vector<std::string>& kernel_folders);
+Expected<code::File> lower_file(SourceToParse source,
+                                const std::vector<std::string>& kernel_folders);
 
 }  // namespace abiparity::audit

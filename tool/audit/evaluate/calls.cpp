@@ -34,6 +34,7 @@ Trace evaluate(Linker& linker, const Table& table, const Question& question) {
 }
 
 Trace Evaluator::run() {
+  trace_.command = question_.command;
   Value argument = Value::at({Target::Kind::User, argument_region});
   argument.rest = Value::Rest::Anything;
   argument.origins = {argument_span};
@@ -51,7 +52,8 @@ Trace Evaluator::run() {
     if (known && known->effect == Effect::CallNative) handler = table_.native;
     const code::SymbolRef defined = linker_.definition(handler, Reach::Tree);
     if (!defined) {
-      trace_.gaps.push_back({Gap::Kind::NoSource, handler.name(), true, {table_.file, table_.native_place}});
+      trace_.gaps.push_back(
+          {Gap::Kind::NoSource, handler.name(), true, {table_.file, table_.native_place}});
       result = Value::unknown();
       break;
     }
@@ -64,8 +66,11 @@ Trace Evaluator::run() {
     }
     result.join(enter(defined, arguments));
   }
-  const auto is_success = [](std::int64_t number) { return static_cast<std::int32_t>(number) >= 0; };
-  trace_.succeeds = result.rest == Value::Rest::Anything || llvm::any_of(result.numbers, is_success);
+  const auto is_success = [](std::int64_t number) {
+    return static_cast<std::int32_t>(number) >= 0;
+  };
+  trace_.succeeds =
+      result.rest == Value::Rest::Anything || llvm::any_of(result.numbers, is_success);
   trace_.may_succeed = trace_.succeeds || result.rest == Value::Rest::NonZero;
   return std::move(trace_);
 }
@@ -87,14 +92,16 @@ Value Evaluator::enter(code::SymbolRef function, Arguments arguments) {
     if (type->is_aggregate()) {
       copy(body, slot, arguments[i].value, type->size);
     } else {
-      memory_.assign(slot.targets.front(), {.end = std::max(type->size, 1U), .value = arguments[i].value});
+      memory_.assign(slot.targets.front(),
+                     {.end = std::max(type->size, 1U), .value = arguments[i].value});
     }
   }
   std::map<Id, int> returns_to;
   do {
     execute(body);
     frame.returned.join(std::exchange(memory_, {}));
-    std::erase_if(frame.jumps, [&](const auto& jump) { return ++returns_to[jump.first] > max_backward_jumps; });
+    std::erase_if(frame.jumps,
+                  [&](const auto& jump) { return ++returns_to[jump.first] > max_backward_jumps; });
   } while (!frame.jumps.empty());
 
   active_.pop_back();
@@ -111,12 +118,16 @@ void Evaluator::add_gap(Gap::Kind kind, const Node& node, StringRef name, bool t
 }
 
 void Evaluator::add_interest_in_memory(const Value& address, int depth, Interest& interest) {
-  const auto want = [&](Reach reach) { interest.reach = std::max(interest.reach.value_or(reach), reach); };
-  const std::int64_t size = address.pointee && address.pointee->size ? address.pointee->size : unbounded;
+  const auto want = [&](Reach reach) {
+    interest.reach = std::max(interest.reach.value_or(reach), reach);
+  };
+  const std::int64_t size =
+      address.pointee && address.pointee->size ? address.pointee->size : unbounded;
   const code::TypeRef type = address.field ? address.pointee : unless_bytes(address.pointee);
   for (const Target& target : address.targets) {
     if (!target.is_tracked()) continue;
-    if (follows_data() && depth == 0 && (target.kind == Target::Kind::Stack || (type && type->is_public))) {
+    if (follows_data() && depth == 0 &&
+        (target.kind == Target::Kind::Stack || (type && type->is_public))) {
       // It may be filled in for the program.
       if (type && type->is_public && type->is_wide) want(Reach::Module);
       if (type && type->is_record() && (type->is_public || active_.size() < 3)) want(Reach::File);
@@ -129,13 +140,14 @@ void Evaluator::add_interest_in_memory(const Value& address, int depth, Interest
         want(target.kind == Target::Kind::Stack ? Reach::Module : Reach::File);
       }
       if (!follows_data()) continue;
-      const bool is_users = cell.kind == Cell::Kind::User ||
-                            (!cell.value.origins.empty() && type && type->is_public);
+      const bool is_users =
+          cell.kind == Cell::Kind::User || (!cell.value.origins.empty() && type && type->is_public);
       if (is_users) want(Reach::File);
       interest.takes_record |= is_users && (!type || type->is_wide);
-      if (is_users && (!type || type->is_wide)) want(type && type->is_public ? Reach::Tree : Reach::Module);
-      const bool holds_pointer = cell.value.points_to(Target::Kind::User) && cell.end - cell.begin == 8 &&
-                                 !cell.value.is_argument();
+      if (is_users && (!type || type->is_wide))
+        want(type && type->is_public ? Reach::Tree : Reach::Module);
+      const bool holds_pointer = cell.value.points_to(Target::Kind::User) &&
+                                 cell.end - cell.begin == 8 && !cell.value.is_argument();
       if ((is_users && type && type->holds_user_pointer) ||
           (target.kind == Target::Kind::Stack && (holds_pointer || cell.value.is_argument()) &&
            cell.end - cell.begin == 8 && type && type->is_record())) {
@@ -156,11 +168,14 @@ Evaluator::Interest Evaluator::interest_in(Arguments arguments) {
     const bool is_number = type->kind != code::Type::Kind::Pointer;
     const bool is_wide = type->size == 8;
     interest.takes_command |= value.command_bits & ordinal_bits && is_number;
-    interest.is_vital |= follows_data() && value.points_to(Target::Kind::User) &&
-                         (type->is_user_address ||
-                          (is_wide && question_.aim != Aim::Stream && !(is_number && value.is_computed && !value.targets[0].offset)));
-    const bool is_data = follows_data() && !value.origins.empty() && (is_wide || value.is_argument());
-    if (is_data || value.command_bits) interest.reach = std::max(interest.reach.value_or(Reach::File), Reach::File);
+    interest.is_vital |=
+        follows_data() && value.points_to(Target::Kind::User) &&
+        (type->is_user_address || (is_wide && question_.aim != Aim::Stream &&
+                                   !(is_number && value.is_computed && !value.targets[0].offset)));
+    const bool is_data =
+        follows_data() && !value.origins.empty() && (is_wide || value.is_argument());
+    if (is_data || value.command_bits)
+      interest.reach = std::max(interest.reach.value_or(Reach::File), Reach::File);
     if (follows_data() && is_wide && value.is_exact() && question_.aim != Aim::Stream) {
       interest.reach = std::max(*interest.reach, Reach::Module);
     }
@@ -205,23 +220,31 @@ Value Evaluator::call_function(const Node& node, code::SymbolRef function, Argum
   if (known && known->effect != Effect::Parsed) return call_known(node, *known, arguments);
   Interest interest = interest_in(arguments);
   // A table of handlers may name a function of any module.
-  if (interest.takes_record && child(node, 0).op != code::Op::Function) interest.reach = Reach::Tree;
+  if (interest.takes_record && child(node, 0).op != code::Op::Function)
+    interest.reach = Reach::Tree;
   const auto is_local_record = [](const Argument& argument) {
     const code::TypeRef type = argument.value.pointee;
-    return type && type->is_record() && llvm::any_of(argument.value.targets, std::mem_fn(&Target::is_tracked));
+    return type && type->is_record() &&
+           llvm::any_of(argument.value.targets, std::mem_fn(&Target::is_tracked));
   };
-  const bool may_convert = follows_data() && function->body && function->node_count <= largest_converter &&
+  const bool may_convert = follows_data() && function->body &&
+                           function->node_count <= largest_converter &&
                            llvm::count_if(arguments, is_local_record) > 1 &&
-                           llvm::any_of(arguments, [&](const Argument& it) { return is_local_record(it) && it.value.pointee->is_public; });
+                           llvm::any_of(arguments, [&](const Argument& it) {
+                             return is_local_record(it) && it.value.pointee->is_public;
+                           });
   if (may_convert && !interest.reach) interest.reach = Reach::File;
-  const bool is_side_call = !interest.is_vital && !interest.takes_record && !function->meets_user && !may_convert;
-  if (is_side_call && (side_calls_ >= max_side_calls || steps_ > limits::steps / 10)) interest.reach.reset();
+  const bool is_side_call =
+      !interest.is_vital && !interest.takes_record && !function->meets_user && !may_convert;
+  if (is_side_call && (side_calls_ >= max_side_calls || steps_ > limits::steps / 10))
+    interest.reach.reset();
   const llvm::SaveAndRestore deeper(side_calls_, is_side_call ? side_calls_ + 1 : 0);
   const bool is_small = function->body && (known || function->node_count <= tiny_function);
   if (!interest.reach && !is_small && !(follows_data() && function->meets_user)) {
     return pass_over(node, function.name(), arguments);
   }
-  const code::SymbolRef defined = linker_.definition(function, interest.reach.value_or(Reach::File));
+  const code::SymbolRef defined =
+      linker_.definition(function, interest.reach.value_or(Reach::File));
   if (!defined) {
     if (interest.is_vital && !function->is_passed_over &&
         !StringRef(function.name()).starts_with("__builtin_")) {
@@ -236,8 +259,9 @@ Value Evaluator::call_function(const Node& node, code::SymbolRef function, Argum
   if (question_.aim == Aim::Discover && !is_small) {
     Site visit = site_of(defined.entry);
     for (const Argument& argument : arguments) {
-      visit = site_of(visit, argument.value.command_bits,
-                      argument.value.targets.empty() ? nullptr : argument.value.targets[0].symbol.entry);
+      visit = site_of(
+          visit, argument.value.command_bits,
+          argument.value.targets.empty() ? nullptr : argument.value.targets[0].symbol.entry);
     }
     if (interest.takes_command && type_of(node)->size == 8 && !noted_.insert(visit).second) {
       return pass_over(node, function.name(), arguments);
@@ -266,7 +290,8 @@ Value Evaluator::call_through_state(const Node& node, const Value& callee, Argum
       slot && !gives_address && llvm::any_of(table_kinds(), [&](const TableKind& kind) {
         return kind.record == slot.string(slot.type(slot->record)->record_name);
       });
-  if (interest.is_vital && !is_drivers_business) add_gap(Gap::Kind::Pointer, node, name, interest.takes_command);
+  if (interest.is_vital && !is_drivers_business)
+    add_gap(Gap::Kind::Pointer, node, name, interest.takes_command);
   return pass_over(node, name, arguments);
 }
 
@@ -277,7 +302,8 @@ Value Evaluator::call(const Node& node) {
     Value value = value_of(child(node, i), Need::Moved);
     const code::TypeRef type = type_of(child(node, i));
     const code::TypeRef pointee = type.type(type->element);
-    if (!value.pointee && type->kind == code::Type::Kind::Pointer && pointee->is_record()) value.pointee = pointee;
+    if (!value.pointee && type->kind == code::Type::Kind::Pointer && pointee->is_record())
+      value.pointee = pointee;
     arguments.push_back({std::move(value), type});
   }
   if (!memory_.is_reached) return {};
@@ -290,7 +316,8 @@ Value Evaluator::call(const Node& node) {
     if (!callee.targets.empty()) callee.rest = Value::Rest::Nothing;
   }
   // The kernel would not call a null pointer, so that path ends here.
-  const Memory before = callee.targets.size() > 1 || callee.rest != Value::Rest::Nothing ? memory_ : Memory{};
+  const Memory before =
+      callee.targets.size() > 1 || callee.rest != Value::Rest::Nothing ? memory_ : Memory{};
   Memory after;
   Value result;
   const auto finish = [&](const Value& returned) {
@@ -298,7 +325,8 @@ Value Evaluator::call(const Node& node) {
     after.join(std::exchange(memory_, before));
   };
   for (const Target& target : callee.targets) {
-    if (target.kind == Target::Kind::Function) finish(call_function(node, target.symbol, arguments));
+    if (target.kind == Target::Kind::Function)
+      finish(call_function(node, target.symbol, arguments));
   }
   if (callee.rest != Value::Rest::Nothing) finish(call_through_state(node, callee, arguments));
   memory_ = std::move(after);
@@ -311,7 +339,8 @@ Value Evaluator::call_known(const Node& node, const KnownFunction& known, Argume
     if (index < 0 || std::cmp_greater_equal(index, arguments.size())) return Value::unknown();
     Value value = arguments[index].value;
     // An iterator stands for the program's buffer, and its type says nothing of that.
-    if (known.returns_size && value.points_to(Target::Kind::User)) value.pointee = value.record = {};
+    if (known.returns_size && value.points_to(Target::Kind::User))
+      value.pointee = value.record = {};
     return value;
   };
   const code::Type word{.size = 8};
@@ -319,17 +348,20 @@ Value Evaluator::call_known(const Node& node, const KnownFunction& known, Argume
   Value from = argument(known.from);
   Value size = argument(known.size);
   if (known.count >= 0) size = compute(code::Operator::Multiply, size, argument(known.count), word);
-  if (const std::optional<std::int64_t> stated = argument(known.user_size).number(); known.user_size >= 0) {
+  if (const std::optional<std::int64_t> stated = argument(known.user_size).number();
+      known.user_size >= 0) {
     // The rest of the kernel's record is cleared.
     if (known.effect == Effect::CopyIn) {
       const std::int64_t whole = length_of(size, to);
       fill(node, to, whole, {{.kind = Cell::Kind::Zero, .end = whole}});
     }
-    size = stated && size.number() ? Value::of(std::min(*stated, *size.number())) : Value::unknown();
+    size =
+        stated && size.number() ? Value::of(std::min(*stated, *size.number())) : Value::unknown();
   }
   if (known.effect != Effect::Identity && known.effect != Effect::Harmless) {
     for (const auto& [index, given] : llvm::enumerate(arguments)) {
-      if (given.value.is_exact()) note_read(node, site_of(&node, index), given.value, Need::Certain);
+      if (given.value.is_exact())
+        note_read(node, site_of(&node, index), given.value, Need::Certain);
     }
   }
 
@@ -348,7 +380,8 @@ Value Evaluator::call_known(const Node& node, const KnownFunction& known, Argume
       return buffer;
     }
     case Effect::StringIn:
-      copy_in(node, allocate(/*is_zeroed=*/false), Value{.targets = as_user_address(from).targets}, size);
+      copy_in(node, allocate(/*is_zeroed=*/false), Value{.targets = as_user_address(from).targets},
+              size);
       return pass_over(node, "", arguments);
     case Effect::ClearOut:
       copy_out(node, to, allocate(/*is_zeroed=*/true), size);
@@ -395,9 +428,10 @@ Value Evaluator::call_known(const Node& node, const KnownFunction& known, Argume
     case Effect::IsCompat:
       return Value::of(question_.caller != Caller::Native);
     case Effect::IsI386:
-      return Value::of(question_.caller == Caller::I386);
     case Effect::IsX32:
-      return Value::of(question_.caller == Caller::X32);
+      trace_.asks_abi = true;
+      return Value::of(question_.caller ==
+                       (known.effect == Effect::IsX32 ? Caller::X32 : Caller::I386));
     case Effect::CallNative:
       return table_.native ? call_function(node, table_.native, arguments) : Value::unknown();
     default:

@@ -3,9 +3,9 @@
 
 #pragma once
 
-#include "audit/evaluate/trace.hpp"
 #include "audit/code/knowledge.hpp"
 #include "audit/code/linker.hpp"
+#include "audit/evaluate/trace.hpp"
 
 namespace abiparity::audit {
 

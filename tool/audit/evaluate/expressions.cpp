@@ -32,7 +32,8 @@ Value Evaluator::value_of(const Node& node, Need need) {
       return result;
     }
     case Op::Function:
-      return Value::at({.kind = Target::Kind::Function, .symbol = {file_, &file().symbols[node.detail]}});
+      return Value::at(
+          {.kind = Target::Kind::Function, .symbol = {file_, &file().symbols[node.detail]}});
     case Op::Address:
       return address_of(child(node, 0));
     case Op::Load: {
@@ -117,7 +118,8 @@ Value Evaluator::cast(const Node& node, Need need) {
     value.pointee = from.type(from->element);
   }
   value = convert(std::move(value), *from, *to);
-  if (before != value.extension && value.is_exact()) note_read(node, site_of(&node), value, Need::Moved);
+  if (before != value.extension && value.is_exact())
+    note_read(node, site_of(&node), value, Need::Moved);
   if (value.is_argument()) {
     value.is_cast_to_long |= node.detail && to->is_signed && to->size == 8;
     if (before != value.extension && value.extension == Extension::Sign) {
@@ -143,21 +145,23 @@ Value Evaluator::offset_by(Value address, const Value& index, std::int64_t strid
   if (!address.numbers.empty() && address.targets.empty()) address.rest = Value::Rest::Anything;
   address.numbers.clear();
   if (index.number()) {
-    address.advance(wrap(static_cast<std::int64_t>(static_cast<std::uint64_t>(*index.number()) * stride),
-                         {.is_signed = true, .size = 4}));
+    address.advance(
+        wrap(static_cast<std::int64_t>(static_cast<std::uint64_t>(*index.number()) * stride),
+             {.is_signed = true, .size = 4}));
     return address;
   }
   stride = std::abs(stride);
   if (stride == 1 && index.factor > 1) stride = index.factor;
   // The second element stands for them all, since the first would hide a wrong distance.
-  const bool is_single = address.pointee && address.pointee->kind == Kind::Array &&
-                         address.pointee->count == 1;
+  const bool is_single =
+      address.pointee && address.pointee->kind == Kind::Array && address.pointee->count == 1;
   if (stride > 1 && !is_single) address.advance(stride);
   for (Target& target : address.targets) {
     target.stride = stride;
     if (target.kind != Target::Kind::User || stride > 1) continue;
     const bool is_tail = trace_.regions[target.index].kind == Region::Kind::Tail;
-    target = {Target::Kind::User, is_tail ? target.index : region(Region::Kind::Tail, target.index)};
+    target = {Target::Kind::User,
+              is_tail ? target.index : region(Region::Kind::Tail, target.index)};
     address.record = address.pointee = {};
     address.field = {};
   }
@@ -241,11 +245,13 @@ void Evaluator::note_signed_use(const Node& node, const Value& operand, const co
 
 void Evaluator::note_comparison(const Node& node, const Value& left, const Value& right,
                                 const code::Type& operands) {
-  const bool is_equality = node.arithmetic == Operator::Equal || node.arithmetic == Operator::NotEqual;
+  const bool is_equality =
+      node.arithmetic == Operator::Equal || node.arithmetic == Operator::NotEqual;
   for (const auto& [value, other] : {std::tie(left, right), std::tie(right, left)}) {
     const std::optional<std::int64_t> number = other.number();
     if (value.is_argument() && value.extension == Extension::Zero && operands.size == 8 && number) {
-      if (*number < 0 && (is_equality || operands.is_signed)) trace_.unextended_argument = where(node);
+      if (*number < 0 && (is_equality || operands.is_signed))
+        trace_.unextended_argument = where(node);
       if (*number == 0 && operands.is_signed && !is_equality) sign_test_ = where(node);
     } else if (value.is_exact() && !value.is_argument() && number > 0) {
       const Operator is_short = &value == &left ? Operator::Less : Operator::Greater;
@@ -255,7 +261,8 @@ void Evaluator::note_comparison(const Node& node, const Value& left, const Value
     }
     if (is_equality) note_case(node, value, other);
     if (!value.command_bits || operands.kind == Kind::Pointer) continue;
-    const bool is_bound = !is_equality && value.command_bits & ordinal_bits && other.constant && other.constant->is_ioctl;
+    const bool is_bound = !is_equality && value.command_bits & ordinal_bits && other.constant &&
+                          other.constant->is_ioctl;
     if (is_bound) trace_.range_test = where(node);
     if (is_equality || is_bound) note_candidate(node, value, other);
     if (!(value.command_bits & ordinal_bits) || !is_equality) continue;
@@ -264,11 +271,13 @@ void Evaluator::note_comparison(const Node& node, const Value& left, const Value
     ++command_tests_;
     if (!other.is_known()) {
       if (!other.constant && other.origins.empty()) {
-        add_gap(Gap::Kind::Comparison, node, other.loaded_from ? other.loaded_from.name() : "", true);
+        add_gap(Gap::Kind::Comparison, node, other.loaded_from ? other.loaded_from.name() : "",
+                true);
       }
       continue;
     }
-    const bool matches = value.is_known() && compute(Operator::Equal, value, other, operands).number() != 0;
+    const bool matches =
+        value.is_known() && compute(Operator::Equal, value, other, operands).number() != 0;
     const bool is_near = other.constant && other.constant->is_ioctl &&
                          ((other.constant->value ^ question_.command) & 0xffff) == 0;
     trace_.decisions.push_back({site_of(&node), matches,

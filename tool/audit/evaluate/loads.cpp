@@ -8,10 +8,10 @@
 namespace abiparity::audit {
 namespace {
 
-
 std::int64_t size_at(const Value& address, code::TypeRef type) {
   if (!address.field || !address.field->bit_width) return std::max(type->size, 1U);
-  return static_cast<std::int64_t>(address.field->bit_offset % 8 + address.field->bit_width + 7) / 8;
+  return static_cast<std::int64_t>(address.field->bit_offset % 8 + address.field->bit_width + 7) /
+         8;
 }
 
 bool is_bit_field(const Value& address) { return address.field && address.field->bit_width; }
@@ -46,7 +46,8 @@ Value Evaluator::as_user_address(Value value) {
     // Of a sum, the first term is the address.
     if (value.is_computed) break;
   }
-  if (value.origins.empty()) value.targets.push_back({Target::Kind::User, region(Region::Kind::Kept, value.source)});
+  if (value.origins.empty())
+    value.targets.push_back({Target::Kind::User, region(Region::Kind::Kept, value.source)});
   return value;
 }
 
@@ -83,7 +84,8 @@ void Evaluator::note_use(const Node& node, Site site, const Value& value) {
   if (!follows_data()) return;
   note_read(node, site, value, Need::Certain);
   if (value.is_exact()) trace_.data_spans.insert(value.origins.begin(), value.origins.end());
-  if (value.is_argument()) trace_.argument_bytes[site] = std::max(trace_.argument_bytes[site], value.width);
+  if (value.is_argument())
+    trace_.argument_bytes[site] = std::max(trace_.argument_bytes[site], value.width);
   const std::uint8_t bytes = value.is_argument() ? value.width : (value.is_known() ? 0 : 8);
   auto& widest = trace_.varying_bytes[site];
   if (bytes >= widest.first) widest = {bytes, where(node)};
@@ -98,7 +100,8 @@ Value Evaluator::load_cells(const Object& object, const Value& address, const Ta
   for (const Cell& cell : object.cells) {
     if (!cell.overlaps(begin, end) || are_other_bits(cell.field, address.field)) continue;
     const bool is_whole = cell.begin <= begin && cell.end >= end;
-    const bool is_low_part = cell.begin <= begin && !is_whole && is_zero_from(object, cell.end, end);
+    const bool is_low_part =
+        cell.begin <= begin && !is_whole && is_zero_from(object, cell.end, end);
     Value value;
     if (cell.kind == Cell::Kind::Zero) {
       is_partly_zero = true;
@@ -145,15 +148,15 @@ Value Evaluator::load_global(const Node& node, const Value& address, const Targe
   const code::File& home = *table.file;
   const Node& list = home.nodes[table->body];
   if (is_lookup && table->is_constant && !trace_.table_lookup) trace_.table_lookup = where(node);
-  const bool lists_commands = is_lookup && question_.aim == Question::Aim::Discover &&
-                              noted_.insert(site_of(&list)).second;
+  const bool lists_commands =
+      is_lookup && question_.aim == Question::Aim::Discover && noted_.insert(site_of(&list)).second;
   Value result;
   for (std::size_t i = 1; i < list.child_count; ++i) {
     const Node& element = home.child(list, i);
     const Node& content = home.child(element, 0);
     if (lists_commands && content.op == code::Op::Integer && content.detail) {
-      trace_.candidates.push_back({.constant = {&home, &home.constants[content.detail]},
-                                   .where = {&home, element.place}});
+      trace_.candidates.push_back(
+          {.constant = {&home, &home.constants[content.detail]}, .where = {&home, element.place}});
     }
     const std::int64_t distance = element.value - target.offset;
     if (target.stride ? distance % target.stride != 0 : distance != 0) continue;
@@ -176,7 +179,8 @@ Value Evaluator::load_state(const Value& address) {
   const code::FieldRef field = result.loaded_from = address.field;
   if (!field) return result;
   const std::string& record = field.string(field.type(field->record)->record_name);
-  const auto kind = llvm::find_if(table_kinds(), [&](const TableKind& known) { return known.record == record; });
+  const auto kind =
+      llvm::find_if(table_kinds(), [&](const TableKind& known) { return known.record == record; });
   if (kind == table_kinds().end()) return result;
 
   if (&*kind == table_.kind && (field.name() == kind->native || field.name() == kind->compat)) {
@@ -184,7 +188,6 @@ Value Evaluator::load_state(const Value& address) {
     return handler ? Value::at({.kind = Target::Kind::Function, .symbol = handler}) : Value::of(0);
   }
   if (!llvm::is_contained(kind->bound, field.name())) return result;
-  trace_.is_bound = true;
   // A module can hold several drivers, and the nearest is taken.
   result = {};
   for (const BindingRef binding : linker_.bindings(field, *table_.file)) {
@@ -220,14 +223,16 @@ Value Evaluator::load(const Node& node, const Value& address, code::TypeRef type
   }
   if (result.is_empty()) result = Value::unknown();
   for (std::int64_t& number : result.numbers) number = wrap(number, *type);
-  if (!result.origins.empty() || (is_tracked && address.field)) note_read(node, site_of(&node), result, need);
+  if (!result.origins.empty() || (is_tracked && address.field))
+    note_read(node, site_of(&node), result, need);
 
   if (type->kind != code::Type::Kind::Pointer) return result;
   if (const auto kept = kept_buffers_.find(result.source);
       kept != kept_buffers_.end() && result.targets.empty()) {
     return Value::at(kept->second);
   }
-  const bool is_programs = result.is_exact() && address.field && address.field.type(address.field->record)->is_public;
+  const bool is_programs =
+      result.is_exact() && address.field && address.field.type(address.field->record)->is_public;
   return type->is_user_address || is_programs ? as_user_address(std::move(result)) : result;
 }
 
@@ -247,7 +252,10 @@ void Evaluator::store(const Node& node, const Value& address, code::TypeRef type
   const bool is_sure = address.targets.size() == 1 && !is_bit_field(address);
   bool outlasts_call = address.targets.empty();
   for (const Target& target : address.targets) {
-    const Cell cell{.begin = target.offset, .end = target.offset + size, .value = value, .field = address.field};
+    const Cell cell{.begin = target.offset,
+                    .end = target.offset + size,
+                    .value = value,
+                    .field = address.field};
     outlasts_call |= target.kind == Target::Kind::Heap || target.kind == Target::Kind::Global;
     if (target.kind == Target::Kind::User && address.is_unlocked) {
       const Span span = span_at(address, target, size);

@@ -31,13 +31,16 @@ void Object::add(const Cell& cell, bool widens) {
   for (Cell& known : cells) {
     if (known.kind != cell.kind || !known.overlaps(cell.begin, cell.end)) continue;
     if (cell.kind == Cell::Kind::Scalar) {
-      if (known.begin != cell.begin || known.end != cell.end || are_other_bits(known.field, cell.field)) continue;
+      if (known.begin != cell.begin || known.end != cell.end ||
+          are_other_bits(known.field, cell.field))
+        continue;
       return known.value.join(cell.value, widens);
     }
-    const bool is_alike = cell.kind == Cell::Kind::Zero ||
-                          (known.region == cell.region && known.view.type == cell.view.type &&
-                           known.view.start == cell.view.start &&
-                           (cell.kind != Cell::Kind::User || known.region_start == cell.region_start));
+    const bool is_alike =
+        cell.kind == Cell::Kind::Zero ||
+        (known.region == cell.region && known.view.type == cell.view.type &&
+         known.view.start == cell.view.start &&
+         (cell.kind != Cell::Kind::User || known.region_start == cell.region_start));
     if (!is_alike) continue;
     known.begin = std::min(known.begin, cell.begin);
     known.end = std::max(known.end, cell.end);

@@ -14,7 +14,8 @@ inline constexpr std::int64_t unbounded = std::int64_t{1} << 30;
 
 /// Two bit-fields that share a byte, and no bit.
 inline bool are_other_bits(code::FieldRef one, code::FieldRef other) {
-  return one && other && one->bit_width && other->bit_width && one->bit_offset % 8 != other->bit_offset % 8;
+  return one && other && one->bit_width && other->bit_width &&
+         one->bit_offset % 8 != other->bit_offset % 8;
 }
 
 struct Cell {

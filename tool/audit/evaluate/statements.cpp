@@ -40,7 +40,8 @@ Value Evaluator::execute(const Node& node) {
       run_switch(node);
       return {};
     case Op::Label:
-      if (auto arrival = frame_->jumps.extract(node.detail)) memory_.join(std::move(arrival.mapped()));
+      if (auto arrival = frame_->jumps.extract(node.detail))
+        memory_.join(std::move(arrival.mapped()));
       return {};
     case Op::Goto:
       jump(node.detail, std::exchange(memory_, {}));
@@ -131,7 +132,10 @@ void Evaluator::run_switch(const Node& node) {
   if (memory_.is_reached) {
     const Value subject = value_of(child(node, 0));
     const code::Type& type = *type_of(child(node, 0));
-    Decision decision{.site = site_of(&node), .bits = subject.command_bits, .where = where(node), .switch_line = node.place.line};
+    Decision decision{.site = site_of(&node),
+                      .bits = subject.command_bits,
+                      .where = where(node),
+                      .switch_line = node.place.line};
     auto unmatched = subject.numbers;
     for (std::size_t i = 2; i < node.child_count; ++i) {
       const Node& entry = child(node, i);
@@ -143,7 +147,8 @@ void Evaluator::run_switch(const Node& node) {
       note_candidate(entry, subject, lowest);
       note_case(entry, subject, lowest);
       const bool is_range = child(entry, 0).value != child(entry, 1).value;
-      if (is_range && subject.command_bits & ordinal_bits && !subject.is_known()) trace_.range_test = where(entry);
+      if (is_range && subject.command_bits & ordinal_bits && !subject.is_known())
+        trace_.range_test = where(entry);
       const bool matches = llvm::any_of(subject.numbers, is_covered);
       if (matches || !subject.is_known()) jump(entry.detail, memory_);
       llvm::erase_if(unmatched, is_covered);
@@ -205,7 +210,8 @@ void Evaluator::narrow_variable(const Node& operand, Operator operation, std::in
   if (operand.op == Op::Cast && type_of(child(operand, 0))->size <= type.size) {
     return narrow_variable(child(operand, 0), operation, number, type, otherwise);
   }
-  if ((operand.op != Op::Load && operand.op != Op::Assign) || child(operand, 0).op != Op::Local) return;
+  if ((operand.op != Op::Load && operand.op != Op::Assign) || child(operand, 0).op != Op::Local)
+    return;
   const Target variable{Target::Kind::Stack, frame_->base + child(operand, 0).detail};
   const Object* object = memory_.find(variable);
   if (!object || object->is_blurred || object->cells.size() != 1) return;

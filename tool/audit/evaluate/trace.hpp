@@ -177,6 +177,9 @@ struct Gap {
 };
 
 struct Trace {
+  std::uint32_t command = 0;
+  /// The code asked which 32-bit ABI is calling. Otherwise the trace holds for each.
+  bool asks_abi = false;
   std::vector<Call> calls{1};
   std::vector<Region> regions{{Region::Kind::ArgumentValue}, {Region::Kind::Argument}};
   std::vector<Span> spans{1};
@@ -193,8 +196,6 @@ struct Trace {
   std::vector<Candidate> candidates;
   /// It passed the command to another table's handler, which is audited by itself.
   bool hands_on = false;
-  /// It depends on the driver's other tables, so it holds for this driver alone.
-  bool is_bound = false;
 
   std::vector<Read> reads;
   /// Sites that were reached, and whether with a value that was computed from the program's.

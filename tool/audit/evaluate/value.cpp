@@ -32,7 +32,8 @@ void add_origins(Value& value, const Value& other) {
 void limit_numbers(Value& value) {
   if (value.numbers.size() <= max_numbers) return;
   // Error codes are many, and which they are seldom matters.
-  const auto errors = std::ranges::remove_if(value.numbers, [](std::int64_t n) { return n < 0 && n != no_such_command; });
+  const auto errors = std::ranges::remove_if(
+      value.numbers, [](std::int64_t n) { return n < 0 && n != no_such_command; });
   if (!errors.empty()) value.rest = std::max(value.rest, Rest::Negative);
   value.numbers.erase(errors.begin(), errors.end());
   if (value.numbers.size() <= max_numbers) return;
@@ -110,8 +111,9 @@ llvm::SmallVector<std::int64_t> examples_of(const Value& value, const Value& oth
     }
   }
   for (const std::int64_t number : wanted) {
-    const bool fits = value.rest == Rest::Negative ? number < 0 && number >= -4095
-                                                   : value.rest == Rest::Anything || wrap(number, type) != 0;
+    const bool fits = value.rest == Rest::Negative
+                          ? number < 0 && number >= -4095
+                          : value.rest == Rest::Anything || wrap(number, type) != 0;
     // Only code that is given the command can call it a stranger, and such code is followed.
     if (fits && number != no_such_command) examples.push_back(wrap(number, type));
   }
@@ -182,7 +184,8 @@ void Value::join(const Value& other, bool widens) {
     extension = other.extension;
   }
   add_origins(*this, other);
-  if (!other.is_known()) narrowest = was_known ? other.narrowest : std::max(narrowest, other.narrowest);
+  if (!other.is_known())
+    narrowest = was_known ? other.narrowest : std::max(narrowest, other.narrowest);
   is_cast_to_long |= other.is_cast_to_long;
   command_bits |= other.command_bits;
   command_shift = std::max(command_shift, other.command_shift);
@@ -216,7 +219,8 @@ Value convert(Value value, const code::Type& from, const code::Type& to) {
   for (std::int64_t& number : value.numbers) number = wrap(number, to);
   if (to.size == 0) return value;
   if (to.size < from.size && to.size < value.narrowest) value.narrowest = to.size;
-  if (to.size < 4) value.command_bits &= ((std::uint64_t{1} << (to.size * 8)) - 1) << value.command_shift;
+  if (to.size < 4)
+    value.command_bits &= ((std::uint64_t{1} << (to.size * 8)) - 1) << value.command_shift;
   if (to.size <= value.width) {
     value.width = to.size;
     value.extension = Extension::None;

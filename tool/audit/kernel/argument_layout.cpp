@@ -34,12 +34,16 @@ void for_each_member(const Position& outer, llvm::function_ref<void(const Positi
     if (!pair.both()) continue;
     const Member& narrow = *pair.left->member;
     const Member& wide = *pair.right->member;
-    Position inner{narrow, wide, outer.user_begin + bytes(narrow.bit_offset - user.start),
+    Position inner{narrow,
+                   wide,
+                   outer.user_begin + bytes(narrow.bit_offset - user.start),
                    outer.kernel_begin + bytes(wide.bit_offset - kernel.start),
-                   outer.user.type.is_array() ? end : std::max(end, outer.user_limit), outer.spot};
+                   outer.user.type.is_array() ? end : std::max(end, outer.user_limit),
+                   outer.spot};
     for (const Member& next : *user.members) {
       if (next.bit_offset <= narrow.bit_offset || next.purpose == Purpose::Padding) continue;
-      inner.user_limit = std::min(inner.user_limit, outer.user_begin + bytes(next.bit_offset - user.start));
+      inner.user_limit =
+          std::min(inner.user_limit, outer.user_begin + bytes(next.bit_offset - user.start));
     }
     if (!inner.spot.path.empty() && !wide.name.empty()) inner.spot.path += '.';
     inner.spot.path += wide.name;
@@ -51,8 +55,9 @@ void for_each_member(const Position& outer, llvm::function_ref<void(const Positi
 
 void find_member(Position at, const Span& span, std::vector<Spot>& found) {
   const Type& wide = at.kernel.type;
-  const std::int64_t size = at.kernel.is_bit_field ? bytes(at.kernel.bit_offset % 8 + at.kernel.bit_size + 7)
-                                                   : bytes(at.kernel.bit_size);
+  const std::int64_t size = at.kernel.is_bit_field
+                                ? bytes(at.kernel.bit_offset % 8 + at.kernel.bit_size + 7)
+                                : bytes(at.kernel.bit_size);
   const std::int64_t inside = span.offset - at.kernel_begin;
   const auto add = [&](std::int64_t offset, std::int64_t length) {
     at.spot.bytes = {at.user_begin + offset, length};
@@ -85,10 +90,12 @@ void find_member(Position at, const Span& span, std::vector<Spot>& found) {
   if (inside + span.size > size && !wide.is_flexible()) return;
   if (element == user_element) return add(in_element, span.size);
   if (in_element != 0) return;
-  add(0, span.size < element ? std::min(span.size, user_element) : span.size / element * user_element);
+  add(0,
+      span.size < element ? std::min(span.size, user_element) : span.size / element * user_element);
 }
 
-void find_difference(const Position& at, const Span& span, std::optional<std::pair<Spot, ByteSpan>>& found) {
+void find_difference(const Position& at, const Span& span,
+                     std::optional<std::pair<Spot, ByteSpan>>& found) {
   const ByteSpan wide{at.kernel_begin, bytes(at.kernel.bit_size)};
   if (found || at.spot.is_padding || !span.overlaps(wide.offset, wide.size)) return;
   const bool is_union = at.kernel.type.kind == TypeKind::Union;
@@ -106,12 +113,23 @@ bool is_published_twin(code::TypeRef narrow, code::TypeRef wide) {
   if (!narrow || !wide) return false;
   llvm::StringRef narrow_name = narrow.string(narrow->record_name);
   llvm::StringRef wide_name = wide.string(wide->record_name);
-  return narrow_name.consume_back("32") && wide_name.consume_back("64") && narrow_name == wide_name &&
+  return narrow_name.consume_back("32") && wide_name.consume_back("64") &&
+         narrow_name == wide_name &&
          llvm::StringRef(narrow.string(narrow->place.file)).contains("/include/uapi/");
 }
 
+/// The kernel's own wrapper around a bitmap, whose length in bytes is the same for every program.
+bool wraps_bitmap(code::TypeRef type) {
+  if (!type->is_record() || type->is_public || type->count != 1) return false;
+  const code::TypeRef words = type.type(type.file->fields_of(*type).front().type);
+  if (words->kind != code::Type::Kind::Array) return false;
+  const code::TypeRef word = type.type(words->element);
+  return word->width == code::Type::Width::Long && !word->is_signed;
+}
+
 bool ends_in_name(llvm::StringRef path, const Span& span) {
-  return span.field && path.consume_back(span.field.name()) && (path.empty() || path.ends_with("."));
+  return span.field && path.consume_back(span.field.name()) &&
+         (path.empty() || path.ends_with("."));
 }
 
 }  // namespace
@@ -128,13 +146,15 @@ ArgumentLayout::ArgumentLayout(ProgramView& programs, AbiPair pair, const Trace&
              (!is_record(span.copied) && !is_record(span.accessed) &&
               (span.size == hints_.declared->kernel_size() || declared->is_array()));
     });
-    if (!is_copied || declared->kind == TypeKind::Pointer || declared->spelling == "size_t") hints_.declared.reset();
+    if (!is_copied || declared->kind == TypeKind::Pointer || declared->spelling == "size_t")
+      hints_.declared.reset();
   }
   // One copy of plain words, whose length the kernel adapts to the caller, moves a bitmap.
   for (const Transfer& wide : native.transfers) {
-    hints_.counts_bytes |= !is_record(wide.span.copied) && llvm::any_of(compat.transfers, [&](const Transfer& narrow) {
-      return narrow.site == wide.site && narrow.span.size != wide.span.size;
-    });
+    hints_.counts_bytes |=
+        !is_record(wide.span.copied) && llvm::any_of(compat.transfers, [&](const Transfer& narrow) {
+          return narrow.site == wide.site && narrow.span.size != wide.span.size;
+        });
   }
   if (hints_.declared) return;
   for (const Transfer& wide : native.transfers) {
@@ -145,7 +165,9 @@ ArgumentLayout::ArgumentLayout(ProgramView& programs, AbiPair pair, const Trace&
     }
   }
   for (const Transfer& wide : native.transfers) {
-    if (wide.span.region != argument_region || is_record(wide.span.copied) || is_record(wide.span.accessed)) continue;
+    if (wide.span.region != argument_region || is_record(wide.span.copied) ||
+        is_record(wide.span.accessed))
+      continue;
     words_shrink_ |= llvm::any_of(compat.transfers, [&](const Transfer& narrow) {
       return narrow.span.region == argument_region && narrow.span.offset == 0 &&
              wide.span.size > 8 && narrow.span.size * 2 == wide.span.size;
@@ -158,7 +180,8 @@ const Shape* ArgumentLayout::shape_of(code::TypeRef type, Id region) {
   const auto [entry, is_new] = shapes_.try_emplace({type.entry, shrinks});
   Shape& shape = entry->second;
   if (is_new) shape = programs_.shape_of(type, pair_);
-  if (const auto twin = published_twins_.find(type.entry); is_new && twin != published_twins_.end()) {
+  if (const auto twin = published_twins_.find(type.entry);
+      is_new && twin != published_twins_.end()) {
     shape.user = programs_.shape_of(twin->second, pair_).user;
   }
   if (is_new && shrinks && shape.user.type.element_bits == 64) {
@@ -169,7 +192,8 @@ const Shape* ArgumentLayout::shape_of(code::TypeRef type, Id region) {
 }
 
 bool ArgumentLayout::is_bitmap(code::TypeRef type, Id region) const {
-  if (region == argument_region || type->width != code::Type::Width::Long || type->is_signed) return false;
+  if (region == argument_region || type->width != code::Type::Width::Long || type->is_signed)
+    return false;
   return llvm::any_of(native_.transfers, [&](const Transfer& transfer) {
     return transfer.span.region == region && transfer.span.size != type->size;
   });
@@ -177,13 +201,14 @@ bool ArgumentLayout::is_bitmap(code::TypeRef type, Id region) const {
 
 std::vector<ArgumentLayout::Placed> ArgumentLayout::shapes_over(const Span& span) {
   std::vector<Placed> shapes;
-  if (hints_.declared && span.region == argument_region) shapes.push_back({&*hints_.declared, 0, true});
+  if (hints_.declared && span.region == argument_region)
+    shapes.push_back({&*hints_.declared, 0, true});
   View of_field;
   if (span.field && span.field.type(span.field->record)->is_public) {
     of_field = {span.field.type(span.field->record), span.offset - bytes(span.field->bit_offset)};
   }
   for (const View& view : {span.copied, span.accessed, of_field}) {
-    if (!view.holds(span.offset) || view.type->size == 0) continue;
+    if (!view.holds(span.offset) || view.type->size == 0 || wraps_bitmap(view.type)) continue;
     if (!is_record(view) && (hints_.counts_bytes || is_bitmap(view.type, span.region))) continue;
     // A helper's wrapper around an unaligned word describes nothing.
     if (view.type->is_record() && !view.type->record_name && !shapes.empty()) continue;
@@ -206,14 +231,16 @@ std::int64_t ArgumentLayout::user_start(Id region, const Placed& placed) {
   for (const Placed& outer : before) {
     std::vector<Spot> found;
     if (outer.start != 0) continue;
-    find_member({outer.shape->user, outer.shape->kernel}, {.offset = placed.start, .size = 1}, found);
+    find_member({outer.shape->user, outer.shape->kernel}, {.offset = placed.start, .size = 1},
+                found);
     if (!found.empty()) return found.front().bytes.offset;
   }
   const std::int64_t size = placed.shape->kernel_size();
   const bool is_repeated = llvm::all_of(before, [&](const Placed& other) {
     return other.shape->kernel.type.canonical == placed.shape->kernel.type.canonical;
   });
-  if (is_repeated && size && placed.start % size == 0) return placed.start / size * placed.shape->user_size();
+  if (is_repeated && size && placed.start % size == 0)
+    return placed.start / size * placed.shape->user_size();
   std::ranges::stable_sort(before, {}, &Placed::start);
   std::int64_t start = placed.start;
   std::int64_t covered = 0;
@@ -231,8 +258,14 @@ std::vector<Spot> ArgumentLayout::find_in(const Placed& placed, const Span& span
   std::vector<Spot> found;
   const auto look_at = [&](std::int64_t index) {
     const std::int64_t begin = start + index * shape.user_size();
-    find_member({shape.user, shape.kernel, begin, placed.start + index * shape.kernel_size(),
-                 begin + shape.user_size(), {.shape = &shape, .is_far = placed.start + index * shape.kernel_size() >= 2 * shape.kernel_size() && shape.kernel.type.is_aggregate()}},
+    find_member({shape.user,
+                 shape.kernel,
+                 begin,
+                 placed.start + index * shape.kernel_size(),
+                 begin + shape.user_size(),
+                 {.shape = &shape,
+                  .is_far = placed.start + index * shape.kernel_size() >= 2 * shape.kernel_size() &&
+                            shape.kernel.type.is_aggregate()}},
                 span, found);
   };
   look_at(0);
@@ -248,14 +281,19 @@ std::vector<Spot> ArgumentLayout::find(const Span& span) {
   for (const Placed& placed : shapes_over(span)) {
     std::vector<Spot> found = find_in(placed, span);
     if (found.empty()) continue;
-    const auto others = std::ranges::stable_partition(found, [&](const Spot& spot) { return ends_in_name(spot.path, span); });
+    const auto others = std::ranges::stable_partition(
+        found, [&](const Spot& spot) { return ends_in_name(spot.path, span); });
     const bool is_named = others.begin() != found.begin();
     if (is_named) found.erase(others.begin(), others.end());
     // A header's word counts for more than the kernel's, unless it only speaks of bytes there.
     const bool is_exact = placed.is_declared && !found.front().is_padding &&
-                          (!span.field || span.copied.type == span.accessed.type) && span.offset < placed.shape->kernel_size() &&
-                          (!span.accessed.type || span.accessed.type->size == placed.shape->kernel_size() || !span.field);
-    const int score = is_named && (placed.shape->is_from_header || placed.is_declared) ? 3 : (is_exact ? 2 : is_named);
+                          (!span.field || span.copied.type == span.accessed.type) &&
+                          span.offset < placed.shape->kernel_size() &&
+                          (!span.accessed.type ||
+                           span.accessed.type->size == placed.shape->kernel_size() || !span.field);
+    const int score = is_named && (placed.shape->is_from_header || placed.is_declared)
+                          ? 3
+                          : (is_exact ? 2 : is_named);
     if (score <= best_score) continue;
     best_score = score;
     best = std::move(found);
@@ -267,7 +305,12 @@ std::optional<std::pair<Spot, ByteSpan>> ArgumentLayout::first_difference(const 
   std::optional<std::pair<Spot, ByteSpan>> found;
   for (const Placed& placed : shapes_over(span)) {
     const Shape& shape = *placed.shape;
-    find_difference({shape.user, shape.kernel, user_start(span.region, placed), placed.start, 0, {.shape = &shape}},
+    find_difference({shape.user,
+                     shape.kernel,
+                     user_start(span.region, placed),
+                     placed.start,
+                     0,
+                     {.shape = &shape}},
                     span, found);
   }
   return found;
@@ -280,14 +323,18 @@ Spot ArgumentLayout::end_of(const Span& transfer) {
     const Shape& shape = *placed.shape;
     const std::int64_t length = transfer.end() - placed.start;
     const std::int64_t size = shape.kernel_size();
-    if (size == 0 || (end.shape && hints_.declared && !shape.is_from_header && length <= hints_.declared->kernel_size() && transfer.region == argument_region)) continue;
+    if (size == 0 ||
+        (end.shape && hints_.declared && !shape.is_from_header &&
+         length <= hints_.declared->kernel_size() && transfer.region == argument_region))
+      continue;
     std::int64_t user_length = shape.user_size();
     if (length > size) {
       const bool repeats = length % size == 0 && !placed.is_declared;
       user_length = repeats ? length / size * user_length : length - size + user_length;
     }
     user_length += user_start(transfer.region, placed);
-    if (!end.shape || user_length > end.bytes.size) end = {.bytes = {0, user_length}, .shape = &shape};
+    if (!end.shape || user_length > end.bytes.size)
+      end = {.bytes = {0, user_length}, .shape = &shape};
   }
   return end;
 }

@@ -40,11 +40,11 @@ class ArgumentLayout {
 
   /// One for each member of a union that it could be, the likeliest first. Never empty.
   std::vector<Spot> find(const Span& span);
-  /// The first member among these bytes that the 32-bit program has elsewhere, and its 64-bit place.
+  /// The first member among these bytes that the 32-bit program has elsewhere, and its 64-bit
+  /// place.
   std::optional<std::pair<Spot, ByteSpan>> first_difference(const Span& bytes);
   /// Where the record that a native transfer lies in ends for the 32-bit program.
   Spot end_of(const Span& transfer);
-  bool has_declared_type() const { return hints_.declared.has_value(); }
 
  private:
   struct Placed {

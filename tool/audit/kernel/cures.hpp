@@ -17,7 +17,8 @@ struct Proposal {
   Cure cure;
 };
 
-std::vector<Proposal> propose_cures(const Table& table, const TableVerdicts& verdicts, Locator& locator);
+std::vector<Proposal> propose_cures(const Table& table, const TableVerdicts& verdicts,
+                                    Locator& locator);
 
 /// Whether the proposal's calls are all `same` afterwards, and every other has its old verdict.
 bool is_proven(const Proposal& proposal, const TableVerdicts& before, const TableVerdicts& after);

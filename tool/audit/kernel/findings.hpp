@@ -14,7 +14,8 @@ struct CureAt {
   Cure cure;
 };
 
-std::vector<Finding> findings_of(const std::vector<AuditedCall>& calls, const std::vector<CureAt>& cures,
+std::vector<Finding> findings_of(const std::vector<AuditedCall>& calls,
+                                 const std::vector<CureAt>& cures,
                                  const std::vector<AbiPair>& pairs);
 
 }  // namespace abiparity::audit

@@ -17,7 +17,8 @@ std::uint32_t size_in(std::uint32_t number) { return (number & size_bits) >> siz
 
 class Lister {
  public:
-  Lister(Linker& linker, ProgramView& programs, const Table& table, const std::vector<AbiPair>& pairs)
+  Lister(Linker& linker, ProgramView& programs, const Table& table,
+         const std::vector<AbiPair>& pairs)
       : linker_(linker), programs_(programs), table_(table), pairs_(pairs) {}
 
   IoctlList list() {
@@ -31,12 +32,14 @@ class Lister {
 
     for (const Trace* trace : {&stranger, &seen}) {
       for (const Gap& gap : trace->gaps) {
-        const bool hides_ioctls = trace == &stranger || gap.kind == Gap::Kind::Steps || result_.ioctls.empty();
+        const bool hides_ioctls =
+            trace == &stranger || gap.kind == Gap::Kind::Steps || result_.ioctls.empty();
         if (gap.takes_command && hides_ioctls && !result_.gap) result_.gap = gap;
       }
     }
     for (const Gap& gap : stranger.gaps) {
-      if (gap.kind == Gap::Kind::Pointer && gap.takes_command) result_.hand_overs.push_back(gap.where);
+      if (gap.kind == Gap::Kind::Pointer && gap.takes_command)
+        result_.hand_overs.push_back(gap.where);
     }
     result_.ignores_command = result_.ioctls.empty() && stranger.succeeds && !seen.hands_on;
     return std::move(result_);
@@ -54,20 +57,31 @@ class Lister {
   /// Adds the ioctl if the handler takes it.
   bool try_out(Ioctl ioctl) {
     const auto is_served = [&](const NumberRange& range) { return range.holds(ioctl.number); };
-    if (result_.names.contains(ioctl.name) || llvm::any_of(table_.kind->served, is_served) ||
+    if (result_.names.contains(ioctl.name) ||
+        llvm::any_of(table_kinds().front().served, is_served) ||
         !tried_.emplace(ioctl.name, ioctl.number).second) {
       return false;
     }
     const Trace trace = ask(Question::Aim::Dispatch, ioctl.number);
-    const bool is_in_range = trace.range_test && refuses_strangers_ && trace.gaps.empty() && !trace.hands_on;
+    const bool is_in_range =
+        trace.range_test && refuses_strangers_ && trace.gaps.empty() && !trace.hands_on;
     if (!(trace.recognises_command() || is_in_range) || !trace.may_succeed) return false;
     // A table's entry says more than the line that looks it up.
-    if (const Decision* match = trace.last_match(); match && !(ioctl.where.file && trace.table_lookup)) {
+    if (const Decision* match = trace.last_match();
+        match && !(ioctl.where.file && trace.table_lookup)) {
       ioctl.where = match->where;
     }
-    if (!ioctl.where.file) ioctl.where = trace.table_lookup.value_or(trace.range_test.value_or(Where{}));
+    if (!ioctl.where.file)
+      ioctl.where = trace.table_lookup.value_or(trace.range_test.value_or(Where{}));
     ioctl.succeeds = trace.succeeds;
-    ioctl.is_bound = trace.is_bound;
+    const auto hand_over = llvm::find_if(trace.gaps, [](const Gap& gap) {
+      return gap.kind == Gap::Kind::Pointer && gap.takes_command;
+    });
+    if (hand_over != trace.gaps.end() && ioctl.where.file &&
+        !linker_.share_module(*ioctl.where.file, *table_.file)) {
+      ioctl.doubt = *hand_over;
+      ioctl.doubt->where.call = 0;
+    }
     result_.names.insert(ioctl.name);
     result_.ioctls.push_back(std::move(ioctl));
     return true;
@@ -79,7 +93,8 @@ class Lister {
     const std::string path = ProgramView::header_of(constant);
     if (!path.empty()) headers_.insert(path);
     if (!constant->is_ioctl && (candidate.bits & identity_bits) != identity_bits) return;
-    Ioctl ioctl{constant.name(), static_cast<std::uint32_t>(constant->value), "", constant, candidate.where};
+    Ioctl ioctl{constant.name(), static_cast<std::uint32_t>(constant->value), "", constant,
+                candidate.where};
     // A number that is spelled out in place goes by its value.
     if (llvm::StringRef(ioctl.name).starts_with("_IO")) ioctl.name = to_hex(ioctl.number);
     if (constant->is_ioctl) types_.insert(ioctl.number & type_bits);
@@ -116,14 +131,16 @@ class Lister {
           return known.number == number && !known.header.empty();
         });
         if (has_name || (!types_.empty() && !types_.contains(number & type_bits))) continue;
-        if (seen.table_lookup || seen.range_test || ordinals.contains(number & ordinal_bits)) try_out({key.second, number, path});
+        if (seen.table_lookup || seen.range_test || ordinals.contains(number & ordinal_bits))
+          try_out({key.second, number, path});
       }
     }
   }
 
   /// A number, or an ordinal, for which no ioctl macro was found.
   void add_bare_number(const Candidate& candidate) {
-    if (!(candidate.bits & ordinal_bits) || (candidate.constant && candidate.constant->is_ioctl)) return;
+    if (!(candidate.bits & ordinal_bits) || (candidate.constant && candidate.constant->is_ioctl))
+      return;
     const bool is_listed = llvm::any_of(result_.ioctls, [&](const Ioctl& known) {
       return ((known.number ^ candidate.number) & candidate.bits) == 0 ||
              (known.number & ordinal_bits) == candidate.number;
@@ -137,12 +154,15 @@ class Lister {
   void drop_kernels_own_names() {
     const std::vector<Ioctl> all = result_.ioctls;
     std::erase_if(result_.ioctls, [&](const Ioctl& ioctl) {
-      if (!ioctl.header.empty() || (ioctl.constant && ioctl.constant->takes_arguments && ioctl.name == ioctl.constant.name())) return false;
+      if (!ioctl.header.empty() || (ioctl.constant && ioctl.constant->takes_arguments &&
+                                    ioctl.name == ioctl.constant.name()))
+        return false;
       return llvm::any_of(all, [&](const Ioctl& other) {
         if (other.name == ioctl.name || (other.number ^ ioctl.number) & identity_bits) return false;
-        return !other.header.empty() || (other.number != ioctl.number && llvm::any_of(pairs_, [&](AbiPair pair) {
-                 return user_call(programs_, other, pair).number == ioctl.number;
-               }));
+        return !other.header.empty() ||
+               (other.number != ioctl.number && llvm::any_of(pairs_, [&](AbiPair pair) {
+                  return user_call(programs_, other, pair).number == ioctl.number;
+                }));
       });
     });
   }
@@ -170,7 +190,8 @@ UserCall user_call(ProgramView& programs, const Ioctl& ioctl, AbiPair pair) {
     const auto& narrow = programs.header(ioctl.header, *pair.user).constants;
     if (const auto found = narrow.find(ioctl.name); found != narrow.end()) {
       const Constant& user = found->second;
-      const Constant& kernel = programs.header(ioctl.header, *pair.kernel).constants.find(ioctl.name)->second;
+      const Constant& kernel =
+          programs.header(ioctl.header, *pair.kernel).constants.find(ioctl.name)->second;
       UserCall call{static_cast<std::uint32_t>(user.value)};
       if (!user.measures.empty() && !kernel.measures.empty()) {
         call.declared = ProgramView::shape_of(user.measures.front(), kernel.measures.front());
@@ -178,10 +199,12 @@ UserCall user_call(ProgramView& programs, const Ioctl& ioctl, AbiPair pair) {
       return call;
     }
   }
-  const code::TypeRef measured = ioctl.constant ? ioctl.constant.type(ioctl.constant->measured) : code::TypeRef{};
+  const code::TypeRef measured =
+      ioctl.constant ? ioctl.constant.type(ioctl.constant->measured) : code::TypeRef{};
   if (!measured || measured->size != size_in(ioctl.number)) return {ioctl.number};
   const Shape shape = programs.shape_of(measured, pair);
-  return {(ioctl.number & ~size_bits) | static_cast<std::uint32_t>(shape.user_size() << size_shift), shape};
+  return {(ioctl.number & ~size_bits) | static_cast<std::uint32_t>(shape.user_size() << size_shift),
+          shape};
 }
 
 }  // namespace abiparity::audit

@@ -20,8 +20,8 @@ struct Ioctl {
   /// Where the native handler takes it.
   Where where;
   bool succeeds = false;
-  /// See Trace::is_bound.
-  bool is_bound = false;
+  /// Another module's code only prepares it for a callback, so the driver may not have it at all.
+  std::optional<Gap> doubt;
 };
 
 struct IoctlList {

@@ -25,7 +25,8 @@ bool overlaps(const Span& span, const Spot& spot) {
 
 /// A part of the member, or a run of bytes that takes it along.
 bool carries(const Span& span, const Spot& spot) {
-  const bool is_inside = span.offset >= spot.bytes.offset && span.end() <= spot.bytes.offset + spot.bytes.size;
+  const bool is_inside =
+      span.offset >= spot.bytes.offset && span.end() <= spot.bytes.offset + spot.bytes.size;
   return overlaps(span, spot) && (is_inside || span.is_bulk || spot.is_union);
 }
 
@@ -36,11 +37,14 @@ bool have_one_name(const Span& left, const Span& right) {
 bool is_value(const Write& write) { return write.content <= Content::PossibleValue; }
 
 bool touches_argument(const Trace& trace) {
-  return llvm::any_of(trace.transfers, [](const Transfer& transfer) { return transfer.span.region == argument_region; });
+  return llvm::any_of(trace.transfers, [](const Transfer& transfer) {
+    return transfer.span.region == argument_region;
+  });
 }
 
 const Gap* first_gap(const Trace& trace) {
-  const auto gap = llvm::find_if(trace.gaps, [](const Gap& known) { return known.kind != Gap::Kind::Comparison; });
+  const auto gap = llvm::find_if(
+      trace.gaps, [](const Gap& known) { return known.kind != Gap::Kind::Comparison; });
   return gap == trace.gaps.end() ? nullptr : &*gap;
 }
 
@@ -48,7 +52,10 @@ class DataJudge {
  public:
   DataJudge(ProgramView& programs, AbiPair pair, const Trace& native, const Trace& compat,
             ArgumentLayout::Hints hints)
-      : programs_(programs), native_(native), compat_(compat), layout_(programs, pair, native, compat, std::move(hints)) {
+      : programs_(programs),
+        native_(native),
+        compat_(compat),
+        layout_(programs, pair, native, compat, std::move(hints)) {
     for (const Read& read : compat.reads) compat_reads_[read.site].push_back(&read);
   }
 
@@ -68,7 +75,8 @@ class DataJudge {
     if (compat_.unextended_argument && !native_.unextended_argument) {
       report({{.cause = Cause::UnextendedArgument}, *compat_.unextended_argument});
     }
-    for (const Site site : compat_.argument_extensions) is_converted_ |= !native_.argument_extensions.contains(site);
+    for (const Site site : compat_.argument_extensions)
+      is_converted_ |= !native_.argument_extensions.contains(site);
     if (is_converted_) report({{.cause = Cause::Converted}});
     if (const Gap* gap = first_gap(compat_)) report(explain_gap(*gap));
     if (const Gap* gap = first_gap(native_)) {
@@ -84,7 +92,8 @@ class DataJudge {
   void report(Judgement judgement) {
     const auto weight = [](Cause cause) {
       constexpr int of_verdict[] = {0, 1, 6, 5, 4};
-      const bool is_warning = cause == Cause::AgreesIfZeroed || cause == Cause::ConvertedWithoutMember;
+      const bool is_warning =
+          cause == Cause::AgreesIfZeroed || cause == Cause::ConvertedWithoutMember;
       return is_warning ? 2 : of_verdict[static_cast<int>(verdict_of(cause))];
     };
     CallFacts& facts = judgement.facts;
@@ -95,18 +104,30 @@ class DataJudge {
   }
 
   /// `taken` is what the compat run made of the member, if anything.
-  Judgement about(Cause cause, const Spot& spot, const Span* taken, const Where& where, bool is_outward) {
-    Judgement judgement{{.cause = cause, .member = spot.path, .user_bytes = spot.bytes, .is_outward = is_outward, .is_signed = spot.is_signed}, where};
+  Judgement about(Cause cause, const Spot& spot, const Span* taken, const Where& where,
+                  bool is_outward) {
+    Judgement judgement{{.cause = cause,
+                         .member = spot.path,
+                         .user_bytes = spot.bytes,
+                         .is_outward = is_outward,
+                         .is_signed = spot.is_signed},
+                        where};
     CallFacts& facts = judgement.facts;
     if (taken) facts.kernel_bytes = bytes_of(*taken);
     if (!spot.shape) return judgement;
-    facts.type = spot.shape->kernel.type.record ? spot.shape->kernel.type.record->name : spot.shape->kernel.type.spelling;
+    facts.type = spot.shape->kernel.type.record ? spot.shape->kernel.type.record->name
+                                                : spot.shape->kernel.type.spelling;
     facts.user_record = spot.shape->user.type.record;
     facts.kernel_record = spot.shape->kernel.type.record;
     if (cause == Cause::Unconverted || !taken) return judgement;
-    const code::TypeRef twin = taken->copied.type && taken->copied.type->is_record() ? taken->copied.type : taken->accessed.type;
-    const bool is_natives_too = llvm::any_of(native_.transfers, [&](const Transfer& own) { return twin && own.span.copied.type == twin; });
-    if (const RecordPtr record = programs_.kernel_record(twin); record && record->name != facts.type && !is_natives_too) {
+    const code::TypeRef twin = taken->copied.type && taken->copied.type->is_record()
+                                   ? taken->copied.type
+                                   : taken->accessed.type;
+    const bool is_natives_too = llvm::any_of(native_.transfers, [&](const Transfer& own) {
+      return twin && own.span.copied.type == twin;
+    });
+    if (const RecordPtr record = programs_.kernel_record(twin);
+        record && record->name != facts.type && !is_natives_too) {
       facts.twin = record->name;
       facts.kernel_record = record;
     } else if (cause == Cause::WrongTwin) {
@@ -132,26 +153,47 @@ class DataJudge {
     return partners_[region] = found < compat_.regions.size() ? std::optional(found) : std::nullopt;
   }
 
+  /// No header has the record, and no copy has its size: the bytes only land near one.
+  bool is_guessed(const Span& span, const Spot& spot) const {
+    if (!spot.shape || spot.shape->is_from_header || spot.shape->kernel_size() == 0) return false;
+    return llvm::none_of(native_.transfers, [&](const Transfer& transfer) {
+      const Span& copy = transfer.span;
+      return copy.region == span.region && copy.size != 0 &&
+             (copy.field || copy.size % spot.shape->kernel_size() == 0 ||
+              copy.copied.type == span.accessed.type);
+    });
+  }
+
   /// The compat run handles the member just as the native one does, though it lies elsewhere.
   void report_unconverted(const Span& span, const Spot& spot, const Where& where, bool is_outward) {
+    if (is_guessed(span, spot))
+      return report(about(Cause::UnprovenMember, spot, &span, where, is_outward));
     const bool starts_alike = spot.bytes.offset == span.offset;
     if (starts_alike && spot.has_room && is_outward) return;
     const bool is_lucky = starts_alike && spot.has_room && spot.in_union && !spot.is_signed;
-    report(about(is_lucky ? Cause::AgreesIfZeroed : Cause::Unconverted, spot, &span, where, is_outward));
+    report(about(is_lucky ? Cause::AgreesIfZeroed : Cause::Unconverted, spot, &span, where,
+                 is_outward));
   }
 
   /// The member does not get across.
-  void report_lost(const Span& span, const Spot& spot, const Where& native_place, bool is_certain, bool is_outward) {
+  void report_lost(const Span& span, const Spot& spot, const Where& native_place, bool is_certain,
+                   bool is_outward) {
     if (first_gap(compat_)) return;
     const Transfer* carrier = nullptr;
     for (const Transfer& transfer : compat_.transfers) {
-      if (transfer.span.region != partner_of(span.region) || transfer.is_outward != is_outward) continue;
+      if (transfer.span.region != partner_of(span.region) || transfer.is_outward != is_outward)
+        continue;
       if (!carrier || overlaps(transfer.span, spot)) carrier = &transfer;
     }
+    // Which member of a union is in use is not followed, and an overlap may carry this one.
+    is_certain &= !(spot.in_union && is_outward);
     Cause cause = is_certain ? Cause::LostMember : Cause::UnprovenMember;
-    if (const RecordPtr twin = carrier && !is_certain ? programs_.kernel_record(carrier->span.copied.type) : nullptr) {
+    if (const RecordPtr twin =
+            carrier && !is_certain ? programs_.kernel_record(carrier->span.copied.type) : nullptr) {
       const std::uint64_t bit = (spot.bytes.offset - carrier->span.copied.start) * 8;
-      const auto pads_it = [&](const Field& field) { return field.is_padding && field.begin <= bit && bit < field.end(); };
+      const auto pads_it = [&](const Field& field) {
+        return field.is_padding && field.begin <= bit && bit < field.end();
+      };
       if (llvm::any_of(flatten(*twin), pads_it)) cause = Cause::ConvertedWithoutMember;
     }
     Judgement judgement = about(cause, spot, carrier ? &carrier->span : nullptr,
@@ -171,7 +213,8 @@ class DataJudge {
     if (is_padding && need != Need::Certain) return;
     const auto is_right = [&](const Read* read) {
       const Span& taken = compat_.spans[read->span];
-      return taken.region == region && llvm::any_of(spots, [&](const Spot& one) { return agrees(taken, one); });
+      return taken.region == region &&
+             llvm::any_of(spots, [&](const Spot& one) { return agrees(taken, one); });
     };
 
     // Where both runs use a value in the same code, it must be the same member.
@@ -199,7 +242,8 @@ class DataJudge {
       }
       for (const Read* other : there) {
         const Span& taken = compat_.spans[other->span];
-        if (taken.region == region && bytes_of(taken) == bytes_of(span) && have_one_name(taken, span) == bool(span.field)) {
+        if (taken.region == region && bytes_of(taken) == bytes_of(span) &&
+            have_one_name(taken, span) == bool(span.field)) {
           return report_unconverted(taken, spot, other->where, /*is_outward=*/false);
         }
         if (!wrong || have_one_name(taken, span)) wrong = other;
@@ -217,35 +261,46 @@ class DataJudge {
       if (taken.region != region || are_other_bits(taken.field, span.field)) continue;
       if (is_right(&read)) right.push_back(&read);
       is_used |= read.need != Need::Moved && overlaps(taken, spot);
-      const bool is_half = !taken.is_bulk && !span.is_bulk && have_one_name(taken, span) && !is_right(&read);
+      const bool is_half =
+          !taken.is_bulk && !span.is_bulk && have_one_name(taken, span) && !is_right(&read);
       is_carried |= carries(taken, spot) && !is_half;
-      if (!taken.is_bulk && !spot.in_union && (is_half || (!misplaced && overlaps(taken, spot) && !carries(taken, spot)))) misplaced = &read;
+      if (!taken.is_bulk && !spot.in_union &&
+          (is_half || (!misplaced && overlaps(taken, spot) && !carries(taken, spot))))
+        misplaced = &read;
     }
     // It is converted, and then goes nowhere.
-    if (!is_right_there && !right.empty() && !is_used && !wrong && need == Need::Certain && !is_shared) {
-      return report_lost(span, spot, reads.front()->where, /*is_certain=*/true, /*is_outward=*/false);
+    if (!is_right_there && !right.empty() && !is_used && !wrong && need == Need::Certain &&
+        !is_shared) {
+      return report_lost(span, spot, reads.front()->where, /*is_certain=*/true,
+                         /*is_outward=*/false);
     }
     if (is_right_there || (!right.empty() && (!is_shared || is_computed))) {
       check_widening(span, spot, reads, right);
       return check_echo(span, spot, need);
     }
-    if (is_carried && (!is_shared || is_computed) && !(misplaced && have_one_name(compat_.spans[misplaced->span], span))) return;
+    if (is_carried && (!is_shared || is_computed) &&
+        !(misplaced && have_one_name(compat_.spans[misplaced->span], span)))
+      return;
     if (wrong && !span.is_bulk) {
       const Span& taken = compat_.spans[wrong->span];
-      const bool is_crossed = taken.field && span.field && !have_one_name(taken, span) && !overlaps(taken, spot) &&
-                              (!right.empty() || !misplaced);
-      Judgement judgement = about(is_crossed ? Cause::CrossedMember : Cause::WrongTwin, spot, &taken, wrong->where, false);
+      const bool is_crossed = taken.field && span.field && !have_one_name(taken, span) &&
+                              !overlaps(taken, spot) && (!right.empty() || !misplaced);
+      Judgement judgement = about(is_crossed ? Cause::CrossedMember : Cause::WrongTwin, spot,
+                                  &taken, wrong->where, false);
       if (is_crossed) judgement.facts.other = taken.field.name();
       return report(std::move(judgement));
     }
     if (misplaced && right.empty()) {
-      return report(about(Cause::WrongTwin, spot, &compat_.spans[misplaced->span], misplaced->where, false));
+      return report(
+          about(Cause::WrongTwin, spot, &compat_.spans[misplaced->span], misplaced->where, false));
     }
     const bool is_result = llvm::any_of(native_.writes, [&](const Write& write) {
-      return write.content == Content::Value && write.span.region == span.region && write.span.offset == span.offset;
+      return write.content == Content::Value && write.span.region == span.region &&
+             write.span.offset == span.offset;
     });
     if (spot.is_union && need != Need::Certain) return;
-    if (need == Need::Certain || !is_result) report_lost(span, spot, reads.front()->where, need == Need::Certain, false);
+    if (need == Need::Certain || !is_result)
+      report_lost(span, spot, reads.front()->where, need == Need::Certain, false);
   }
 
   void check_widening(const Span& span, const Spot& spot, const std::vector<const Read*>& native,
@@ -254,21 +309,26 @@ class DataJudge {
     const std::uint8_t used = (*std::ranges::max_element(native, {}, &Read::width))->width;
     std::uint8_t kept = 0;
     for (const Read* read : right) {
-      const bool is_shared = llvm::any_of(native, [&](const Read* own) { return own->site == read->site && own->width == used; });
+      const bool is_shared = llvm::any_of(
+          native, [&](const Read* own) { return own->site == read->site && own->width == used; });
       if (is_shared) kept = std::max(kept, read->width);
     }
     const Span& taken = compat_.spans[right.front()->span];
     // A 32-bit program's address has no upper half to lose.
     const bool is_address = llvm::any_of(native_.regions, [&](const Region& region) {
-      return region.kind == Region::Kind::Nested && native_.spans[region.key].region == span.region &&
+      return region.kind == Region::Kind::Nested &&
+             native_.spans[region.key].region == span.region &&
              native_.spans[region.key].offset == span.offset;
     });
-    if (kept && kept < std::min<std::int64_t>(used, is_address ? 4 : spot.bytes.size) && !spot.in_union) {
+    if (kept && kept < std::min<std::int64_t>(used, is_address ? 4 : spot.bytes.size) &&
+        !spot.in_union) {
       return report(about(Cause::TruncatedMember, spot, &taken, right.front()->where, false));
     }
     if (used <= spot.bytes.size || span.size == spot.bytes.size) return;
     // A length is refused long before its top bit counts, and the kernel may see no sign at all.
-    if (spot.is_length || (span.field && span.field.type(span.field->type)->is_signed != spot.is_signed)) return;
+    if (spot.is_length ||
+        (span.field && span.field.type(span.field->type)->is_signed != spot.is_signed))
+      return;
     const Extension due = spot.is_signed ? Extension::Sign : Extension::Zero;
     const Read* wrong = nullptr;
     const bool is_widened_for_use = !spot.in_union && llvm::any_of(right, [](const Read* read) {
@@ -286,7 +346,8 @@ class DataJudge {
   void check_echo(const Span& span, const Spot& spot, Need need) {
     bool is_echoed = false;
     for (const Write& write : native_.writes) {
-      if (write.span.region != span.region || !write.span.overlaps(span.offset, span.size)) continue;
+      if (write.span.region != span.region || !write.span.overlaps(span.offset, span.size))
+        continue;
       if (write.content != Content::Echo) return;
       is_echoed = true;
     }
@@ -295,9 +356,11 @@ class DataJudge {
       return transfer.is_outward && transfer.span.region == region && overlaps(transfer.span, spot);
     });
     const bool is_kept = llvm::any_of(compat_.writes, [&](const Write& write) {
-      return write.span.region == region && overlaps(write.span, spot) && write.content != Content::Zero;
+      return write.span.region == region && overlaps(write.span, spot) &&
+             write.content != Content::Zero;
     });
-    if (is_echoed && is_overwritten && !is_kept && need == Need::Certain) report_lost(span, spot, {}, true, true);
+    if (is_echoed && is_overwritten && !is_kept && need == Need::Certain)
+      report_lost(span, spot, {}, true, true);
   }
 
   void check_output(const Write& write) {
@@ -314,23 +377,28 @@ class DataJudge {
     bool is_proven = false;
     bool is_carried = false;
     for (const Write& other : compat_.writes) {
-      if (other.span.region != region || !is_value(other) || are_other_bits(other.span.field, span.field)) continue;
+      if (other.span.region != region || !is_value(other) ||
+          are_other_bits(other.span.field, span.field))
+        continue;
       const bool has_its_value = write.source && other.source == write.source;
       // Little-endian, a wider number that only spills into a hole is still the number.
-      const bool fills_hole = spot.has_room && !span.is_bulk && other.site != write.site && other.span.offset == spot.bytes.offset &&
+      const bool fills_hole = spot.has_room && !span.is_bulk && other.site != write.site &&
+                              other.span.offset == spot.bytes.offset &&
                               other.span.size > spot.bytes.size && other.span.size <= span.size;
-      if (fills_hole || llvm::any_of(spots, [&](const Spot& one) { return agrees(other.span, one); })) {
+      if (fills_hole ||
+          llvm::any_of(spots, [&](const Spot& one) { return agrees(other.span, one); })) {
         right = &other;
         is_proven |= other.source == write.source && other.span.is_bulk == span.is_bulk;
         continue;
       }
-      if (other.site == write.site && other.source == write.source && other.span.offset == span.offset &&
-          (other.span.size == span.size || span.is_bulk)) {
+      if (other.site == write.site && other.source == write.source &&
+          other.span.offset == span.offset && (other.span.size == span.size || span.is_bulk)) {
         unconverted = &other;
       }
       const bool is_namesake = have_one_name(other.span, span) && !spot.in_union && !span.is_bulk;
       is_carried |= carries(other.span, spot) && !is_namesake;
-      if (is_namesake || (!misplaced && overlaps(other.span, spot) && !carries(other.span, spot))) misplaced = &other;
+      if (is_namesake || (!misplaced && overlaps(other.span, spot) && !carries(other.span, spot)))
+        misplaced = &other;
       if (has_its_value && !is_namesake) strayed = &other;
     }
 
@@ -343,12 +411,17 @@ class DataJudge {
       }
       return;
     }
-    if (unconverted && !is_proven) return report_unconverted(unconverted->span, spot, unconverted->where, true);
+    if (unconverted && !is_proven)
+      return report_unconverted(unconverted->span, spot, unconverted->where, true);
     is_converted_ |= spot.bytes != bytes_of(span) && !spot.is_union;
-    if (write.content == Content::Value && !spot.is_far && !spot.in_union && !spot.is_union) check_whole(write, spot);
-    if (is_proven || spot.is_far || (!right && is_carried && !(misplaced && have_one_name(misplaced->span, span)))) return;
+    if (write.content == Content::Value && !spot.is_far && !spot.in_union && !spot.is_union)
+      check_whole(write, spot);
+    if (is_proven || spot.is_far ||
+        (!right && is_carried && !(misplaced && have_one_name(misplaced->span, span))))
+      return;
     if (right) return check_crossing(write, spot, *right, strayed);
-    if (misplaced) return report(about(Cause::WrongTwin, spot, &misplaced->span, misplaced->where, true));
+    if (misplaced)
+      return report(about(Cause::WrongTwin, spot, &misplaced->span, misplaced->where, true));
     if (spot.is_union && write.content != Content::Value) return;
     report_lost(span, spot, write.where, write.content == Content::Value, true);
   }
@@ -358,23 +431,33 @@ class DataJudge {
     const std::optional<Id> region = partner_of(write.span.region);
     std::vector<const Write*> parts;
     for (const Write& other : compat_.writes) {
-      if (other.span.region == region && overlaps(other.span, spot) && other.content != Content::Echo) parts.push_back(&other);
+      if (other.span.region == region && overlaps(other.span, spot) &&
+          other.content != Content::Echo)
+        parts.push_back(&other);
     }
     const auto first = llvm::find_if(parts, [](const Write* part) { return is_value(*part); });
     if (first == parts.end() || first_gap(compat_)) return;
     const Write& written = **first;
-    const auto fault = [&](Cause cause) { report(about(cause, spot, &written.span, written.where, true)); };
-    if (write.is_variable && llvm::all_of(parts, [](const Write* part) { return part->is_constant || !is_value(*part); })) {
+    const auto fault = [&](Cause cause) {
+      report(about(cause, spot, &written.span, written.where, true));
+    };
+    if (write.is_variable && llvm::all_of(parts, [](const Write* part) {
+          return part->is_constant || !is_value(*part);
+        })) {
       return fault(Cause::LostMember);
     }
     const auto is_cut = [&](const Write* part) {
-      return !is_value(*part) || (part->source == write.source && agrees(part->span, spot) &&
-                                  part->narrowest < std::min<std::int64_t>(write.narrowest, spot.bytes.size));
+      return !is_value(*part) ||
+             (part->source == write.source && agrees(part->span, spot) &&
+              part->narrowest < std::min<std::int64_t>(write.narrowest, spot.bytes.size));
     };
-    if (write.is_variable && write.source && llvm::all_of(parts, is_cut)) return fault(Cause::TruncatedMember);
+    if (write.is_variable && write.source && llvm::all_of(parts, is_cut))
+      return fault(Cause::TruncatedMember);
 
     // A loop over an array is only sampled.
-    if (write.span.is_bulk && llvm::any_of(parts, [](const Write* part) { return !part->span.is_bulk; })) return;
+    if (write.span.is_bulk &&
+        llvm::any_of(parts, [](const Write* part) { return !part->span.is_bulk; }))
+      return;
     std::ranges::sort(parts, {}, [](const Write* part) { return part->span.offset; });
     std::int64_t filled = spot.bytes.offset;
     for (const Write* part : parts) {
@@ -385,16 +468,19 @@ class DataJudge {
   }
 
   /// The member is written, but with a value from elsewhere than in the native run.
-  void check_crossing(const Write& write, const Spot& spot, const Write& written, const Write* strayed) {
+  void check_crossing(const Write& write, const Spot& spot, const Write& written,
+                      const Write* strayed) {
     if (!written.source || !write.source || spot.in_union) return;
     const auto owner = llvm::find_if(native_.writes, [&](const Write& other) {
-      return other.source == written.source && other.span.region == write.span.region && other.span.field;
+      return other.source == written.source && other.span.region == write.span.region &&
+             other.span.field;
     });
     if (owner == native_.writes.end() || owner->span.offset == write.span.offset) return;
     const bool is_shifted = have_one_name(owner->span, written.span);
     if (!strayed && write.content != Content::Value) return;
-    Judgement judgement = about(is_shifted ? Cause::WrongTwin : Cause::CrossedMember, spot,
-                                is_shifted && strayed ? &strayed->span : &written.span, written.where, true);
+    Judgement judgement =
+        about(is_shifted ? Cause::WrongTwin : Cause::CrossedMember, spot,
+              is_shifted && strayed ? &strayed->span : &written.span, written.where, true);
     judgement.facts.other = owner->span.field.name();
     report(std::move(judgement));
   }
@@ -415,12 +501,16 @@ class DataJudge {
     }
     if (!is_natives_copy) limit_at_site.reset();
     // One pointer can lead to several kinds of record, each with a copy of its own.
-    if (limit_at_site && limit_at_site->shape && limit_at_site->shape->is_from_header) limit = limit_at_site;
-    if (!limit || !limit->shape || transfer.span.size == 0 || transfer.span.end() <= limit->bytes.size) return;
+    if (limit_at_site && limit_at_site->shape && limit_at_site->shape->is_from_header)
+      limit = limit_at_site;
+    if (!limit || !limit->shape || transfer.span.size == 0 ||
+        transfer.span.end() <= limit->bytes.size)
+      return;
     Span whole = transfer.span;
     whole.size = whole.end();
     whole.offset = 0;
-    report(about(limit_at_site ? Cause::Unconverted : Cause::WrongTwin, *limit, &whole, transfer.where, transfer.is_outward));
+    report(about(limit_at_site ? Cause::Unconverted : Cause::WrongTwin, *limit, &whole,
+                 transfer.where, transfer.is_outward));
   }
 
   /// An argument that is passed by value must reach the places that it reaches natively.
@@ -428,11 +518,14 @@ class DataJudge {
     const std::pair<std::uint8_t, Where>* loss = nullptr;
     for (const auto& [site, bytes] : native_.argument_bytes) {
       const auto got = compat_.varying_bytes.find(site);
-      if (got == compat_.varying_bytes.end() || got->second.first >= std::min<std::uint8_t>(bytes, 4)) continue;
+      if (got == compat_.varying_bytes.end() ||
+          got->second.first >= std::min<std::uint8_t>(bytes, 4))
+        continue;
       // The sites come in no order.
       if (!loss || got->second.second.place.line < loss->second.place.line) loss = &got->second;
     }
-    if (loss) report({{.cause = loss->first ? Cause::TruncatedMember : Cause::LostMember}, loss->second});
+    if (loss)
+      report({{.cause = loss->first ? Cause::TruncatedMember : Cause::LostMember}, loss->second});
   }
 
   /// The compat handler may change the number, but not into that of a call which does other work.
@@ -443,7 +536,13 @@ class DataJudge {
       bool is_taken_too = false;
       for (const TakenCase& taken : compat_.cases) {
         if (taken.function != own.function) continue;
-        other = &taken;
+        // Both runs may make calls of their own, and a 32-bit program may have another ordinal.
+        const auto is_same_case = [&](const TakenCase& it) {
+          return it.constant == taken.constant;
+        };
+        if (llvm::none_of(native_.cases, is_same_case) &&
+            (taken.constant->value ^ compat_.command) & ordinal_bits)
+          other = &taken;
         is_taken_too |= !((taken.constant->value ^ own.constant->value) & ordinal_bits);
       }
       if (!other || is_taken_too) continue;
@@ -464,12 +563,16 @@ class DataJudge {
     Span in_record = span;
     for (const Transfer& transfer : native_.transfers) {
       const View& view = transfer.span.copied;
-      if (!span.field && transfer.span.region == span.region && view.holds(span.offset) && view.type->is_record()) in_record.copied = view;
+      if (!span.field && transfer.span.region == span.region && view.holds(span.offset) &&
+          view.type->is_record())
+        in_record.copied = view;
     }
     const Spot spot = layout_.find(in_record).front();
     const llvm::StringRef name = span.field ? span.field.name() : spot.path;
     if (!name.contains("size") && !name.contains("sz") && !name.contains("len")) return;
-    if (!spot.shape || spot.shape->kernel_size() != test.size || spot.shape->user_size() == test.size) return;
+    if (!spot.shape || spot.shape->kernel_size() != test.size ||
+        spot.shape->user_size() == test.size)
+      return;
     Judgement judgement = about(Cause::SizeRefused, spot, nullptr, same->where, false);
     judgement.facts.user_bytes = {0, spot.shape->user_size()};
     judgement.facts.kernel_bytes = {0, test.size};
@@ -494,38 +597,53 @@ Judgement judge_data(ProgramView& programs, AbiPair pair, const Trace& native, c
 }
 
 Judgement explain_gap(const Gap& gap) {
-  constexpr Cause causes[] = {Cause::NoSource, Cause::UnknownPointer, Cause::TooDeep, Cause::TooLong, Cause::UnknownComparison};
+  constexpr Cause causes[] = {Cause::NoSource, Cause::UnknownPointer, Cause::TooDeep,
+                              Cause::TooLong, Cause::UnknownComparison};
   return {{.cause = causes[static_cast<int>(gap.kind)], .other = gap.name}, gap.where};
 }
 
 bool is_rejected(const Trace& native, const Trace& compat) {
   if (llvm::any_of(compat.gaps, [](const Gap& gap) { return gap.takes_command; })) return false;
-  if (!compat.succeeds && (native.succeeds || (native.may_succeed && !compat.may_succeed))) return true;
+  if (!compat.succeeds && (native.succeeds || (native.may_succeed && !compat.may_succeed)))
+    return true;
   // A handler can answer a stranger with success, and do nothing.
-  if (native.recognises_command() && !compat.recognises_command() && !compat.decisions.empty()) return true;
-  if (!native.work.empty() && compat.work.empty() && compat.transfers.empty() && compat.gaps.empty()) return true;
-  return touches_argument(native) && compat.transfers.empty() && compat.gaps.empty();
+  if (native.recognises_command() && !compat.recognises_command() && !compat.decisions.empty())
+    return true;
+  if (!native.work.empty() && compat.work.empty() && compat.transfers.empty() &&
+      compat.gaps.empty())
+    return true;
+  const bool needs_data =
+      llvm::any_of(native.writes, is_value) || !native.gaps.empty() ||
+      llvm::any_of(native.reads, [](const Read& read) { return read.need != Need::Moved; });
+  return needs_data && touches_argument(native) && compat.transfers.empty() && compat.gaps.empty();
 }
 
 Judgement explain_rejection(ProgramView& programs, const Trace& compat, std::uint32_t user_number,
-                            std::uint32_t kernel_number, const std::set<std::string>& native_names) {
-  Judgement judgement{{.cause = user_number == kernel_number ? Cause::MissingCase : Cause::NumberDiffers}};
+                            std::uint32_t kernel_number,
+                            const std::set<std::string>& native_names) {
+  Judgement judgement{
+      {.cause = user_number == kernel_number ? Cause::MissingCase : Cause::NumberDiffers}};
   // The last test that fails is the one that loses the call, unless one came close.
   const Decision* loss = nullptr;
   for (const Decision& decision : compat.decisions) {
     if (decision.matches) continue;
-    if (!loss || !loss->constant || (decision.constant && !native_names.contains(decision.constant.name()))) loss = &decision;
+    if (!loss || !loss->constant ||
+        (decision.constant && !native_names.contains(decision.constant.name())))
+      loss = &decision;
   }
   if (!loss) {
     if (const Decision* refusal = compat.last_match()) judgement.where = refusal->where;
     return judgement;
   }
   judgement.where = loss->where;
-  if (!loss->constant || native_names.contains(loss->constant.name()) || loss->constant->value == user_number) return judgement;
+  if (!loss->constant || native_names.contains(loss->constant.name()) ||
+      loss->constant->value == user_number)
+    return judgement;
   judgement.facts.cause = Cause::WrongNumber;
   judgement.facts.other = loss->constant.name();
   judgement.facts.other_number = loss->constant->value;
-  judgement.facts.kernel_record = programs.kernel_record(loss->constant.type(loss->constant->measured));
+  judgement.facts.kernel_record =
+      programs.kernel_record(loss->constant.type(loss->constant->measured));
   if (judgement.facts.kernel_record) judgement.facts.twin = judgement.facts.kernel_record->name;
   return judgement;
 }

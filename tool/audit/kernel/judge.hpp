@@ -15,7 +15,8 @@ struct Judgement {
   bool is_in_native_trace = false;
 };
 
-/// Why a call was refused, for one that was. `native_names` are those that the native handler takes.
+/// Why a call was refused, for one that was. `native_names` are those that the native handler
+/// takes.
 Judgement explain_rejection(ProgramView& programs, const Trace& compat, std::uint32_t user_number,
                             std::uint32_t kernel_number, const std::set<std::string>& native_names);
 

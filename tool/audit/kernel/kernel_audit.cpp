@@ -2,7 +2,6 @@
 
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Threading.h>
-#include <unistd.h>  //DEVLINE
 
 #include "audit/code/lower.hpp"
 #include "audit/kernel/cures.hpp"
@@ -24,19 +23,17 @@ struct FileVerdicts {
 
 class FileAuditor {
  public:
-  FileAuditor(KernelBuild& build, const KernelAuditRequest& request, std::vector<std::string> module_files,
-              Locator& locator)
+  FileAuditor(KernelBuild& build, const KernelAuditRequest& request,
+              std::vector<std::string> module_files, Locator& locator)
       : build_(build),
         request_(request),
         locator_(locator),
-        linker_(build, std::move(module_files), [this](const std::string& path) { return compile(path, {}); }),
+        linker_(build, std::move(module_files),
+                [this](const std::string& path) { return compile(path, {}); }),
         tables_(linker_, locator, request.pairs) {}
 
   FileVerdicts audit(const std::string& path) {
     linker_.trim();
-    //DEVCACHE{
-    struct T { const std::string& p; clock_t c = clock(); ~T() { if (getenv("DEVLOG")) llvm::errs() << text("took {0} {1}\n", (clock() - c) / 1000, p); } } timer{path};
-    //}DEVCACHE
     Expected<const code::File&> file = linker_.file(path);
     if (!file) return {.error = toString(file.takeError())};
     FileVerdicts result;
@@ -50,41 +47,37 @@ class FileAuditor {
                                    locator_.name_of(path), *verdicts.unlisted});
       }
     }
-    for (const Stream& stream : streams(*file)) llvm::append_range(result.calls, tables_.audit(stream));
+    for (const Stream& stream : streams(*file))
+      llvm::append_range(result.calls, tables_.audit(stream));
     return result;
   }
 
  private:
-  Expected<code::File> compile(const std::string& path, std::map<std::string, std::string> overlay) {
+  Expected<code::File> compile(const std::string& path,
+                               std::map<std::string, std::string> overlay) {
     Expected<Flags> flags = request_.flags_for(path);
     if (!flags) return flags.takeError();
-    //DEVCACHE{
-    if (const char* dir = getenv("DEVCACHE"); dir && overlay.empty()) {
-      const std::string name = text("{0}/{1:x}", dir, (std::size_t)llvm::hash_value(path + build_.build_folder()));
-      if (auto kept = llvm::MemoryBuffer::getFile(name)) return Decoder().decode<code::File>((*kept)->getBuffer());
-      auto made = lower_file({path, request_.pairs.front().kernel, std::move(*flags), {}}, {build_.source_folder(), build_.build_folder()});
-      if (made) { std::error_code e; { llvm::raw_fd_ostream out(name + std::to_string(getpid()), e); Encoder en; out << en.encode(*made); } rename((name + std::to_string(getpid())).c_str(), name.c_str()); }
-      if (getenv("DEVLOG")) llvm::errs() << "compiled " << path << "\n";
-      return made;
-    }
-    //}DEVCACHE
     return lower_file({path, request_.pairs.front().kernel, std::move(*flags), std::move(overlay)},
                       {build_.source_folder(), build_.build_folder()});
   }
 
-  void add_cures(const Table& table, std::size_t index, const TableVerdicts& before, std::vector<CureAt>& cures) {
+  void add_cures(const Table& table, std::size_t index, const TableVerdicts& before,
+                 std::vector<CureAt>& cures) {
     for (Proposal& proposal : propose_cures(table, before, locator_)) {
-      if (proposal.preview && !is_proven(proposal, before, tables_.audit(*proposal.preview, false))) continue;
+      if (proposal.preview && !is_proven(proposal, before, tables_.audit(*proposal.preview, false)))
+        continue;
       const Edit& edit = proposal.cure.edits.front();
       std::string content = edit.at.source->content;
       content.insert(edit.at.offset, edit.replacement);
-      Expected<code::File> edited = compile(table.file->path, {{real_path(edit.at.path()), std::move(content)}});
+      Expected<code::File> edited =
+          compile(table.file->path, {{real_path(edit.at.path()), std::move(content)}});
       if (!edited) {
         consumeError(edited.takeError());
         continue;
       }
       const std::vector<Table> tables = ioctl_tables(linker_.adopt(std::move(*edited)));
-      if (index < tables.size() && is_proven(proposal, before, tables_.audit(tables[index], false))) {
+      if (index < tables.size() &&
+          is_proven(proposal, before, tables_.audit(tables[index], false))) {
         cures.push_back({proposal.loss, std::move(proposal.cure)});
       }
     }
@@ -98,7 +91,8 @@ class FileAuditor {
 };
 
 /// The files to compile. The others are counted.
-std::vector<std::string> choose_files(KernelBuild& build, const std::vector<FoundSource>& sources, AuditSummary& summary) {
+std::vector<std::string> choose_files(KernelBuild& build, const std::vector<FoundSource>& sources,
+                                      AuditSummary& summary) {
   std::vector<std::string> chosen;
   for (const auto& [path, is_named] : sources) {
     if (!is_named && !build.builds(path)) {
@@ -120,8 +114,9 @@ std::vector<std::string> choose_files(KernelBuild& build, const std::vector<Foun
 void drop_repeats(std::vector<AuditedCall>& calls, bool by_table) {
   const auto key = [&](const AuditedCall& call) {
     const bool is_tables_own = by_table && call.facts.cause == CallCause::NoHandler;
-    return std::tuple(std::string_view(call.driver), std::string_view(call.location.file()), call.location.line,
-                      std::string_view(call.facts.name), std::string_view(call.pair), call.facts.cause,
+    return std::tuple(std::string_view(call.driver), std::string_view(call.location.file()),
+                      call.location.line, std::string_view(call.facts.name),
+                      std::string_view(call.pair), call.facts.cause,
                       is_tables_own ? std::string_view(call.facts.table) : "");
   };
   std::vector<AuditedCall> kept;
@@ -140,7 +135,8 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
   Report& report = result.report;
   AuditSummary& summary = report.audit.emplace(AuditSummary{.is_kernel = true});
   for (const AbiPair& pair : request.pairs) report.scopes.push_back(pair.name());
-  const std::vector<std::string>& files = result.files = audit::choose_files(build, request.sources, summary);
+  const std::vector<std::string>& files = result.files =
+      audit::choose_files(build, request.sources, summary);
 
   std::vector<std::string> roots{build.source_folder(), build.build_folder()};
   llvm::append_range(roots, request.roots);
@@ -162,19 +158,23 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
   IsolatedWork work{
       .jobs = llvm::hardware_concurrency(request.read.jobs).compute_thread_count(),
       .cpu_seconds = request.read.cpu_seconds,
-      .run = [&](llvm::ArrayRef<std::size_t> items) {
-        for (const std::size_t item : items) {
-          begin_item(item);
-          deliver(item, encoder.encode(auditor.audit(files[item])));
-        }
-        return Error::success();
-      },
-      .on_result = [&](std::size_t worker, std::size_t item, llvm::StringRef bytes) {
-        finish(item, decoders[worker].decode<audit::FileVerdicts>(bytes));
-      },
-      .on_loss = [&](std::size_t item, std::string reason) { finish(item, {.error = std::move(reason)}); }};
+      .run =
+          [&](llvm::ArrayRef<std::size_t> items) {
+            for (const std::size_t item : items) {
+              begin_item(item);
+              deliver(item, encoder.encode(auditor.audit(files[item])));
+            }
+            return Error::success();
+          },
+      .on_result =
+          [&](std::size_t worker, std::size_t item, llvm::StringRef bytes) {
+            finish(item, decoders[worker].decode<audit::FileVerdicts>(bytes));
+          },
+      .on_loss = [&](std::size_t item,
+                     std::string reason) { finish(item, {.error = std::move(reason)}); }};
   // Neighbours lead to the same files, so one worker takes a few of them.
-  const std::size_t batch_size = std::clamp<std::size_t>(files.size() / (16 * std::size_t{work.jobs}), 1, 8);
+  const std::size_t batch_size =
+      std::clamp<std::size_t>(files.size() / (16 * std::size_t{work.jobs}), 1, 8);
   for (std::size_t item = 0; item < files.size(); ++item) {
     if (item % batch_size == 0) work.batches.emplace_back();
     work.batches.back().push_back(item);
@@ -184,7 +184,8 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
   std::vector<audit::CureAt> cures;
   for (const auto& [path, of_file] : llvm::zip_equal(files, verdicts)) {
     if (!of_file.error.empty()) {
-      report.unchecked.push_back({locator.name_of(path), request.pairs.front().kernel->name, of_file.error});
+      report.unchecked.push_back(
+          {locator.name_of(path), request.pairs.front().kernel->name, of_file.error});
     }
     llvm::append_range(summary.calls, of_file.calls);
     llvm::append_range(result.unlisted, of_file.unlisted);

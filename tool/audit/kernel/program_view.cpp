@@ -137,7 +137,8 @@ void ProgramView::lay_out_fields(code::TypeRef type, const Abi* abi, Record& rec
     shift(member.members, member.bit_offset);
     end = std::max(end, member.bit_end());
     record.align = std::max(record.align, member.align);
-    if (!member.name.empty() || member.type.is_aggregate()) record.members.push_back(std::move(member));
+    if (!member.name.empty() || member.type.is_aggregate())
+      record.members.push_back(std::move(member));
   }
   mark_padding(record.members);
   record.size = abi ? llvm::alignTo(llvm::divideCeil(end, 8), record.align) : type->size;

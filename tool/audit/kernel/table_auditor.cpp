@@ -35,7 +35,9 @@ TableAuditor::TableAuditor(Linker& linker, Locator& locator, const std::vector<A
     : linker_(linker),
       locator_(locator),
       pairs_(pairs),
-      programs_(pairs, [&locator](const code::File& file, code::Place place) { return locator.brief(file, place); }) {}
+      programs_(pairs, [&locator](const code::File& file, code::Place place) {
+        return locator.brief(file, place);
+      }) {}
 
 CallFacts TableAuditor::facts_from(Judgement judgement, const Table& table, const Trace& native,
                                    const Trace& compat) {
@@ -43,18 +45,26 @@ CallFacts TableAuditor::facts_from(Judgement judgement, const Table& table, cons
   if (facts.cause == CallCause::Agrees || facts.cause == CallCause::Converted) return facts;
   Where where = judgement.where;
   if (!where.file || !where.place.line) where = {table.file, table.native_place};
-  facts.location = verdict_of(facts.cause) == CallVerdict::Unknown ? locator_.brief(*where.file, where.place)
-                                                                   : locator_.quoted(*where.file, where.place);
+  facts.location = verdict_of(facts.cause) == CallVerdict::Unknown
+                       ? locator_.brief(*where.file, where.place)
+                       : locator_.quoted(*where.file, where.place);
   const Trace& trace = judgement.is_in_native_trace ? native : compat;
   for (Id call = where.call; call != 0; call = trace.calls[call].caller) {
     const code::SymbolRef function = trace.calls[call].function;
-    facts.path.insert(facts.path.begin(), {function.name(), locator_.brief(*function.file, function->place)});
+    facts.path.insert(facts.path.begin(),
+                      {function.name(), locator_.brief(*function.file, function->place)});
   }
   facts.table = table.owner.name();
   facts.slot = table.kind->compat;
   facts.pass_through = table.kind->pass_through;
   if (facts.cause == CallCause::NoSource) facts.compile_error = linker_.obstacle(facts.other);
   return facts;
+}
+
+Trace TableAuditor::evaluate_once(const Table& table, const Question& question) {
+  const auto [entry, is_new] = compat_traces_.try_emplace({question.aim, question.command});
+  if (is_new || entry->second.asks_abi) entry->second = evaluate(linker_, table, question);
+  return entry->second;
 }
 
 CallFacts TableAuditor::judge(const Table& table, const Ioctl& ioctl, const IoctlList& list,
@@ -73,11 +83,14 @@ CallFacts TableAuditor::judge(const Table& table, const Ioctl& ioctl, const Ioct
     return facts;
   };
   const auto reject = [&] {
+    if (ioctl.doubt) return finish(explain_gap(*ioctl.doubt));
     const bool reaches_driver = llvm::any_of(compat.calls, [&](const Call& step) {
       return step.function && step.function.name() == table.native.name();
     });
-    if (!table.compat && !reaches_driver && !table.kind->falls_back) return finish({{.cause = CallCause::NoHandler}});
-    Judgement judgement = explain_rejection(programs_, compat, call.number, ioctl.number, list.names);
+    if (!table.compat && !reaches_driver && !table.kind->falls_back)
+      return finish({{.cause = CallCause::NoHandler}});
+    Judgement judgement =
+        explain_rejection(programs_, compat, call.number, ioctl.number, list.names);
     if (call.declared && judgement.facts.cause != CallCause::MissingCase) {
       const Shape& shape = *call.declared;
       if (shape.kernel.type.record) judgement.facts.type = shape.kernel.type.record->name;
@@ -91,25 +104,29 @@ CallFacts TableAuditor::judge(const Table& table, const Ioctl& ioctl, const Ioct
 
   // Most rejections show without a look at the data.
   question->aim = Question::Aim::Dispatch;
-  compat = evaluate(linker_, table, *question);
+  compat = evaluate_once(table, *question);
   if (ioctl.succeeds && !compat.succeeds && compat.gaps.empty()) return reject();
 
   question->aim = Question::Aim::Ioctl;
-  compat = without_hand_overs(evaluate(linker_, table, *question), list);
+  compat = without_hand_overs(evaluate_once(table, *question), list);
   if (!native) {
-    native = without_hand_overs(evaluate(linker_, table, *route(linker_, table, Caller::Native, ioctl.number)), list);
+    native = without_hand_overs(
+        evaluate(linker_, table, *route(linker_, table, Caller::Native, ioctl.number)), list);
   }
   if (is_rejected(*native, compat)) return reject();
-  if (!compat.recognises_command() && !compat.gaps.empty()) return finish(explain_gap(compat.gaps.front()));
+  if (!compat.recognises_command() && !compat.gaps.empty())
+    return finish(explain_gap(compat.gaps.front()));
 
   const bool counts_bytes = ioctl.constant && ioctl.constant->takes_arguments && !call.declared;
-  CallFacts facts = finish(judge_data(programs_, pair, *native, compat, {call.declared, counts_bytes}));
+  CallFacts facts =
+      finish(judge_data(programs_, pair, *native, compat, {call.declared, counts_bytes}));
   if (facts.cause == CallCause::Agrees) {
     for (const Decision& decision : compat.decisions) {
       if (!decision.matches || !decision.switch_line) continue;
       const Location entry = locator_.brief(*decision.where.file, decision.where.place);
       const std::pair key(entry.file(), decision.switch_line);
-      if (!compat.transfers.empty() || !verdicts.passing_cases.contains(key)) verdicts.passing_cases[key] = entry;
+      if (!compat.transfers.empty() || !verdicts.passing_cases.contains(key))
+        verdicts.passing_cases[key] = entry;
     }
   }
   return facts;
@@ -118,15 +135,18 @@ CallFacts TableAuditor::judge(const Table& table, const Ioctl& ioctl, const Ioct
 TableVerdicts TableAuditor::audit(const Table& table, bool skips_known) {
   TableVerdicts verdicts;
   const code::SymbolRef handler = linker_.definition(table.native, Reach::Tree);
-  const bool is_cores = handler && handler.file != table.file && !linker_.share_module(*handler.file, *table.file);
+  const bool is_cores =
+      handler && handler.file != table.file && !linker_.share_module(*handler.file, *table.file);
   std::set<std::string> unshared;
   std::set<std::string>& known =
-      is_cores && skips_known ? served_by_core_[table.native.name() + " " + (table.compat ? table.compat.name() : "")]
-                              : unshared;
+      is_cores && skips_known
+          ? served_by_core_[table.native.name() + " " + (table.compat ? table.compat.name() : "")]
+          : unshared;
 
   const IoctlList list = list_ioctls(linker_, programs_, table, pairs_);
   if (list.gap || list.ignores_command) {
-    Judgement doubt = list.gap ? explain_gap(*list.gap) : Judgement{{.cause = CallCause::NoNumbers}};
+    Judgement doubt =
+        list.gap ? explain_gap(*list.gap) : Judgement{{.cause = CallCause::NoNumbers}};
     doubt.where.call = 0;
     verdicts.unlisted = facts_from(doubt, table, Trace(), Trace());
     verdicts.unlisted->name = table.native.name() + "()";
@@ -135,12 +155,16 @@ TableVerdicts TableAuditor::audit(const Table& table, bool skips_known) {
     const bool is_drivers = !is_cores || linker_.share_module(*ioctl.where.file, *table.file);
     if (!is_drivers && known.contains(ioctl.name)) continue;
     std::optional<Trace> native;
+    compat_traces_.clear();
     bool is_shared = !is_drivers;
     for (const AbiPair pair : pairs_) {
-      AuditedCall call{pair.name(), table.native.name(), locator_.brief(*ioctl.where.file, ioctl.where.place)};
+      AuditedCall call{pair.name(), table.native.name(),
+                       locator_.brief(*ioctl.where.file, ioctl.where.place)};
       call.facts = judge(table, ioctl, list, pair, native, verdicts);
       // Some handlers know a number only to refuse it.
-      if (native && !native->may_succeed && native->gaps.empty()) break;
+      const bool is_lost = call.verdict() == CallVerdict::Rejected;
+      if (native && !(is_lost ? native->succeeds : native->may_succeed) && native->gaps.empty())
+        break;
       is_shared &= call.facts.cause != CallCause::NoHandler;
       call.driver = locator_.name_of(is_shared ? handler.file->path : table.file->path);
       verdicts.calls.push_back(std::move(call));

@@ -29,14 +29,19 @@ class TableAuditor {
   std::vector<AuditedCall> audit(const Stream& stream);
 
  private:
+  /// Two pairs often send the same number, and then share a trace.
+  Trace evaluate_once(const Table& table, const Question& question);
   CallFacts judge(const Table& table, const Ioctl& ioctl, const IoctlList& list, AbiPair pair,
                   std::optional<Trace>& native, TableVerdicts& verdicts);
-  CallFacts facts_from(Judgement judgement, const Table& table, const Trace& native, const Trace& compat);
+  CallFacts facts_from(Judgement judgement, const Table& table, const Trace& native,
+                       const Trace& compat);
 
   Linker& linker_;
   Locator& locator_;
   const std::vector<AbiPair>& pairs_;
   ProgramView programs_;
+  /// Of the ioctl that is being judged.
+  std::map<std::pair<Question::Aim, std::uint32_t>, Trace> compat_traces_;
   /// By handlers, then by ioctl.
   std::map<std::string, std::set<std::string>> served_by_core_;
 };

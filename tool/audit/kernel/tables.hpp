@@ -22,6 +22,7 @@ std::vector<Stream> streams(const code::File& file);
 
 /// What the system call and the core in front of the table do with a call. No handlers: it is
 /// refused. Empty: that depends on a core whose source is missing.
-std::optional<Question> route(Linker& linker, const Table& table, Caller caller, std::uint32_t number);
+std::optional<Question> route(Linker& linker, const Table& table, Caller caller,
+                              std::uint32_t number);
 
 }  // namespace abiparity::audit

@@ -7,9 +7,13 @@
 namespace abiparity {
 namespace {
 
-std::string call_name(const CallFacts& call) { return call.is_stream ? call.name + "()" : call.name; }
+std::string call_name(const CallFacts& call) {
+  return call.is_stream ? call.name + "()" : call.name;
+}
 
-std::string byte_range(ByteSpan span) { return text("{0}..{1}", span.offset, span.offset + span.size); }
+std::string byte_range(ByteSpan span) {
+  return text("{0}..{1}", span.offset, span.offset + span.size);
+}
 
 /// "'size' of 'struct x'", or "its 'long'".
 std::string member_name(const CallFacts& call) {
@@ -51,17 +55,21 @@ std::string rejection(const CallFacts& call, const Both<std::string>& names) {
 
 std::string misreading(const CallFacts& call) {
   const char* verb = call.is_outward ? "writes" : "reads";
-  const std::string kernel = call.twin.empty() ? "the kernel" : text("through '{0}' the kernel", call.twin);
+  const std::string kernel =
+      call.twin.empty() ? "the kernel" : text("through '{0}' the kernel", call.twin);
   switch (call.cause) {
     case CallCause::LostMember:
-      return text("{0} is not {1}", member_name(call), call.is_outward ? "copied back" : "copied in");
+      return text("{0} is not {1}", member_name(call),
+                  call.is_outward ? "copied back" : "copied in");
     case CallCause::CrossedMember:
       return text("{0} gets the value of '{1}'", member_name(call), call.other);
     case CallCause::WrongSign:
       return text("{0} is {1}, but the kernel widens it {2}", member_name(call),
-                  call.is_signed ? "signed" : "unsigned", call.is_signed ? "with zeros" : "by its top bit");
+                  call.is_signed ? "signed" : "unsigned",
+                  call.is_signed ? "with zeros" : "by its top bit");
     case CallCause::TruncatedMember:
-      return text("{0} loses its upper bits on the way {1}", member_name(call), call.is_outward ? "out" : "in");
+      return text("{0} loses its upper bits on the way {1}", member_name(call),
+                  call.is_outward ? "out" : "in");
     case CallCause::UnextendedArgument:
       return "its argument is taken for a signed long, but has been widened with zeros";
     default:
@@ -79,7 +87,8 @@ std::string doubt(const CallFacts& call) {
   switch (call.cause) {
     case CallCause::NoSource:
       if (!call.compile_error.empty()) {
-        return text("{0} uses '{1}', whose file does not compile: {2}", place, call.other, call.compile_error);
+        return text("{0} uses '{1}', whose file does not compile: {2}", place, call.other,
+                    call.compile_error);
       }
       return text("{0} uses '{1}', whose source was not found", place, call.other);
     case CallCause::UnknownPointer:
@@ -94,7 +103,8 @@ std::string doubt(const CallFacts& call) {
     case CallCause::NoNumbers:
       return text("the handler at {0} compares the number with none", place);
     default:
-      return text("{0} leaves out {1}, which code that was not followed may need", place, member_name(call));
+      return text("{0} leaves out {1}, which code that was not followed may need", place,
+                  member_name(call));
   }
 }
 
@@ -107,9 +117,11 @@ std::string call_message(const CallFacts& call, const Both<std::string>& names) 
                   names.left, member_name(call));
     case CallVerdict::Translated:
       if (call.cause == CallCause::ConvertedWithoutMember) {
-        return text("{0} is converted, but '{1}' has no place for {2}", name, call.twin, member_name(call));
+        return text("{0} is converted, but '{1}' has no place for {2}", name, call.twin,
+                    member_name(call));
       }
-      if (call.user_number == call.kernel_number) return text("the kernel converts the argument of {0}", name);
+      if (call.user_number == call.kernel_number)
+        return text("the kernel converts the argument of {0}", name);
       return text("{0}, and the kernel takes both", two_numbers(call, names));
     case CallVerdict::Rejected:
       return text("{0} is rejected from {1}: {2}", name, names.left, rejection(call, names));
@@ -124,22 +136,29 @@ std::string call_message(const CallFacts& call, const Both<std::string>& names) 
 std::string call_advice(const CallFacts& call) {
   switch (call.cause) {
     case CallCause::NoHandler:
-      if (call.pass_through.empty()) return text("set .{0}, and convert each argument that differs", call.slot);
-      return text("set .{0}; {1} serves the ioctls that are alike on both sides, and 'abiparity gen "
-                  "compat --handler' writes a handler for the others", call.slot, call.pass_through);
+      if (call.pass_through.empty())
+        return text("set .{0}, and convert each argument that differs", call.slot);
+      return text(
+          "set .{0}; {1} serves the ioctls that are alike on both sides, and 'abiparity gen "
+          "compat --handler' writes a handler for the others",
+          call.slot, call.pass_through);
     case CallCause::MissingCase:
       return "add a case for it, and convert its argument if that differs";
     case CallCause::NumberDiffers:
-      return text("take {0} in the compat handler and convert the argument; 'abiparity gen compat "
-                  "--handler' writes that", to_hex(call.user_number));
+      return text(
+          "take {0} in the compat handler and convert the argument; 'abiparity gen compat "
+          "--handler' writes that",
+          to_hex(call.user_number));
     case CallCause::WrongNumber:
       if (is_other_call(call)) return text("pass {0} to the native handler", call.name);
-      if ((call.other_number ^ call.user_number) >> 30) return text("give {0} the direction of {1}", call.other, call.name);
+      if ((call.other_number ^ call.user_number) >> 30)
+        return text("give {0} the direction of {1}", call.other, call.name);
       [[fallthrough]];
     case CallCause::WrongTwin:
       return "give the twin the program's layout, with compat_long_t, compat_uptr_t and compat_u64";
     case CallCause::WrongSign:
-      return text("declare it as {0} in the twin", call.is_signed ? "compat_long_t" : "compat_ulong_t or compat_uptr_t");
+      return text("declare it as {0} in the twin",
+                  call.is_signed ? "compat_long_t" : "compat_ulong_t or compat_uptr_t");
     case CallCause::LostMember:
     case CallCause::CrossedMember:
     case CallCause::TruncatedMember:
@@ -161,12 +180,14 @@ Wording words_of(const Phrases& phrases, const CallFacts& call) {
   std::vector<std::string> steps;
   steps.reserve(call.path.size());
   for (const PathStep& step : call.path) {
-    steps.push_back(text("{0}() at {1}:{2}", step.function, step.location.file(), step.location.line));
+    steps.push_back(
+        text("{0}() at {1}:{2}", step.function, step.location.file(), step.location.line));
   }
-  Wording words{call_message(call, phrases.names), two_numbers(call, phrases.names), call_advice(call),
-                llvm::join(steps, " -> ")};
+  Wording words{call_message(call, phrases.names), two_numbers(call, phrases.names),
+                call_advice(call), llvm::join(steps, " -> ")};
   if (call.cause == CallCause::NoHandler) {
-    words.message = text("'{0}' has no .{1}, so its ioctls are rejected from {2}", call.table, call.slot, phrases.names.left);
+    words.message = text("'{0}' has no .{1}, so its ioctls are rejected from {2}", call.table,
+                         call.slot, phrases.names.left);
     words.cause = "the kernel does not fall back on the native handler";
   }
   return words;
@@ -175,7 +196,8 @@ Wording words_of(const Phrases& phrases, const CallFacts& call) {
 std::string why(const AuditedCall& call) {
   const auto [user, kernel] = llvm::StringRef(call.pair).split(':');
   std::string words = call_message(call.facts, {user.str(), kernel.str()});
-  const bool is_broken = call.verdict() == CallVerdict::Rejected || call.verdict() == CallVerdict::Misread;
+  const bool is_broken =
+      call.verdict() == CallVerdict::Rejected || call.verdict() == CallVerdict::Misread;
   if (is_broken) words += text(" ({0}:{1})", call.facts.location.file(), call.facts.location.line);
   return words;
 }

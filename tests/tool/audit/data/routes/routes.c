@@ -301,3 +301,7 @@ HANDLER(hooked_ioctl)
 	return number == BESIDE_A_HOOK ? take_flat((void __user *)argument) : -ENOTTY;
 }
 const struct file_operations hooked = { .unlocked_ioctl = hooked_ioctl, .compat_ioctl = compat_ptr_ioctl };
+
+HANDLER(overridden_ioctl) { return number == OVERRIDDEN ? take_flat((void __user *)argument) : -ENOTTY; }
+long __weak port_compat_ioctl(struct file *file, unsigned int number, unsigned long argument) { return -ENOTTY; }
+const struct file_operations overridden = { .unlocked_ioctl = overridden_ioctl, .compat_ioctl = port_compat_ioctl };

@@ -61,3 +61,4 @@ typedef struct { unsigned long mask[2]; } mask_t;
 #define MOODY_SPAN     0x7252                          /* translated translated - */
 #define POSITIONAL     _IOW('r', 90, struct span)      /* rejected rejected unhandled-compat-number */
 #define BESIDE_A_HOOK  _IOW('r', 91, struct flat)      /* same same - */
+#define OVERRIDDEN     _IOW('r', 92, struct flat)      /* same same - */
