@@ -2,7 +2,7 @@
 - id: abiparity
   name: abiparity check
   description: Finds 32/64-bit mismatches in the headers that .abiparity.yaml or args name.
-  entry: scripts/run check
+  entry: integrations/pre-commit-check.sh
   language: script
   pass_filenames: false
   files: '(?i)\.(h|hh|hpp|hxx|h\+\+)$|abiparity'

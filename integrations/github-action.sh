@@ -9,6 +9,8 @@ trap 'rm -r "$scratch"' EXIT
 xargs --no-run-if-empty printf '%s\0' <<<"${INPUT_ARGS-}" >"$scratch/args" || exit 2
 mapfile -d '' -t args <"$scratch/args"
 
+[[ -z ${INPUT_SINCE-} ]] || args=(--since "$INPUT_SINCE" "${args[@]}")
+
 worst=0
 # report FORMAT FILE
 report() {

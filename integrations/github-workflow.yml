@@ -17,6 +17,8 @@ jobs:
           submodules: true
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: ./third_party/abiparity
+        with:
+          since: ${{ github.event_name == 'pull_request' && 'HEAD^1' || '' }}
       - uses: ./third_party/abiparity
         if: ${{ !cancelled() && github.event_name == 'pull_request' }}
         with:

@@ -1,4 +1,5 @@
 #include <llvm/Support/Process.h>
+#include <unistd.h>
 
 #include "cli/input_options.hpp"
 #include "cli/output_options.hpp"
@@ -32,6 +33,8 @@ struct AuditCommand {
     // As with sparse, a clean file is passed in silence, and the build goes on.
     if (report->findings.empty() && report->unchecked.empty() && output.format == "text")
       return ExitStatus::Clean;
+    // `make -s` throws a checker's standard output away.
+    if (output.format == "text") dup2(STDERR_FILENO, STDOUT_FILENO);
     auto status = output.emit(*report);
     return !status || app.count("--fail-on") > 0 ? std::move(status) : ExitStatus::Clean;
   }
@@ -70,6 +73,7 @@ Command add_audit(CLI::App& program) {
   add_repeatable(app, "-p", input.compile_commands, "PATH",
                  "Take flags from a compile_commands.json");
   add_repeatable(app, "--skip", input.skip, "GLOB", "Leave out the files that match");
+  add_since_option(app, input);
   add_sysroot_option(app, input);
   add_worker_options(app, input.read);
   if (llvm::sys::Process::StandardErrIsDisplayed()) input.read.progress = show_bar;

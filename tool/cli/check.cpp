@@ -36,6 +36,7 @@ Command add_check(CLI::App& program) {
   add_headers_argument(app, settings.input);
   add_pair_option(app, settings.input);
   add_focus_options(app, settings.focus);
+  add_since_option(app, settings.input);
   app.add_flag("--strict", settings.strict, "Also report implicit padding");
   app.add_flag_callback(
       "--fixes", [command] { command->fixes = true; },

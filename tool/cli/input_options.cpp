@@ -24,8 +24,7 @@ void add_worker_options(CLI::App& command, ReadOptions& read) {
   command.add_option("-j,--jobs", read.jobs, "Processes to use (default: every core)")
       ->type_name("N")
       ->check(CLI::Range(0, 4096).description(""));
-  command
-      .add_option("--cpu-limit", read.cpu_seconds, "For one file on one side (default: 60)")
+  command.add_option("--cpu-limit", read.cpu_seconds, "For one file on one side (default: 60)")
       ->type_name("SECONDS")
       ->check([](const std::string& value) {
         const double seconds = std::atof(value.c_str());
@@ -72,6 +71,14 @@ void add_abi_options(CLI::App& command, InputSettings& input) {
   command.add_option("--side", input.side, "Read every ABI with this side's flags")
       ->check(CLI::IsMember({"user", "kernel"}).description(""))
       ->type_name("user|kernel");
+}
+
+void add_since_option(CLI::App& command, InputSettings& input) {
+  command
+      .add_option("--since", input.since,
+                  "Only the files that a change since this git revision can reach")
+      ->type_name("REV")
+      ->take_last();
 }
 
 }  // namespace abiparity

@@ -22,4 +22,6 @@ void add_abi_options(CLI::App& command, InputSettings& input);
 CLI::Option* add_repeatable(CLI::App& command, const char* name, std::vector<std::string>& values,
                             const char* type, const char* help);
 
+void add_since_option(CLI::App& command, InputSettings& input);
+
 }  // namespace abiparity

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include <malloc.h>
 #include "cli/command.hpp"
 #include "report/summary.hpp"
 
@@ -22,7 +23,8 @@ int run(const std::vector<std::string>& arguments) {
       "Exit status: 0 all clear, 1 a finding fails, 2 wrong usage or something unchecked.");
   program.require_subcommand(0, 1);
   const Command commands[] = {
-      add_check(program), add_dump(program),    add_drift(program), add_audit(program), add_mirror(program), add_fix(program),
+      add_check(program), add_dump(program),    add_drift(program),
+      add_audit(program), add_mirror(program),  add_fix(program),
       add_gen(program),   add_explain(program), add_abis(program),
   };
 
@@ -57,6 +59,11 @@ int main(int argc, char** argv) {
   sigemptyset(&signals);
   sigaddset(&signals, SIGXFSZ);
   sigprocmask(SIG_BLOCK, &signals, nullptr);
+
+  // Parsers come and go, and giving their memory back each time costs more than keeping it.
+  mallopt(M_TOP_PAD, 4 << 20);
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
 
   const int status = abiparity::run(abiparity::untangle_checker_call({argv, argv + argc}));
   llvm::outs().flush();

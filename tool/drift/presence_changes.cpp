@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include <list>
+#include <unordered_map>
 #include "drift/name_words.hpp"
 #include "drift/rules.hpp"
 
@@ -68,6 +70,55 @@ Matches<const Symbol*> without_records(Matches<const Symbol*> symbols) {
   return symbols;
 }
 
+using Keys = llvm::SmallVector<std::size_t, 2>;
+
+/// The added declarations, filed so that one that went finds its new name without trying them all.
+template <typename Handle>
+class Heirs {
+ public:
+  /// A declaration and its heir share one of their keys.
+  using KeysOf = std::function<Keys(const Handle&)>;
+
+  Heirs(const std::vector<Handle>& added, KeysOf keys_of) : keys_of_(std::move(keys_of)) {
+    for (const Handle& item : added) {
+      for (const std::size_t key : keys_of_(item)) by_key_[key].push_back(item);
+    }
+  }
+
+  /// The added declaration that is `gone` under another name, if there is one.
+  template <typename SameThing>
+  Handle take(const Handle& gone, SameThing same_thing) {
+    Handle heir{};
+    for (const std::size_t key : keys_of_(gone)) {
+      std::list<Handle>& items = by_key_[key];
+      int left = most_tried;
+      for (auto item = items.begin(); item != items.end() && left > 0;) {
+        if (is_taken(*item)) {
+          item = items.erase(item);
+          continue;
+        }
+        if (same_thing(*gone, **item) && (!heir || resemblance(gone->name, (*item)->name) >
+                                                       resemblance(gone->name, heir->name))) {
+          heir = *item;
+        }
+        ++item, --left;
+      }
+    }
+    if (heir) taken_.insert(&*heir);
+    return heir;
+  }
+
+  bool is_taken(const Handle& item) const { return taken_.contains(&*item); }
+
+ private:
+  /// Renames keep their order, so the heir is among the first that are left.
+  static constexpr int most_tried = 64;
+
+  const KeysOf keys_of_;
+  std::unordered_map<std::size_t, std::list<Handle>> by_key_;
+  llvm::DenseSet<const void*> taken_;
+};
+
 class Presence {
  public:
   explicit Presence(const Matching& matching)
@@ -79,17 +130,18 @@ class Presence {
 
   /// Returns the declarations that were renamed.
   template <typename Handle, typename SameThing>
-  auto judge(const Matches<Handle>& matches, SameThing same_thing) {
+  auto judge(const Matches<Handle>& matches, typename Heirs<Handle>::KeysOf keys_of,
+             SameThing same_thing) {
     std::vector<std::pair<Handle, Handle>> renamed;
     for (const auto& [before, after] : matches.kept) {
       if (matching_.same_file(before->location, after->location)) continue;
       report(*after, {RuleId::DefinitionMoved, kCompatible,
                       fact::DefinitionMoved{before->location.file()}});
     }
-    std::vector<Handle> added = matches.added;
+    Heirs<Handle> heirs(matches.added, std::move(keys_of));
     for (const Handle& gone : matches.removed) {
       if (removed_headers_.absorb(gone->name, gone->location)) continue;
-      if (const Handle heir = take_heir(gone, added, same_thing)) {
+      if (const Handle heir = heirs.take(gone, same_thing)) {
         findings_.push_back(finding_about(
             gone->name, heir->location, {RuleId::NameChanged, kReview, fact::Renamed{heir->name}}));
         findings_.back().only_occurrence().affects.push_back(
@@ -99,8 +151,8 @@ class Presence {
         report(*gone, removal_of(*gone));
       }
     }
-    for (const Handle& item : added) {
-      if (added_headers_.absorb(item->name, item->location)) continue;
+    for (const Handle& item : matches.added) {
+      if (heirs.is_taken(item) || added_headers_.absorb(item->name, item->location)) continue;
       report(*item, {RuleId::NameAdded, kCompatible, fact::Presence{true}});
     }
     return renamed;
@@ -118,20 +170,6 @@ class Presence {
     findings_.push_back(finding_about(declaration.name, declaration.location, std::move(verdict)));
   }
 
-  /// The added declaration that is `gone` under another name, if there is one.
-  template <typename Handle, typename SameThing>
-  static Handle take_heir(const Handle& gone, std::vector<Handle>& added, SameThing same_thing) {
-    Handle heir{};
-    for (const Handle& item : added) {
-      if (same_thing(*gone, *item) &&
-          (!heir || resemblance(gone->name, item->name) > resemblance(gone->name, heir->name))) {
-        heir = item;
-      }
-    }
-    if (heir) llvm::erase(added, heir);
-    return heir;
-  }
-
   const Matching& matching_;
   WholeHeaders removed_headers_;
   WholeHeaders added_headers_;
@@ -142,23 +180,36 @@ class Presence {
 
 std::vector<Finding> presence_changes(const Matching& matching, RecordChanges& records) {
   Presence presence(matching);
+  const auto key = [&](const Location& location, const auto& part) -> std::size_t {
+    return llvm::hash_combine(matching.only_header ? "" : location.file(), part);
+  };
+  const auto record_keys = [&](const RecordPtr& it) {
+    return Keys{key(it->location, records.fingerprint_of(*it)),
+                key(it->location, stem_of(it->name))};
+  };
+  const auto constant_keys = [&](const Constant* it) {
+    return Keys{key(it->location, static_cast<std::uint64_t>(it->value))};
+  };
   const auto renamed =
-      presence.judge(matching.records, [&](const Record& before, const Record& after) {
+      presence.judge(matching.records, record_keys, [&](const Record& before, const Record& after) {
         return matching.same_file(before.location, after.location) &&
                (records.alike(before, after) || stem_of(before.name) == stem_of(after.name));
       });
   // Giving `foo_t` a tag changes the name that it is known by, and must not hide what else changed.
   for (const auto& [before, after] : renamed) records.compare(before, after);
-  presence.judge(matching.constants, [&](const Constant& before, const Constant& after) {
-    // Small values recur all over a header, so the names must also have something in common.
-    return before.value == after.value && before.validity == after.validity &&
-           (before.validity == Validity::Valid || same_definition(before, after)) &&
-           matching.same_file(before.location, after.location) &&
-           2 * resemblance(before.name, after.name) >=
-               std::max(before.name.size(), after.name.size());
-  });
-  presence.judge(without_records(matching.symbols),
-                 [](const Symbol&, const Symbol&) { return false; });
+  presence.judge(matching.constants, constant_keys,
+                 [&](const Constant& before, const Constant& after) {
+                   // Small values recur all over a header, so the names must also have something in
+                   // common.
+                   return before.value == after.value && before.validity == after.validity &&
+                          (before.validity == Validity::Valid || same_definition(before, after)) &&
+                          matching.same_file(before.location, after.location) &&
+                          2 * resemblance(before.name, after.name) >=
+                              std::max(before.name.size(), after.name.size());
+                 });
+  presence.judge(
+      without_records(matching.symbols), [](const Symbol*) { return Keys(); },
+      [](const Symbol&, const Symbol&) { return false; });
   std::vector<Finding> findings = presence.take_findings();
   for (const auto& [before, after] : matching.enumerations.kept) {
     if (before->size == after->size) continue;

@@ -36,6 +36,7 @@ class RecordChanges {
   bool alike(const Record& a, const Record& b) {
     return fingerprints_.of(a) == fingerprints_.of(b);
   }
+  std::size_t fingerprint_of(const Record& record) { return fingerprints_.of(record); }
   /// Call it last: what uses a record can still raise that record's verdict.
   std::vector<Finding> take_findings();
 

@@ -51,18 +51,20 @@ std::string advice_of(const Fix& fix, std::vector<std::string> partners) {
 void attach_fixes(const Mending& mending, std::vector<Finding>& findings) {
   const llvm::EquivalenceClasses<std::string> classes = related(mending.fixes);
   std::map<std::string, std::vector<const Fix*>> groups;
+  std::map<Subject, const Fix*> fixes;
   for (const Fix& fix : mending.fixes) {
+    fixes[fix.subject] = &fix;
     groups[classes.getLeaderValue(fix.subject.name)].push_back(&fix);
   }
   for (Finding& finding : findings) {
     if (finding.level == Level::Note) continue;
-    const auto fix = std::ranges::find(mending.fixes, subject_of(finding), &Fix::subject);
-    if (fix == mending.fixes.end()) continue;
+    const Fix* fix = fixes[subject_of(finding)];
+    if (!fix) continue;
     std::vector<std::string> partners;
     PendingEdits together = mending.pending.emptied();
     for (const Fix* other : groups.at(classes.getLeaderValue(fix->subject.name))) {
       together.add(other->edits);
-      if (other != &*fix) partners.push_back("'" + other->subject.name + "'");
+      if (other != fix) partners.push_back("'" + other->subject.name + "'");
     }
     finding.cure = {advice_of(*fix, std::move(partners)), together.edits()};
   }

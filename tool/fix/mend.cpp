@@ -177,9 +177,11 @@ class Mender {
   Expected<Outcome> outcome_of(const PendingEdits& pending, const std::string& only = "") const {
     ReadOptions reading = options_.read;
     reading.files = pending.files();
-    reading.only_header = only;
     reading.with_code = true;
-    if (!only.empty()) reading.progress = nullptr;
+    if (!only.empty()) {
+      reading.only_headers = std::set{only};
+      reading.progress = nullptr;
+    }
     auto interfaces = read_sides(sides_of(pairs_), reading);
     if (!interfaces) return interfaces.takeError();
     if (options_.after_reading) options_.after_reading(*interfaces);

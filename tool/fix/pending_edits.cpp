@@ -72,18 +72,16 @@ std::string apply_splices(std::string_view text, llvm::ArrayRef<Splice> splices,
 std::string PendingFile::content() const { return apply_splices(original->content, splices); }
 
 Edit edit_of(std::shared_ptr<const SourceFile> source, const Splice& splice) {
-  const llvm::StringRef before = llvm::StringRef(source->content).take_front(splice.offset);
-  return {.at = {.source = std::move(source),
-                 .line = static_cast<std::uint32_t>(before.count('\n') + 1),
-                 .column = static_cast<std::uint32_t>(before.size() - before.rfind('\n')),
-                 .offset = static_cast<std::uint32_t>(splice.offset)},
+  return {.at = {.source = std::move(source), .offset = static_cast<std::uint32_t>(splice.offset)},
           .length = static_cast<std::uint32_t>(splice.length),
           .replacement = splice.text};
 }
 
 std::string PendingEdits::real_path(const SourceFile& source) const {
-  llvm::SmallString<256> path;
-  return disk_->getRealPath(source.path, path) ? source.path : std::string(path);
+  const auto [known, is_new] = real_paths_.try_emplace(source.path, source.path);
+  if (llvm::SmallString<256> path; is_new && !disk_->getRealPath(source.path, path))
+    known->second = path.str();
+  return known->second;
 }
 
 bool PendingEdits::add(const std::vector<Edit>& edits) {
@@ -94,12 +92,17 @@ bool PendingEdits::add(const std::vector<Edit>& edits) {
     if (is_new && changed_.contains(path)) entry->second = changed_.at(path);
     std::vector<Splice>& splices = entry->second.splices;
     const Splice splice = splice_of(edit);
-    if (llvm::is_contained(splices, splice)) continue;
-    if (llvm::any_of(splices, [&](const Splice& s) { return overlap(s, splice); })) return false;
     const auto earlier = [](const Splice& a, const Splice& b) {
       return std::pair(a.offset, a.length) < std::pair(b.offset, b.length);
     };
-    splices.insert(llvm::upper_bound(splices, splice, earlier), splice);
+    const auto [first, last] = std::ranges::equal_range(splices, splice, earlier);
+    if (std::find(first, last, splice) != last) continue;
+    // They are sorted and apart, so only a neighbour can overlap.
+    if ((last != splices.begin() && overlap(*(last - 1), splice)) ||
+        (last != splices.end() && overlap(*last, splice))) {
+      return false;
+    }
+    splices.insert(last, splice);
   }
   for (auto& [path, file] : updated) changed_[path] = std::move(file);
   return true;
@@ -140,7 +143,14 @@ std::vector<Edit> PendingEdits::edits() const {
       joined.back().length += splice.length;
       joined.back().text += splice.text;
     }
-    for (const Splice& splice : joined) edits.push_back(edit_of(file.original, splice));
+    const llvm::StringRef content = file.original->content;
+    Location last{.line = 1};
+    for (const Splice& splice : joined) {
+      Location& at = edits.emplace_back(edit_of(file.original, splice)).at;
+      at.line = last.line + content.slice(last.offset, at.offset).count('\n');
+      at.column = at.offset - content.rfind('\n', at.offset);
+      last = at;
+    }
   }
   return edits;
 }

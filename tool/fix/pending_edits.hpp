@@ -47,8 +47,10 @@ class PendingEdits {
  private:
   FileSystemPtr disk_;
   std::map<std::string, PendingFile> changed_;
+  mutable std::map<std::string, std::string> real_paths_;
 };
 
+/// Without its line and column, which only PendingEdits::edits() works out.
 Edit edit_of(std::shared_ptr<const SourceFile> source, const Splice& splice);
 
 /// Applies sorted splices to the part of `text` that starts at `base` in their file.

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include <llvm/ADT/StringSet.h>
 #include "compare/member_match.hpp"
 #include "fix/declaration.hpp"
 #include "fix/plan.hpp"
@@ -361,17 +362,17 @@ class RecordPlanner {
 
   /// Inside the record no branch of an #if may use the name; outside it, no macro.
   std::string unused_name() {
-    const TokenRange body{tokens_.index_at(record_.location.offset),
-                          tokens_.index_at(record_.closing_brace_offset)};
-    for (;;) {
+    if (used_names_.empty()) {
+      const std::size_t end = tokens_.index_at(record_.closing_brace_offset);
+      for (std::size_t at = tokens_.index_at(record_.location.offset); at < end; ++at)
+        used_names_.insert(tokens_[at].text);
+      for (const Member* member : llvm::make_first_range(paths_)) used_names_.insert(member->name);
+      for (const Directive& line : tokens_.directives())
+        used_names_.insert(tokens_[line.begin + 2].text);
+    }
+    for (;; ++pad_count_) {
       const std::string name = pad_count_ == 0 ? "reserved" : text("reserved{0}", pad_count_);
-      ++pad_count_;
-      const auto defines = [&](const Directive& d) { return tokens_[d.begin + 2].text == name; };
-      const auto names = [&](const auto& entry) { return entry.first->name == name; };
-      if (!tokens_.contains(body, name) && llvm::none_of(paths_, names) &&
-          llvm::none_of(tokens_.directives(), defines)) {
-        return name;
-      }
+      if (used_names_.insert(name).second) return name;
     }
   }
 
@@ -385,6 +386,7 @@ class RecordPlanner {
   bool record_needs_alignment_ = false;
   bool has_bitmap_ = false;
   unsigned pad_count_ = 0;
+  llvm::StringSet<> used_names_;
   std::vector<std::string> aligned_;
   std::vector<std::string> inner_pads_;
   std::vector<std::string> padding_steps_;

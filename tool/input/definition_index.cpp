@@ -107,6 +107,16 @@ std::vector<std::string> DefinitionIndex::first_among(StringRef name, StringRef 
   return found();
 }
 
+llvm::StringSet<> DefinitionIndex::names_in(const std::vector<std::string>& files) {
+  DefinitionIndex index;
+  for (const std::string& file : files) index.read(file);
+  llvm::StringSet<> names;
+  for (const StringRef name : index.definitions_.keys()) {
+    if (!name.empty()) names.insert(name);
+  }
+  return names;
+}
+
 bool sets_member(StringRef source, StringRef member) {
   for (std::size_t at = 0; (at = source.find(member, at + 1)) != StringRef::npos;) {
     const StringRef before = source.take_front(at).rtrim();

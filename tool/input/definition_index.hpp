@@ -21,6 +21,9 @@ class DefinitionIndex {
   std::vector<std::string> first_among(llvm::StringRef name, llvm::StringRef hint,
                                        const std::vector<std::string>& files);
 
+  /// All that seems to be defined in `files`, and not as static.
+  static llvm::StringSet<> names_in(const std::vector<std::string>& files);
+
  private:
   void read(const std::string& file);
 

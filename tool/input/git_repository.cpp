@@ -328,7 +328,10 @@ Expected<std::string> GitRepository::merge_base(const std::string& one, const st
   return fail("'{0}' and '{1}' have no common ancestor; a shallow clone may lack it", one, other);
 }
 
-void GitRepository::share(const std::string& path) { ignored_.insert(resolved(path)); }
+void GitRepository::share_database(const std::string& path) {
+  const bool is_its_folder = llvm::sys::fs::is_directory(path);
+  ignored_.insert(resolved(is_its_folder ? join_path(path, "compile_commands.json") : path));
+}
 
 bool GitRepository::has_history(const std::string& path) const {
   const std::string real = resolved(path);
@@ -341,6 +344,21 @@ bool GitRepository::has_history(const std::string& path) const {
 
 Expected<std::string> GitRepository::empty_tree() {
   return line_from_git({"hash-object", "-t", "tree", "/dev/null"});
+}
+
+Expected<std::vector<std::string>> GitRepository::changed_since(const std::string& tree) const {
+  using Words = std::vector<std::string>;
+  Words paths;
+  for (const Words& command :
+       {Words{"diff", "-z", "--name-only", "--no-renames", "--no-relative", tree, "--"},
+        {"ls-files", "-z", "--others", "--exclude-standard", "--full-name", ":/"}}) {
+    auto names = GitProcess::output_of(command);
+    if (!names) return names.takeError();
+    for (const StringRef name : llvm::split(*names, '\0')) {
+      if (!name.empty()) paths.push_back(join_path(top_, name));
+    }
+  }
+  return paths;
 }
 
 Expected<FileSystemPtr> GitRepository::work_tree() const {

@@ -25,10 +25,13 @@ class GitRepository {
   static Expected<std::string> empty_tree();
   static Expected<std::string> merge_base(const std::string& one, const std::string& other);
 
-  /// Treats a file or a folder as ignored.
-  void share(const std::string& path);
+  /// Treats a compile database, named by itself or by its folder, as ignored.
+  void share_database(const std::string& path);
   /// False for a path that is ignored or lies outside the repository.
   bool has_history(const std::string& path) const;
+
+  /// The absolute paths of the files that differ between a tree and the work tree.
+  Expected<std::vector<std::string>> changed_since(const std::string& tree) const;
 
   /// In a sparse checkout, the files that are left out come from the index.
   Expected<FileSystemPtr> work_tree() const;

@@ -5,6 +5,8 @@
 #include <functional>
 #include <string>
 
+#include <optional>
+#include <set>
 #include "model/side.hpp"
 
 namespace abiparity {
@@ -23,10 +25,10 @@ struct ReadOptions {
   bool with_open_conditions = false;
   bool with_code = false;
 
-  /// For `fix`, which reads the sides again with its edits: the files to read in place of theirs,
-  /// and the name of the one header to read, if not all.
+  /// The names of the headers to read, if not all.
+  std::optional<std::set<std::string>> only_headers;
+  /// For `fix`, which reads the sides again with its edits: the files to read in place of theirs.
   FileSystemPtr files = nullptr;
-  std::string only_header;
   /// For `gen`: this text is read in place of the headers, which it may include.
   std::string generated;
 };

@@ -11,6 +11,7 @@
 #include "policy/names.hpp"
 #include "policy/policy.hpp"
 #include "read/read.hpp"
+#include "run/since.hpp"
 
 namespace abiparity {
 namespace {
@@ -35,7 +36,7 @@ Expected<std::vector<Interface>> read_originals(const Spec& spec, const CheckRun
 
 Coverage coverage_of(const CheckSettings& settings, const Spec& spec) {
   const InputSettings& input = settings.input;
-  Coverage coverage{.all_headers = input.paths.empty() && input.skip.empty(),
+  Coverage coverage{.all_headers = input.paths.empty() && input.skip.empty() && input.since.empty(),
                     .all_scopes = input.pairs.empty()};
   std::vector<RuleId>& idle = coverage.idle_rules;
   // One spec serves `audit` and `mirror` too, whose waivers this run cannot use.
@@ -105,8 +106,19 @@ Expected<CheckRun> run_check(const CheckSettings& settings, const Spec& spec, bo
   run.mend_options.after_reading = [names = spec.names](std::vector<Interface>& read) {
     apply_names(names, read);
   };
-  input->read.with_open_conditions = true;
   if (Error error = pairs_for(*input, spec).moveInto(run.pairs)) return error;
+  const Focus focus =
+      settings.focus.is_narrow() ? settings.focus : Focus{spec.crossing, spec.records};
+  auto since = Since::open(settings.input.since, input->paths, spec, settings.baseline);
+  if (!since) return since.takeError();
+  // Twins and a focus tie headers together that do not include each other.
+  if (spec.twins.empty() && !focus.is_narrow()) {
+    if (Error error =
+            since->reached_headers(sides_of(run.pairs)).moveInto(input->read.only_headers))
+      return error;
+    run.mend_options.read = input->read;
+  }
+  input->read.with_open_conditions = true;
   if (Error error = read_pairs(run.pairs, input->read).moveInto(run.interfaces)) return error;
 
   apply_names(spec.names, run.interfaces);
@@ -120,8 +132,6 @@ Expected<CheckRun> run_check(const CheckSettings& settings, const Spec& spec, bo
   report.cover(run.interfaces);
   apply_policy(spec, run.interfaces, coverage, report);
 
-  const Focus focus =
-      settings.focus.is_narrow() ? settings.focus : Focus{spec.crossing, spec.records};
   if (Error error = apply_focus(focus, spec, run.interfaces, report)) return error;
   // A fault that is out of focus is not gone.
   const std::vector<Interface> none;
@@ -134,13 +144,13 @@ Expected<CheckRun> run_check(const CheckSettings& settings, const Spec& spec, bo
 }
 
 Expected<Report> finish_check(CheckRun run, std::optional<bool> with_fixes) {
+  std::optional<Mending> mending;
   if (with_fixes.value_or(!run.reads_installed_headers() &&
                           run.report.header_count <= most_headers_mended_unasked)) {
-    auto mending = run.mend();
-    if (!mending) return mending.takeError();
-    attach_fixes(*mending, run.report.findings);
+    if (Error error = run.mend().moveInto(mending)) return error;
   }
   run.report.findings = fold_by_subject(std::move(run.report.findings));
+  if (mending) attach_fixes(*mending, run.report.findings);
   // Freeing the model piece by piece would only delay the exit.
   llvm::BuryPointer(std::make_unique<std::vector<Interface>>(std::move(run.interfaces)));
   return std::move(run.report);

@@ -8,6 +8,7 @@
 #include "policy/names.hpp"
 #include "policy/policy.hpp"
 #include "read/read.hpp"
+#include "run/changed_headers.hpp"
 #include "run/unchecked_versions.hpp"
 #include "run/versions.hpp"
 
@@ -85,8 +86,9 @@ Expected<DriftRun> run_drift(const DriftSettings& settings, const Spec& spec) {
       return error;
   }
   input.read.with_symbols = true;
-  auto before = read_sides(sides, input.read);
-  if (!before) return before.takeError();
+  auto read = read_versions(sides, input.read);
+  if (!read) return read.takeError();
+  std::vector<Interface>* before = &read->interfaces;
   apply_names(spec.names, *before);
   const auto middle = before->begin() + std::ssize(*before) / 2;
   std::vector<Interface> after(std::make_move_iterator(middle),
@@ -100,9 +102,11 @@ Expected<DriftRun> run_drift(const DriftSettings& settings, const Spec& spec) {
     for (const Interface* side : {&old_side, &new_side})
       report.lacks_symbols |= !side->has_symbols && !side->units.empty();
   }
+  report.findings = drift(*before, after);
   report.cover(*before);
   report.cover(after);
-  report.findings = drift(*before, after);
+  report.record_count =
+      std::max(count_records(*before, read->unchanged), count_records(after, read->unchanged));
   // A waiver of a change is not stale because these two versions lack that change.
   apply_policy(spec, after, Coverage{}, report);
   if (Error error = use_baseline(settings.baseline, spec, after, report)) return error;

@@ -9,6 +9,7 @@
 #include "input/paths.hpp"
 #include "report/words/words.hpp"
 #include "run/audit_run.hpp"
+#include "run/since.hpp"
 #include "support/glob.hpp"
 #include "support/output_file.hpp"
 
@@ -104,6 +105,10 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
     const auto is_skipped = [&](const std::string& pattern) { return matches(pattern, name); };
     return llvm::any_of(input.skip, is_skipped) || llvm::any_of(spec.skip, is_skipped);
   });
+
+  auto since = Since::open(input.since, input.paths, spec, settings.baseline);
+  if (!since) return since.takeError();
+  if (Error error = since->keep_reached(request.sources, build->source_folder())) return error;
 
   std::optional<CompileDatabase> database;
   llvm::StringMap<const CompileDatabase::Command*> commands;

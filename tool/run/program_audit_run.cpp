@@ -6,6 +6,7 @@
 #include "input/system_headers.hpp"
 #include "policy/spec_yaml.hpp"
 #include "run/audit_run.hpp"
+#include "run/since.hpp"
 #include "support/glob.hpp"
 
 namespace abiparity {
@@ -116,7 +117,7 @@ Expected<Report> run_program_audit(const AuditSettings& settings, const Spec& sp
                               .read = settings.input.read};
   if (Error error = roles_with_built_in(spec).moveInto(options.roles)) return error;
 
-  Report report{.audit = AuditSummary{.source_count = files->size()}};
+  Report report{.audit = AuditSummary{}};
   std::vector<ProgramSource> sources;
   for (const SidePair& pair : *pairs) {
     report.scopes.push_back(pair.name());
@@ -130,6 +131,9 @@ Expected<Report> run_program_audit(const AuditSettings& settings, const Spec& sp
       if (Error error = kernel->for_file(file.path).moveInto(source.flags.right)) return error;
     }
   }
+  auto since = Since::open(settings.input.since, settings.input.paths, spec, settings.baseline);
+  if (Error error = since ? since->keep_reached(sources) : since.takeError()) return error;
+  report.audit->source_count = sources.size() / pairs->size();
   auto audit = audit_programs(sources, options);
   if (!audit) return audit.takeError();
   report.findings = merge_scopes(std::move(audit->findings));

@@ -30,6 +30,8 @@ struct InputSettings {
   std::vector<std::string> abis;
   /// "user" or "kernel": whose flags every ABI gets in a command that takes no pairs.
   std::string side;
+  /// A git revision: read only what its differences from the work tree can reach.
+  std::string since;
   ReadOptions read;
 };
 

@@ -128,10 +128,7 @@ Expected<Both<Version>> versions_from_git(const Words& typed, const Words& spec_
   // Before the first commit, everything is new.
   if (Error error = old_tree ? Error::success() : GitRepository::empty_tree().moveInto(old_tree))
     return error;
-  for (const std::string& commands : databases) {
-    const bool is_its_folder = llvm::sys::fs::is_directory(commands);
-    repository->share(is_its_folder ? join_path(commands, "compile_commands.json") : commands);
-  }
+  for (const std::string& commands : databases) repository->share_database(commands);
 
   Version before{words->paths.empty() ? spec_headers : words->paths};
   if (before.paths.empty()) before.paths = {"."};

@@ -7,6 +7,7 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringRef.h>
 
+#include <llvm/ADT/STLExtras.h>
 #include <boost/pfr/core.hpp>
 #include <cassert>
 #include <cstring>
@@ -101,7 +102,7 @@ class Decoder {
   template <typename T>
   void take(T& value) {
     if constexpr (std::is_trivially_copyable_v<T>) {
-      std::memcpy(&value, take_bytes(sizeof value).data(), sizeof value);
+      llvm::copy(take_bytes(sizeof value), reinterpret_cast<char*>(&value));
     } else {
       boost::pfr::for_each_field(value, [&](auto& field) { take(field); });
     }

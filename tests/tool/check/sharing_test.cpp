@@ -1,6 +1,7 @@
 // Headers share the parsing of their includes. None may see what another one did.
 
 #include "check/findings.hpp"
+#include "support/tangled_headers.hpp"
 
 namespace abiparity::test {
 namespace {
@@ -74,6 +75,16 @@ TEST(SharingOfIncludes, WithoutAGuardReadsThemOnce) {
     folder.write(name, "#include \"twice.inc\"\nstruct s { W v; };\n");
   }
   EXPECT_EQ(findings_in(check_json(folder, {"."})), Words{});
+}
+
+/// Headers that include each other at random, and test, define and declare the same few names.
+TEST(SharingOfIncludes, RandomHeadersAreAsAlone) {
+  for (unsigned seed = 0; seed < 4; ++seed) {
+    SCOPED_TRACE(seed);
+    const Workspace folder;
+    TangledHeaders(seed, 60).write(folder, "linux");
+    expect_as_alone(folder, {"--abi", "i386", "."});
+  }
 }
 
 TEST(SlowSharing, KernelHeadersAreAsAlone) {

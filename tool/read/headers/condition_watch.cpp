@@ -26,7 +26,8 @@ bool may_tell_sides(StringRef name) {
   if (name == "__KERNEL__" || name == "_KERNEL" || name == "KERNEL" || is_known_width(name))
     return true;
   // The compiler's own names are undefined because they do not hold. So is the prelude's.
-  if (name.starts_with("_") || name.rtrim('_').ends_with("_H") || name == "CONFIG_64BIT")
+  if (name.starts_with("_") || llvm::is_contained({"i386", "mips", "sparc"}, name) ||
+      name.rtrim('_').ends_with("_H") || name == "CONFIG_64BIT")
     return false;
   const std::vector<std::string> words = words_in_name(name);
   const auto has = [&](std::initializer_list<StringRef> any) {
@@ -67,20 +68,23 @@ void ConditionWatch::look_at(const clang::Token& token) {
     if (token.is(clang::tok::eod)) in_pragma_ = in_pack_pragma_ = false;
   } else if (token.is(clang::tok::numeric_constant)) {
     numbers_.push_back(token);
-  } else if (name && !name->hasMacroDefinition() && !llvm::is_contained(undefined_, name)) {
+  } else if (name && !name->hasMacroDefinition()) {
     undefined_.push_back(name);
   }
 }
 
 void ConditionWatch::end_condition(clang::SourceLocation location) {
+  llvm::SmallPtrSet<const clang::IdentifierInfo*, 8> seen;
   for (const clang::IdentifierInfo* name : undefined_) {
-    if (!may_tell_sides(name->getName())) continue;
+    if (!seen.insert(name).second || !may_tell_sides(name->getName())) continue;
     if (is_known_width(name->getName()) && !llvm::is_contained(asked_about_, name)) {
       refuse(preprocessor_.getDiagnostics(), location,
              text("'{0}' is tested, but not defined", name->getName()));
       continue;
     }
     Test& test = tests.emplace_back(Test{name, location});
+    // Only whether it is defined counts.
+    if (llvm::count(undefined_, name) <= llvm::count(asked_about_, name)) continue;
     for (const clang::Token& number : numbers_)
       test.numbers.push_back(preprocessor_.getSpelling(number));
   }

@@ -93,7 +93,8 @@ std::optional<Constant> ConstantReader::read_macro(clang::IdentifierInfo& name,
   Constant constant;
   const clang::DiagnosticErrorTrap trap(preprocessor_.getDiagnostics());
   const Expr* expression = nullptr;
-  if (body.size() == 1 && body[0].is(tok::numeric_constant)) {
+  const bool is_number = body.size() == 1 && body[0].is(tok::numeric_constant);
+  if (is_number) {
     tokens_.clear();
     expression = sema_.ActOnNumericConstant(body[0]).get();
   } else {
@@ -123,7 +124,9 @@ std::optional<Constant> ConstantReader::read_macro(clang::IdentifierInfo& name,
         "(" + llvm::join(std::vector<llvm::StringRef>(macro.getNumParams(), "1"), ", ") + ")";
   }
   constant.name = name.getName();
-  constant.definition = text_of({body.front().getLocation(), body.back().getLocation()});
+  constant.definition = is_number
+                            ? preprocessor_.getSpelling(body[0])
+                            : text_of({body.front().getLocation(), body.back().getLocation()});
   constant.location = log_.locate(macro.getDefinitionLoc());
   return constant;
 }
@@ -142,6 +145,8 @@ bool ConstantReader::may_make_ioctl(const clang::MacroInfo& macro,
 
 bool ConstantReader::is_unknown(const clang::Token& token) const {
   if (token.isNot(tok::identifier)) return false;
+  const clang::MacroInfo* macro = preprocessor_.getMacroInfo(token.getIdentifierInfo());
+  if (macro && macro->isFunctionLike()) return false;
   const clang::NamedDecl* found = sema_.LookupSingleName(sema_.TUScope, token.getIdentifierInfo(),
                                                          {}, clang::Sema::LookupOrdinaryName);
   // In C, calling an unknown name declares it.

@@ -8,6 +8,7 @@
 #include <clang/Sema/Lookup.h>
 
 #include "input/system_headers.hpp"
+#include "read/headers/file_memory.hpp"
 #include "read/headers/gcc_layout.hpp"
 #include "read/headers/unit_reader.hpp"
 
@@ -140,9 +141,31 @@ struct HeaderParser::State {
   }
 
   void parse(clang::FileID file) {
-    compiler.getPreprocessor().EnterSourceFile(file, nullptr, log->origin());
+    // After a failure, one more token would be the end of all input.
+    if (compiler.getPreprocessor().EnterSourceFile(file, nullptr, log->origin())) return;
     parser->ConsumeAnyToken();
     parse_to_end();
+  }
+
+  bool parse(clang::FileEntryRef file) {
+    // As #include would; a quoted #include inside it relies on the record that this makes.
+    compiler.getPreprocessor().markIncluded(file);
+    parse(compiler.getSourceManager().createFileID(file, log->origin(), clang::SrcMgr::C_User));
+    return errors.first.empty();
+  }
+
+  void enter(clang::FileEntryRef file) {
+    const bool is_whole = memory ? memory->enter(file) : parse(file);
+    if (!is_whole && errors.first.empty()) errors.first = "it must be parsed alone";
+  }
+
+  /// After it has been entered.
+  const SourceFile* source_of(const Header& header) {
+    return log->source_of(*compiler.getFileManager().getOptionalFileRef(header.path)).get();
+  }
+
+  FileSet files_of(const Header& header) {
+    return owned_files(set, *source_of(header), log->inclusions());
   }
 
   const HeaderSet& set;
@@ -155,6 +178,7 @@ struct HeaderParser::State {
   std::unique_ptr<clang::Parser> parser;
   std::optional<RecordReader> records;
   std::optional<ConstantReader> constants;
+  std::optional<FileMemory> memory;
   /// Where each layer starts.
   std::vector<ParseLog::Mark> marks;
 };
@@ -208,9 +232,22 @@ HeaderParser::HeaderParser(const clang::CompilerInvocation& invocation, const He
 
 HeaderParser::~HeaderParser() = default;
 
+void HeaderParser::start_sharing() {
+  if (!error().empty()) return;
+  State& state = *state_;
+  state.log->track_names(state.compiler.getSema());
+  state.memory.emplace(state.compiler.getPreprocessor(), *state.log,
+                       [&state](clang::FileEntryRef file) { return state.parse(file); });
+}
+
 void HeaderParser::include(const std::string& name) {
   if (!error().empty()) return;
   state_->marks.push_back(state_->log->mark());
+  std::optional<FileMemory>& memory = state_->memory;
+  if (const auto file = memory ? memory->find(name, std::nullopt) : std::nullopt) {
+    if (!memory->is_skipped(*file)) state_->enter(*file);
+    return;
+  }
   state_->parse(state_->compiler.getSourceManager().createFileID(
       llvm::MemoryBuffer::getMemBufferCopy("#include " + name + "\n", "includes"),
       clang::SrcMgr::C_User, 0, 0, state_->log->origin()));
@@ -226,28 +263,36 @@ void HeaderParser::enter(const Header& header) {
     return;
   }
   const auto is_header = [&](const ParseLog::Visit& visit) { return visit.entry == *entry; };
-  if (llvm::any_of(log.visits(), is_header)) return;
-  // As #include would; a quoted #include inside it relies on the record that this makes.
-  state_->compiler.getPreprocessor().markIncluded(*entry);
-  state_->parse(state_->compiler.getSourceManager().createFileID(*entry, state_->log->origin(),
-                                                                 clang::SrcMgr::C_User));
+  if (llvm::none_of(log.visits(), is_header)) state_->enter(*entry);
 }
 
 const std::string& HeaderParser::error() const { return state_->errors.first; }
+
+void HeaderParser::give_up_layer() {
+  State& state = *state_;
+  if (!state.memory || state.marks.empty()) return;
+  while (state.parser->getCurToken().isNot(clang::tok::eof)) state.parser->ConsumeAnyToken();
+  state.compiler.getDiagnostics().Reset(/*soft=*/true);
+  // Once includes have nested too deeply, Clang enters no file twice.
+  constexpr std::size_t deepest = 180;
+  if (state.log->visits().size() - state.marks.back().visits > deepest) return;
+  if (state.log->undo(state.marks.back())) state.errors.first.clear();
+  state.marks.pop_back();
+}
 
 std::size_t HeaderParser::depth() const { return state_->marks.size(); }
 
 bool HeaderParser::rewind(std::size_t depth) {
   if (!error().empty()) return false;
-  if (depth == this->depth()) return true;
-  if (state_->compiler.getLangOpts().CPlusPlus) return false;
+  if (depth >= this->depth()) return true;
+
   const ParseLog::Mark mark = state_->marks[depth];
   state_->marks.resize(depth);
-  return state_->log->undo(mark, state_->compiler.getSema());
+  return state_->log->undo(mark);
 }
 
 bool HeaderParser::is_bloated() const {
-  return state_->compiler.getSourceManager().getNextLocalOffset() > (8 << 20);
+  return state_->compiler.getSourceManager().getNextLocalOffset() > (24 << 20);
 }
 
 std::vector<const SourceFile*> HeaderParser::files_in(std::size_t layer) const {
@@ -260,10 +305,15 @@ std::vector<const SourceFile*> HeaderParser::files_in(std::size_t layer) const {
   return files;
 }
 
-bool HeaderParser::skipped_first_includes(std::size_t count) const {
-  const ParseLog& log = *state_->log;
+bool HeaderParser::skipped_first_includes(const Header& header, std::size_t count) const {
+  if (count == 0) return true;
+  ParseLog& log = *state_->log;
+  const SourceFile* source = state_->source_of(header);
   const ParseLog::Mark& mark = state_->marks.back();
-  const auto inclusions = log.inclusions().drop_front(mark.inclusions).take_front(count);
+  const auto own = llvm::to_vector(
+      llvm::make_filter_range(log.inclusions().drop_front(mark.inclusions),
+                              [&](const Inclusion& it) { return it.from == source; }));
+  const auto inclusions = llvm::ArrayRef(own).take_front(count);
   const auto visits = log.visits().drop_front(mark.visits);
   return inclusions.size() == count && llvm::none_of(inclusions, [&](const Inclusion& inclusion) {
            return llvm::is_contained(
@@ -276,26 +326,37 @@ bool HeaderParser::defines(const std::string& macro) const {
   return state_->compiler.getPreprocessor().isMacroDefined(macro);
 }
 
-std::vector<HeaderParser::UndefinedName> HeaderParser::undefined_names() const {
+std::vector<HeaderParser::UndefinedName> HeaderParser::undefined_names(
+    const Header& header, llvm::function_ref<bool(const UndefinedName&)> matters) const {
   std::vector<UndefinedName> names;
+  if (state_->conditions->tests.empty()) return names;
+  const FileSet own = state_->files_of(header);
   for (const ConditionWatch::Test& test : state_->conditions->tests) {
     const Location place = state_->log->locate(test.location);
-    if (!place.source || place.source->foreign) continue;
-    auto entry = std::ranges::find(names, test.name->getName(), &UndefinedName::name);
-    if (entry == names.end()) entry = names.insert(entry, {test.name->getName().str(), {}, {"1"}});
-    entry->places.push_back(place);
+    if (!place.source || place.source->foreign || place.path().starts_with(resource_folder))
+      continue;
+    UndefinedName tested{test.name->getName().str(), {place}, {"1"}};
     for (const std::string& number : test.numbers)
-      entry->values.insert({number, text("({0}+1)", number)});
+      tested.values.insert({number, text("({0}+1)", number)});
+    if (!own.contains(place.source.get()) && !matters(tested)) continue;
+    const auto earlier = std::ranges::find(names, tested.name, &UndefinedName::name);
+    if (earlier == names.end()) {
+      names.push_back(std::move(tested));
+    } else {
+      earlier->places.push_back(place);
+      earlier->values.merge(tested.values);
+    }
   }
   return names;
 }
 
-Expected<Unit> HeaderParser::unit_of(const Header& header) {
+Expected<Unit> HeaderParser::unit_of(const Header& header, bool with_includes) {
   if (!error().empty()) return fail("{0}", error());
   ParseLog& log = *state_->log;
-  const auto& source =
-      log.source_of(*state_->compiler.getFileManager().getOptionalFileRef(header.path));
-  const FileSet files = owned_files(state_->set, *source, log.inclusions());
+  FileSet files = state_->files_of(header);
+  for (const ParseLog::Visit& visit : log.visits()) {
+    if (with_includes && !visit.file->foreign) files.insert(visit.file);
+  }
 
   // A macro that is no expression is no fault of the header's.
   state_->errors.muted = true;

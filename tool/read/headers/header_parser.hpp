@@ -22,12 +22,18 @@ class HeaderParser {
                SourceCache& sources, const ReadOptions& options);
   ~HeaderParser();
 
+  /// Lets it rewind to here, and reuse what it has parsed. Only for C.
+  void start_sharing();
+
   /// Each adds a layer. `name` has its brackets or quotes.
   void include(const std::string& name);
   void enter(const Header& header);
 
-  /// The first error so far. After one, the parser is of no further use.
+  /// The first error so far. After one, nothing more is parsed.
   const std::string& error() const;
+
+  /// Drops the rest of the input after an error, so that the layers below can still be used.
+  void give_up_layer();
 
   std::size_t depth() const;
   /// Whether it could take off the layers above `depth`. If not, it is of no further use.
@@ -38,10 +44,11 @@ class HeaderParser {
   /// The files whose text the layer read.
   std::vector<const SourceFile*> files_in(std::size_t layer) const;
   /// Whether the header in the top layer began with `count` #includes that had nothing to add.
-  bool skipped_first_includes(std::size_t count) const;
+  bool skipped_first_includes(const Header& header, std::size_t count) const;
   bool defines(const std::string& macro) const;
 
-  Expected<Unit> unit_of(const Header& header);
+  /// `with_includes`: all that it includes counts as its own.
+  Expected<Unit> unit_of(const Header& header, bool with_includes = false);
 
   /// A name that the user's files test, that a build may define, and that nothing has.
   struct UndefinedName {
@@ -51,7 +58,9 @@ class HeaderParser {
     /// The values that could send a test the other way.
     std::set<std::string> values;
   };
-  std::vector<UndefinedName> undefined_names() const;
+  /// Of the tests in files that are no part of the header, only those that `matters` picks.
+  std::vector<UndefinedName> undefined_names(
+      const Header& header, llvm::function_ref<bool(const UndefinedName&)> matters) const;
 
  private:
   struct State;

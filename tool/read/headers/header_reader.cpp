@@ -42,9 +42,10 @@ Expected<HeaderSet> headers_of(Side side, const ReadOptions& options) {
   if (options.files) std::get<HeaderFiles>(side.source).files = options.files;
   auto set = find_headers(side);
   if (set && !options.generated.empty()) replace_headers(*set, options.generated);
-  if (!set || options.only_header.empty()) return set;
-  std::erase_if(set->headers, [&](const Header& it) { return it.name != options.only_header; });
-  set->unchecked.clear();
+  if (set && options.only_headers) {
+    std::erase_if(set->headers,
+                  [&](const Header& it) { return !options.only_headers->contains(it.name); });
+  }
   return set;
 }
 

@@ -29,6 +29,8 @@ class DirectiveScanner {
     return words;
   }
 
+  bool is_at_end() const { return token_.is(clang::tok::eof); }
+
  private:
   clang::Lexer lexer_;
   clang::Token token_{};
@@ -41,16 +43,19 @@ LeadingIncludes scan_leading_includes(const std::string& content) {
   DirectiveScanner scanner(content);
   Words words = scanner.next();
   if (words == Words{"pragma", "once"}) {
+    leading.is_pragma_once = true;
     words = scanner.next();
   } else if (words.size() == 2 && words[0] == "ifndef") {
     const Words definition = scanner.next();
     if (definition.size() < 2 || definition[0] != "define" || definition[1] != words[1]) return {};
     leading.guard = words[1];
+    leading.guard_has_value = definition.size() > 2;
     words = scanner.next();
   }
   for (; words.size() > 1 && words[0] == "include"; words = scanner.next()) {
     if (words[1] != "<" && !words[1].starts_with("\"")) break;
     leading.names.push_back(llvm::join(llvm::drop_begin(words), ""));
+    leading.is_wrapper = leading.guard.empty() && !leading.is_pragma_once && scanner.is_at_end();
   }
   return leading;
 }

@@ -39,6 +39,18 @@ std::vector<std::string> differing_names(const Unit& unit, const Unit& other) {
   return names;
 }
 
+bool have_other_symbols(const Unit& unit, const Unit& other) {
+  llvm::StringMap<const Symbol*> symbols;
+  for (const Symbol& symbol : other.symbols) symbols[symbol.name] = &symbol;
+  return llvm::any_of(unit.symbols, [&](const Symbol& symbol) {
+    const Symbol* namesake = symbols.lookup(symbol.name);
+    if (!namesake) return false;
+    const Type& type = namesake->type;
+    return namesake->definition != symbol.definition || type.kind != symbol.type.kind ||
+           type.element_bits != symbol.type.element_bits || type.extents != symbol.type.extents;
+  });
+}
+
 /// For a header that does not parse with the name defined: the records that hold the test, and the
 /// records and constants that two of its branches declare.
 std::vector<std::string> names_at_stake(const Unit& unit, const Location& test) {
@@ -101,6 +113,26 @@ std::vector<OpenCondition> find_open_conditions(const Unit& unit,
     if (!condition.subjects.empty()) open.push_back(std::move(condition));
   }
   return open;
+}
+
+Bearing bearing_of(const Unit& unit, const HeaderParser::UndefinedName& name, Reread reread) {
+  const auto is_elsewhere = [&](const Location& it) {
+    return it.source != name.places.front().source;
+  };
+  Unit own = unit;
+  std::erase_if(own.records, [&](const RecordPtr& it) { return is_elsewhere(it->location); });
+  std::erase_if(own.constants, [&](const Constant& it) { return is_elsewhere(it.location); });
+  for (const std::string& value : name.values) {
+    const auto other = llvm::expectedToStdOptional(reread(text("-D{0}={1}", name.name, value)));
+    if (!other) return Bearing::OnIncluders;
+    if (!differing_names(own, *other).empty()) return Bearing::OnItself;
+    // A constant that only one branch defines may be what an includer tests next.
+    if (!differing_names(unit, *other).empty() || have_other_symbols(unit, *other) ||
+        unit.constants.size() != other->constants.size()) {
+      return Bearing::OnIncluders;
+    }
+  }
+  return Bearing::None;
 }
 
 }  // namespace abiparity

@@ -16,4 +16,16 @@ std::vector<OpenCondition> find_open_conditions(const Unit& unit,
                                                 llvm::ArrayRef<HeaderParser::UndefinedName> names,
                                                 llvm::ArrayRef<std::string> flags, Reread reread);
 
+enum class Bearing : std::uint8_t {
+  None,
+  /// On a record or a constant that the file itself declares, so its own check reports it.
+  OnItself,
+  /// On something else that an includer could use.
+  OnIncluders,
+};
+
+/// What the name's test bears on. `unit` and what `reread` gives hold all that the testing file
+/// includes, with symbols.
+Bearing bearing_of(const Unit& unit, const HeaderParser::UndefinedName& name, Reread reread);
+
 }  // namespace abiparity

@@ -1,6 +1,5 @@
 #include "read/headers/parse_log.hpp"
 
-#include <clang/Lex/HeaderSearch.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "read/headers/limits.hpp"
@@ -21,6 +20,9 @@ ParseLog::ParseLog(clang::Preprocessor& preprocessor, SourceCache& sources,
   preprocessor.setPreprocessToken(true);
   preprocessor.setTokenWatcher([this](const clang::Token& token) {
     conditions_.see(token);
+    if (!token.isAnnotation() && token.isNot(clang::tok::raw_identifier) &&
+        token.isNot(clang::tok::eof))
+      meet(token.getIdentifierInfo());
     // A macro's argument also ends in an eof token.
     if (token.is(clang::tok::eof) && token.getLocation() == origin()) {
       preprocessor_.enableIncrementalProcessing(false);
@@ -30,63 +32,6 @@ ParseLog::ParseLog(clang::Preprocessor& preprocessor, SourceCache& sources,
       count_expanded(1 + token.getLength() / 16);
     }
   });
-}
-
-ParseLog::Mark ParseLog::mark() const {
-  return {macros_.size(),
-          visits_.size(),
-          inclusions_.size(),
-          declarations_.size(),
-          conditions_.tests.size(),
-          manager_.getNextLocalOffset(),
-          totals_};
-}
-
-bool ParseLog::undo(const Mark& mark, clang::Sema& sema) {
-  if (totals_.lasting_changes != mark.totals.lasting_changes) return false;
-  if (!undo_declarations(mark, sema)) return false;
-
-  for (; macros_.size() > mark.macros; macros_.pop_back()) {
-    const MacroChange& change = macros_.back();
-    if (change.before) {
-      preprocessor_.appendDefMacroDirective(change.name, change.before);
-    } else {
-      preprocessor_.appendMacroDirective(change.name, new (preprocessor_.getPreprocessorAllocator())
-                                                          clang::UndefMacroDirective(origin()));
-    }
-  }
-  for (; visits_.size() > mark.visits; visits_.pop_back()) {
-    if (!visits_.back().is_first) continue;
-    const clang::FileEntryRef entry = visits_.back().entry;
-    clang::HeaderFileInfo& info = preprocessor_.getHeaderSearchInfo().getFileInfo(entry);
-    info.isPragmaOnce = info.isImport = false;
-    preprocessor_.getIncludedFiles().erase(entry);
-    visited_.erase(entry);
-  }
-  inclusions_.resize(mark.inclusions);
-  declarations_.resize(mark.declarations);
-  conditions_.tests.resize(mark.tests);
-  totals_ = mark.totals;
-  return true;
-}
-
-/// C finds names through the scope and the identifier chains alone, so a declaration that leaves
-/// those is gone. One that redeclared an earlier one has changed that one for good.
-bool ParseLog::undo_declarations(const Mark& mark, clang::Sema& sema) {
-  const auto is_new = [&](const clang::Decl* declaration) {
-    constexpr SourceLocation::UIntTy offset_mask = ~SourceLocation::UIntTy{0} >> 1;
-    return (declaration->getLocation().getRawEncoding() & offset_mask) >= mark.next_offset;
-  };
-  clang::Scope& scope = *sema.TUScope;
-  for (clang::Decl* declaration : llvm::to_vector(llvm::make_filter_range(scope.decls(), is_new))) {
-    if (!is_new(declaration->getCanonicalDecl())) return false;
-    scope.RemoveDecl(declaration);
-    auto* named = llvm::cast<clang::NamedDecl>(declaration);
-    if (named->getDeclName()) sema.IdResolver.RemoveDecl(named);
-  }
-  // A definition can also complete an earlier `struct x` without a declaration of its own.
-  return llvm::all_of(llvm::drop_begin(declarations_, mark.declarations),
-                      [&](const clang::Decl* added) { return is_new(added->getCanonicalDecl()); });
 }
 
 ParseLog::Expansion ParseLog::watch_expansion(StringRef macro, llvm::function_ref<void()> expand) {
@@ -143,21 +88,31 @@ void ParseLog::LexedFileChanged(clang::FileID id, LexedFileChangeReason reason,
   }
 }
 
-void ParseLog::InclusionDirective(SourceLocation hash, const clang::Token&, StringRef, bool,
-                                  clang::CharSourceRange, clang::OptionalFileEntryRef file,
+void ParseLog::InclusionDirective(SourceLocation hash, const clang::Token& directive, StringRef,
+                                  bool, clang::CharSourceRange, clang::OptionalFileEntryRef file,
                                   StringRef, StringRef, const clang::Module*, bool,
                                   clang::SrcMgr::CharacteristicKind) {
+  if (directive.getIdentifierInfo()->getPPKeywordID() == clang::tok::pp_import)
+    ++totals_.lasting_changes;
   const SourceFile* from = file_at(hash).get();
   if (const SourceFile* included = file ? source_of(*file).get() : nullptr) {
     inclusions_.push_back({from, included});
   }
 }
 
+void ParseLog::FileSkipped(const clang::FileEntryRef& file, const clang::Token&,
+                           clang::SrcMgr::CharacteristicKind) {
+  clang::HeaderFileInfo& info = info_of(file);
+  if (info.isPragmaOnce) return skipped_once_.push_back(file);
+  meet(const_cast<clang::IdentifierInfo*>(info.getControllingMacro(nullptr)));
+}
+
 void ParseLog::MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) {
   auto* previous = const_cast<clang::MacroDirective*>(directive->getPrevious());
   macros_.push_back({name.getIdentifierInfo(),
                      previous && previous->isDefined() ? previous->getMacroInfo() : nullptr,
-                     directive->getMacroInfo(), file_at(name.getLocation()).get()});
+                     const_cast<clang::MacroDirective*>(directive)->getMacroInfo(),
+                     file_at(name.getLocation()).get()});
 }
 
 void ParseLog::MacroUndefined(const clang::Token& name, const clang::MacroDefinition& definition,
@@ -170,6 +125,7 @@ void ParseLog::MacroUndefined(const clang::Token& name, const clang::MacroDefini
 void ParseLog::MacroExpands(const clang::Token& token, const clang::MacroDefinition& definition,
                             clang::SourceRange, const clang::MacroArgs*) {
   count_expanded(1);
+  meet(token.getIdentifierInfo());
   const StringRef name = token.getIdentifierInfo()->getName();
   if (definition.getMacroInfo()->isBuiltinMacro()) {
     if (name == "__COUNTER__") ++totals_.lasting_changes;

@@ -1,6 +1,6 @@
 // Records what the preprocessor and the parser do, in order: macros, included files and
-// declarations. That serves to find a header's own declarations, to keep it within the limits, and
-// to undo it, so that the next header starts from the includes that both share.
+// declarations. That serves to find a header's own declarations, to keep it within the limits, to
+// undo it, and to do it again without parsing.
 
 #pragma once
 
@@ -9,6 +9,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
 
+#include <clang/Lex/HeaderSearch.h>
 #include "input/source_cache.hpp"
 #include "read/headers/condition_watch.hpp"
 #include "read/headers/ownership.hpp"
@@ -20,7 +21,7 @@ class ParseLog : public clang::PPCallbacks {
   struct MacroChange {
     clang::IdentifierInfo* name;
     clang::MacroInfo* before;
-    const clang::MacroInfo* after;
+    clang::MacroInfo* after;
     const SourceFile* file;
   };
   /// A file that the preprocessor entered.
@@ -28,17 +29,38 @@ class ParseLog : public clang::PPCallbacks {
     clang::FileEntryRef entry;
     const SourceFile* file;
     bool is_first;
+    bool is_pragma_once = false;
   };
   struct Totals {
     std::uint64_t expanded_tokens = 0;
     std::uint64_t included_bytes = 0;
-    /// Pragmas, whose effects are too many to take back.
+    /// Pragmas, whose effects are too many to take back, and changes to earlier declarations.
     unsigned lasting_changes = 0;
   };
   /// A moment to go back to: how long each list was.
   struct Mark {
-    std::size_t macros, visits, inclusions, declarations, tests;
-    clang::SourceLocation::UIntTy next_offset;
+    std::size_t macros, visits, inclusions, declarations, scoped, tests;
+    Totals totals;
+  };
+  /// What a name meant when a step first met it.
+  struct Meaning {
+    clang::IdentifierInfo* name;
+    const clang::MacroInfo* macro;
+    /// The sum of the addresses of its declarations, hashed.
+    std::size_t declarations;
+
+    bool operator==(const Meaning&) const = default;
+  };
+  /// One parse of a file: all that it depended on, and all that it did.
+  struct Step {
+    std::vector<Meaning> meanings;
+    std::vector<clang::FileEntryRef> skipped_once;
+    std::vector<MacroChange> macros;
+    std::vector<Visit> visits;
+    std::vector<Inclusion> inclusions;
+    std::vector<clang::Decl*> declarations;
+    std::vector<clang::NamedDecl*> scoped;
+    std::vector<ConditionWatch::Test> tests;
     Totals totals;
   };
   /// What expanding one macro met with.
@@ -52,9 +74,20 @@ class ParseLog : public clang::PPCallbacks {
 
   ParseLog(clang::Preprocessor& preprocessor, SourceCache& sources, ConditionWatch& conditions);
 
-  Mark mark() const;
-  /// Restores the state of C at `mark`. If that fails, the parser is of no further use.
-  bool undo(const Mark& mark, clang::Sema& sema);
+  /// From here on, what is parsed can be undone and redone. Only in C, which finds names through
+  /// the scope and the identifier chains alone.
+  void track_names(clang::Sema& sema);
+  bool tracks_names() const { return sema_ != nullptr; }
+
+  Mark mark();
+  /// If it fails, the parser is of no further use.
+  bool undo(const Mark& mark);
+  /// Nothing, if the parse had effects that cannot be taken back.
+  std::optional<Step> record(llvm::function_ref<void()> parse);
+  /// Does nothing and fails, unless every name in the step means what it did then.
+  bool redo(const Step& step);
+  /// Null undefines it.
+  void set_macro(clang::IdentifierInfo* name, clang::MacroInfo* macro);
 
   /// Lets the preprocessor outlive the next end of input. It cannot stay in that mode: there,
   /// Clang 19 keeps a C function's parameters in scope for good.
@@ -87,6 +120,8 @@ class ParseLog : public clang::PPCallbacks {
                           clang::CharSourceRange, clang::OptionalFileEntryRef file, llvm::StringRef,
                           llvm::StringRef, const clang::Module*, bool,
                           clang::SrcMgr::CharacteristicKind) override;
+  void FileSkipped(const clang::FileEntryRef& file, const clang::Token&,
+                   clang::SrcMgr::CharacteristicKind) override;
   void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override;
   void MacroUndefined(const clang::Token& name, const clang::MacroDefinition& definition,
                       const clang::MacroDirective*) override;
@@ -95,7 +130,13 @@ class ParseLog : public clang::PPCallbacks {
   void PragmaDirective(clang::SourceLocation location, clang::PragmaIntroducerKind kind) override;
 
   void count_expanded(std::uint64_t tokens);
-  bool undo_declarations(const Mark& mark, clang::Sema& sema);
+  Meaning meaning_of(clang::IdentifierInfo* name) const;
+  void meet(clang::IdentifierInfo* name) {
+    if (sema_ && name && met_.insert(name).second) meanings_.push_back(meaning_of(name));
+  }
+  void end_step();
+  void apply(clang::IdentifierInfo* name, clang::MacroInfo* macro);
+  clang::HeaderFileInfo& info_of(clang::FileEntryRef file);
 
   clang::Preprocessor& preprocessor_;
   clang::SourceManager& manager_;
@@ -107,8 +148,18 @@ class ParseLog : public clang::PPCallbacks {
   std::vector<Visit> visits_;
   std::vector<Inclusion> inclusions_;
   std::vector<clang::Decl*> declarations_;
+  /// The declarations that can be found by name.
+  std::vector<clang::NamedDecl*> scoped_;
   Totals totals_;
   std::optional<Expansion> expansion_;
+
+  clang::Sema* sema_ = nullptr;
+  /// Of the step that is being parsed.
+  llvm::DenseSet<const clang::IdentifierInfo*> met_;
+  std::vector<Meaning> meanings_;
+  std::vector<clang::FileEntryRef> skipped_once_;
+  clang::SourceLocation::UIntTy step_offset_ = 0;
+  std::size_t step_declarations_ = 0;
 };
 
 }  // namespace abiparity

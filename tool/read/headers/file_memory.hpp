@@ -1,0 +1,52 @@
+// Parses each file about once, however many headers include it. A file is taken apart into the
+// includes that it starts with and the rest, and each part is redone from an earlier parse if every
+// name in it still means the same.
+
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "read/headers/parse_log.hpp"
+
+namespace abiparity {
+
+class FileMemory {
+ public:
+  /// Parses the file at the top level. False after an error.
+  using Parse = std::function<bool(clang::FileEntryRef)>;
+
+  FileMemory(clang::Preprocessor& preprocessor, ParseLog& log, Parse parse)
+      : preprocessor_(preprocessor), log_(log), parse_(std::move(parse)) {}
+
+  /// The file that `#include name` in `from` means, if it can be entered without the directive.
+  clang::OptionalFileEntryRef find(llvm::StringRef name, clang::OptionalFileEntryRef from);
+  /// Whether to include it now would do nothing.
+  bool is_skipped(clang::FileEntryRef entry, int depth = 0);
+  /// Leaves the parser as parsing the file would. False after an error.
+  bool enter(clang::FileEntryRef file, int depth = 0);
+
+ private:
+  struct File {
+    clang::IdentifierInfo* guard = nullptr;
+    /// Stands for the guard while the includes are parsed ahead.
+    clang::MacroInfo* guard_macro = nullptr;
+    /// Those that it starts with, as far as they can be parsed ahead.
+    std::vector<clang::FileEntryRef> includes;
+    /// Those are all that it holds.
+    bool is_wrapper = false;
+    std::vector<ParseLog::Step> steps;
+  };
+
+  File& known(clang::FileEntryRef entry);
+  bool enter_includes(File& file, int depth);
+
+  clang::Preprocessor& preprocessor_;
+  ParseLog& log_;
+  const Parse parse_;
+  /// By name, since a link to a file has other neighbours.
+  std::map<const void*, File> files_;
+  llvm::DenseMap<const clang::FileEntry*, bool> has_include_next_;
+};
+
+}  // namespace abiparity

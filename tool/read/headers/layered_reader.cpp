@@ -1,0 +1,79 @@
+#include "read/headers/layered_reader.hpp"
+
+#include <cstring>
+
+namespace abiparity {
+namespace {
+
+std::size_t common_length(const Includes& a, const Includes& b) {
+  return std::ranges::mismatch(a, b).in1 - a.begin();
+}
+
+Error enter_header(HeaderParser& parser, const ScannedHeader& header) {
+  if (!parser.error().empty()) return Error::success();
+  const llvm::StringRef guard = header.leading.guard;
+  // `#ifndef __packed` and the like can open a header too.
+  const bool was_guarded =
+      guard.rtrim('_').ends_with_insensitive("_H") && parser.defines(guard.str());
+  parser.enter(*header.header);
+  if (was_guarded && !parser.files_in(parser.depth() - 1).empty())
+    return fail("its include guard, {0}, is already defined", guard);
+  return Error::success();
+}
+
+}  // namespace
+
+Expected<Unit> LayeredReader::read_shared(const Includes& prelude, const ScannedHeader& header,
+                                          const ScannedHeader* next) {
+  alone_.reset();
+  Includes layers = prelude;
+  llvm::append_range(layers, header.leading.names);
+  const std::size_t with_next = next ? common_length(header.leading.names, next->leading.names) : 0;
+  layers.resize(std::max(common_length(layers, layers_), prelude.size() + with_next));
+  for (;; layers.pop_back()) {
+    stack(layers);
+    const std::size_t hoisted = layers.size() - prelude.size();
+    if (shared_->error().empty() && layers_depend_on(header, prelude.size())) continue;
+    if (Error error = enter_header(*shared_, header)) {
+      consumeError(std::move(error));
+      break;
+    }
+    if (!shared_->error().empty()) break;
+    if (shared_->skipped_first_includes(*header.header, hoisted))
+      return shared_->unit_of(*header.header);
+  }
+  // The fault may be one of sharing.
+  if (!shared_->error().empty()) shared_->give_up_layer();
+  return read_alone(prelude, header);
+}
+
+Expected<Unit> LayeredReader::read_alone(const Includes& prelude, const ScannedHeader& header,
+                                         bool with_includes) {
+  alone_.emplace(*invocation_, set_, sources_, options_);
+  for (const std::string& name : prelude) alone_->include(name);
+  if (Error error = enter_header(*alone_, header)) return error;
+  return alone_->unit_of(*header.header, with_includes);
+}
+
+void LayeredReader::stack(const Includes& layers) {
+  if (!shared_ || !shared_->rewind(common_length(layers, layers_)) || shared_->is_bloated()) {
+    shared_.emplace(*invocation_, set_, sources_, options_);
+    shared_->start_sharing();
+  }
+  for (const auto& name : llvm::drop_begin(layers, shared_->depth())) shared_->include(name);
+  layers_ = layers;
+}
+
+/// In their true place, the includes would find the header begun and its guard defined.
+bool LayeredReader::layers_depend_on(const ScannedHeader& header, std::size_t first) const {
+  const std::string& guard = header.leading.guard;
+  for (std::size_t layer = first; layer < layers_.size(); ++layer) {
+    for (const SourceFile* file : shared_->files_in(layer)) {
+      if (file->path == header.source->path) return true;
+      if (!guard.empty() && std::strstr(file->content.c_str(), guard.c_str())) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace abiparity

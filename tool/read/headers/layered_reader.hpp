@@ -1,0 +1,50 @@
+// Parses headers that have the same flags, one after another. The includes that a header starts
+// with are parsed first, as layers, and stay for the next header that starts alike.
+
+#pragma once
+
+#include "read/headers/header_parser.hpp"
+#include "read/headers/leading_includes.hpp"
+
+namespace abiparity {
+
+/// With their brackets or quotes.
+using Includes = std::vector<std::string>;
+
+struct ScannedHeader {
+  const Header* header = nullptr;
+  const SourceFile* source = nullptr;
+  LeadingIncludes leading;
+};
+
+class LayeredReader {
+ public:
+  LayeredReader(InvocationPtr invocation, const HeaderSet& set, SourceCache& sources,
+                const ReadOptions& options)
+      : invocation_(std::move(invocation)), set_(set), sources_(sources), options_(options) {}
+
+  /// Each reads the header after the includes of `prelude`, with the same result. This one is for
+  /// C.
+  Expected<Unit> read_shared(const Includes& prelude, const ScannedHeader& header,
+                             const ScannedHeader* next);
+  /// `with_includes`: all that it includes counts as its own.
+  Expected<Unit> read_alone(const Includes& prelude, const ScannedHeader& header,
+                            bool with_includes = false);
+
+  /// The one that gave the last unit.
+  const HeaderParser& parser() const { return alone_ ? *alone_ : *shared_; }
+
+ private:
+  void stack(const Includes& layers);
+  bool layers_depend_on(const ScannedHeader& header, std::size_t first) const;
+
+  InvocationPtr invocation_;
+  const HeaderSet& set_;
+  SourceCache& sources_;
+  const ReadOptions& options_;
+  std::optional<HeaderParser> shared_;
+  std::optional<HeaderParser> alone_;
+  Includes layers_;
+};
+
+}  // namespace abiparity
