@@ -73,7 +73,8 @@ TEST(SlowKernelAudit, AFileThatDoesNotCompileIsUnchecked) {
   const Workspace folder;
   folder.write("module/bad.c", "int one = two;\nstruct file_operations *three = four;\n");
   folder.write("module/bell.c", bell_driver("_IO('b', 2)", passes_through));
-  folder.write("module/program.c", "#include <stdio.h>\n");
+  folder.write("module/program.c",
+               "#include <stdio.h>\nint main(void) { return puts(\"stops\"); }\n");
   const Outcome outcome = audit(folder, {"module", "--format", "json"});
   EXPECT_EQ(outcome.status, 2);
   const auto unchecked = objects(outcome.json(), "unchecked");
@@ -103,7 +104,7 @@ TEST(SlowKernelAudit, TakesFlagsFromTheMakefileOrADatabase) {
       "-DWORD=int";
   for (const char* part :
        {"/arch/x86/include", "/include", "/arch/x86/include/uapi", "/include/uapi"}) {
-    command += " -I" + common + part + " -I" + build + part;
+    for (const std::string& tree : {common, build}) command.append(" -I").append(tree).append(part);
   }
   command +=
       " -I" + build + "/arch/x86/include/generated -I" + build +
@@ -119,8 +120,9 @@ TEST(SlowKernelAudit, TakesFlagsFromTheMakefileOrADatabase) {
 TEST(SlowKernelAudit, WaiversAndBaselinesAcceptFindings) {
   const Workspace folder;
   folder.write("bell.c", bell_driver());
-  folder.write("spec.yaml",
-               "waivers:\n  - {rule: no-compat-handler, subject: bell, reason: 64-bit only}\n");
+  folder.write(
+      "spec.yaml",
+      "schema: 1\nwaivers:\n  - {rule: no-compat-handler, subject: bell, reason: 64-bit only}\n");
   EXPECT_TRUE(
       contains(audit(folder, {"--no-fixes", "--spec", "spec.yaml", "bell.c"}).out, "1 waived"));
   EXPECT_EQ(audit(folder, {"--no-fixes", "--write-baseline", "known.json", "bell.c"}).status, 0);
@@ -148,10 +150,11 @@ TEST(SlowKernelAudit, ServesAsKbuildsChecker) {
   const Workspace folder;
   folder.write("bell.c", bell_driver());
   folder.write("Kbuild", "obj-m += bell.o\n");
-  const Outcome outcome = folder.run({"make", "-s", "-C", debian_kernel(), "M=" + folder.path(),
-                                      "C=2", "CHECK=" ABIPARITY_CHECKER " audit", "bell.o"});
+  const Outcome outcome =
+      folder.run({"make", "-s", "-C", debian_kernel(), "M=" + folder.path(), "C=2",
+                  std::string("CHECK=") + ABIPARITY_CHECKER + " audit", "bell.o"});
   EXPECT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_TRUE(contains(outcome.out, "error: 'bell' has no .compat_ioctl"));
+  EXPECT_TRUE(contains(outcome.err, "error: 'bell' has no .compat_ioctl"));
 }
 
 TEST(SlowKernelAudit, NamesWhatIsWrongWithItsArguments) {

@@ -11,7 +11,7 @@ namespace {
 
 /// The header has lines such as `#define NAME ... /* I386 X32 RULE */`.
 void expect_stated_verdicts(const std::string& driver, const std::string& series,
-                            Verdicts streams) {
+                            const Verdicts& streams) {
   const Workspace folder;
   const Outcome outcome = folder.abiparity({"audit", "--kernel", debian_kernel("headers", series),
                                             "--format", "json", audit_data(driver)});

@@ -278,7 +278,8 @@ Id Declarations::find_name(const clang::Expr& written, bool ioctls_only) {
   clang::Expr::EvalResult result;
   if (!macro.name.empty() && (!macro.takes_arguments || macro.is_ioctl) &&
       expression.EvaluateAsInt(result, context_)) {
-    const std::int64_t value = result.Val.getInt().extOrTrunc(64).getZExtValue() & UINT32_MAX;
+    const std::int64_t value =
+        static_cast<std::uint32_t>(result.Val.getInt().extOrTrunc(64).getZExtValue());
     const Id name = string(macro.name);
     Id id = constants_.lookup({name, value});
     if (!id) {

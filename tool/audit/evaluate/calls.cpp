@@ -171,7 +171,7 @@ Evaluator::Interest Evaluator::interest_in(Arguments arguments) {
     interest.is_vital |=
         follows_data() && value.points_to(Target::Kind::User) &&
         (type->is_user_address || (is_wide && question_.aim != Aim::Stream &&
-                                   !(is_number && value.is_computed && !value.targets[0].offset)));
+                                   (!is_number || !value.is_computed || value.targets[0].offset)));
     const bool is_data =
         follows_data() && !value.origins.empty() && (is_wide || value.is_argument());
     if (is_data || value.command_bits)
@@ -344,7 +344,7 @@ Value Evaluator::call_known(const Node& node, const KnownFunction& known, Argume
     return value;
   };
   const code::Type word{.size = 8};
-  const Value to = argument(known.to);
+  Value to = argument(known.to);
   Value from = argument(known.from);
   Value size = argument(known.size);
   if (known.count >= 0) size = compute(code::Operator::Multiply, size, argument(known.count), word);

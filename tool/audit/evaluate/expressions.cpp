@@ -190,7 +190,7 @@ Value Evaluator::operate(const Node& node, Value left, const Value& right,
 Value Evaluator::assign(const Node& node) {
   const code::TypeRef type = type_of(node);
   Value value = value_of(child(node, 1), Need::Moved);
-  const Value address = address_of(child(node, 0));
+  Value address = address_of(child(node, 0));
   if (type->is_aggregate()) {
     if (!value.pointee) value.pointee = type;
     copy(node, address, value, type->size);
@@ -233,7 +233,8 @@ void Evaluator::note_candidate(const Node& node, const Value& command, const Val
 void Evaluator::note_case(const Node& node, const Value& number, const Value& other) {
   if (!other.constant || !other.constant->is_ioctl || !number.number()) return;
   if (static_cast<std::uint32_t>(*number.number()) != other.constant->value) return;
-  trace_.cases.push_back({frame_->function.entry, other.constant, where(node)});
+  trace_.cases.push_back(
+      {frame_->function.entry, other.constant, trace_.transfers.size(), where(node)});
 }
 
 void Evaluator::note_signed_use(const Node& node, const Value& operand, const code::Type& type) {

@@ -155,6 +155,7 @@ struct Decision {
 struct TakenCase {
   const code::Symbol* function = nullptr;
   code::ConstantRef constant;
+  std::size_t transfers_before = 0;
   Where where;
 };
 

@@ -545,7 +545,8 @@ class DataJudge {
           other = &taken;
         is_taken_too |= !((taken.constant->value ^ own.constant->value) & ordinal_bits);
       }
-      if (!other || is_taken_too) continue;
+      // After copies of its own, a handler makes calls of its own.
+      if (!other || is_taken_too || other->transfers_before > own.transfers_before) continue;
       report({{.cause = Cause::WrongNumber,
                .other = other->constant.name(),
                .other_number = static_cast<std::uint32_t>(other->constant->value)},

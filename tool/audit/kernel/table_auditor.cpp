@@ -105,14 +105,20 @@ CallFacts TableAuditor::judge(const Table& table, const Ioctl& ioctl, const Ioct
   // Most rejections show without a look at the data.
   question->aim = Question::Aim::Dispatch;
   compat = evaluate_once(table, *question);
-  if (ioctl.succeeds && !compat.succeeds && compat.gaps.empty()) return reject();
+  const auto run_native = [&] {
+    if (native) return;
+    const Question asked = *route(linker_, table, Caller::Native, ioctl.number);
+    native = without_hand_overs(evaluate(linker_, table, asked), list);
+  };
+  if (ioctl.succeeds && !compat.succeeds && compat.gaps.empty()) {
+    // A number that is known and refused may be retired for everyone.
+    if (compat.recognises_command()) run_native();
+    return reject();
+  }
 
   question->aim = Question::Aim::Ioctl;
   compat = without_hand_overs(evaluate_once(table, *question), list);
-  if (!native) {
-    native = without_hand_overs(
-        evaluate(linker_, table, *route(linker_, table, Caller::Native, ioctl.number)), list);
-  }
+  run_native();
   if (is_rejected(*native, compat)) return reject();
   if (!compat.recognises_command() && !compat.gaps.empty())
     return finish(explain_gap(compat.gaps.front()));

@@ -43,6 +43,8 @@ void for_each_slot(const code::File& file, Visit visit) {
 }  // namespace
 
 bool may_hold_handler(llvm::StringRef source, bool is_in_tree) {
+  // A module's folder may hold its test programs too.
+  if (!is_in_tree && source.contains("\nint main(")) return false;
   // A module's own macros can hide anything.
   if (!is_in_tree && (source.contains("_operations") || source.contains("ops"))) return true;
   const bool has_ioctl = source.contains("ioctl");
