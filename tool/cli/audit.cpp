@@ -9,6 +9,9 @@
 namespace abiparity {
 namespace {
 
+/// One kernel file's time includes that of all the files that its calls lead to.
+constexpr unsigned kernel_cpu_seconds = 300;
+
 void show_bar(std::size_t done, std::size_t total) {
   constexpr std::size_t width = 30;
   llvm::errs() << "\r\033[K";
@@ -24,6 +27,9 @@ struct AuditCommand {
 
   Expected<ExitStatus> run(const CLI::App& app, const CompilerFlags& flags) {
     settings.input.flags = flags;
+    if ((!settings.kernel.empty() || settings.is_checker) && app.count("--cpu-limit") == 0) {
+      settings.input.read.cpu_seconds = kernel_cpu_seconds;
+    }
     auto spec = spec_options.load();
     if (!spec) return spec.takeError();
     auto report = run_audit(settings, *spec);
@@ -76,6 +82,7 @@ Command add_audit(CLI::App& program) {
   add_since_option(app, input);
   add_sysroot_option(app, input);
   add_worker_options(app, input.read);
+  app.get_option("--cpu-limit")->description("For one file (default: 60, or 300 for kernel code)");
   if (llvm::sys::Process::StandardErrIsDisplayed()) input.read.progress = show_bar;
   CLI::Option* patch =
       app.add_option("--patch", settings.patch_path, "Write the proven fixes as a diff")
