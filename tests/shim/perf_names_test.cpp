@@ -11,6 +11,7 @@ namespace {
 // The first attr that `perf stat -vv` prints. It leaves out the members that are 0.
 std::map<std::string, std::uint64_t> attr_by_perf(const std::string& event) {
   std::map<std::string, std::uint64_t> members;
+  // NOLINTNEXTLINE(bugprone-command-processor): the names are the test's own.
   std::FILE* output = popen(("perf stat -vv -e '" + event + "' true 2>&1").c_str(), "r");
   int attrs = 0;
   for (std::array<char, 512> text{}; std::fgets(text.data(), text.size(), output) != nullptr;) {

@@ -13,7 +13,7 @@
 namespace abiparity {
 namespace {
 
-using Aspect = fact::TwinMismatch::Aspect;
+using TwinAspect = fact::TwinMismatch::Aspect;
 
 /// A value with the top bit set is widened in two ways. Text is not widened, and an enum's sign is
 /// the compiler's choice.
@@ -35,10 +35,10 @@ class TwinComparison {
     compare(contents_of(copy_), contents_of(original_), "");
     const bool is_longer = twin_.may_be_longer && copy_.size > original_.size;
     if (findings_.empty() && copy_.size != original_.size && !is_longer) {
-      report("", copy_.location, {Aspect::RecordSize});
+      report("", copy_.location, {TwinAspect::RecordSize});
     }
     for (const auto& [member, other] : twin_.members) {
-      if (!renamed_.contains(member)) report(member, twin_.location, {Aspect::UnknownRename});
+      if (!renamed_.contains(member)) report(member, twin_.location, {TwinAspect::UnknownRename});
     }
     return std::move(findings_);
   }
@@ -79,7 +79,7 @@ class TwinComparison {
         if (is_later || (field.member->purpose == Purpose::Padding && !renamed_.contains(path)))
           continue;
         report(path, field.member->location,
-               {.aspect = Aspect::OnlyInCopy, .wanted = rename(field.path)});
+               {.aspect = TwinAspect::OnlyInCopy, .wanted = rename(field.path)});
         continue;
       }
       const BitRange other{field.partner->begin,
@@ -94,7 +94,7 @@ class TwinComparison {
       const std::size_t known = findings_.size();
       if (!field.last_partner) compare_shapes(path, field);
       if (findings_.size() == known && (is_moved || field.differs.size)) {
-        report(path, field, {.aspect = Aspect::Place, .places = {field.range(), other}});
+        report(path, field, {.aspect = TwinAspect::Place, .places = {field.range(), other}});
       }
     }
     for (const MatchedField& field : match.right) {
@@ -105,7 +105,7 @@ class TwinComparison {
                               });
       const bool is_empty = field.bits() == 0 && !field.member->type.is_flexible();
       if (!is_covered && !is_empty)
-        report(prefix + field.path, copy_.location, {Aspect::OnlyInOriginal});
+        report(prefix + field.path, copy_.location, {TwinAspect::OnlyInOriginal});
     }
   }
 
@@ -115,7 +115,7 @@ class TwinComparison {
     const Type& own = copy.type;
     const Type& other = original.type;
     if (field.member->purpose == Purpose::Padding) return;
-    if (field.differs.kind) return report(path, field, {Aspect::Kind});
+    if (field.differs.kind) return report(path, field, {TwinAspect::Kind});
     const std::size_t known = findings_.size();
     if (own.is_aggregate()) {
       // Renames go by path, so a record that has been seen may still have some to use.
@@ -125,11 +125,11 @@ class TwinComparison {
     }
     if (findings_.size() != known) return;
     if (!copy.is_bit_field && !original.is_bit_field && field.differs.element_size) {
-      report(path, field, {Aspect::Width});
+      report(path, field, {TwinAspect::Width});
     } else if (field.differs.extents && own.is_array() && other.is_array()) {
-      report(path, field, {Aspect::Extents});
+      report(path, field, {TwinAspect::Extents});
     } else if (field.differs.sign && has_sign(own) && has_sign(other)) {
-      report(path, field, {Aspect::Sign});
+      report(path, field, {TwinAspect::Sign});
     }
   }
 

@@ -65,7 +65,9 @@ Command add_gen(CLI::App& program) {
                  "Only these records (default: all)");
   compat.add_option("--prefix", command->compat.prefix, "Of the twins' names (default: compat_)")
       ->type_name("WORD");
-  compat.add_option("--handler", command->compat.handler, "Also write a compat handler that calls this function")
+  compat
+      .add_option("--handler", command->compat.handler,
+                  "Also write a compat handler that calls this function")
       ->type_name("FUNCTION");
   add_repeatable(compat, "--argument", command->compat.arguments, "IOCTL=WAY:TYPE",
                  "What an ioctl passes, where its number does not say");

@@ -99,7 +99,7 @@ class Objects {
   std::optional<std::uint64_t> ask(std::unique_ptr<GitProcess>& git, const char* mode,
                                    const std::string& id) {
     // A worker process must not share its parent's line to git.
-    if (git && !git->is_own()) llvm::BuryPointer(std::move(git));
+    if (git && !git->is_own()) llvm::BuryPointer(git.release());
     if (!git) {
       std::vector<std::string> arguments{"cat-file", text("{0}=%(objectsize)", mode)};
       if (!git_folder_.empty()) arguments.insert(arguments.begin(), {"--git-dir", git_folder_});

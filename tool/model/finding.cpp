@@ -76,7 +76,8 @@ Finding finding_about(RuleId rule, Level level, std::string subject, const Locat
 
 std::vector<Finding> merge_scopes(std::vector<Finding> findings) {
   const auto fault = [](const Finding& f) {
-    return std::tuple(f.subject, f.member, f.rule, f.level, f.location.file(), f.is_one_expression ? f.location.offset : 0);
+    return std::tuple(f.subject, f.member, f.rule, f.level, f.location.file(),
+                      f.is_one_expression ? f.location.offset : 0);
   };
   std::vector<Finding> merged;
   for (auto& group : group_by(std::move(findings), fault)) {

@@ -246,7 +246,8 @@ struct MappingTraits<RecordRoles> {
   static void mapping(IO& io, RecordRoles& entry) {
     RoleClaim blank{.location = reader_of(io).here()};
     map_checked<a_glob>(io, "record", blank.record);
-    for (const Role role : {Role::Address, Role::Counter, Role::Bitmask, Role::Live, Role::Bounded}) {
+    for (const Role role :
+         {Role::Address, Role::Counter, Role::Bitmask, Role::Live, Role::Bounded}) {
       RoleClaim claim = blank;
       claim.role = role;
       map_checked<a_glob>(io, role_name(role), claim.members);

@@ -30,8 +30,11 @@ Parts parts_of(const Record* record, bool has_go) {
   for (const Field& field : flatten(*record)) {
     const Member& member = *field.member;
     if (!field.is_leaf() && !member.type.is_array()) continue;
-    MapPart part{
-        Kind::Same, field.path, member.type.spelling, {member.bit_offset, member.bit_end()}, row_key(field, has_go)};
+    MapPart part{Kind::Same,
+                 field.path,
+                 member.type.spelling,
+                 {member.bit_offset, member.bit_end()},
+                 row_key(field, has_go)};
     // The members of a flexible array's element lie beyond the record.
     if (part.range.end > record->size * 8) continue;
     (field.is_leaf() ? parts : arrays).push_back(std::move(part));

@@ -23,9 +23,10 @@ std::string summarize(const Report& report) {
                          : text("{0} breaking, {1} to review and {2} compatible", errors, warnings,
                                 report.count(Level::Note));
   const std::string read = report.audit ? count_of(report.audit->source_count, "source file")
-      : report.is_mirror ? count_of(report.record_count, "copied record")
-                                        : text("{0} ({1})", count_of(report.header_count, "header"),
-                                               count_of(report.record_count, "record"));
+                           : report.is_mirror
+                               ? count_of(report.record_count, "copied record")
+                               : text("{0} ({1})", count_of(report.header_count, "header"),
+                                      count_of(report.record_count, "record"));
   line += text(" in {0} on {1}", read, llvm::join(report.scopes, ", "));
   if (report.audit) line += summarize_calls(*report.audit);
 

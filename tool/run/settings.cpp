@@ -10,7 +10,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-const Names& chosen_or(const Names& chosen, const Names& from_spec) {
+Names chosen_or(const Names& chosen, const Names& from_spec) {
   return chosen.empty() ? from_spec : chosen;
 }
 

@@ -179,6 +179,7 @@ TEST(MutatedHeaders, NeverGetAWrongAllClear) {
     SCOPED_TRACE(text("seed {0}", seed));
     std::mt19937 random(seed);
     std::vector<Header> before;
+    before.reserve(200);
     for (int number = 0; number < 200; ++number) before.emplace_back(number, random);
     std::vector<Header> after = before;
     for (Header& header : after) header.mutate();

@@ -29,7 +29,7 @@ class TangledHeaders {
     std::vector<std::string>& lines = files_[number];
     if (lines.empty()) return lines.push_back(line(number));
     const auto chosen = lines.begin() + static_cast<std::ptrdiff_t>(below(lines.size()));
-    const std::string old_line = *chosen;
+
     switch (below(9)) {
       case 0:
         return lines.clear();
@@ -37,9 +37,11 @@ class TangledHeaders {
       case 2:
         lines.erase(chosen);
         return;
-      case 3:
+      case 3: {
+        std::string moved = std::move(*chosen);
         lines.erase(chosen);
-        return files_[below(files_.size())].push_back(old_line);
+        return files_[below(files_.size())].push_back(std::move(moved));
+      }
       case 4:
       case 5:
         lines.insert(chosen, line(number));

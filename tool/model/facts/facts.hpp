@@ -13,7 +13,9 @@
 namespace abiparity {
 
 struct Facts {
-  std::variant<LayoutFacts, ConstantFacts, SpecFacts, ChangeFacts, CallFacts, MirrorFault, ProgramFault> family;
+  std::variant<LayoutFacts, ConstantFacts, SpecFacts, ChangeFacts, CallFacts, MirrorFault,
+               ProgramFault>
+      family;
 };
 
 }  // namespace abiparity

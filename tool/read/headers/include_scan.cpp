@@ -43,7 +43,7 @@ std::optional<std::vector<IncludedName>> scan_includes(llvm::StringRef content) 
     for (std::size_t at = 0; at + 2 < words.size(); ++at) {
       const bool asks = words[at + 1].is(clang::tok::l_paren) &&
                         content.substr(words[at].Offset).starts_with("__has_include");
-      if (!asks && !(includes && at == 0)) continue;
+      if (!asks && (!includes || at > 0)) continue;
       // A stand-in for compilers that lack the operator.
       if (asks && at == 2 && directive.Kind == scan::pp_define) continue;
       auto name = name_at(content.slice(words[at + 2].Offset, words.back().getEnd()));

@@ -92,6 +92,7 @@ Wording words_for(const Finding& finding) {
              scopes_of(addresses_of(finding.occurrences)));
   }
   std::vector<std::string> news;
+  news.reserve(finding.new_scopes.size() + finding.newly_affected.size());
   for (const std::string& scope : finding.new_scopes) news.push_back("on " + scope);
   for (const std::string& name : finding.newly_affected) news.push_back("in " + name);
   if (!news.empty())
