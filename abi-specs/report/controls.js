@@ -10,8 +10,29 @@ function measureBar() {
   form.style.setProperty("--clearance", clearance);
 }
 
+/** @type {Element | null} */
+let wanted = null;
+
+/**
+ * Findings are laid out only as they near the screen, which can push the element away again for a
+ * few frames. Its start is what must show.
+ * @type {(element: Element) => void}
+ */
+function bringIntoView(element) {
+  wanted = element;
+  let framesLeft = 8;
+  const scroll = () => {
+    if (wanted !== element || framesLeft-- === 0) return;
+    const room = innerHeight - parseFloat(document.documentElement.style.scrollPaddingTop);
+    element.scrollIntoView({ block: element.getBoundingClientRect().height > room ? "start" : "nearest" });
+    requestAnimationFrame(scroll);
+  };
+  scroll();
+}
+
 /** @returns {void} */
 function showResults() {
+  wanted = null;
   const first = applyFilters();
   writeAddress();
   measureBar();
@@ -65,8 +86,10 @@ all("main")[0].addEventListener("click", (event) => {
 // A browser scrolls to what the keyboard reaches only if none of it shows.
 all("#results")[0].addEventListener("focusin", (event) => {
   const reached = /** @type {HTMLElement} */ (event.target);
-  if (reached.matches(":focus-visible")) reached.scrollIntoView({ block: "nearest" });
+  if (reached.matches(":focus-visible")) bringIntoView(reached);
 });
+
+for (const input of ["wheel", "pointerdown", "hashchange"]) addEventListener(input, () => (wanted = null));
 
 new ResizeObserver(measureBar).observe(form);
 window.addEventListener("hashchange", followAddress);

@@ -77,6 +77,16 @@ TEST(SharingOfIncludes, WithoutAGuardReadsThemOnce) {
   EXPECT_EQ(findings_in(check_json(folder, {"."})), Words{});
 }
 
+TEST(SharingOfIncludes, APragmaBeforeAKnownFileCounts) {
+  const Workspace folder;
+  folder.write("known.inc", guarded("KNOWN_H", "struct s { char c; int v; };"));
+  folder.write("packing.inc", guarded("PACKING_H", "#pragma pack(1)"));
+  folder.write("a.h", "#include \"known.inc\"\n");
+  folder.write(
+      "b.h", "#include \"packing.inc\"\n#include \"known.inc\"\nenum { N = sizeof(struct s) };\n");
+  expect_as_alone(folder, {"--abi", "i386", "."});
+}
+
 /// Headers that include each other at random, and test, define and declare the same few names.
 TEST(SharingOfIncludes, RandomHeadersAreAsAlone) {
   for (unsigned seed = 0; seed < 4; ++seed) {

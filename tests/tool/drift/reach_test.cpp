@@ -54,7 +54,15 @@ TEST_F(Reach, SeesAFileThatComesToExistOrShadowsAnother) {
   write("new/deep/value.inc", "#define VALUE 2\n");
   const Words found = changes();
   EXPECT_TRUE(llvm::is_contained(found, "breaking value-changed A"));
-  EXPECT_NE(found.size(), 1);
+  EXPECT_TRUE(contains(llvm::join(found, "\n"), "breaking value-changed VALUE"));
+}
+
+TEST_F(Reach, SeesTheOperatorUnderAnotherName) {
+  write_both("a.h",
+             "#define HAS __has_include\n#if HAS(\"extra.inc\")\n#define A 2\n#else\n#define A "
+             "1\n#endif\n");
+  write("new/extra.inc", "");
+  EXPECT_EQ(changes(), Words{"breaking value-changed A"});
 }
 
 TEST_F(Reach, FindsANameThatLivesOnInAnUnchangedHeader) {

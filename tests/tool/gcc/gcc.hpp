@@ -76,6 +76,9 @@ class Gcc {
       if (home_.empty()) home_ = folder;
     }
     command_ = command_ + Words{"-idirafter", source_path("abi-specs/builtin"), "-I", home_};
+    // The constants that need those macros are not asserted.
+    folder_.write("known_macros.h", "");
+    command_ = command_ + Words{"-iquote", folder_.path()};
   }
 
   /// Many headers in one unit, for speed. Where they clash, it halves them until each is alone.
@@ -144,7 +147,8 @@ class Gcc {
   }
 
   const std::string plain_ =
-      "#include <stddef.h>\n#include <linux/ioctl.h>\n#define BIT(n) (1UL << (n))\n";
+      "#include <stddef.h>\n#include <linux/ioctl.h>\n#define BIT(n) (1UL << (n))\ntypedef "
+      "unsigned compat_ulong_t;\n";
   const std::string with_libc_ =
       plain_ + "#include \"" + source_path("abi-specs/libc_prelude.h") + "\"\n";
   Workspace folder_;

@@ -68,7 +68,7 @@
     /** Findings are laid out as they near the screen, so this waits until nothing moves. */
     settle: async () => {
       for (let before = "", now = "start"; now !== before; ) {
-        for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+        for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
         [before, now] = [now, `${scrollY} ${document.documentElement.scrollHeight}`];
       }
     },

@@ -40,9 +40,14 @@ std::optional<std::vector<IncludedName>> scan_includes(llvm::StringRef content) 
     const llvm::ArrayRef<scan::Token> words = directive.Tokens;
     const bool includes = llvm::is_contained(
         {scan::pp_include, scan::pp_include_next, scan::pp_import}, directive.Kind);
+    const auto is_operator = [&](std::size_t at) {
+      return content.substr(words[at].Offset).starts_with("__has_include");
+    };
+    // Another name for the operator. A directive's last token is its line's end.
+    if (directive.Kind == scan::pp_define && words.size() == 5 && is_operator(3))
+      return std::nullopt;
     for (std::size_t at = 0; at + 2 < words.size(); ++at) {
-      const bool asks = words[at + 1].is(clang::tok::l_paren) &&
-                        content.substr(words[at].Offset).starts_with("__has_include");
+      const bool asks = words[at + 1].is(clang::tok::l_paren) && is_operator(at);
       if (!asks && (!includes || at > 0)) continue;
       // A stand-in for compilers that lack the operator.
       if (asks && at == 2 && directive.Kind == scan::pp_define) continue;

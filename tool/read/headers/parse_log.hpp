@@ -61,6 +61,7 @@ class ParseLog : public clang::PPCallbacks {
     std::vector<clang::Decl*> declarations;
     std::vector<clang::NamedDecl*> scoped;
     std::vector<ConditionWatch::Test> tests;
+    /// Its own tokens and bytes, and the lasting changes before it.
     Totals totals;
   };
   /// What expanding one macro met with.

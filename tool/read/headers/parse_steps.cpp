@@ -119,7 +119,7 @@ std::optional<ParseLog::Step> ParseLog::record(llvm::function_ref<void()> parse)
   step.scoped = from(scoped_, start.scoped);
   step.tests = from(conditions_.tests, start.tests);
   step.totals = {totals_.expanded_tokens - start.totals.expanded_tokens,
-                 totals_.included_bytes - start.totals.included_bytes};
+                 totals_.included_bytes - start.totals.included_bytes, totals_.lasting_changes};
   for (Visit& visit : step.visits) {
     visit.is_pragma_once = info_of(visit.entry).isPragmaOnce;
     if (visit.is_pragma_once) std::erase(step.skipped_once, visit.entry);
@@ -129,6 +129,8 @@ std::optional<ParseLog::Step> ParseLog::record(llvm::function_ref<void()> parse)
 
 bool ParseLog::redo(const Step& step) {
   end_step();
+  // A pragma since then, such as pack, may give the same text another meaning.
+  if (step.totals.lasting_changes != totals_.lasting_changes) return false;
   const auto is_barred = [&](clang::FileEntryRef file) { return info_of(file).isPragmaOnce != 0; };
   if (!llvm::all_of(step.skipped_once, is_barred) ||
       llvm::any_of(step.visits, [&](const Visit& it) { return is_barred(it.entry); }) ||
