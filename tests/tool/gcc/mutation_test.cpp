@@ -190,9 +190,10 @@ TEST(MutatedHeaders, NeverGetAWrongAllClear) {
     const Layouts new_user = ask_gcc(folder, x86.user_compiler, "new", after);
     const auto drifted = files_flagged(drift_json(folder, {"--abi", x86.kernel, "old", "new"}),
                                        "verdict", {"compatible"});
+    // A member whose name may be that of padding gives a warning.
     const auto failing =
         files_flagged(folder.abiparity({"check", "--format", "json", "--pair", x86.pair(), "new"}),
-                      "severity", {"note", "warning"});
+                      "severity", {"note"});
 
     for (const auto& [was, is] : llvm::zip(before, after)) {
       const std::string file = is.file();
