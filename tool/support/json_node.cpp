@@ -44,7 +44,7 @@ llvm::StringRef JsonNode::string() const {
 }
 
 std::uint64_t JsonNode::number(std::uint64_t least, std::uint64_t most) const {
-  json::error_code error;
+  boost::system::error_code error;
   const auto number = exists() ? value_->to_number<std::uint64_t>(error) : 0;
   if (!exists() || error || number < least || number > most) {
     expected(text("a whole number from {0} to {1}", least, most));
@@ -77,7 +77,7 @@ std::shared_ptr<const json::value> parse_document(llvm::StringRef content) {
   options.max_depth = kDeepestJson;
   json::parser parser({}, options);
   parser.reset(json::make_shared_resource<json::monotonic_resource>());
-  json::error_code error;
+  boost::system::error_code error;
   const std::size_t read = parser.write(content.data(), content.size(), error);
   if (!error) return std::make_shared<json::value>(parser.release());
 
