@@ -5,7 +5,7 @@ include(CMakeDependentOption)
 include(GNUInstallDirs)
 
 # A project that fetches this one gets the library alone, and needs no LLVM.
-cmake_dependent_option(ABIPARITY_BUILD_TOOL "Build abiparity (needs Clang 19)"
+cmake_dependent_option(ABIPARITY_BUILD_TOOL "Build abiparity (needs Clang 19 or later)"
                        ${PROJECT_IS_TOP_LEVEL} "NOT CMAKE_CROSSCOMPILING" OFF)
 option(PMU64_BUILD_LIBRARY "Build libpmu64" ON)
 option(PMU64_BUILD_MONITOR "Build the pmu64 program" ${PROJECT_IS_TOP_LEVEL})

@@ -10,5 +10,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 file(STRINGS ${PROJECT_SOURCE_DIR}/scripts/packages/headers.txt headers REGEX "^lib")
+# The lists leave GCC's version to the system.
+execute_process(COMMAND g++ -dumpversion OUTPUT_VARIABLE gcc OUTPUT_STRIP_TRAILING_WHITESPACE)
+list(TRANSFORM headers REPLACE @gcc@ "${gcc}")
 list(JOIN headers ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 include(CPack)

@@ -8,7 +8,7 @@ set(pmu64_public_headers ${CMAKE_CURRENT_SOURCE_DIR}/include)
 include(Folders.cmake)
 
 find_path(PMU64_BOOST_INCLUDE_DIR boost/pfr/core.hpp REQUIRED
-          DOC "Folder of Boost 1.81 or later (Debian: libboost1.81-dev)")
+          DOC "Folder of Boost 1.81 or later")
 add_library(pmu64_boost INTERFACE)
 # After the compiler's own folders, so that a cross build never takes the host's libc from there.
 target_compile_options(pmu64_boost INTERFACE -idirafter${PMU64_BOOST_INCLUDE_DIR})

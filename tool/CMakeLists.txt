@@ -1,8 +1,4 @@
-# A bare find_package(Clang) can pick another version's config.
-set(LLVM_DIR /usr/lib/llvm-19/lib/cmake/llvm CACHE PATH "LLVM 19's CMake folder")
-set(Clang_DIR /usr/lib/llvm-19/lib/cmake/clang CACHE PATH "Clang 19's CMake folder")
-find_package(LLVM 19.1 REQUIRED CONFIG GLOBAL)
-find_package(Clang REQUIRED CONFIG GLOBAL)
+include(${PROJECT_SOURCE_DIR}/cmake/ClangLibraries.cmake)
 find_package(CLI11 REQUIRED)
 
 find_package(Boost 1.81 REQUIRED)
@@ -37,5 +33,10 @@ foreach(part support lex model model/facts abi input compare
              policy report/words report gen fix run cli)
   add_subdirectory(${part})
 endforeach()
+
+option(ABIPARITY_STATIC_RUNTIME "Link abiparity so that it needs only the C library" OFF)
+if(ABIPARITY_STATIC_RUNTIME)
+  include(${PROJECT_SOURCE_DIR}/cmake/StaticRuntime.cmake)
+endif()
 
 include(packaging/Install.cmake)

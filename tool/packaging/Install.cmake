@@ -1,5 +1,7 @@
 include(CMakePackageConfigHelpers)
 
+# A component of its own, which scripts/release packs without pmu64.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME abiparity)
 install(TARGETS abiparity EXPORT abiparity)
 install(FILES packaging/abiparity.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/abiparity.bash RENAME abiparity
