@@ -17,11 +17,40 @@ inputs:
     description: Also write the HTML report to this file.
     default: ""
   program:
-    description: An installed abiparity. Without it, the action builds one, which needs Debian 12.
+    description: An installed abiparity. With neither this nor archive, the action builds one and caches it.
+    default: ""
+  archive:
+    description: The path of a release's abiparity-VERSION-MACHINE.tar.gz.
+    default: ""
+  checksum:
+    description: The SHA-256 that the archive must have.
     default: ""
 runs:
   using: composite
   steps:
+    - id: choose
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/integrations/github-program.sh" choose'
+      env:
+        INPUT_PROGRAM: ${{ inputs.program }}
+        INPUT_ARCHIVE: ${{ inputs.archive }}
+        INPUT_CHECKSUM: ${{ inputs.checksum }}
+    - id: cache
+      if: steps.choose.outputs.key != ''
+      uses: actions/cache/restore@v4
+      with:
+        key: ${{ steps.choose.outputs.key }}
+        path: ${{ steps.choose.outputs.program }}
+    - id: build
+      if: steps.choose.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/integrations/github-program.sh" build'
+    # Saved at once: actions/cache saves only after a job that passed, and a finding fails it.
+    - if: steps.build.outcome == 'success'
+      uses: actions/cache/save@v4
+      with:
+        key: ${{ steps.choose.outputs.key }}
+        path: ${{ steps.choose.outputs.program }}
     - shell: bash
       run: '"$GITHUB_ACTION_PATH/integrations/github-action.sh"'
       env:
@@ -30,4 +59,4 @@ runs:
         INPUT_SINCE: ${{ inputs.since }}
         INPUT_SARIF: ${{ inputs.sarif }}
         INPUT_HTML: ${{ inputs.html }}
-        INPUT_PROGRAM: ${{ inputs.program }}
+        INPUT_PROGRAM: ${{ steps.choose.outputs.program }}

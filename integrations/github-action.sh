@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# The step of ../action.yml, whose inputs come as INPUT_* variables.
+# The last step of ../action.yml, whose inputs come as INPUT_* variables.
 set -euo pipefail
-program=${INPUT_PROGRAM:-$(dirname "$0")/../scripts/run}
+program=$INPUT_PROGRAM
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 

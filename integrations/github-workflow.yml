@@ -6,16 +6,12 @@ permissions:
   contents: read
 jobs:
   abiparity:
-    runs-on: ubuntu-latest
-    container: debian:12
+    runs-on: ubuntu-24.04
     steps:
-      # Without git, the checkout would have neither history nor submodules.
-      - run: apt-get update && apt-get install -y git ca-certificates
       - uses: actions/checkout@v4
         with:
           fetch-depth: 2
           submodules: true
-      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: ./third_party/abiparity
         with:
           since: ${{ github.event_name == 'pull_request' && 'HEAD^1' || '' }}

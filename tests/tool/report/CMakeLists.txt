@@ -1,6 +1,6 @@
 abiparity_add_tests(report SOURCES formats_test.cpp html_test.cpp)
 
-foreach(name cmake github gitlab pre_commit)
+foreach(name cmake github github_program gitlab pre_commit)
   add_test(NAME report.ci.${name}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ci_test.sh $<TARGET_FILE:abiparity> ${name})
   set_tests_properties(report.ci.${name} PROPERTIES LABELS tool-slow)

@@ -61,18 +61,62 @@ END
   expect 1 'unknown arguments: SPECS' cmake -B "$work/build"
 }
 
-# Runs the action's step as a runner does, with inputs from a JSON object.
-run_action() {
+# run_step INDEX INPUTS: runs a step of the action as a runner does, with inputs from a JSON object.
+run_step() {
   local variables
   # shellcheck disable=SC2016
-  mapfile -t variables < <(yq -r --argjson given "$1" '
-    ((.inputs | map_values(.default)) + $given) as $inputs | .runs.steps[0].env | to_entries[]
-    | "\(.key)=\($inputs[.value | capture("inputs[.](?<name>[a-z]+)").name])"' "$checker/action.yml")
-  env GITHUB_ACTION_PATH="$checker" GITHUB_STEP_SUMMARY="$work/summary" "${variables[@]}" \
-    bash -eo pipefail -c "$(yq -r '.runs.steps[0].run' "$checker/action.yml")"
+  mapfile -t variables < <(yq -r --argjson step "$1" --argjson given "$2" \
+    --arg program "$(sed -n 's/^program=//p' "$work/outputs")" '
+    ((.inputs | map_values(.default)) + $given) as $inputs | .runs.steps[$step].env // {} | to_entries[]
+    | "\(.key)=\($inputs[.value | capture("inputs[.](?<name>[a-z]+)").name] // $program)"' "$checker/action.yml")
+  env GITHUB_ACTION_PATH="$checker" GITHUB_STEP_SUMMARY="$work/summary" GITHUB_OUTPUT="$work/outputs" \
+    RUNNER_TEMP="$work" "${variables[@]}" \
+    bash -eo pipefail -c "$(yq -r ".runs.steps[$1].run" "$checker/action.yml")"
+}
+
+# run_action INPUTS: a file named as the key stands for the runner's cache.
+run_action() {
+  local key
+  : >"$work/outputs"
+  run_step 0 "$1" || return
+  key=$(sed -n 's/^key=//p' "$work/outputs")
+  if [[ $key && ! -e $work/$key ]]; then
+    run_step 2 "$1" && touch "$work/$key" || return
+  fi
+  run_step -1 "$1"
+}
+
+# Gives the copy what the action's build reads and leaves, and lets it install nothing.
+prepare_action() {
+  mkdir -p "$checker"/{abi-specs,build/host/bin,cmake,tool}
+  ln -s "$program" "$checker/build/host/bin/abiparity"
+  touch "$checker/CMakeLists.txt"
+  echo 'need_packages() { :; }' >"$checker/scripts/packages.sh"
+}
+
+test_github_program() {
+  prepare_action
+  local version sum
+  version=$("$program" --version)
+  expect 0 "$version" run_action '{}'
+  [[ $(run_action '{}' 2>&1) != *"$version"* ]]
+  echo '// changed' >"$checker/tool/a.cpp"
+  expect 0 "$version" run_action '{}'
+
+  rm "$checker/scripts/run"
+  expect 0 '0 errors' run_action "{\"program\": \"$program\"}"
+  install -D "$program" "$work/release/bin/abiparity"
+  tar -c -C "$work" release | gzip -1 >'a b.tar.gz'
+  read -r sum _ < <(sha256sum 'a b.tar.gz')
+  expect 0 '0 errors' run_action "{\"archive\": \"a b.tar.gz\", \"checksum\": \"$sum\"}"
+  expect 2 'is not 00' run_action '{"archive": "a b.tar.gz", "checksum": "00"}'
+  expect 2 'no such file' run_action '{"archive": "none.tar.gz"}'
+  expect 2 'is not a release' run_action '{"archive": ".abiparity.yaml"}'
+  expect 2 'not both' run_action '{"archive": "a b.tar.gz", "program": "abiparity"}'
 }
 
 test_github() {
+  prepare_action
   expect 0 '0 errors' run_action '{}'
   bad_header
   expect 1 '::error file=my api/a.h,line=1' \
