@@ -10,6 +10,12 @@ target_include_directories(abiparity_settings INTERFACE ${CMAKE_CURRENT_SOURCE_D
 target_include_directories(abiparity_settings SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 # Clang 19 blames the caller of std::stable_sort for a deprecated call inside libstdc++ 12.
 target_compile_options(abiparity_settings INTERFACE -Wno-deprecated-declarations)
+# LLVM 19 includes <ciso646>, in which newer C++ libraries have a #warning.
+include(CheckIncludeFileCXX)
+check_include_file_cxx(ciso646 ABIPARITY_QUIET_CISO646 "-std=c++20 -Werror")
+if(NOT ABIPARITY_QUIET_CISO646)
+  target_compile_options(abiparity_settings INTERFACE -Wno-cpp)
+endif()
 target_link_libraries(abiparity_settings INTERFACE LLVMSupport)
 target_link_options(abiparity_settings INTERFACE -Wl,--as-needed -Wl,--gc-sections)
 

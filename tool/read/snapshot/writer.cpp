@@ -19,7 +19,7 @@ namespace {
 
 using llvm::StringRef;
 
-std::string quoted(StringRef raw) {
+std::string as_json(StringRef raw) {
   const auto is_plain = [](char c) { return llvm::isPrint(c) && c != '"' && c != '\\'; };
   if (llvm::all_of(raw, is_plain)) return ("\"" + raw + "\"").str();
   return text("{0}", llvm::json::Value(as_utf8(raw)));
@@ -33,7 +33,7 @@ class Keys {
     llvm::raw_string_ostream(text_) << (text_.empty() ? "\"" : ", \"") << key << "\": " << json;
     return *this;
   }
-  Keys& string(StringRef key, StringRef value) { return raw(key, quoted(value)); }
+  Keys& string(StringRef key, StringRef value) { return raw(key, as_json(value)); }
   Keys& number(StringRef key, std::uint64_t value) { return raw(key, std::to_string(value)); }
   Keys& flag(StringRef key, bool is_set) { return is_set ? raw(key, "true") : *this; }
   Keys& string_if(bool wanted, StringRef key, StringRef value) {
@@ -85,7 +85,7 @@ class Declarations {
       const auto& [file, name, rest] = key;
       Keys keys;
       keys.string("name", name).string("file", file).string_if(entry.id != name, "id", entry.id);
-      if (entry.headers != std::set{file}) keys.list("headers", entry.headers, quoted);
+      if (entry.headers != std::set{file}) keys.list("headers", entry.headers, as_json);
       keys.flag("foreign", entry.foreign);
       items.push_back("{" + keys.keys() + ", " + rest + "}");
     }
@@ -100,7 +100,7 @@ class InterfaceWriter {
  public:
   explicit InterfaceWriter(const Interface& interface) : has_symbols_(interface.has_symbols) {
     for (const Unit& unit : interface.units) {
-      headers_.push_back(quoted(unit.header));
+      headers_.push_back(as_json(unit.header));
       for (const RecordPtr& record : unit.records) add(*record).headers.insert(unit.header);
       for (const Enumeration& enumeration : unit.enumerations) {
         enumerations_
@@ -240,7 +240,7 @@ void write_snapshot(const std::vector<Interface>& interfaces, llvm::raw_ostream&
   out << "{\"schema\": " << kSnapshotSchema << ", \"abis\": {";
   llvm::ListSeparator comma(",");
   for (const auto& [abi, interface] : by_abi) {
-    out << comma << "\n  " << quoted(abi) << ": {";
+    out << comma << "\n  " << as_json(abi) << ": {";
     InterfaceWriter(*interface).write(out);
     out << "}";
   }
