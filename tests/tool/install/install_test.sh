@@ -3,6 +3,7 @@
 # usage: install_test.sh BUILD_FOLDER
 set -euxo pipefail
 build=$1
+commands=$(realpath "$(dirname "$0")/commands.sh")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -23,9 +24,11 @@ grep -q member-width report
 grep -q meter.h opened
 if grep -E '/llvm|/clang/[0-9]|abi-specs' opened; then exit 1; fi
 
+"$commands" "$prefix/bin"
+
 # The man page names every command and option.
 page=$(sed 's/\\-/-/g' "$prefix/share/man/man1/abiparity.1")
-for command in check drift dump fix "gen asserts" "gen compat" explain abis; do
+for command in check drift dump audit mirror fix "gen asserts" "gen compat" explain abis; do
   [[ $page == *"$command"* ]]
   read -ra words <<<"$command"
   for option in $(abiparity "${words[@]}" --help | awk '/^ +-/ { print $1 }' | tr , ' '); do
