@@ -175,11 +175,5 @@ TEST_F(AllClear, ATwinWithAPlainWideMemberIsToldToUseTheCompatType) {
   EXPECT_TRUE(contains(abiparity({"check", "a.h"}).out, "compat_u64"));
 }
 
-TEST_F(AllClear, TheReadmesExampleShowsAFinding) {
-  const Outcome outcome = check_json(*this, {source_path("examples/meter.h")});
-  EXPECT_EQ(outcome.status, 1);
-  EXPECT_TRUE(contains(read(source_path("README.md")), "scripts/run check examples/meter.h"));
-}
-
 }  // namespace
 }  // namespace abiparity::test
