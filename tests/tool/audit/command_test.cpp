@@ -23,7 +23,9 @@ std::string bell_driver(const std::string& number = "_IO('b', 2)", const std::st
 
 const std::string passes_through = "\t.compat_ioctl = compat_ptr_ioctl,\n";
 
-TEST(SlowKernelAudit, AMissingHandlerIsOneFindingWithAProvenPatch) {
+using SlowKernelAudit = NeedsDebianKernel;
+
+TEST_F(SlowKernelAudit, AMissingHandlerIsOneFindingWithAProvenPatch) {
   const Workspace folder;
   folder.write("bell.c", bell_driver());
   const Outcome before = audit(folder, {"bell.c", "--patch", "cure.diff"});
@@ -37,14 +39,14 @@ TEST(SlowKernelAudit, AMissingHandlerIsOneFindingWithAProvenPatch) {
   EXPECT_EQ(audit(folder, {"bell.c"}).status, 0);
 }
 
-TEST(SlowKernelAudit, NoPatchThatWouldLeaveACallBroken) {
+TEST_F(SlowKernelAudit, NoPatchThatWouldLeaveACallBroken) {
   const Workspace folder;
   folder.write("bell.c", bell_driver("_IOW('b', 2, long)"));
   EXPECT_EQ(audit(folder, {"bell.c", "--patch", "cure.diff"}).status, 1);
   EXPECT_EQ(folder.read("cure.diff"), "");
 }
 
-TEST(SlowKernelAudit, ExplainsAndMendsAForgottenCase) {
+TEST_F(SlowKernelAudit, ExplainsAndMendsAForgottenCase) {
   const Workspace folder;
   const Outcome outcome = audit(folder, {"--pair", "i386:x86_64", "--notes", audit_data("shapes")});
   EXPECT_EQ(outcome.status, 2);
@@ -56,7 +58,7 @@ TEST(SlowKernelAudit, ExplainsAndMendsAForgottenCase) {
   }
 }
 
-TEST(SlowKernelAudit, AFileSavedOnWindowsGetsTheSamePatch) {
+TEST_F(SlowKernelAudit, AFileSavedOnWindowsGetsTheSamePatch) {
   const auto as_on_windows = [](const std::string& source) {
     std::string saved = "\xEF\xBB\xBF";
     for (const char byte : source) saved += byte == '\n' ? "\r\n" : std::string(1, byte);
@@ -69,7 +71,7 @@ TEST(SlowKernelAudit, AFileSavedOnWindowsGetsTheSamePatch) {
   EXPECT_EQ(folder.read("bell.c"), as_on_windows(bell_driver("_IO('b', 2)", passes_through)));
 }
 
-TEST(SlowKernelAudit, AFileThatDoesNotCompileIsUnchecked) {
+TEST_F(SlowKernelAudit, AFileThatDoesNotCompileIsUnchecked) {
   const Workspace folder;
   folder.write("module/bad.c", "int one = two;\nstruct file_operations *three = four;\n");
   folder.write("module/bell.c", bell_driver("_IO('b', 2)", passes_through));
@@ -84,7 +86,7 @@ TEST(SlowKernelAudit, AFileThatDoesNotCompileIsUnchecked) {
             (Verdicts{{"BELL_RING", "same"}, {"BELL_STOP", "same"}}));
 }
 
-TEST(SlowKernelAudit, TakesFlagsFromTheMakefileOrADatabase) {
+TEST_F(SlowKernelAudit, TakesFlagsFromTheMakefileOrADatabase) {
   const Workspace folder;
   folder.write("src/bell.c", "#include <stop.h>\n" + bell_driver("STOP", passes_through));
   folder.write("inc/stop.h", "#define STOP _IOW('b', 2, WORD)\n");
@@ -117,7 +119,7 @@ TEST(SlowKernelAudit, TakesFlagsFromTheMakefileOrADatabase) {
   EXPECT_EQ(verdicts_on("i386:x86_64", outcome)["BELL_STOP"], "same") << outcome.out;
 }
 
-TEST(SlowKernelAudit, WaiversAndBaselinesAcceptFindings) {
+TEST_F(SlowKernelAudit, WaiversAndBaselinesAcceptFindings) {
   const Workspace folder;
   folder.write("bell.c", bell_driver());
   folder.write(
@@ -134,7 +136,7 @@ TEST(SlowKernelAudit, WaiversAndBaselinesAcceptFindings) {
   EXPECT_TRUE(contains(outcome.out, "new since the baseline: in BELL_MUTE"));
 }
 
-TEST(SlowKernelAudit, EachFormatShowsTheFinding) {
+TEST_F(SlowKernelAudit, EachFormatShowsTheFinding) {
   const Workspace folder;
   folder.write("<b>.c", bell_driver());
   for (const char* format : {"sarif", "markdown", "github", "html"}) {
@@ -146,7 +148,7 @@ TEST(SlowKernelAudit, EachFormatShowsTheFinding) {
   }
 }
 
-TEST(SlowKernelAudit, ServesAsKbuildsChecker) {
+TEST_F(SlowKernelAudit, ServesAsKbuildsChecker) {
   const Workspace folder;
   folder.write("bell.c", bell_driver());
   folder.write("Kbuild", "obj-m += bell.o\n");
@@ -157,7 +159,7 @@ TEST(SlowKernelAudit, ServesAsKbuildsChecker) {
   EXPECT_TRUE(contains(outcome.err, "error: 'bell' has no .compat_ioctl"));
 }
 
-TEST(SlowKernelAudit, NamesWhatIsWrongWithItsArguments) {
+TEST_F(SlowKernelAudit, NamesWhatIsWrongWithItsArguments) {
   const Workspace folder;
   folder.write("bell.c", "");
   folder.write("bell.h", "");

@@ -16,7 +16,9 @@ Outcome kbuild(const Workspace& folder, const std::string& series, const Words& 
                     targets);
 }
 
-TEST(SlowGeneratedHandler, MendsADriverInAGuestAsTheAuditSays) {
+using SlowGeneratedHandler = NeedsDebianKernel;
+
+TEST_F(SlowGeneratedHandler, MendsADriverInAGuestAsTheAuditSays) {
   for (const char* program : {"qemu-system-x86_64", "i686-linux-gnu-gcc", "cpio"}) {
     if (!has_program(program)) GTEST_SKIP() << program << " is not installed";
   }
@@ -31,7 +33,7 @@ TEST(SlowGeneratedHandler, MendsADriverInAGuestAsTheAuditSays) {
                                               "GAUGE_LIMITS=out:struct gauge_limits", "gauge.h",
                                               "-o", "gauge_compat.h"});
   ASSERT_EQ(generated.status, 0) << generated.err;
-  const Outcome built = kbuild(folder, "6.1", {"modules"});
+  const Outcome built = kbuild(folder, "default", {"modules"});
   ASSERT_EQ(built.status, 0) << built.err;
   const Outcome packed = folder.run({"sh", "-c",
                                      "i686-linux-gnu-gcc -static -o init init.c && mkdir dev && "
@@ -63,7 +65,7 @@ TEST(SlowGeneratedHandler, MendsADriverInAGuestAsTheAuditSays) {
   }
 }
 
-TEST(SlowGeneratedHandler, CompilesBesideTheKernelsOwnCompatNames) {
+TEST_F(SlowGeneratedHandler, CompilesBesideTheKernelsOwnCompatNames) {
   const Workspace folder;
   Words objects;
   for (const std::string name : {"filter", "fd", "if", "input", "signal", "videodev2"}) {
@@ -78,7 +80,7 @@ TEST(SlowGeneratedHandler, CompilesBesideTheKernelsOwnCompatNames) {
     objects.push_back("of_" + name + ".o");
   }
   folder.write("Kbuild", "obj-m += " + llvm::join(objects, " ") + "\n");
-  for (const char* series : {"6.1", "6.12"}) {
+  for (const char* series : {"default", "newest"}) {
     const Outcome built = kbuild(folder, series, objects);
     EXPECT_EQ(built.status, 0) << series << built.err;
   }

@@ -8,11 +8,21 @@
 
 namespace abiparity::test {
 
-/// `part` is "headers" or "image".
+/// `part` is "headers" or "image", and `series` is "default" or "newest".
+inline Outcome fetch_kernel(const std::string& part, const std::string& series) {
+  return Workspace().run({source_path("tests/tool/audit/fetch-kernel"), part, series});
+}
+
+class NeedsDebianKernel : public testing::Test {
+  void SetUp() override {
+    const Outcome fetched = fetch_kernel("headers", "default");
+    if (fetched.status == 77) GTEST_SKIP() << fetched.err;
+  }
+};
+
 inline std::string debian_kernel(const std::string& part = "headers",
-                                 const std::string& series = "6.1") {
-  const Outcome fetched =
-      Workspace().run({source_path("tests/tool/audit/fetch-kernel"), part, series});
+                                 const std::string& series = "default") {
+  const Outcome fetched = fetch_kernel(part, series);
   EXPECT_EQ(fetched.status, 0) << fetched.err;
   return llvm::StringRef(fetched.out).trim().str();
 }

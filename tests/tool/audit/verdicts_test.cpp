@@ -41,21 +41,23 @@ void expect_stated_verdicts(const std::string& driver, const std::string& series
   EXPECT_EQ(found, rules);
 }
 
-TEST(SlowKernelVerdicts, EachShapeOfHandler) {
-  expect_stated_verdicts("shapes", "6.1", {{"read", "misread"}, {"write", "same"}});
+using SlowKernelVerdicts = NeedsDebianKernel;
+
+TEST_F(SlowKernelVerdicts, EachShapeOfHandler) {
+  expect_stated_verdicts("shapes", "default", {{"read", "misread"}, {"write", "same"}});
 }
 
-TEST(SlowKernelVerdicts, ConvertersThatAreAlmostRight) {
-  expect_stated_verdicts("knots", "6.1", {});
+TEST_F(SlowKernelVerdicts, ConvertersThatAreAlmostRight) {
+  expect_stated_verdicts("knots", "default", {});
 }
 
-TEST(SlowKernelVerdicts, EachWayToTheWork) { expect_stated_verdicts("routes", "6.1", {}); }
+TEST_F(SlowKernelVerdicts, EachWayToTheWork) { expect_stated_verdicts("routes", "default", {}); }
 
-TEST(SlowKernelVerdicts, BehindEachCore) {
-  for (const char* series : {"6.1", "6.12"}) expect_stated_verdicts("cores", series, {});
+TEST_F(SlowKernelVerdicts, BehindEachCore) {
+  for (const char* series : {"default", "newest"}) expect_stated_verdicts("cores", series, {});
 }
 
-TEST(SlowKernelVerdicts, AgreeWithRunningKernels) {
+TEST_F(SlowKernelVerdicts, AgreeWithRunningKernels) {
   const char* drivers = std::getenv("ABIPARITY_DRIVERS_DIR");
   if (!drivers) GTEST_SKIP() << "ABIPARITY_DRIVERS_DIR does not name a folder of drivers";
   const Workspace folder;
