@@ -2,12 +2,11 @@
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Decl.h>
-#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
-#include <clang/Frontend/Utils.h>
 #include <clang/Lex/Lexer.h>
 #include <clang/Lex/Preprocessor.h>
 
+#include "input/clang_compiler.hpp"
 #include "input/paths.hpp"
 
 namespace abiparity {
@@ -115,16 +114,9 @@ Error parse_source(const SourceToParse& source, TreeUser use) {
   llvm::append_range(arguments, source.abi->flags);
   llvm::append_range(arguments, source.flags);
   arguments.insert(arguments.end(), {"-w", source.path});
-  std::vector<const char*> pointers;
-  pointers.reserve(arguments.size());
-  for (const std::string& argument : arguments) pointers.push_back(argument.c_str());
 
   FirstError first_error;
-  // With no files to see, the driver cannot find this machine's GCC and lean on it.
-  const std::shared_ptr invocation = clang::createInvocation(
-      pointers, {.Diags = clang::CompilerInstance::createDiagnostics(
-                     new clang::DiagnosticOptions, &first_error, /*ShouldOwnClient=*/false),
-                 .VFS = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>()});
+  const std::shared_ptr invocation = invocation_of(arguments, first_error);
   if (!invocation || !first_error.message.empty()) {
     return fail("in the compiler flags: {0}", first_error.message);
   }
@@ -134,9 +126,7 @@ Error parse_source(const SourceToParse& source, TreeUser use) {
   invocation->getFrontendOpts().SkipFunctionBodies = static_cast<bool>(source.needs_body);
 
   clang::CompilerInstance compiler;
-  compiler.setInvocation(invocation);
-  compiler.createDiagnostics(&first_error, /*ShouldOwnClient=*/false);
-  compiler.createFileManager(files_for(source));
+  set_up_compiler(compiler, *invocation, first_error, files_for(source));
   Action action(source, use);
   compiler.ExecuteAction(action);
   if (first_error.message.empty()) return Error::success();

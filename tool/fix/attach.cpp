@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/EquivalenceClasses.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/StringSaver.h>
 
 #include "fix/mend.hpp"
 
@@ -13,13 +14,14 @@ constexpr std::size_t most_named = 3;
 std::string place_of(const Edit& edit) { return text("{0}:{1}", edit.at.path(), edit.at.offset); }
 
 /// Joins fixes that change one record, one constant or one piece of text.
-llvm::EquivalenceClasses<std::string> related(const std::vector<Fix>& fixes) {
-  llvm::EquivalenceClasses<std::string> classes;
+llvm::EquivalenceClasses<llvm::StringRef> related(const std::vector<Fix>& fixes,
+                                                  llvm::StringSaver& places) {
+  llvm::EquivalenceClasses<llvm::StringRef> classes;
   for (const Fix& fix : fixes) {
     classes.insert(fix.subject.name);
     for (const std::string& name : fix.affects) classes.unionSets(fix.subject.name, name);
     for (const Edit& edit : fix.edits) {
-      if (edit.length > 0) classes.unionSets(fix.subject.name, place_of(edit));
+      if (edit.length > 0) classes.unionSets(fix.subject.name, places.save(place_of(edit)));
     }
     if (!fix.widens_macros) continue;
     for (const Fix& other : fixes) {
@@ -49,8 +51,10 @@ std::string advice_of(const Fix& fix, std::vector<std::string> partners) {
 }  // namespace
 
 void attach_fixes(const Mending& mending, std::vector<Finding>& findings) {
-  const llvm::EquivalenceClasses<std::string> classes = related(mending.fixes);
-  std::map<std::string, std::vector<const Fix*>> groups;
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver places(memory);
+  const llvm::EquivalenceClasses<llvm::StringRef> classes = related(mending.fixes, places);
+  std::map<llvm::StringRef, std::vector<const Fix*>> groups;
   std::map<Subject, const Fix*> fixes;
   for (const Fix& fix : mending.fixes) {
     fixes[fix.subject] = &fix;

@@ -1,1 +1,1 @@
-abiparity_add_part(USES abi model support LINKS clangDriver clangTooling)
+abiparity_add_part(USES abi model support LINKS clangAST clangDriver clangFrontend clangTooling)

@@ -1,16 +1,23 @@
 #include "input/compile_flags.hpp"
 
-#include <clang/Driver/Options.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/Option/ArgList.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/StringSaver.h>
+#if LLVM_VERSION_MAJOR >= 22
+#include <clang/Options/Options.h>
+namespace clang_driver = clang;
+#else
+#include <clang/Driver/Options.h>
+namespace clang_driver = clang::driver;
+#endif
 
 #include "input/paths.hpp"
 
 namespace abiparity {
 namespace {
 
-using namespace clang::driver::options;
+using namespace clang_driver::options;
 using llvm::StringRef;
 using llvm::opt::Arg;
 
@@ -51,8 +58,8 @@ llvm::opt::InputArgList parse(const Flags& flags) {
   for (const std::string& flag : flags) words.push_back(flag.c_str());
   unsigned missing_index = 0;
   unsigned missing_count = 0;
-  return clang::driver::getDriverOptTable().ParseArgs(words, missing_index, missing_count,
-                                                      llvm::opt::Visibility(ClangOption));
+  return clang_driver::getDriverOptTable().ParseArgs(words, missing_index, missing_count,
+                                                     llvm::opt::Visibility(ClangOption));
 }
 
 bool is_one_of(const Arg& flag, llvm::ArrayRef<ID> options) {

@@ -1,5 +1,6 @@
 // What `audit` needs for kernel code: the tree, the pairs that it runs, and each file's flags.
 
+#include <llvm/Config/llvm-config.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
@@ -68,7 +69,8 @@ Error write_commands(const std::vector<std::string>& files, const KernelAuditReq
     Expected<Flags> flags = request.flags_for(file);
     if (!flags) return flags.takeError();
     flags->push_back(file);
-    commands += "clang-19 -fsyntax-only -nostdinc --target=" + request.pairs.front().kernel->target;
+    commands += text("clang-{0} -fsyntax-only -nostdinc --target={1}", LLVM_VERSION_MAJOR,
+                     request.pairs.front().kernel->target);
     for (const std::string& word : *flags) {
       commands += " '" + llvm::join(llvm::split(word, '\''), "'\\''") + "'";
     }

@@ -32,7 +32,7 @@ expect 1 'breaking: ' "$abiparity" drift old.json new/meter.h
 "$abiparity" gen compat meter.h -o compat.h
 expect 0 litres cat asserts.c
 expect 0 compat_meter cat compat.h
-gcc -fsyntax-only -I. -include meter.h asserts.c compat.h
+gcc -fsyntax-only -I. asserts.c compat.h
 
 printf '#include "meter.h"\nlong litres(struct meter *m) { return m->litres; }\n' >narrow.c
 expect 1 narrow.c:2 "$abiparity" audit narrow.c

@@ -53,7 +53,7 @@ static long bell_ioctl(struct file *file, unsigned int number, unsigned long arg
 }
 const struct file_operations bell = { .unlocked_ioctl = bell_ioctl, .compat_ioctl = compat_ptr_ioctl };
 `);
-  const headers = run(0, path.join(__dirname, "../audit/fetch-kernel"), ["headers", "6.1"]).stdout.trim();
+  const headers = run(0, path.join(__dirname, "../audit/fetch-kernel"), ["headers", "default"]).stdout.trim();
   report("driver.html", 1, "audit", "--kernel", headers, "--no-fixes", "bell.c");
 
   write("copy.c", "struct reading { unsigned id; unsigned long long litres; } in_use;\n");

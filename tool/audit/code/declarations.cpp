@@ -7,6 +7,7 @@
 #include <llvm/Support/DJB.h>
 #include <llvm/Support/Path.h>
 
+#include "input/clang_declarations.hpp"
 #include "input/paths.hpp"
 
 namespace abiparity::audit {
@@ -193,7 +194,7 @@ void Declarations::add_fields(Id id, const clang::RecordDecl& record) {
                       .record = id,
                       .key = llvm::djbHash(field->getName(), record_key),
                       .bit_offset = layout.getFieldOffset(field->getFieldIndex()),
-                      .bit_width = field->isBitField() ? field->getBitWidthValue(context_) : 0,
+                      .bit_width = field->isBitField() ? bit_field_width(*field) : 0,
                       .stated_align = field->getMaxAlignment() / 8,
                       .packing = is_packed ? 1 : (pragma ? pragma->getAlignment() / 8 : 0),
                       .place = place(field->getLocation())});
@@ -208,7 +209,7 @@ void Declarations::add_fields(Id id, const clang::RecordDecl& record) {
 }
 
 Id Declarations::field(const clang::FieldDecl& field) {
-  const Id record = type(context_.getRecordType(field.getParent()));
+  const Id record = type(declared_type(*field.getParent()));
   return file_.types[record].first_field + field.getFieldIndex();
 }
 

@@ -6,6 +6,7 @@
 
 #include "audit/code/declarations.hpp"
 #include "audit/code/knowledge.hpp"
+#include "input/clang_declarations.hpp"
 #include "input/paths.hpp"
 
 namespace abiparity::audit {
@@ -547,7 +548,7 @@ class Lowering {
     if (const auto* member = dyn_cast<clang::MemberExpr>(&at)) {
       const Expr& base = *member->getBase();
       const auto& field = *llvm::cast<clang::FieldDecl>(member->getMemberDecl());
-      const Id record = declared_.type(context_.getRecordType(field.getParent()));
+      const Id record = declared_.type(declared_type(*field.getParent()));
       const Id holder = base.isGLValue()
                             ? object(base)
                             : add({.op = Op::Dereference, .type = record}, base, {value(base)});

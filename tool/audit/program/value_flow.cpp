@@ -5,6 +5,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "audit/program/library_types.hpp"
+#include "input/clang_declarations.hpp"
 
 namespace abiparity {
 namespace {
@@ -29,10 +30,9 @@ std::uint64_t all_bits_up_to(std::uint64_t value) {
   return value == 0 ? 0 : llvm::maxUIntN(llvm::bit_width(value));
 }
 
-Flow member_value(const SharedMember& member, const ASTContext& context) {
+Flow member_value(const SharedMember& member) {
   if (member.field && member.field->isBitField()) {
-    return settled(
-        {.largest = llvm::maxUIntN(member.field->getBitWidthValue(context)), .member = &member});
+    return settled({.largest = llvm::maxUIntN(bit_field_width(*member.field)), .member = &member});
   }
   return settled(
       {.largest = member.is_bounded ? Flow::largest_32 : Flow::unbounded, .member = &member});
@@ -83,8 +83,12 @@ const Expr* find_address(const Stmt* statement, const ASTContext& context) {
 }
 
 const Expr* result_of(const StmtExpr& block) {
-  const auto* last = dyn_cast_or_null<ValueStmt>(block.getSubStmt()->getStmtExprResult());
-  return last ? last->getExprStmt() : nullptr;
+  for (const Stmt* statement : llvm::reverse(block.getSubStmt()->body())) {
+    if (isa<NullStmt>(statement)) continue;
+    const auto* last = dyn_cast<ValueStmt>(statement);
+    return last ? last->getExprStmt() : nullptr;
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -171,9 +175,9 @@ Flow FlowEvaluator::declared(const ValueDecl& declaration) {
             .points_to = member ? member : summarized(declaration, type).points_to};
   }
   if (member && type->isRecordType()) return {.points_to_words = true, .points_to = member};
-  if (member) return member_value(*member, context_);
+  if (member) return member_value(*member);
   if (const auto* field = dyn_cast<FieldDecl>(&declaration); field && field->isBitField()) {
-    return {.largest = llvm::maxUIntN(std::clamp(field->getBitWidthValue(context_), 1U, 64U))};
+    return {.largest = llvm::maxUIntN(std::clamp(bit_field_width(*field), 1U, 64U))};
   }
   const auto* variable = dyn_cast<VarDecl>(&declaration);
   if (variable && variable->hasGlobalStorage() && type.isConstQualified()) {
@@ -275,7 +279,7 @@ Flow FlowEvaluator::pointee(const Flow& pointer, QualType type) const {
   if (!pointer.points_to || !type->isIntegerType() || scalar_bits(context_, type) != 64) {
     return unknown(type);
   }
-  Flow flow = member_value(*pointer.points_to, context_);
+  Flow flow = member_value(*pointer.points_to);
   flow.is_argument = pointer.is_argument;
   return flow;
 }

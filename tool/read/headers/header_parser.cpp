@@ -4,9 +4,9 @@
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/TargetInfo.h>
-#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Sema/Lookup.h>
 
+#include "input/clang_compiler.hpp"
 #include "input/system_headers.hpp"
 #include "read/headers/file_memory.hpp"
 #include "read/headers/gcc_layout.hpp"
@@ -110,15 +110,19 @@ class StandIns : public clang::ExternalSemaSource {
 /// -w leaves the warnings that are errors by default. -Wno-everything would take as long as a
 /// small header.
 void ignore_fatal_warnings(clang::DiagnosticsEngine& diagnostics) {
-  static const std::vector<clang::diag::kind> warnings = [] {
-    using Ids = clang::DiagnosticIDs;
+  static const std::vector<clang::diag::kind> warnings = [](const auto& known) {
     std::vector<clang::diag::kind> ids;
-    Ids::getAllDiagnostics(clang::diag::Flavor::WarningOrError, ids);
-    std::erase_if(ids, [](clang::diag::kind id) {
-      return !Ids::isBuiltinWarningOrExtension(id) || !Ids::isDefaultMappingAsError(id);
+    clang::DiagnosticIDs::getAllDiagnostics(clang::diag::Flavor::WarningOrError, ids);
+    std::erase_if(ids, [&](clang::diag::kind id) {
+      // Later versions of Clang have renamed the question.
+      if constexpr (requires { known.isWarningOrExtension(id); }) {
+        return !known.isWarningOrExtension(id) || !known.isDefaultMappingAsError(id);
+      } else {
+        return !known.isBuiltinWarningOrExtension(id) || !known.isDefaultMappingAsError(id);
+      }
     });
     return ids;
-  }();
+  }(*diagnostics.getDiagnosticIDs());
   for (const clang::diag::kind id : warnings) {
     diagnostics.setSeverity(id, clang::diag::Severity::Ignored, {});
   }
@@ -187,12 +191,10 @@ HeaderParser::HeaderParser(const clang::CompilerInvocation& invocation, const He
                            SourceCache& sources, const ReadOptions& options)
     : state_(std::make_unique<State>(set, options)) {
   clang::CompilerInstance& compiler = state_->compiler;
-  compiler.setInvocation(std::make_shared<clang::CompilerInvocation>(invocation));
-  compiler.createDiagnostics(&state_->errors, /*ShouldOwnClient=*/false);
+  set_up_compiler(compiler, invocation, state_->errors, &sources);
   ignore_fatal_warnings(compiler.getDiagnostics());
   if (!compiler.createTarget()) return;
   follow_gcc(*set.abi, compiler.getTarget());
-  compiler.createSourceManager(*compiler.createFileManager(&sources));
   clang::SourceManager& manager = compiler.getSourceManager();
   manager.setMainFileID(manager.createFileID(llvm::MemoryBufferRef("", "main")));
 

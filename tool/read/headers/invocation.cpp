@@ -1,16 +1,14 @@
 #include "read/headers/invocation.hpp"
 
-#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/TextDiagnosticBuffer.h>
-#include <clang/Frontend/Utils.h>
 
+#include "input/clang_compiler.hpp"
 #include "input/paths.hpp"
 
 namespace abiparity {
 namespace {
 
 using llvm::StringRef;
-using Flags = std::vector<std::string>;
 
 Language language_in(StringRef flag) { return flag.contains("++") ? Language::Cxx : Language::C; }
 
@@ -75,16 +73,9 @@ Language language_of(const HeaderSet& set, const Header& header) {
 
 Expected<InvocationPtr> make_invocation(const HeaderSet& set, Language language,
                                         const Flags& header_flags) {
-  const Flags arguments = arguments_for(set, language, header_flags);
-  std::vector<const char*> pointers;
-  for (const std::string& argument : arguments) pointers.push_back(argument.c_str());
-
   clang::TextDiagnosticBuffer complaints;
-  // With no files to see, the driver cannot find this machine's GCC and lean on it.
-  std::shared_ptr invocation = clang::createInvocation(
-      pointers, {.Diags = clang::CompilerInstance::createDiagnostics(
-                     new clang::DiagnosticOptions, &complaints, /*ShouldOwnClient=*/false),
-                 .VFS = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>()});
+  std::shared_ptr invocation =
+      invocation_of(arguments_for(set, language, header_flags), complaints);
   if (complaints.err_begin() != complaints.err_end() || !invocation) {
     const StringRef reason = complaints.err_begin() == complaints.err_end()
                                  ? ""

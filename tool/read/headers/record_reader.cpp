@@ -4,6 +4,7 @@
 
 #include <clang/AST/RecordLayout.h>
 
+#include "input/clang_declarations.hpp"
 #include "model/layout.hpp"
 #include "model/padding.hpp"
 #include "read/headers/gcc_layout.hpp"
@@ -249,12 +250,12 @@ RecordPtr RecordReader::record_of(const clang::RecordDecl& declaration, QualType
   record.members = members_of(declaration, 0, partial);
   const clang::ASTRecordLayout& layout = context_.getASTRecordLayout(&declaration);
   record.size = layout.getSize().getQuantity();
-  record.align = gcc_alignment(context_, context_.getRecordType(&declaration)) / 8;
+  record.align = gcc_alignment(context_, declared_type(declaration)) / 8;
   if (record.size > limits::record_bytes) {
     give_up(text("'{0}' is larger than the limit of 8 PiB", name));
   }
   if (const auto* alias = declaration.getTypedefNameForAnonDecl()) {
-    record.align = gcc_alignment(context_, context_.getTypedefType(alias)) / 8;
+    record.align = gcc_alignment(context_, declared_type(*alias)) / 8;
   }
 
   // An explicit instantiation stands elsewhere than the members that it has.
@@ -298,7 +299,7 @@ std::vector<Member> RecordReader::members_of(const clang::RecordDecl& declaratio
     const std::uint64_t offset = start + layout.getFieldOffset(field->getFieldIndex());
     if (!field->isUnnamedBitField()) {
       members.push_back(member_of(*field, offset, partial));
-    } else if (const unsigned width = field->getBitWidthValue(context_)) {
+    } else if (const unsigned width = bit_field_width(*field)) {
       partial.record.unnamed_bits.push_back({offset, offset + width});
     }
   }
@@ -354,7 +355,7 @@ Member RecordReader::member_of(const clang::FieldDecl& field, std::uint64_t offs
   }
   member.is_shadowed = field.getIdentifier() && field.getIdentifier()->hasMacroDefinition();
   if (field.isBitField()) {
-    member.bit_size = field.getBitWidthValue(context_);
+    member.bit_size = bit_field_width(field);
   } else if (!field.isZeroSize(context_)) {
     member.bit_size = context_.getTypeSize(field.getType());
   }
