@@ -148,6 +148,36 @@ TEST_F(SlowKernelAudit, EachFormatShowsTheFinding) {
   }
 }
 
+TEST_F(SlowKernelAudit, SinceReadsOnlyTheDriversThatAChangeCanReach) {
+  const Workspace folder;
+  const auto shell = [&](const std::string& command) {
+    const Outcome outcome = folder.run({"sh", "-ec", command, debian_kernel()});
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+  };
+  // The two halves of a headers package, as one tree that has drivers of its own.
+  shell(R"(cp -rs "$(sed -n 's|^include \(.*\)/Makefile|\1|p' "$0/Makefile")" /..cp -
+        rsn "$0" /.config "$0" / arch "$0" / include.) ");
+      for (const std::string name : {"one", "two"}) {
+    folder.write("drivers/" + name + "/Makefile", "obj-m += bell.o\n");
+    folder.write("drivers/" + name + "/bell.c",
+                 "#define bell_ioctl " + name + "_ioctl\n" + bell_driver());
+  }
+  shell(R"(printf '/*\n!/drivers\n' >.gitignore; git init -q; git add .
+           git -c user.name=test -c user.email=test@example.invalid commit -qm first)");
+  const auto findings_in = [&](const std::string& driver) {
+    const Outcome outcome = folder.abiparity({"audit", "--kernel", ".", "--pair", "i386:x86_64",
+                                              "--no-fixes", "--since", "HEAD", "drivers"});
+    EXPECT_NE(outcome.status, 2) << outcome.err;
+    return llvm::StringRef(outcome.out).count(driver + "/bell.c:10:20: error");
+  };
+  EXPECT_EQ(findings_in("one"), 0U);
+  shell("echo >>drivers/one/bell.c");
+  EXPECT_EQ(findings_in("one"), 1U);
+  EXPECT_EQ(findings_in("two"), 0U);
+  shell("echo >drivers/one/new.h");
+  EXPECT_EQ(findings_in("two"), 1U);
+}
+
 TEST_F(SlowKernelAudit, ServesAsKbuildsChecker) {
   const Workspace folder;
   folder.write("bell.c", bell_driver());

@@ -35,7 +35,7 @@ expect 0 compat_meter cat compat.h
 gcc -fsyntax-only -I. asserts.c compat.h
 
 printf '#include "meter.h"\nlong litres(struct meter *m) { return m->litres; }\n' >narrow.c
-expect 1 narrow.c:2 "$abiparity" audit narrow.c
+expect 1 narrow.c:2 "$abiparity" audit --fail-on warning narrow.c
 
 echo 'struct meter { unsigned litres, resets; } copy;' >copy.c
 gcc -g -c copy.c
