@@ -37,8 +37,8 @@ twins:
   - record: pmu64::wire::EventAttr
     equals: struct perf_event_attr
     system-header: linux/perf_event.h
-    may-be-longer: true # config3 came with Linux 6.3
-    members: {flags: disabled..__reserved_1}
+    may-be-longer: true # older kernels have neither config3 nor aux_action
+    members: {flags: disabled..__reserved_1, reserved_3: aux_action}
   - record: pmu64::wire::MmapPage
     equals: struct perf_event_mmap_page
     system-header: linux/perf_event.h

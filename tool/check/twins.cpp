@@ -76,8 +76,10 @@ class TwinComparison {
       if (!field.partner) {
         const bool is_later =
             twin_.may_be_longer && prefix.empty() && field.begin >= original_.size * 8;
-        if (is_later || (field.member->purpose == Purpose::Padding && !renamed_.contains(path)))
-          continue;
+        // Padding may be kept for a member that only later versions of the original have.
+        const bool is_spare = field.member->purpose == Purpose::Padding &&
+                              (twin_.may_be_longer || !renamed_.contains(path));
+        if (is_later || is_spare) continue;
         report(path, field.member->location,
                {.aspect = TwinAspect::OnlyInCopy, .wanted = rename(field.path)});
         continue;

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::size_t max_list_entries = 4096;
 
-const std::vector<IniFile::Entry>& list_section(const IniFile& file, const std::string& name) {
+const std::vector<IniFile::Entry>& list_section(const IniFile& file, const char* section) {
+  const std::string name = section;
   const auto& entries = file.entries(name);
   if (entries.empty()) file.fail("has no [" + name + "] with entries");
   if (entries.size() > max_list_entries) {

@@ -69,13 +69,18 @@ first_cpu() { awk -F'[-,\t]' '/^Cpus_allowed_list/ { print $2 }' /proc/self/stat
 # perf renames [vdso] if it finds the process's program on this machine, and that is 32-bit.
 perf_script() { perf script "$@" | sed 's/\[vdso32\]/[vdso]/g'; }
 
+# pmu64 has the columns of perf 6.1. Later ones pad ids wider, so there only the words are compared.
+columns() { if [[ $(perf --version) == *' 6.1.'* ]]; then cat; else tr -s ' '; fi; }
+
 # agree FILE [FIELDS]: pmu64 script prints what perf script does. Leaves that in the file ours.
 # The lines are sorted, since a busy recorder may store a record too late for perf to put it in order.
 agree() {
   local fields=${2:-comm,pid,tid,time,period,event,ip,dso}
   perf_script -i "$1" --ns -G -F "$fields" | sort >theirs
   pmu64 script -i "$1" --ns -F "$fields" | sort >ours
-  same theirs ours
+  columns <theirs | sort >theirs.sorted
+  columns <ours | sort >ours.sorted
+  same theirs.sorted ours.sorted
 }
 
 # The same for each frame. perf drops a whole callchain for one frame that is a small negative
@@ -92,7 +97,7 @@ agree_on_frames() {
   same theirs.sorted ours.sorted
 }
 
-sorted_paragraphs() { awk -v RS= '{ gsub(/\n/, "|"); print }' "$1" | sort; }
+sorted_paragraphs() { awk -v RS= '{ gsub(/\n/, "|"); print }' "$1" | columns | sort; }
 
 clean_up() {
   local job

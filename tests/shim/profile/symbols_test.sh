@@ -33,7 +33,8 @@ test_a_cpp_program_and_the_kernel_are_named_as_by_perf() {
   perf script -G --ns -F time,ip,sym,symoff,dso >theirs
   pmu64 script --ns -F time,ip,sym,symoff,dso >ours
   for file in theirs ours; do
-    awk 'NR == FNR { if (/@plt/) plt[$2]; next } !($2 in plt) && !/ _init\+/' ours $file | sort >$file.kept
+    awk 'NR == FNR { if (/@plt/) plt[$2]; next } !($2 in plt) && !/ _init\+/' ours $file |
+      sed -E 's/\(.*(\+0x[0-9a-f]+ \()/\1/' | sort >$file.kept # Some builds of perf print parameters.
   done
   same theirs.kept ours.kept
   has ours ' shop::Stock<int>::operator\(\)\+0x'

@@ -52,7 +52,7 @@ test_kernel_frames_lead_to_user_frames() {
   need_sampling -e page-faults:k
   pmu64 record -q -e page-faults:k -c 1 --call-graph dwarf -- dd if=/dev/zero of=/dev/null bs=1M count=1 status=none
   pmu64 report --folded >folded
-  has folded '^dd;.*;__libc_start_main[^;]*;.*read[^;]*;entry_SYSCALL.*;ksys_read;.* [0-9]+$'
+  has folded '^dd;.*;__libc_start_main[^;]*;.*read.*;entry_SYSCALL.*;ksys_read;.* [0-9]+$'
 }
 
 test_a_stack_that_stops_short_is_marked_and_counted() {

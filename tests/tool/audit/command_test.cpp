@@ -1,5 +1,7 @@
 // `audit --kernel` as a user meets it: its inputs, its reports, its patches and its policy.
 
+#include <llvm/ADT/StringExtras.h>
+
 #include "audit/kernels.hpp"
 
 namespace abiparity::test {
@@ -155,12 +157,13 @@ TEST_F(SlowKernelAudit, SinceReadsOnlyTheDriversThatAChangeCanReach) {
     EXPECT_EQ(outcome.status, 0) << outcome.err;
   };
   // The two halves of a headers package, as one tree that has drivers of its own.
-  shell(R"(cp -rs "$(sed -n 's|^include \(.*\)/Makefile|\1|p' "$0/Makefile")" /..cp -
-        rsn "$0" /.config "$0" / arch "$0" / include.) ");
-      for (const std::string name : {"one", "two"}) {
+  shell(R"sh(cp -rs "$(sed -n 's|^include \(.*\)/Makefile|\1|p' "$0/Makefile")"/. .
+             cp -rsn "$0"/.config "$0"/arch "$0"/include .)sh");
+  for (const std::string name : {"one", "two"}) {
     folder.write("drivers/" + name + "/Makefile", "obj-m += bell.o\n");
+    // With names of its own, or each would seem to call the other.
     folder.write("drivers/" + name + "/bell.c",
-                 "#define bell_ioctl " + name + "_ioctl\n" + bell_driver());
+                 llvm::join(llvm::split(bell_driver(), "bell"), name + "_bell"));
   }
   shell(R"(printf '/*\n!/drivers\n' >.gitignore; git init -q; git add .
            git -c user.name=test -c user.email=test@example.invalid commit -qm first)");
@@ -168,7 +171,7 @@ TEST_F(SlowKernelAudit, SinceReadsOnlyTheDriversThatAChangeCanReach) {
     const Outcome outcome = folder.abiparity({"audit", "--kernel", ".", "--pair", "i386:x86_64",
                                               "--no-fixes", "--since", "HEAD", "drivers"});
     EXPECT_NE(outcome.status, 2) << outcome.err;
-    return llvm::StringRef(outcome.out).count(driver + "/bell.c:10:20: error");
+    return llvm::StringRef(outcome.out).count(driver + "/bell.c:9:20: error");
   };
   EXPECT_EQ(findings_in("one"), 0U);
   shell("echo >>drivers/one/bell.c");

@@ -81,6 +81,17 @@ TEST_F(Twins, MembersMayHaveOtherNames) {
             Words{"twin-mismatch data32 i386:x86_64"});
 }
 
+TEST_F(Twins, PaddingMayWaitForAMemberOfALaterVersion) {
+  const std::string copy = "struct copy { int id; int reserved; };\n";
+  const std::string entry =
+      "{record: struct copy, equals: struct task, members: {reserved: action}";
+  const std::string older = copy + "struct task { int id; int pad; };\n";
+  const std::string newer = copy + "struct task { int id; int action; };\n";
+  EXPECT_EQ(errors(check(older, entry + ", may-be-longer: true}")), Words{});
+  EXPECT_EQ(errors(check(newer, entry + ", may-be-longer: true}")), Words{});
+  EXPECT_EQ(errors(check(older, entry + "}")).size(), 1U);
+}
+
 TEST_F(Twins, AClaimThatCannotBeCheckedFails) {
   for (const char* name : {"struct compat_job", "struct job"}) {
     EXPECT_EQ(errors(check(twin, replaced(claim, name, "struct gone") + "}")),

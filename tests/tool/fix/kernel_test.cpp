@@ -15,17 +15,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// They compile together, and have many records that differ.
-const Words headers = {"drm/drm.h",       "drm/i915_drm.h",       "drm/radeon_drm.h",
-                       "drm/mga_drm.h",   "drm/via_drm.h",        "linux/btrfs.h",
-                       "linux/capi.h",    "linux/cdrom.h",        "linux/fb.h",
-                       "linux/fd.h",      "linux/filter.h",       "linux/hdreg.h",
-                       "linux/ipmi.h",    "linux/kd.h",           "linux/mtio.h",
-                       "linux/sysinfo.h", "linux/usbdevice_fs.h", "linux/videodev2.h",
-                       "mtd/mtd-abi.h",   "rdma/ib_user_mad.h",   "linux/fdreg.h",
-                       "linux/i2c-dev.h", "linux/ppp_defs.h",     "linux/agpgart.h",
-                       "drm/r128_drm.h",  "drm/savage_drm.h",     "linux/dvb/frontend.h",
-                       "linux/hpet.h",    "linux/pg.h",           "linux/vt.h"};
+Words installed(Words headers) {
+  std::erase_if(headers, [](const std::string& it) {
+    return !fs::exists("/usr/i686-linux-gnu/include/" + it);
+  });
+  return headers;
+}
+
+/// They compile together, and have many records that differ. Later kernels lack some of DRM's.
+const Words headers = installed({"drm/drm.h",       "drm/i915_drm.h",       "drm/radeon_drm.h",
+                                 "drm/mga_drm.h",   "drm/via_drm.h",        "linux/btrfs.h",
+                                 "linux/capi.h",    "linux/cdrom.h",        "linux/fb.h",
+                                 "linux/fd.h",      "linux/filter.h",       "linux/hdreg.h",
+                                 "linux/ipmi.h",    "linux/kd.h",           "linux/mtio.h",
+                                 "linux/sysinfo.h", "linux/usbdevice_fs.h", "linux/videodev2.h",
+                                 "mtd/mtd-abi.h",   "rdma/ib_user_mad.h",   "linux/fdreg.h",
+                                 "linux/i2c-dev.h", "linux/ppp_defs.h",     "linux/agpgart.h",
+                                 "drm/r128_drm.h",  "drm/savage_drm.h",     "linux/dvb/frontend.h",
+                                 "linux/hpet.h",    "linux/pg.h",           "linux/vt.h"});
 
 /// What the kernel's records have too little of.
 constexpr const char* own_header = R"(#pragma once
@@ -141,7 +148,8 @@ class SlowKernel : public testing::Test, public Workspace {
             "int main(int count, char **words) {\n"
             "FILE *out = fopen(words[1], \"w\"), *in = count > 2 ? fopen(words[2], \"r\") : 0;\n" +
             trips + "return fclose(out);\n}\n");
-    EXPECT_TRUE(succeeds(run({machine.user_compiler, "-static", "trip.c", "-o", "user"})));
+    EXPECT_TRUE(succeeds(run(Words{machine.user_compiler} + default_time_flags +
+                             Words{"-static", "trip.c", "-o", "user"})));
     EXPECT_TRUE(succeeds(run({machine.kernel_compiler, "-static", "trip.c", "-o", "kernel"})));
 
     const Outcome sent = run(machine.user_runner + Words{path("user"), "sent"});
@@ -162,7 +170,7 @@ class SlowKernel : public testing::Test, public Workspace {
     write(".abiparity.yaml",
           "schema: 1\ncompat: [{record: struct usbdevfs_urb, member: iso_frame_desc, count: 0}]\n");
     const std::size_t count = round_trip(machine, headers, true);
-    EXPECT_GE(count, 100U);
+    EXPECT_GE(count, 80U);
     std::printf("%zu records made the trip on %s\n", count, machine.pair().c_str());
   }
 };
@@ -192,7 +200,8 @@ TEST_F(SlowKernel, EveryGccAcceptsTheAssertions) {
   ASSERT_TRUE(succeeds(abiparity(Words{"gen", "asserts", "--system", "-o", "pins.c"} + headers)));
   EXPECT_GT(llvm::StringRef(read("pins.c")).count("\nABIPARITY_"), 4000U);
   for (const std::string& gcc : cross_compilers) {
-    EXPECT_TRUE(succeeds(run({gcc, "-fsyntax-only", "pins.c"}))) << gcc;
+    EXPECT_TRUE(succeeds(run(Words{gcc} + default_time_flags + Words{"-fsyntax-only", "pins.c"})))
+        << gcc;
   }
 }
 

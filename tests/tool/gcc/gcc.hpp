@@ -12,6 +12,7 @@
 #include "input/system_headers.hpp"
 #include "model/interface.hpp"
 #include "model/layout.hpp"
+#include "support/compilers.hpp"
 #include "support/workspace.hpp"
 
 namespace abiparity {
@@ -64,7 +65,7 @@ class Gcc {
   /// `home` holds the headers; empty for the system's.
   Gcc(const Abi& abi, std::string home, const Words& flags = {}) : home_(std::move(home)) {
     for (const llvm::StringRef word : llvm::split(abi.gcc, ' ')) command_.push_back(word.str());
-    command_ = command_ + flags + Words{"-w"};
+    command_ = command_ + default_time_flags + flags + Words{"-w"};
     // Another platform's compiler brings its own C library, if it has one.
     if (abi.is_linux) {
       const std::string own = folder_.run(command_ + Words{"-print-file-name=include"}).out;
@@ -148,7 +149,7 @@ class Gcc {
 
   const std::string plain_ =
       "#include <stddef.h>\n#include <linux/ioctl.h>\n#define BIT(n) (1UL << (n))\ntypedef "
-      "unsigned compat_ulong_t;\n";
+      "unsigned compat_ulong_t;\ntypedef unsigned long long u64;\n";
   const std::string with_libc_ =
       plain_ + "#include \"" + source_path("abi-specs/libc_prelude.h") + "\"\n";
   Workspace folder_;

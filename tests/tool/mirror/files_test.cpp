@@ -97,7 +97,7 @@ const FormCase form_cases[] = {
 class Forms : public testing::TestWithParam<FormCase> {};
 
 TEST_P(Forms, GiveTheLayoutsOfTheSource) {
-  REQUIRE_PROGRAMS(cross_compilers + (Words{"dwz", "pahole", "llvm-objcopy-19"}));
+  REQUIRE_PROGRAMS(cross_compilers + (Words{"dwp", "dwz", "pahole", "llvm-objcopy-19"}));
   expect_as_source(GetParam().abi, GetParam().script);
 }
 

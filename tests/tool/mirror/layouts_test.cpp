@@ -36,8 +36,9 @@ void compile_headers(const Workspace& folder, const Abi& abi, llvm::ArrayRef<std
   std::string source = "#include <stddef.h>\n#include <stdint.h>\n#include <linux/types.h>\n";
   for (const std::string& header : headers) source += "#include <" + header + ">\n";
   folder.write("batch.c", source);
-  const Outcome outcome = folder.run({abi.gcc, "-w", "-Wfatal-errors", "-g",
-                                      "-fno-eliminate-unused-debug-types", "-c", "batch.c"});
+  const Outcome outcome = folder.run(
+      Words{abi.gcc} + default_time_flags +
+      Words{"-w", "-Wfatal-errors", "-g", "-fno-eliminate-unused-debug-types", "-c", "batch.c"});
   if (outcome.status == 0) {
     objects.files.push_back(
         llvm::MemoryBuffer::getMemBufferCopy(folder.read("batch.o"), "batch.o"));

@@ -9,6 +9,9 @@ inline const Words cross_compilers = {"i686-linux-gnu-gcc",      "x86_64-linux-g
                                       "arm-linux-gnueabihf-gcc", "aarch64-linux-gnu-gcc",
                                       "powerpc-linux-gnu-gcc",   "powerpc64-linux-gnu-gcc"};
 
+/// Some distributions' 32-bit compilers define these, and the checker follows glibc's default.
+inline const Words default_time_flags = {"-U_TIME_BITS", "-U_FILE_OFFSET_BITS"};
+
 inline const Words strict_flags = {"-Wall", "-Wextra", "-Werror"};
 
 /// A pair whose programs can run here.
