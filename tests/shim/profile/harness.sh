@@ -69,8 +69,11 @@ first_cpu() { awk -F'[-,\t]' '/^Cpus_allowed_list/ { print $2 }' /proc/self/stat
 # perf renames [vdso] if it finds the process's program on this machine, and that is 32-bit.
 perf_script() { perf script "$@" | sed 's/\[vdso32\]/[vdso]/g'; }
 
-# pmu64 has the columns of perf 6.1. Later ones pad ids wider, so there only the words are compared.
-columns() { if [[ $(perf --version) == *' 6.1.'* ]]; then cat; else tr -s ' '; fi; }
+# pmu64 prints as perf 6.1 does. Later ones pad ids wider, give a user frame's address in place of
+# its offset in the file, and forget a thread's name at its exit. There the rest is compared.
+is_later_perf() { [[ $(perf --version) != *' 6.1.'* ]]; }
+columns() { if is_later_perf; then sed -E 's/ +/ /g; s/\t ?[0-9a-f]{1,15} \(/\t(/g'; else cat; fi; }
+agree_on_all_cpus() { if is_later_perf; then agree "$1" "${2#comm,}"; else agree "$@"; fi; }
 
 # agree FILE [FIELDS]: pmu64 script prints what perf script does. Leaves that in the file ours.
 # The lines are sorted, since a busy recorder may store a record too late for perf to put it in order.

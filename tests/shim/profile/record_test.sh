@@ -62,7 +62,7 @@ test_all_cpus_with_kernel_functions() {
   perf script -F ip,sym,dso >frames
   has frames 'fault_below \('
   has frames 'load_elf_binary \(\[kernel.kallsyms\]\)'
-  agree perf.data comm,pid,tid,cpu,time,ip
+  agree_on_all_cpus perf.data comm,pid,tid,cpu,time,ip
 }
 
 test_the_kernel_image_ends_with_its_text() {

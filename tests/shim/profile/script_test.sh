@@ -36,7 +36,7 @@ test_a_group_that_its_leader_reads() {
 test_all_cpus() {
   need_sampling -a
   perf_record -a -g -e cpu-clock -- profile_workload family 30
-  agree perf.data comm,pid,tid,cpu,time,period,event,ip
+  agree_on_all_cpus perf.data comm,pid,tid,cpu,time,period,event,ip
 }
 
 test_stack_dumps_and_other_records() {
