@@ -55,6 +55,14 @@ pmu64_folder(profile_c_api SOURCES profile_c_api.cpp USES pmu64_c_api)
 pmu64_library(pmu64_profile external host symbols unwind resolving recording profile_c_api)
 add_library(pmu64::profile ALIAS pmu64_profile)
 target_link_libraries(pmu64_profile PUBLIC pmu64 PRIVATE ${pmu64_profile_libraries_files})
+if(TARGET pmu64_profile_libraries AND pmu64_library_root)
+  file(STRINGS ${pmu64_library_root}/include/elfutils/version.h is_192 REGEX "_ELFUTILS_VERSION[ \t]+192$")
+  if(is_192)
+    target_sources(pmu64_profile PRIVATE external/elfutils_192.cpp)
+    # The libraries that ask for it come later on the linker's line.
+    target_link_options(pmu64_profile INTERFACE LINKER:--undefined=eu_tsearch)
+  endif()
+endif()
 set_target_properties(pmu64_profile PROPERTIES
     OUTPUT_NAME pmu64-profile
     EXPORT_NAME profile
