@@ -28,8 +28,8 @@ check_guest() {
   # A big-endian pipe has no event names, and perf makes up "cpu-clock:HG".
   for name in calls faults all tracepoint pipe running full; do
     perf_script -i $name.data --ns -G -F comm,pid,tid,time,period,event,ip,dso |
-      sed 's/:HG:/:/' | sort >theirs
-    sort $name.txt >ours
+      sed 's/:HG:/:/' | columns | sort >theirs
+    columns <$name.txt | sort >ours
     same theirs ours
     perf report -i $name.data --stdio >summary
     has summary '^ +[0-9.]+%'

@@ -30,13 +30,16 @@ test_a_cpp_program_and_the_kernel_are_named_as_by_perf() {
   need_sampling -a
   build_names
   pmu64 record -q -g -- ./names 5
-  perf script -G --ns -F time,ip,sym,symoff,dso >theirs
-  pmu64 script --ns -F time,ip,sym,symoff,dso >ours
+  # Later builds of perf demangle with parameters and result types.
+  local names=()
+  if is_later_perf; then names=(--no-demangle); fi
+  perf script "${names[@]}" -G --ns -F time,ip,sym,symoff,dso >theirs
+  pmu64 script "${names[@]}" --ns -F time,ip,sym,symoff,dso >ours
   for file in theirs ours; do
-    awk 'NR == FNR { if (/@plt/) plt[$2]; next } !($2 in plt) && !/ _init\+/' ours $file |
-      sed -E 's/\(.*(\+0x[0-9a-f]+ \()/\1/' | sort >$file.kept # Some builds of perf print parameters.
+    awk 'NR == FNR { if (/@plt/) plt[$2]; next } !($2 in plt) && !/ _init\+/' ours $file | sort >$file.kept
   done
   same theirs.kept ours.kept
+  pmu64 script -F ip,sym,symoff,dso >ours
   has ours ' shop::Stock<int>::operator\(\)\+0x'
   has ours '/libc\.so'
   has ours '/libstdc\+\+\.so'
