@@ -18,7 +18,8 @@ pmu64 report -i /tmp/thumb.data >/dev/null 2>>thumb.err
 pmu64 list >list.txt
 pmu64 stat -x, -e 'INST_RETIRED:u,inst_spec_exec,arm_ac57::CPU_CYCLES,Instructions:u' -o vendor.txt true
 
-# Linux 6.1 cannot inherit an event whose samples hold counts.
+# Linux 6.1 cannot inherit an event whose samples hold counts, and 6.12 can.
+uname -r >release.txt
 pmu64 record -e '{page-faults,cs}:S' -c 1 -o /tmp/counts.data -- true 2>counts.err
 pmu64 script -i /tmp/counts.data >counts.txt
 

@@ -98,7 +98,7 @@ test_arm_answers_without_perf() {
   has list.txt '^  sched:sched_switch +\[Tracepoint event\]'
   has vendor.txt '^[1-9][0-9]*,,arm_ac57::CPU_CYCLES,'
   equal "$(grep ,INST_RETIRED:u, vendor.txt | cut -d, -f1)" "$(grep ,Instructions:u, vendor.txt | cut -d, -f1)"
-  has counts.err 'cannot follow new threads and children with :S'
+  [[ $(<release.txt) != 6.1.* ]] || has counts.err 'cannot follow new threads and children with :S'
   has counts.txt '^ +true .* page-faults'
   has paranoid.err 'perf_event_paranoid is 3: .* CAP_SYS_ADMIN'
 
