@@ -1,5 +1,9 @@
 # The preset `host` reads this before project(). It takes Clang 19 or later from the first folder of
 # the PATH that has one, and there the oldest, as scripts/package-versions.sh does.
+if(IS_DIRECTORY "$ENV{CONDA_PREFIX}/lib/cmake/clang")
+  # The libraries of environment.yml, before any that the system has.
+  list(PREPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
+endif()
 if(DEFINED CMAKE_CXX_COMPILER)
   return()
 endif()

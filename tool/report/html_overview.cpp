@@ -27,8 +27,8 @@ std::vector<FileRow> file_rows(const std::vector<HtmlEntry>& entries,
     if (!row.first) row = {&entry, std::vector<std::size_t>(groups.size())};
     ++row.counts[llvm::find(groups, entry.group) - groups.begin()];
   }
-  const auto values = llvm::make_second_range(by_name);
-  std::vector<FileRow> rows(values.begin(), values.end());
+  std::vector<FileRow> rows;
+  for (auto& [name, row] : by_name) rows.push_back(std::move(row));
   std::ranges::stable_sort(rows, std::greater(), &FileRow::counts);
   return rows;
 }
