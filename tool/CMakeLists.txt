@@ -1,6 +1,10 @@
 include(${PROJECT_SOURCE_DIR}/cmake/ClangLibraries.cmake)
 find_package(CLI11 REQUIRED)
 
+if(POLICY CMP0167)
+  # Boost's headers alone, as conda-forge has them, bring no CMake package.
+  cmake_policy(SET CMP0167 OLD)
+endif()
 find_package(Boost 1.81 REQUIRED)
 
 # Static LLVM: start-up takes 3 ms, not 29, and the installed program needs no Clang.

@@ -1,4 +1,7 @@
 # The pmu64 program: a folder for each command. It sees only the libraries' public headers.
+find_path(PMU64_CLI11_INCLUDE_DIR CLI/App.hpp REQUIRED DOC "Folder of CLI11's headers")
+add_compile_options(-idirafter${PMU64_CLI11_INCLUDE_DIR})
+
 pmu64_folder(common SOURCES text_output.cpp utf8.cpp workload.cpp USES pmu64_profile)
 pmu64_folder(info SOURCES info.cpp USES pmu64_common)
 pmu64_folder(list SOURCES list.cpp USES pmu64_common)

@@ -32,13 +32,13 @@ expect 1 'breaking: ' "$abiparity" drift old.json new/meter.h
 "$abiparity" gen compat meter.h -o compat.h
 expect 0 litres cat asserts.c
 expect 0 compat_meter cat compat.h
-gcc -fsyntax-only -I. asserts.c compat.h
+"${CC:-gcc}" -fsyntax-only -I. asserts.c compat.h
 
 printf '#include "meter.h"\nlong litres(struct meter *m) { return m->litres; }\n' >narrow.c
 expect 1 narrow.c:2 "$abiparity" audit --fail-on warning narrow.c
 
 echo 'struct meter { unsigned litres, resets; } copy;' >copy.c
-gcc -g -c copy.c
+"${CC:-gcc}" -g -c copy.c
 expect 1 litres "$abiparity" mirror copy.o meter.h
 
 "$abiparity" fix --write meter.h
