@@ -2,7 +2,7 @@
 // is slow to compile.
 #pragma once
 
-#include <CLI/App.hpp>
+#include <CLI/CLI.hpp>
 #include <charconv>
 #include <limits>
 #include <memory>
