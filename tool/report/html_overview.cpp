@@ -28,6 +28,7 @@ std::vector<FileRow> file_rows(const std::vector<HtmlEntry>& entries,
     ++row.counts[llvm::find(groups, entry.group) - groups.begin()];
   }
   std::vector<FileRow> rows;
+  rows.reserve(by_name.size());
   for (auto& [name, row] : by_name) rows.push_back(std::move(row));
   std::ranges::stable_sort(rows, std::greater(), &FileRow::counts);
   return rows;
