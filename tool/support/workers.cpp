@@ -93,7 +93,7 @@ void prepare_worker() {
   limit.rlim_cur = std::min(stack_bytes, limit.rlim_max);
   setrlimit(RLIMIT_STACK, &limit);
   llvm::install_fatal_error_handler(
-      [](void*, const char* reason, bool) { give_up(text("Clang gave up: {0}", reason)); });
+      [](void*, const char* reason, bool) { give_up(text("its reader gave up: {0}", reason)); });
 }
 
 class Supervisor {
@@ -223,7 +223,7 @@ class Supervisor {
                   seconds);
     }
     if (WTERMSIG(status) == SIGKILL) return "its reader was killed, perhaps for lack of memory";
-    return text("Clang crashed on it (SIG{0})", sigabbrev_np(WTERMSIG(status)));
+    return text("its reader crashed (SIG{0})", sigabbrev_np(WTERMSIG(status)));
   }
 
   /// For a worker that has ended. If it died, another takes its place.

@@ -1,5 +1,8 @@
 // A file that is stripped, cut or damaged is refused by name, and never passes.
 
+#include <elf.h>
+
+#include <cstring>
 #include <random>
 
 #include "mirror/mirroring.hpp"
@@ -28,6 +31,9 @@ const RefusalCase refusal_cases[] = {
     {"CutInItsHeader", "gcc -g -c a.c; head -c 10 a.o >out", "cut short or damaged"},
     {"CutInTheMiddle", "gcc -g -c a.c; head -c 1500 a.o >out", "cut short or damaged"},
     {"CutArchive", "gcc -g -c a.c; ar rc a.a a.o; head -c 1500 a.a >out", "cut short or damaged"},
+    {"OversizedMember",
+     "gcc -g -c a.c; ar rcS out a.o; printf 900000000 | dd of=out bs=1 seek=56 conv=notrunc",
+     "it ends inside its member 'a.o'"},
     {"CutBtf", "gcc -g -c a.c; pahole --btf_encode_detached a.btf a.o; head -c 200 a.btf >out",
      "cut short"},
     {"CutSection",
@@ -70,6 +76,27 @@ TEST_P(Refusals, NameTheCause) {
 
 INSTANTIATE_TEST_SUITE_P(OfFiles, Refusals, testing::ValuesIn(refusal_cases),
                          [](const auto& info) { return info.param.name; });
+
+TEST(Damage, InARelocationTablesHeaderIsNamed) {
+  const Workspace folder;
+  folder.write("a.c", assorted_source);
+  ASSERT_TRUE(succeeds(folder.run({"gcc", "-g", "-c", "a.c"})));
+  const std::string whole = folder.read("a.o");
+  Elf64_Ehdr header;
+  std::memcpy(&header, whole.data(), sizeof header);
+  std::size_t table = header.e_shoff;
+  while (whole.at(table + offsetof(Elf64_Shdr, sh_type)) != SHT_RELA) table += sizeof(Elf64_Shdr);
+
+  for (const auto& [member, value] : {std::pair{offsetof(Elf64_Shdr, sh_entsize), '\0'},
+                                      std::pair{offsetof(Elf64_Shdr, sh_link), '\x7f'}}) {
+    std::string bytes = whole;
+    bytes[table + member] = value;
+    folder.write("out", bytes);
+    const Outcome outcome = folder.abiparity({"dump", "out"});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_TRUE(contains(outcome.err, "cut short or damaged"));
+  }
+}
 
 TEST(Damage, ABareMemberCanBeSkipped) {
   const Workspace folder;

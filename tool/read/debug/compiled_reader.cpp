@@ -68,9 +68,9 @@ Error read_compiled(Interface& interface, const ReadOptions& options) {
   work.on_result = [&](std::size_t worker, std::size_t number, llvm::StringRef bytes) {
     results[number] = decoders[worker].decode<DebugTypes>(bytes);
   };
-  work.on_loss = [&](std::size_t number, std::string reason) {
-    results[number].unchecked = {
-        {files[number]->getBufferIdentifier().str(), interface.abi().name, std::move(reason)}};
+  work.on_loss = [&](std::size_t number, const std::string& reason) {
+    results[number].unchecked = {{files[number]->getBufferIdentifier().str(), interface.abi().name,
+                                  "it may be damaged: " + reason}};
   };
   if (Error error = run_isolated(work)) return error;
 

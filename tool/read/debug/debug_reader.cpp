@@ -30,6 +30,12 @@ Error for_each_member(MemoryBufferRef file,
   for (const llvm::object::Archive::Child& child : (*archive)->children(walk)) {
     Expected<MemoryBufferRef> member = child.getMemoryBufferRef();
     if (!member) return damaged(joinErrors(std::move(walk), member.takeError()));
+    // LLVM takes a member's size from its header, even if the archive ends sooner.
+    if (!(*archive)->isThin() &&
+        member->getBufferSize() > file.getBuffer().substr(child.getDataOffset()).size()) {
+      return damaged(joinErrors(
+          std::move(walk), fail("it ends inside its member '{0}'", member->getBufferIdentifier())));
+    }
     // A Rust library also holds the compiler's own notes.
     if (member->getBufferIdentifier() == "lib.rmeta") continue;
     if (!visit(member->getBufferIdentifier(), *member)) break;

@@ -51,6 +51,7 @@ class Preparation {
     }
     for (std::size_t index = 0; index < sections_.size(); ++index) {
       const Section& section = (*stored)[index];
+      if (Error error = check_relocation_table(section)) return error;
       if (!word || section.sh_type != ELF::SHT_RELA || section.sh_info >= sections_.size() ||
           !is_debug[section.sh_info]) {
         continue;
@@ -86,6 +87,16 @@ class Preparation {
   static Error check_size(const Section& section, StringRef name, std::uint64_t expanded) {
     if (expanded / best_compression <= section.sh_size) return Error::success();
     return fail("{0} claims to expand to {1:N} bytes", name, expanded);
+  }
+
+  /// LLVM's DWARF reader trusts a table's entry size and its link, and crashes on wrong ones.
+  Error check_relocation_table(const Section& section) const {
+    if (section.sh_type != ELF::SHT_REL && section.sh_type != ELF::SHT_RELA) {
+      return Error::success();
+    }
+    if (Error error = elf_.getSection(section.sh_link).takeError()) return error;
+    return section.sh_type == ELF::SHT_REL ? elf_.rels(section).takeError()
+                                           : elf_.relas(section).takeError();
   }
 
   /// "ZLIB", the size in eight big-endian bytes, and the stream.
