@@ -10,6 +10,12 @@
 extern const struct drm_driver *the_driver;
 extern struct drm_device *the_device;
 
+/* A driver's compat handler calls this with the record that it has converted. */
+long drm_ioctl_kernel(struct file *file, drm_ioctl_t serve, void *record, u32 permissions)
+{
+	return serve(the_device, record, file->private_data);
+}
+
 long drm_ioctl(struct file *file, unsigned int number, unsigned long address)
 {
 	unsigned int entry = _IOC_NR(number) - DRM_COMMAND_BASE;

@@ -164,6 +164,9 @@ void Evaluator::add_interest_in_memory(const Value& address, int depth, Interest
 
 Evaluator::Interest Evaluator::interest_in(Arguments arguments) {
   Interest interest;
+  const bool takes_callback = llvm::any_of(arguments, [](const Argument& argument) {
+    return argument.value.points_to(Target::Kind::Function);
+  });
   for (const auto& [value, type] : arguments) {
     const bool is_number = type->kind != code::Type::Kind::Pointer;
     const bool is_wide = type->size == 8;
@@ -181,8 +184,10 @@ Evaluator::Interest Evaluator::interest_in(Arguments arguments) {
     }
     Interest in_memory;
     add_interest_in_memory(value, 0, in_memory);
-    // Outside the module, a function that takes plain bytes does not know the record.
-    if (in_memory.reach == Reach::Tree && !is_number && !type.type(type->element)->is_record()) {
+    // Outside the module, a function that takes plain bytes does not know the record. It may hand
+    // them to a callback that does.
+    if (in_memory.reach == Reach::Tree && !is_number && !takes_callback &&
+        !type.type(type->element)->is_record()) {
       in_memory = {.reach = Reach::Module, .takes_record = in_memory.takes_record};
     }
     interest.reach = std::max(interest.reach, in_memory.reach);

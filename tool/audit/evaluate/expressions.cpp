@@ -261,6 +261,10 @@ void Evaluator::note_comparison(const Node& node, const Value& left, const Value
       }
     }
     if (is_equality) note_case(node, value, other);
+    // A handler may put another number in the command's place, and search a table for that.
+    if (is_equality && !value.command_bits && value.number() && other.constant &&
+        other.constant->is_ioctl)
+      ++command_tests_;
     if (!value.command_bits || operands.kind == Kind::Pointer) continue;
     const bool is_bound = !is_equality && value.command_bits & ordinal_bits && other.constant &&
                           other.constant->is_ioctl;
@@ -271,7 +275,7 @@ void Evaluator::note_comparison(const Node& node, const Value& left, const Value
     if (other.command_bits && !other.constant) continue;
     ++command_tests_;
     if (!other.is_known()) {
-      if (!other.constant && other.origins.empty()) {
+      if (!(other.constant && other.constant->is_ioctl) && other.origins.empty()) {
         add_gap(Gap::Kind::Comparison, node, other.loaded_from ? other.loaded_from.name() : "",
                 true);
       }

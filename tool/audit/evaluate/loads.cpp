@@ -148,13 +148,16 @@ Value Evaluator::load_global(const Node& node, const Value& address, const Targe
   const code::File& home = *table.file;
   const Node& list = home.nodes[table->body];
   if (is_lookup && table->is_constant && !trace_.table_lookup) trace_.table_lookup = where(node);
-  const bool lists_commands =
-      is_lookup && question_.aim == Question::Aim::Discover && noted_.insert(site_of(&list)).second;
+  // A search that has lost its place, as a binary one does, may meet any entry.
+  const bool lists_commands = (is_lookup || target.stride) &&
+                              question_.aim == Question::Aim::Discover &&
+                              noted_.insert(site_of(&list)).second;
   Value result;
   for (std::size_t i = 1; i < list.child_count; ++i) {
     const Node& element = home.child(list, i);
     const Node& content = home.child(element, 0);
-    if (lists_commands && content.op == code::Op::Integer && content.detail) {
+    if (lists_commands && content.op == code::Op::Integer && content.detail &&
+        (is_lookup || home.constants[content.detail].is_ioctl)) {
       trace_.candidates.push_back(
           {.constant = {&home, &home.constants[content.detail]}, .where = {&home, element.place}});
     }
@@ -164,6 +167,7 @@ Value Evaluator::load_global(const Node& node, const Value& address, const Targe
     if (table->is_constant || !value.targets.empty()) result.join(value);
   }
   const bool is_inside = target.offset >= 0 && target.offset < home.types[table->type].size;
+  table_reads_ += table->is_constant && is_inside && !target.stride;
   if (!table->is_constant || is_bit_field(address) || (!is_inside && !target.stride)) {
     if (!result.points_to(Target::Kind::Function)) result.join(load_state(address));
   } else if (result.is_empty() || target.stride) {

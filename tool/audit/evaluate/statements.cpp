@@ -101,6 +101,8 @@ void Evaluator::run_loop(const Node& node) {
   bool is_widened = false;
   for (std::size_t turn = 0;; ++turn) {
     const Memory before = memory_;
+    const std::size_t tests_before = command_tests_;
+    const std::size_t reads_before = table_reads_;
     bool is_undecided = false;
     if (turn > 0 || !node.detail) {
       Memory leaving = split(child(node, 0));
@@ -115,6 +117,8 @@ void Evaluator::run_loop(const Node& node) {
       break;
     }
     const bool is_search = command_tests_ > first_test;
+    // A search that may be over still goes on to each entry, so that no ioctl is missed.
+    if (command_tests_ > tests_before && table_reads_ > reads_before) is_undecided = false;
     if (is_undecided || turn >= (is_search ? max_search_turns : max_turns) ||
         (!is_search && steps_ - first_step > max_loop_steps)) {
       memory_.join(before, /*widens=*/true);

@@ -32,8 +32,8 @@ class Lister {
 
     for (const Trace* trace : {&stranger, &seen}) {
       for (const Gap& gap : trace->gaps) {
-        const bool hides_ioctls =
-            trace == &stranger || gap.kind == Gap::Kind::Steps || result_.ioctls.empty();
+        const bool hides_ioctls = trace == &stranger || gap.kind == Gap::Kind::Steps ||
+                                  gap.kind == Gap::Kind::Comparison || result_.ioctls.empty();
         if (gap.takes_command && hides_ioctls && !result_.gap) result_.gap = gap;
       }
     }

@@ -2,6 +2,7 @@
 #include <drm/drm_drv.h>
 #include <drm/drm_ioctl.h>
 #include <linux/blkdev.h>
+#include <linux/compat.h>
 #include <linux/tty.h>
 #include <linux/tty_ldisc.h>
 #include <media/v4l2-dev.h>
@@ -68,9 +69,28 @@ static int screen_stamp(struct drm_device *device, void *record, struct drm_file
 	stamp.time = given->time;
 	return 0;
 }
+static int screen_query(struct drm_device *device, void *record, struct drm_file *file)
+{
+	struct query *query = record;
+
+	return put_user(level.value + query->id, query->answer);
+}
+static long screen_compat_ioctl(struct file *file, unsigned int number, unsigned long argument)
+{
+	struct { u32 id; compat_uptr_t answer; } twin;
+	struct query query;
+
+	if (_IOC_NR(number) != _IOC_NR(SCREEN_QUERY))
+		return drm_compat_ioctl(file, number, argument);
+	if (copy_from_user(&twin, compat_ptr(argument), sizeof(twin)))
+		return -EFAULT;
+	query = (struct query){ twin.id, compat_ptr(twin.answer) };
+	return drm_ioctl_kernel(file, screen_query, &query, 0);
+}
 static const struct drm_ioctl_desc screen_ioctls[] = {
 	{ .cmd = SCREEN_LEVEL, .func = screen_level },
 	{ .cmd = SCREEN_STAMP, .func = screen_stamp },
+	{ .cmd = SCREEN_QUERY, .func = screen_query },
 };
-const struct file_operations screen = { .unlocked_ioctl = drm_ioctl, .compat_ioctl = drm_compat_ioctl };
-const struct drm_driver screen_driver = { .fops = &screen, .ioctls = screen_ioctls, .num_ioctls = 2 };
+const struct file_operations screen = { .unlocked_ioctl = drm_ioctl, .compat_ioctl = screen_compat_ioctl };
+const struct drm_driver screen_driver = { .fops = &screen, .ioctls = screen_ioctls, .num_ioctls = 3 };

@@ -4,6 +4,7 @@
 
 struct level { __u32 value; };
 struct stamp { __u32 id; __u64 time; };
+struct query { __u32 id; __u32 *answer; };
 
 #define DISK_LEVEL     _IOR('y', 1, struct level)     /* same same - */
 #define DISK_STAMP     _IOR('y', 2, struct stamp)     /* rejected same unhandled-compat-number */
@@ -17,3 +18,4 @@ struct stamp { __u32 id; __u64 time; };
 #define CAMERA_COMMON  _IOR('V', 100, struct level)   /* same same - */
 #define SCREEN_LEVEL   _IOWR('d', 0x40, struct level) /* same same - */
 #define SCREEN_STAMP   _IOWR('d', 0x41, struct stamp) /* misread same unconverted-argument */
+#define SCREEN_QUERY   _IOWR('d', 0x42, struct query) /* translated translated - */

@@ -305,3 +305,58 @@ const struct file_operations hooked = { .unlocked_ioctl = hooked_ioctl, .compat_
 HANDLER(overridden_ioctl) { return number == OVERRIDDEN ? take_flat((void __user *)argument) : -ENOTTY; }
 long __weak port_compat_ioctl(struct file *file, unsigned int number, unsigned long argument) { return -ENOTTY; }
 const struct file_operations overridden = { .unlocked_ioctl = overridden_ioctl, .compat_ioctl = port_compat_ioctl };
+
+/* An old number is replaced, and the new one is then looked up far down a list. */
+static const unsigned int listed_numbers[] = { LISTED_LONG, [20] = LISTED_FLAT };
+HANDLER(listed_ioctl)
+{
+	unsigned int found = 0;
+
+	if (number == LISTED_ALIAS)
+		number = LISTED_FLAT;
+	for (int i = 0; i < ARRAY_SIZE(listed_numbers) && !found; i++)
+		if ((number & 0xffff) == (listed_numbers[i] & 0xffff))
+			found = listed_numbers[i];
+	if (found == LISTED_LONG)
+		return get_user(device.sum, (long __user *)argument);
+	return found == LISTED_FLAT ? take_flat((void __user *)argument) : -ENOTTY;
+}
+const struct file_operations listed = { .unlocked_ioctl = listed_ioctl, .compat_ioctl = compat_ptr_ioctl };
+
+static long take_long(void __user *address) { return get_user(device.sum, (long __user *)address); }
+struct served { unsigned int number; long (*serve)(void __user *address); };
+
+/* The search is in the loop's own condition. */
+static const struct served walked_calls[] = {
+	{ WALKED_FIRST, take_flat }, { WALKED_SECOND, take_flat }, { WALKED_THIRD, take_flat },
+	{ WALKED_LAST, take_long }, {},
+};
+HANDLER(walked_ioctl)
+{
+	const struct served *call = walked_calls;
+
+	while (call->serve && call->number != number)
+		call++;
+	return call->serve ? call->serve((void __user *)argument) : -ENOTTY;
+}
+const struct file_operations walked = { .unlocked_ioctl = walked_ioctl, .compat_ioctl = compat_ptr_ioctl };
+
+static const struct served sorted_calls[] = {
+	{ HALVED_FIRST, take_flat }, { HALVED_SECOND, take_flat }, { HALVED_THIRD, take_flat },
+	{ HALVED_LAST, take_long },
+};
+HANDLER(halved_ioctl)
+{
+	for (int low = 0, high = ARRAY_SIZE(sorted_calls); low < high;) {
+		int middle = (low + high) / 2;
+
+		if (sorted_calls[middle].number == number)
+			return sorted_calls[middle].serve((void __user *)argument);
+		if (sorted_calls[middle].number < number)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return -ENOTTY;
+}
+const struct file_operations halved = { .unlocked_ioctl = halved_ioctl, .compat_ioctl = compat_ptr_ioctl };

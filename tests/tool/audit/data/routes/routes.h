@@ -62,3 +62,14 @@ typedef struct { unsigned long mask[2]; } mask_t;
 #define POSITIONAL     _IOW('r', 90, struct span)      /* rejected rejected unhandled-compat-number */
 #define BESIDE_A_HOOK  _IOW('r', 91, struct flat)      /* same same - */
 #define OVERRIDDEN     _IOW('r', 92, struct flat)      /* same same - */
+#define LISTED_FLAT    _IOW('r', 100, struct flat)     /* same same - */
+#define LISTED_LONG    _IO('r', 101)                   /* misread misread unconverted-argument */
+#define LISTED_ALIAS   0x1234                          /* same same - */
+#define WALKED_FIRST   0x7270                          /* same same - */
+#define WALKED_SECOND  0x7271                          /* same same - */
+#define WALKED_THIRD   0x7272                          /* same same - */
+#define WALKED_LAST    0x7273                          /* misread misread unconverted-argument */
+#define HALVED_FIRST   _IO('r', 120)                   /* same same - */
+#define HALVED_SECOND  _IO('r', 121)                   /* same same - */
+#define HALVED_THIRD   _IO('r', 122)                   /* same same - */
+#define HALVED_LAST    _IO('r', 123)                   /* misread misread unconverted-argument */
