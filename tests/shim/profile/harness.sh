@@ -72,7 +72,9 @@ perf_script() { perf script "$@" | sed 's/\[vdso32\]/[vdso]/g'; }
 # pmu64 prints as perf 6.1 does. Later ones pad ids wider, give a user frame's address in place of
 # its offset in the file, and forget a thread's name at its exit. There the rest is compared.
 is_later_perf() { [[ $(perf --version) != *' 6.1.'* ]]; }
-columns() { if is_later_perf; then sed -E 's/ +/ /g; s/\t ?[0-9a-f]{1,15} \(/\t(/g'; else cat; fi; }
+columns() {
+  if is_later_perf; then sed -E 's/ +/ /g; s/^ //; s/\t ?[0-9a-f]{1,15} \(/\t(/g'; else cat; fi
+}
 agree_on_all_cpus() { if is_later_perf; then agree "$1" "${2#comm,}"; else agree "$@"; fi; }
 
 # agree FILE [FIELDS]: pmu64 script prints what perf script does. Leaves that in the file ours.
