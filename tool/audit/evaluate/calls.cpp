@@ -98,8 +98,12 @@ Value Evaluator::enter(code::SymbolRef function, Arguments arguments) {
   }
   std::map<Id, int> returns_to;
   do {
+    const std::size_t tests_before = command_tests_;
+    const std::size_t places_before = table_places_.size();
     execute(body);
     frame.returned.join(std::exchange(memory_, {}));
+    // A search that is written with `goto` goes on for as long as it meets new entries.
+    if (command_tests_ > tests_before && table_places_.size() > places_before) continue;
     std::erase_if(frame.jumps,
                   [&](const auto& jump) { return ++returns_to[jump.first] > max_backward_jumps; });
   } while (!frame.jumps.empty());
@@ -259,6 +263,12 @@ Value Evaluator::call_function(const Node& node, code::SymbolRef function, Argum
   }
   // A handler may call itself once, with another command.
   if (llvm::count(active_, defined.entry) > (interest.takes_command || interest.is_vital ? 1 : 0)) {
+    // A device that is stacked on another only seems to call its own handler.
+    const bool is_handler =
+        llvm::any_of(std::array{table_.native, table_.compat},
+                     [&](code::SymbolRef own) { return own && own.name() == function.name(); });
+    if (interest.takes_command && question_.aim == Aim::Dispatch && !is_handler)
+      add_gap(Gap::Kind::Depth, node, function.name(), /*takes_command=*/true);
     return pass_over(node, function.name(), arguments);
   }
   if (question_.aim == Aim::Discover && !is_small) {

@@ -153,8 +153,9 @@ class Evaluator {
   std::size_t side_calls_ = 0;
   std::size_t steps_ = 0;
   std::size_t command_tests_ = 0;
-  /// Loads from a known place in a constant table.
+  /// Loads from a known place in a constant table, and those places.
   std::size_t table_reads_ = 0;
+  llvm::DenseSet<Site> table_places_;
   Id heap_size_ = 0;
   /// The kernel's own buffers into which the program's bytes were copied, by Value::source.
   llvm::DenseMap<std::uint64_t, Target> kept_buffers_;

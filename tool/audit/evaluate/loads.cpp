@@ -167,7 +167,10 @@ Value Evaluator::load_global(const Node& node, const Value& address, const Targe
     if (table->is_constant || !value.targets.empty()) result.join(value);
   }
   const bool is_inside = target.offset >= 0 && target.offset < home.types[table->type].size;
-  table_reads_ += table->is_constant && is_inside && !target.stride;
+  if (table->is_constant && is_inside && !target.stride) {
+    ++table_reads_;
+    table_places_.insert(site_of(&list, target.offset));
+  }
   if (!table->is_constant || is_bit_field(address) || (!is_inside && !target.stride)) {
     if (!result.points_to(Target::Kind::Function)) result.join(load_state(address));
   } else if (result.is_empty() || target.stride) {

@@ -26,7 +26,7 @@ class Lister {
     const Trace stranger = ask(Question::Aim::Dispatch, unused_number);
     refuses_strangers_ = !stranger.may_succeed;
     for (const Candidate& candidate : seen.candidates) add_named(candidate);
-    add_from_headers(seen);
+    add_from_headers();
     for (const Candidate& candidate : seen.candidates) add_bare_number(candidate);
     drop_kernels_own_names();
 
@@ -54,6 +54,21 @@ class Lister {
     return programs_.header(path, *pairs_.front().kernel);
   }
 
+  /// A handler need not compare a number to serve it: it may test a bit, or leave it to `default`.
+  bool serves_unseen(std::uint32_t number, const Trace& trace) {
+    if (!trace.succeeds || !trace.gaps.empty() || trace.hands_on) return false;
+    const std::uint32_t neighbour = (number & ~ordinal_bits) | (unused_number & ordinal_bits);
+    if (!ask(Question::Aim::Dispatch, neighbour).may_succeed) return true;
+    // A handler that names no ioctl at all is reported as a whole.
+    if (types_.empty()) return false;
+    // Some handlers answer any number with success, and do nothing.
+    const Trace data = ask(Question::Aim::Ioctl, number);
+    return llvm::any_of(data.reads,
+                        [](const Read& it) { return it.need == Read::Need::Certain; }) ||
+           llvm::any_of(data.writes,
+                        [](const Write& it) { return it.content == Write::Content::Value; });
+  }
+
   /// Adds the ioctl if the handler takes it.
   bool try_out(Ioctl ioctl) {
     const auto is_served = [&](const NumberRange& range) { return range.holds(ioctl.number); };
@@ -65,7 +80,11 @@ class Lister {
     const Trace trace = ask(Question::Aim::Dispatch, ioctl.number);
     const bool is_in_range =
         trace.range_test && refuses_strangers_ && trace.gaps.empty() && !trace.hands_on;
-    if (!(trace.recognises_command() || is_in_range) || !trace.may_succeed) return false;
+    if (!trace.may_succeed) return false;
+    if (!trace.recognises_command() && !is_in_range &&
+        (ioctl.header.empty() || !serves_unseen(ioctl.number, trace))) {
+      return false;
+    }
     // A table's entry says more than the line that looks it up.
     if (const Decision* match = trace.last_match();
         match && !(ioctl.where.file && trace.table_lookup)) {
@@ -73,6 +92,7 @@ class Lister {
     }
     if (!ioctl.where.file)
       ioctl.where = trace.table_lookup.value_or(trace.range_test.value_or(Where{}));
+    if (!ioctl.where.file) ioctl.where = {table_.file, table_.native_place};
     ioctl.succeeds = trace.succeeds;
     const auto hand_over = llvm::find_if(trace.gaps, [](const Gap& gap) {
       return gap.kind == Gap::Kind::Pointer && gap.takes_command;
@@ -110,12 +130,8 @@ class Lister {
     try_out(ioctl);
   }
 
-  /// Those that the handler knows by their ordinal, or under a name of its own.
-  void add_from_headers(const Trace& seen) {
-    std::set<std::uint32_t> ordinals;
-    for (const Candidate& candidate : seen.candidates) {
-      if (candidate.bits & ordinal_bits) ordinals.insert(candidate.number & ordinal_bits);
-    }
+  /// Those that the handler knows by their ordinal, under a name of its own, or not at all.
+  void add_from_headers() {
     // A module's own header is worth a try even where the handler uses nothing from it.
     for (const code::Id id : table_.file->public_headers) {
       const std::string& path = table_.file->strings[id];
@@ -131,8 +147,7 @@ class Lister {
           return known.number == number && !known.header.empty();
         });
         if (has_name || (!types_.empty() && !types_.contains(number & type_bits))) continue;
-        if (seen.table_lookup || seen.range_test || ordinals.contains(number & ordinal_bits))
-          try_out({key.second, number, path});
+        try_out({key.second, number, path});
       }
     }
   }

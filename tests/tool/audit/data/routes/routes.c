@@ -360,3 +360,31 @@ HANDLER(halved_ioctl)
 	return -ENOTTY;
 }
 const struct file_operations halved = { .unlocked_ioctl = halved_ioctl, .compat_ioctl = compat_ptr_ioctl };
+
+static const struct served jumped_calls[] = { { JUMPED_FIRST, take_flat }, [5] = { JUMPED_LAST, take_long } };
+HANDLER(jumped_ioctl)
+{
+	int i = 0;
+again:
+	if (jumped_calls[i].number == number)
+		return jumped_calls[i].serve((void __user *)argument);
+	if (++i < ARRAY_SIZE(jumped_calls))
+		goto again;
+	return -ENOTTY;
+}
+const struct file_operations jumped = { .unlocked_ioctl = jumped_ioctl, .compat_ioctl = compat_ptr_ioctl };
+
+/* These two serve numbers that they never compare. */
+HANDLER(masked_ioctl)
+{
+	if (_IOC_TYPE(number) != 'm' || _IOC_NR(number) > 7 || !(BIT(_IOC_NR(number)) & 0x12))
+		return -ENOTTY;
+	return take_flat((void __user *)argument);
+}
+const struct file_operations masked = { .unlocked_ioctl = masked_ioctl, .compat_ioctl = compat_ptr_ioctl };
+
+HANDLER(else_ioctl)
+{
+	return number == ELSE_NAMED ? take_flat((void __user *)argument) : take_long((void __user *)argument);
+}
+const struct file_operations otherwise = { .unlocked_ioctl = else_ioctl, .compat_ioctl = compat_ptr_ioctl };

@@ -73,3 +73,9 @@ typedef struct { unsigned long mask[2]; } mask_t;
 #define HALVED_SECOND  _IO('r', 121)                   /* same same - */
 #define HALVED_THIRD   _IO('r', 122)                   /* same same - */
 #define HALVED_LAST    _IO('r', 123)                   /* misread misread unconverted-argument */
+#define JUMPED_FIRST   0x7280                          /* same same - */
+#define JUMPED_LAST    0x7281                          /* misread misread unconverted-argument */
+#define MASKED_FIRST   _IO('m', 1)                     /* same same - */
+#define MASKED_SECOND  _IO('m', 4)                     /* same same - */
+#define ELSE_NAMED     _IO('e', 1)                     /* same same - */
+#define ELSE_UNNAMED   _IO('e', 2)                     /* misread misread unconverted-argument */
