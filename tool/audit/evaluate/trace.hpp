@@ -122,6 +122,8 @@ struct Write {
   Where where;
 };
 
+inline bool is_value(const Write& write) { return write.content <= Write::Content::PossibleValue; }
+
 /// One copy to or from the program. The span's size is 0 where it is not known.
 struct Transfer {
   Site site = 0;

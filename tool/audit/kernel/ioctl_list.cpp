@@ -54,15 +54,18 @@ class Lister {
     return programs_.header(path, *pairs_.front().kernel);
   }
 
-  /// A handler need not compare a number to serve it: it may test a bit, or leave it to `default`.
-  bool serves_unseen(std::uint32_t number, const Trace& trace) {
-    if (!trace.succeeds || !trace.gaps.empty() || trace.hands_on) return false;
-    const std::uint32_t neighbour = (number & ~ordinal_bits) | (unused_number & ordinal_bits);
+  /// A handler need not compare a number to serve it: it may test a range or a bit, or leave it to
+  /// `default`.
+  bool serves_unseen(const Ioctl& ioctl, const Trace& trace) {
+    if (!trace.gaps.empty() || trace.hands_on) return false;
+    if (trace.range_test && refuses_strangers_) return true;
+    if (ioctl.header.empty() || !trace.succeeds) return false;
+    const std::uint32_t neighbour = (ioctl.number & ~ordinal_bits) | (unused_number & ordinal_bits);
     if (!ask(Question::Aim::Dispatch, neighbour).may_succeed) return true;
     // A handler that names no ioctl at all is reported as a whole.
     if (types_.empty()) return false;
     // Some handlers answer any number with success, and do nothing.
-    const Trace data = ask(Question::Aim::Ioctl, number);
+    const Trace data = ask(Question::Aim::Ioctl, ioctl.number);
     return llvm::any_of(data.reads,
                         [](const Read& it) { return it.need == Read::Need::Certain; }) ||
            llvm::any_of(data.writes,
@@ -78,13 +81,8 @@ class Lister {
       return false;
     }
     const Trace trace = ask(Question::Aim::Dispatch, ioctl.number);
-    const bool is_in_range =
-        trace.range_test && refuses_strangers_ && trace.gaps.empty() && !trace.hands_on;
-    if (!trace.may_succeed) return false;
-    if (!trace.recognises_command() && !is_in_range &&
-        (ioctl.header.empty() || !serves_unseen(ioctl.number, trace))) {
+    if (!trace.may_succeed || !(trace.recognises_command() || serves_unseen(ioctl, trace)))
       return false;
-    }
     // A table's entry says more than the line that looks it up.
     if (const Decision* match = trace.last_match();
         match && !(ioctl.where.file && trace.table_lookup)) {

@@ -1,5 +1,7 @@
 #include "audit/kernel/table_auditor.hpp"
 
+#include "audit/kernel/rejection.hpp"
+
 namespace abiparity::audit {
 namespace {
 
