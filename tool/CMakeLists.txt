@@ -39,7 +39,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Parts.cmake)
 # Each may use only those before it.
 foreach(part support lex model model/facts abi input compare
              read/headers read/debug read/snapshot read
-             check drift mirror audit audit/code audit/evaluate audit/kernel audit/program
+             check drift mirror audit audit/code audit/evaluate audit/kernel program_audit
              policy report/words report gen fix run cli)
   add_subdirectory(${part})
 endforeach()

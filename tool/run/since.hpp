@@ -4,10 +4,10 @@
 
 #include <set>
 
-#include "audit/program/audit_programs.hpp"
 #include "input/git_repository.hpp"
 #include "input/source_files.hpp"
 #include "policy/spec.hpp"
+#include "program_audit/audit_programs.hpp"
 #include "run/baselines.hpp"
 
 namespace abiparity {

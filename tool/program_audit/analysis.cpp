@@ -1,4 +1,4 @@
-#include "audit/program/analysis.hpp"
+#include "program_audit/analysis.hpp"
 
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>
@@ -8,8 +8,8 @@
 
 #include <set>
 
-#include "audit/program/flow_solver.hpp"
-#include "audit/program/function_audit.hpp"
+#include "program_audit/flow_solver.hpp"
+#include "program_audit/function_audit.hpp"
 
 namespace abiparity {
 namespace {

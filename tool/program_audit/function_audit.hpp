@@ -5,8 +5,8 @@
 
 #include <clang/AST/ParentMap.h>
 
-#include "audit/program/analysis.hpp"
-#include "audit/program/value_flow.hpp"
+#include "program_audit/analysis.hpp"
+#include "program_audit/value_flow.hpp"
 
 namespace abiparity {
 

@@ -1,8 +1,8 @@
 // A shared 64-bit member that the standard library narrows on the program's behalf, as in
 // `addresses.emplace_back(sample.ip)`. The program's own code has no conversion to show for it.
 
-#include "audit/program/function_audit.hpp"
-#include "audit/program/library_types.hpp"
+#include "program_audit/function_audit.hpp"
+#include "program_audit/library_types.hpp"
 
 namespace abiparity {
 namespace {

@@ -34,7 +34,7 @@ class Programs : public testing::TestWithParam<std::string> {};
 
 TEST_P(Programs, HaveTheFindingsThatTheirCommentsName) {
   const Workspace folder;
-  const std::string path = source_path("tests/tool/audit_program/data/" + GetParam());
+  const std::string path = source_path("tests/tool/program_audit/data/" + GetParam());
   const Outcome outcome = folder.abiparity({"audit", "--format", "json", "--no-fixes", path});
   EXPECT_EQ(outcome.status, 1) << outcome.err << outcome.out.substr(outcome.out.rfind("unchecked"));
   EXPECT_EQ(llvm::join(found_in(outcome.json()), "\n"),

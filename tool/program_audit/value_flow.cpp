@@ -1,11 +1,11 @@
-#include "audit/program/value_flow.hpp"
+#include "program_audit/value_flow.hpp"
 
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/Builtins.h>
 #include <llvm/Support/SaveAndRestore.h>
 
-#include "audit/program/library_types.hpp"
 #include "input/clang_declarations.hpp"
+#include "program_audit/library_types.hpp"
 
 namespace abiparity {
 namespace {

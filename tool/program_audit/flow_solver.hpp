@@ -6,7 +6,7 @@
 
 #include <clang/Analysis/CFG.h>
 
-#include "audit/program/value_flow.hpp"
+#include "program_audit/value_flow.hpp"
 
 namespace abiparity {
 

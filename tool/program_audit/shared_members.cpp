@@ -1,10 +1,10 @@
-#include "audit/program/shared_members.hpp"
+#include "program_audit/shared_members.hpp"
 
 #include <clang/AST/DeclCXX.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/Support/Regex.h>
 
-#include "audit/program/library_types.hpp"
+#include "program_audit/library_types.hpp"
 #include "support/glob.hpp"
 
 namespace abiparity {

@@ -1,4 +1,4 @@
-#include "audit/program/audit_programs.hpp"
+#include "program_audit/audit_programs.hpp"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Regex.h>
@@ -6,11 +6,11 @@
 
 #include <set>
 
-#include "audit/program/analysis.hpp"
 #include "audit/source_parser.hpp"
 #include "input/paths.hpp"
 #include "input/source_files.hpp"
 #include "model/rule_ids.hpp"
+#include "program_audit/analysis.hpp"
 #include "support/transfer.hpp"
 #include "support/workers.hpp"
 

@@ -3,8 +3,8 @@
 #include <clang/Basic/TargetInfo.h>
 #include <llvm/Support/Regex.h>
 
-#include "audit/program/function_audit.hpp"
-#include "audit/program/library_types.hpp"
+#include "program_audit/function_audit.hpp"
+#include "program_audit/library_types.hpp"
 
 namespace abiparity {
 namespace {

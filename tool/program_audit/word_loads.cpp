@@ -4,8 +4,8 @@
 #include <clang/AST/FormatString.h>
 #include <clang/Basic/TargetInfo.h>
 
-#include "audit/program/function_audit.hpp"
-#include "audit/program/library_types.hpp"
+#include "program_audit/function_audit.hpp"
+#include "program_audit/library_types.hpp"
 
 namespace abiparity {
 namespace {

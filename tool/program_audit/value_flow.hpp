@@ -9,7 +9,7 @@
 
 #include <map>
 
-#include "audit/program/shared_members.hpp"
+#include "program_audit/shared_members.hpp"
 
 namespace abiparity {
 

@@ -1,4 +1,4 @@
-#include "audit/program/function_audit.hpp"
+#include "program_audit/function_audit.hpp"
 
 #include <clang/AST/DeclCXX.h>
 #include <clang/Basic/SourceManager.h>

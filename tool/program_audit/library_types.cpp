@@ -1,4 +1,4 @@
-#include "audit/program/library_types.hpp"
+#include "program_audit/library_types.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>

@@ -5,7 +5,7 @@
 #include <clang/AST/FormatString.h>
 #include <clang/AST/TypeLoc.h>
 
-#include "audit/program/function_audit.hpp"
+#include "program_audit/function_audit.hpp"
 
 namespace abiparity {
 namespace {

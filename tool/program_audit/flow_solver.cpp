@@ -1,10 +1,10 @@
-#include "audit/program/flow_solver.hpp"
+#include "program_audit/flow_solver.hpp"
 
 #include <clang/AST/ExprCXX.h>
 
 #include <set>
 
-#include "audit/program/library_types.hpp"
+#include "program_audit/library_types.hpp"
 
 namespace abiparity {
 namespace {

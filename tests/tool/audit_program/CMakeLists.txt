@@ -1,7 +1,0 @@
-abiparity_add_tests(audit_program SOURCES command_test.cpp rules_test.cpp)
-
-if(PMU64_BUILD_LIBRARY)
-  add_test(NAME audit_program.Pmu64Passes
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pmu64_test.sh ${PROJECT_BINARY_DIR})
-  set_tests_properties(audit_program.Pmu64Passes PROPERTIES LABELS tool-slow SKIP_RETURN_CODE 77)
-endif()
