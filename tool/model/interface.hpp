@@ -48,11 +48,17 @@ struct Unit {
   bool has_code = false;
 };
 
-/// A file that could not be read. No command may drop it: it makes the exit status 2.
+/// A file, or a part of one, that could not be read. No command may drop it: it makes the exit
+/// status 2.
 struct Unchecked {
   std::string file;
   std::string abi;
+  /// What was left out, and why.
   std::string reason;
+  /// The rest of the file was checked.
+  bool is_partial = false;
+  /// The subjects of the findings that tell more.
+  std::vector<std::string> subjects;
 
   auto operator<=>(const Unchecked&) const = default;
 };
