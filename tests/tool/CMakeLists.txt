@@ -32,6 +32,7 @@ function(abiparity_add_tests name)
 endfunction()
 
 add_subdirectory(check)
+add_subdirectory(cli)
 add_subdirectory(gcc)
 add_subdirectory(fix)
 add_subdirectory(gen)

@@ -1,4 +1,3 @@
-#include <llvm/Support/Process.h>
 #include <unistd.h>
 
 #include "cli/input_options.hpp"
@@ -48,22 +47,6 @@ struct AuditCommand {
 
 }  // namespace
 
-std::vector<std::string> untangle_checker_call(std::vector<std::string> arguments) {
-  if (arguments.size() < 3 || arguments[1] != "audit" || !arguments.back().ends_with(".c") ||
-      !llvm::is_contained(arguments, "-D__KERNEL__")) {
-    return arguments;
-  }
-  auto flags = llvm::find_if(arguments, [](llvm::StringRef word) {
-    return word == "--" || word == "-nostdinc" || word.starts_with("-D") ||
-           word.starts_with("-W") || word.starts_with("-I");
-  });
-  if (*flags != "--") flags = arguments.insert(flags, "--");
-  const std::vector<std::string> own{"--checker", arguments.back()};
-  arguments.insert(flags, own.begin(), own.end());
-  arguments.pop_back();
-  return arguments;
-}
-
 Command add_audit(CLI::App& program) {
   const auto command = std::make_shared<AuditCommand>();
   AuditSettings& settings = command->settings;
@@ -83,16 +66,14 @@ Command add_audit(CLI::App& program) {
   add_sysroot_option(app, input);
   add_worker_options(app, input.read);
   app.get_option("--cpu-limit")->description("For one file (default: 60, or 300 for kernel code)");
-  if (llvm::sys::Process::StandardErrIsDisplayed()) input.read.progress = show_bar;
-  CLI::Option* patch =
-      app.add_option("--patch", settings.patch_path, "Write the proven fixes as a diff")
-          ->type_name("FILE");
+  if (can_show_progress()) input.read.progress = show_bar;
+  CLI::Option* patch = add_output_option(app, "--patch", settings.patch_path, OutputKind::Report,
+                                         "Write the proven fixes as a diff");
   app.add_flag_callback(
          "--no-fixes", [command] { command->settings.proposes_cures = false; }, "Prove no fixes")
       ->excludes(patch);
-  app.add_option("--write-commands", settings.commands_path,
-                 "Write the Clang command for each kernel file")
-      ->type_name("FILE");
+  add_output_option(app, "--write-commands", settings.commands_path, OutputKind::Report,
+                    "Write the Clang command for each kernel file");
   app.add_flag("--checker", settings.is_checker)->group("");
   command->spec_options.add_to(app);
   add_baseline_options(app, settings.baseline);

@@ -13,7 +13,7 @@ namespace abiparity {
 
 enum class ExitStatus : std::uint8_t { Clean = 0, Findings = 1, Incomplete = 2 };
 
-/// What stood after `--` on the command line.
+/// -I and its kin, and then what stood after `--` on the command line.
 using CompilerFlags = std::vector<std::string>;
 
 /// A subcommand, and what to do when it is the one chosen.
@@ -21,10 +21,6 @@ struct Command {
   CLI::App* app = nullptr;
   std::function<Expected<ExitStatus>(const CompilerFlags&)> run;
 };
-
-/// Kbuild runs its checker with the compiler's flags and then a source file, and no `--`. Such a
-/// command line is returned in the usual form; any other as it is.
-std::vector<std::string> untangle_checker_call(std::vector<std::string> arguments);
 
 Command add_check(CLI::App& program);
 Command add_dump(CLI::App& program);

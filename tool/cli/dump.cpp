@@ -30,7 +30,7 @@ Command add_dump(CLI::App& program) {
   add_abi_options(app, command->input);
   add_input_options(app, command->input);
   command->spec_options.add_to(app);
-  add_output_option(app, command->output);
+  add_output_option(app, command->output, OutputKind::Snapshot);
   // So that scripts can pass every command the same option.
   app.add_option("--format")->check(CLI::IsMember({"json"}))->group("");
   return {&app, [command](const CompilerFlags& flags) { return command->run(flags); }};

@@ -22,7 +22,7 @@ struct GenCommand {
     add_pair_option(app, input);
     add_input_options(app, input);
     spec_options.add_to(app);
-    add_output_option(app, output, /*is_code=*/true);
+    add_output_option(app, output, OutputKind::Code);
   }
 
   Expected<ExitStatus> run(const CompilerFlags& flags) {

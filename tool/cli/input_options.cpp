@@ -15,6 +15,11 @@ void show_progress(std::size_t done, std::size_t total) {
 
 }  // namespace
 
+bool can_show_progress() {
+  using llvm::sys::Process;
+  return Process::StandardErrIsDisplayed() && Process::GetEnv("TERM").value_or("dumb") != "dumb";
+}
+
 CLI::Option* add_repeatable(CLI::App& command, const char* name, std::vector<std::string>& values,
                             const char* type, const char* help) {
   return command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
@@ -46,7 +51,7 @@ void add_input_options(CLI::App& command, InputSettings& input) {
   add_worker_options(command, input.read);
   command.add_flag("--isolated", input.read.isolated,
                    "Share no parsing between headers: slower, same results");
-  if (llvm::sys::Process::StandardErrIsDisplayed()) input.read.progress = show_progress;
+  if (can_show_progress()) input.read.progress = show_progress;
 }
 
 void add_headers_argument(CLI::App& command, InputSettings& input) {

@@ -22,6 +22,9 @@ void add_abi_options(CLI::App& command, InputSettings& input);
 CLI::Option* add_repeatable(CLI::App& command, const char* name, std::vector<std::string>& values,
                             const char* type, const char* help);
 
+/// Whether standard error is a terminal that can erase a line.
+bool can_show_progress();
+
 void add_since_option(CLI::App& command, InputSettings& input);
 
 }  // namespace abiparity

@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include <malloc.h>
-#include "cli/command.hpp"
+#include "cli/command_line.hpp"
 #include "report/summary.hpp"
 
 namespace abiparity {
@@ -19,7 +19,7 @@ int run(const std::vector<std::string>& arguments) {
                    "abiparity");
   program.set_version_flag("--version", "abiparity " ABIPARITY_VERSION);
   program.footer(
-      "Compiler flags follow '--'.\n"
+      "-I, -D, -U, -isystem and -include are as for a compiler; its other flags follow '--'.\n"
       "Exit status: 0 all clear, 1 a finding fails, 2 wrong usage or something unchecked.");
   program.require_subcommand(0, 1);
   const Command commands[] = {
@@ -28,22 +28,21 @@ int run(const std::vector<std::string>& arguments) {
       add_gen(program),   add_explain(program), add_abis(program),
   };
 
-  const auto dashes = std::ranges::find(arguments, std::string_view("--"));
-  const CompilerFlags flags(dashes == arguments.end() ? dashes : dashes + 1, arguments.end());
-  // CLI11 takes them from the back. It would give `--user-flags=$UNSET` the next word as its value.
-  std::vector<std::string> words(std::make_reverse_iterator(dashes), arguments.rend() - 1);
-  std::erase(words, "--user-flags=");
-  std::erase(words, "--kernel-flags=");
+  const auto refuse = [](const std::string& reason) {
+    return complain(printable(reason) + "\nSee 'abiparity --help'.");
+  };
+  Expected<CommandLine> line = split_command_line(program, arguments);
+  if (!line) return refuse(toString(line.takeError()));
   try {
-    program.parse(words);
+    program.parse(line->words);
   } catch (const CLI::Success& help) {
     return program.exit(help);
   } catch (const CLI::ParseError& error) {
-    return complain(printable(error.what()) + "\nSee 'abiparity --help'.");
+    return refuse(error.what());
   }
   for (const Command& command : commands) {
     if (!command.app->parsed()) continue;
-    Expected<ExitStatus> status = command.run(flags);
+    Expected<ExitStatus> status = command.run(line->flags);
     return status ? static_cast<int>(*status) : complain(toString(status.takeError()));
   }
   llvm::errs() << program.help();
@@ -65,7 +64,7 @@ int main(int argc, char** argv) {
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
 
-  const int status = abiparity::run(abiparity::untangle_checker_call({argv, argv + argc}));
+  const int status = abiparity::run({argv + 1, argv + argc});
   llvm::outs().flush();
   if (!llvm::outs().has_error()) return status;
   const std::string reason = llvm::outs().error().message();

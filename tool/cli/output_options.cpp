@@ -5,16 +5,18 @@
 
 #include "report/summary.hpp"
 #include "run/cure_diff.hpp"
-#include "support/output_file.hpp"
 
 namespace abiparity {
 
-void add_output_option(CLI::App& command, std::string& path, bool is_code) {
-  command.add_option("-o,--output", path, "Write to this file")
+CLI::Option* add_output_option(CLI::App& command, const char* name, std::string& path,
+                               OutputKind kind, const char* help) {
+  return command.add_option(name, path, help)
       ->type_name("FILE")
-      ->check([is_code](const std::string& value) {
-        return toString(announce_output(value, is_code));
-      });
+      ->check([kind](const std::string& value) { return toString(announce_output(value, kind)); });
+}
+
+CLI::Option* add_output_option(CLI::App& command, std::string& path, OutputKind kind) {
+  return add_output_option(command, "-o,--output", path, kind, "Write to this file");
 }
 
 ExitStatus list_unchecked(const std::vector<Unchecked>& unchecked) {
@@ -38,8 +40,12 @@ void OutputOptions::add_to(CLI::App& command, ReportKind kind) {
   fail_on = levels.front();
   levels.emplace_back("never");
 
-  choice("--format", format, "The report's format (default: text)", format_names);
-  add_output_option(command, path);
+  // Options take effect in the order in which they are added, so --format has the last word.
+  add_output_option(command, path)->each([this](const std::string& name) {
+    format = format_for_file(name).name;
+  });
+  choice("--format", format, "The report's format (default: by the name after -o, else text)",
+         format_names);
   choice("--fail-on", fail_on, "The lowest level that fails (default: the first)", levels);
   command.add_flag("--notes", style.show_notes,
                    kind == ReportKind::Check ? "Show notes too" : "Show compatible changes too");

@@ -4,11 +4,16 @@
 
 #include "cli/command.hpp"
 #include "report/formats.hpp"
+#include "support/output_file.hpp"
 
 namespace abiparity {
 
-/// `is_code`: the command writes source code.
-void add_output_option(CLI::App& command, std::string& path, bool is_code = false);
+/// An option that names a file to write. The file is held against the gate as soon as it is named.
+CLI::Option* add_output_option(CLI::App& command, const char* name, std::string& path,
+                               OutputKind kind, const char* help);
+/// -o.
+CLI::Option* add_output_option(CLI::App& command, std::string& path,
+                               OutputKind kind = OutputKind::Report);
 
 /// Names each header on standard error, for commands that have no report to do it.
 ExitStatus list_unchecked(const std::vector<Unchecked>& unchecked);

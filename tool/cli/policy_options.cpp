@@ -1,24 +1,15 @@
 #include "cli/policy_options.hpp"
 
 #include "cli/input_options.hpp"
+#include "cli/output_options.hpp"
 
 namespace abiparity {
-namespace {
-
-/// An unset variable in a CI script must not pass for an option that was left out.
-CLI::Option* add_file_option(CLI::App& command, const char* name, std::string& path,
-                             const char* help) {
-  return command.add_option(name, path, help)
-      ->type_name("FILE")
-      ->check(
-          [](const std::string& value) { return value.empty() ? "the file's name is empty" : ""; });
-}
-
-}  // namespace
 
 void SpecOptions::add_to(CLI::App& command) {
-  CLI::Option* named = add_file_option(command, "--spec", path,
-                                       "The spec to follow (default: the nearest .abiparity.yaml)");
+  CLI::Option* named =
+      command
+          .add_option("--spec", path, "The spec to follow (default: the nearest .abiparity.yaml)")
+          ->type_name("FILE");
   command.add_flag("--no-spec", none, "Look for no .abiparity.yaml")->excludes(named);
 }
 
@@ -29,10 +20,10 @@ Expected<Spec> SpecOptions::load() const {
 }
 
 void add_baseline_options(CLI::App& command, BaselineSettings& baseline) {
-  add_file_option(command, "--baseline", baseline.read_path,
-                  "Accept the findings that this file lists");
-  add_file_option(command, "--write-baseline", baseline.write_path,
-                  "List every present finding in this file, and accept them");
+  command.add_option("--baseline", baseline.read_path, "Accept the findings that this file lists")
+      ->type_name("FILE");
+  add_output_option(command, "--write-baseline", baseline.write_path, OutputKind::Baseline,
+                    "List every present finding in this file, and accept them");
 }
 
 void add_focus_options(CLI::App& command, Focus& focus) {

@@ -6,6 +6,8 @@
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #endif
 
+#include "support/output_file.hpp"
+
 namespace abiparity {
 
 std::shared_ptr<clang::CompilerInvocation> invocation_of(const Flags& arguments,
@@ -21,18 +23,19 @@ std::shared_ptr<clang::CompilerInvocation> invocation_of(const Flags& arguments,
 
 void set_up_compiler(clang::CompilerInstance& compiler, const clang::CompilerInvocation& invocation,
                      clang::DiagnosticConsumer& errors, const FileSystemPtr& files) {
+  const FileSystemPtr guarded = refusing_outputs(files);
   compiler.getInvocation() = invocation;
 #if LLVM_VERSION_MAJOR >= 22
-  compiler.setVirtualFileSystem(files);
+  compiler.setVirtualFileSystem(guarded);
   compiler.createDiagnostics(&errors, /*ShouldOwnClient=*/false);
   compiler.createFileManager();
   compiler.createSourceManager();
 #elif LLVM_VERSION_MAJOR >= 20
-  compiler.createDiagnostics(*files, &errors, /*ShouldOwnClient=*/false);
-  compiler.createSourceManager(*compiler.createFileManager(files));
+  compiler.createDiagnostics(*guarded, &errors, /*ShouldOwnClient=*/false);
+  compiler.createSourceManager(*compiler.createFileManager(guarded));
 #else
   compiler.createDiagnostics(&errors, /*ShouldOwnClient=*/false);
-  compiler.createSourceManager(*compiler.createFileManager(files));
+  compiler.createSourceManager(*compiler.createFileManager(guarded));
 #endif
 }
 

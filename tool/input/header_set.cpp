@@ -147,6 +147,8 @@ class HeaderFinder {
         } else {
           unchecked(display_path(*files_, entry), status.getError().message());
         }
+      } else if (!status && may_be_a_folder(entry, status.getError())) {
+        unchecked(display_path(*files_, entry), status.getError().message());
       }
     }
     return count;

@@ -1,5 +1,6 @@
 #include "input/paths.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
 namespace abiparity {
@@ -30,6 +31,13 @@ std::optional<llvm::StringRef> path_below(llvm::StringRef path, llvm::StringRef 
 bool is_folder(llvm::vfs::FileSystem& files, llvm::StringRef path) {
   const auto status = files.status(path);
   return status && status->isDirectory();
+}
+
+bool may_be_a_folder(llvm::StringRef path, std::error_code error) {
+  if (error == std::errc::too_many_symbolic_link_levels) return false;
+  // "libfoo-1.2" has a dot too, where "libfoo.so.1" is a file.
+  const llvm::StringRef ending = llvm::sys::path::filename(path).split('.').second;
+  return ending.empty() || llvm::isDigit(ending.front());
 }
 
 bool is_header_name(llvm::StringRef path) {

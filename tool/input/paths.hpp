@@ -23,6 +23,8 @@ std::optional<llvm::StringRef> path_below(llvm::StringRef path, llvm::StringRef 
 
 bool is_folder(llvm::vfs::FileSystem& files, llvm::StringRef path);
 
+/// For an entry that could not be looked at, such as a link to what was not generated yet.
+bool may_be_a_folder(llvm::StringRef path, std::error_code error);
 bool is_header_name(llvm::StringRef path);
 bool is_cxx_header_name(llvm::StringRef path);
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "model/finding.hpp"
 #include "support/error.hpp"
 
 namespace abiparity {
@@ -20,9 +21,21 @@ struct FoundSource {
 };
 
 /// The files among `paths`, and those below the folders among them that have one of the
-/// extensions (".c"). Hidden folders are passed over. Sorted, and each once.
+/// extensions (".c"). Links are followed, and hidden folders passed over. Sorted, and each once.
+/// A folder or a link that cannot be read is added to `unread`, without an ABI, or is an error.
 Expected<std::vector<FoundSource>> find_sources(const std::vector<std::string>& paths,
-                                                llvm::ArrayRef<llvm::StringRef> extensions);
+                                                llvm::ArrayRef<llvm::StringRef> extensions,
+                                                std::vector<Unchecked>* unread = nullptr);
+
+/// Whether a pattern of --skip matches the absolute path, or its end.
+bool is_skipped_source(llvm::StringRef path, llvm::ArrayRef<std::string> patterns);
+
+/// Adds each of `unread` that no pattern skips to the report, on each of its pairs.
+void report_unread(const std::vector<Unchecked>& unread, llvm::ArrayRef<std::string> patterns,
+                   Report& report);
+
+/// The error of a run that would check nothing.
+Error fail_all_skipped();
 
 /// Absolute, with links resolved if the file exists.
 std::string real_path(llvm::StringRef path);

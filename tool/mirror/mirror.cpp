@@ -207,7 +207,11 @@ class Mirror {
   void report(const CopyComparison& pair, const Holders& holders) {
     const Record& copy = *pair.records.left;
     const auto leave_unchecked = [&](const std::string& reason) {
-      result_.unchecked.push_back({sources_.of(copy).file(), sides_.left->abi->name, reason});
+      result_.unchecked.push_back({sources_.of(copy).file(),
+                                   sides_.left->abi->name,
+                                   reason,
+                                   /*is_partial=*/true,
+                                   {copy.name}});
     };
     if (!pair.unread_member.empty()) {
       return leave_unchecked(

@@ -161,6 +161,8 @@ struct Report {
   std::optional<AuditSummary> audit;
   /// `header_count` then counts the files of originals, and `record_count` the copies.
   bool is_mirror = false;
+  /// Nothing could be read, or in `drift` nothing of one version. What is stored must then stay.
+  bool read_nothing = false;
 
   std::size_t count(Level level) const;
   /// Adds the interfaces' unchecked headers, and counts their distinct headers and records.

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "abi/rule_catalog.hpp"
 #include "model/facts/spec.hpp"
 #include "model/rule_ids.hpp"
 #include "policy/matching.hpp"
@@ -127,14 +128,44 @@ void mark_news(Finding& finding, const Entries& entries, const EntryIndex& index
   }
 }
 
-void note_mended(const Baseline& baseline, const EntryIndex& index,
-                 const std::vector<Interface>& interfaces, Report& report) {
+std::set<std::string> checked_headers(const std::vector<Interface>& interfaces,
+                                      const Report& report) {
   std::set<std::string> checked;
   for (const Interface& interface : interfaces) {
     for (const Unit& unit : interface.units) checked.insert(unit.header);
   }
   for (const Unchecked& header : report.unchecked) checked.erase(header.file);
+  return checked;
+}
 
+std::string_view command_that_made(const Report& report) {
+  if (report.kind == ReportKind::Drift) return "drift";
+  return report.audit ? "audit" : report.is_mirror ? "mirror" : "check";
+}
+
+/// `check`, `audit` and `mirror` share a format, so their rules tell them apart. Empty for a
+/// baseline that lists nothing of another command's.
+std::string_view other_command_in(const Baseline& baseline, const Report& report) {
+  if (baseline.kind != report.kind &&
+      (baseline.entries.empty() || baseline.kind == ReportKind::Drift)) {
+    return baseline.kind == ReportKind::Drift ? "drift" : "check";
+  }
+  if (baseline.kind == ReportKind::Drift) return "";
+  for (const BaselineEntry& entry : baseline.entries) {
+    const Rule* rule = find_rule(entry.rule);
+    const std::string group = rule ? rule->group : "";
+    const std::string_view command = group == "audit" || group == "programs" ? "audit"
+                                     : group == "mirror"                     ? "mirror"
+                                                                             : "check";
+    if (command != command_that_made(report) && (rule || baseline.kind != report.kind))
+      return command;
+  }
+  return "";
+}
+
+void note_mended(const Baseline& baseline, const EntryIndex& index,
+                 const std::vector<Interface>& interfaces, Report& report) {
+  const std::set<std::string> checked = checked_headers(interfaces, report);
   std::vector<Finding> notes;
   for (const BaselineEntry& entry : baseline.entries) {
     if (index.is_claimed(entry) || !checked.contains(entry.file)) continue;
@@ -151,15 +182,33 @@ void note_mended(const Baseline& baseline, const EntryIndex& index,
 
 }  // namespace
 
-Baseline baseline_of(const Report& report) {
+Expected<Baseline> renew_baseline(const std::string& path, const std::vector<Interface>& interfaces,
+                                  const Report& report) {
+  auto old = read_old_baseline(path);
+  if (!old) return old.takeError();
+  const Baseline before = old->value_or(Baseline{.kind = report.kind});
+  if (const std::string_view other = other_command_in(before, report); !other.empty()) {
+    return fail("cannot write '{0}': it is a baseline of '{1}'; give '{2}' a file of its own", path,
+                other, command_that_made(report));
+  }
   std::set<BaselineEntry> entries;
+  // A fault in a file that could not be read is not known to be gone.
+  if (!std::ranges::all_of(report.unchecked, &Unchecked::is_partial)) {
+    const bool lost_a_side = llvm::any_of(interfaces, [](const Interface& side) {
+      return side.units.empty() && !side.unchecked.empty();
+    });
+    const std::set<std::string> checked = checked_headers(interfaces, report);
+    for (const BaselineEntry& entry : before.entries) {
+      if (lost_a_side || !checked.contains(entry.file)) entries.insert(entry);
+    }
+  }
   for (const Finding& finding : report.findings) {
     if (report.kind == ReportKind::Drift && finding.level == Level::Note) continue;
     // Its subject holds a line number, and the waiver is as easily mended as listed.
     if (finding.rule == RuleId::StaleWaiver || finding.rule == RuleId::InvalidWaiver) continue;
     for (BaselineEntry& entry : entries_of(finding, report.kind)) entries.insert(std::move(entry));
   }
-  return {.kind = report.kind, .entries = {entries.begin(), entries.end()}};
+  return Baseline{path, report.kind, {entries.begin(), entries.end()}};
 }
 
 void apply_baseline(const Baseline& baseline, const std::vector<Interface>& interfaces,

@@ -37,8 +37,11 @@ struct Baseline {
   std::vector<BaselineEntry> entries;
 };
 
-/// Lists the report's findings, sorted. The report must hold one finding a fault.
-Baseline baseline_of(const Report& report);
+/// What is to replace the file at `path`: the report's findings, sorted, and the file's entries for
+/// whatever the run failed to read. The report must hold one finding a fault. Fails if the file is
+/// another command's baseline.
+Expected<Baseline> renew_baseline(const std::string& path, const std::vector<Interface>& interfaces,
+                                  const Report& report);
 
 /// Gives an occurrence's message. Only entries of schema 1 need it.
 using MessageOf = std::function<std::string(const Finding&, const Occurrence&)>;
@@ -53,7 +56,8 @@ Expected<Baseline> read_baseline(const std::string& path, ReportKind kind);
 /// JSON with one entry a line.
 void write_baseline(const Baseline& baseline, llvm::raw_ostream& out);
 
-/// Fails if the file holds something other than a baseline, whole or damaged.
-Error check_replaceable(const std::string& path);
+/// The baseline that a run is about to replace, of either kind. Empty if the file is missing or
+/// damaged, as by a merge conflict: writing it again is the cure for that.
+Expected<std::optional<Baseline>> read_old_baseline(const std::string& path);
 
 }  // namespace abiparity

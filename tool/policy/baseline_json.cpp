@@ -7,6 +7,7 @@
 #include "policy/baseline.hpp"
 #include "policy/matching.hpp"
 #include "policy/user_file.hpp"
+#include "support/encoding.hpp"
 #include "support/json_node.hpp"
 
 namespace abiparity {
@@ -73,6 +74,7 @@ void write_entry(const BaselineEntry& entry, ReportKind kind, llvm::raw_ostream&
     line.attribute("subject", entry.subject);
     if (!entry.member.empty()) line.attribute("member", entry.member);
     line.attribute("rule", entry.rule);
+    if (!entry.message.empty()) line.attribute("change", entry.message);
     if (!entry.figures.empty()) {
       line.attributeObject("figures", [&] {
         for (const auto& [key, values] : entry.figures)
@@ -113,13 +115,18 @@ void write_baseline(const Baseline& baseline, llvm::raw_ostream& out) {
   out << "\n]}\n";
 }
 
-Error check_replaceable(const std::string& path) {
-  if (!llvm::sys::fs::is_regular_file(path)) return Error::success();
+Expected<std::optional<Baseline>> read_old_baseline(const std::string& path) {
+  if (!llvm::sys::fs::is_regular_file(path)) return std::nullopt;
   const auto buffer = llvm::MemoryBuffer::getFile(path);
   if (!buffer) return fail("cannot read {0}: {1}", path, buffer.getError().message());
-  const llvm::StringRef content = (*buffer)->getBuffer().trim();
-  if (content.empty() || content.contains(R"("baseline":)")) return Error::success();
-  return fail("{0} is not a baseline, so --write-baseline leaves it alone", path);
+  try {
+    const auto document = parse_document(as_text((*buffer)->getBuffer()));
+    const JsonNode root(document.get());
+    const bool is_drift = root["baseline"].string() == command_of(ReportKind::Drift);
+    return read_document(root, path, is_drift ? ReportKind::Drift : ReportKind::Check);
+  } catch (const JsonFault&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace abiparity

@@ -219,13 +219,14 @@ Expected<ProgramAudit> audit_programs(const std::vector<ProgramSource>& sources,
   // A header is met in many files, and a macro or a template may hold several faults in one place.
   std::set<std::pair<SiteKey, std::string>> listed;
   for (auto [source, result] : llvm::zip_equal(sources, results)) {
-    const auto leave_unchecked = [&](std::string reason) {
+    const auto leave_unchecked = [&](std::string reason, bool is_partial) {
       audit.unchecked.push_back(
-          {shown_path(source.path), source.pair.user->abi->name, std::move(reason)});
+          {shown_path(source.path), source.pair.user->abi->name, std::move(reason), is_partial});
     };
-    if (!result.failure.empty()) leave_unchecked(result.failure);
+    if (!result.failure.empty()) leave_unchecked(result.failure, /*is_partial=*/false);
     for (const std::string& function : result.analysis.unfollowed) {
-      leave_unchecked(text("Clang cannot work out the control flow of '{0}'", function));
+      leave_unchecked(text("Clang cannot work out the control flow of '{0}'", function),
+                      /*is_partial=*/true);
     }
     for (FaultSite& site : result.analysis.sites) {
       if (is_own_pointer(site.fault, own_pointers)) continue;

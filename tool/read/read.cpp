@@ -2,11 +2,25 @@
 
 #include <set>
 
+#include "input/header_set.hpp"
+#include "input/source_files.hpp"
 #include "read/debug/compiled_reader.hpp"
 #include "read/headers/header_reader.hpp"
 #include "read/snapshot/snapshot.hpp"
 
 namespace abiparity {
+namespace {
+
+bool is_all_skipped(const Interface& interface) {
+  const Side& side = *interface.side;
+  if (side.skip.empty() || !interface.units.empty() || !interface.unchecked.empty()) return false;
+  if (!std::holds_alternative<HeaderFiles>(side.source)) return true;
+  // A shortcut may have had no need to read those that are left.
+  const auto set = llvm::expectedToOptional(find_headers(side));
+  return set && set->headers.empty();
+}
+
+}  // namespace
 
 Expected<std::vector<Interface>> read_sides(const std::vector<SidePtr>& sides,
                                             const ReadOptions& options) {
@@ -24,6 +38,7 @@ Expected<std::vector<Interface>> read_sides(const std::vector<SidePtr>& sides,
     }
   }
   if (Error error = read_headers(of_headers, options)) return error;
+  if (!interfaces.empty() && llvm::all_of(interfaces, is_all_skipped)) return fail_all_skipped();
   return interfaces;
 }
 

@@ -101,12 +101,28 @@ std::string place_of(const Location& location) {
   return location.line == 0 ? location.path() : text("{0}:{1}", location.path(), location.line);
 }
 
-std::string fingerprint_of(const Finding& finding) {
-  const std::string key =
-      llvm::join_items('\0', rule_name(finding.rule), level_name(finding.level, ReportKind::Check),
-                       finding.location.file(), finding.subject, finding.member);
+std::string digest_of(llvm::StringRef key) {
   const auto hash = llvm::SHA256::hash(llvm::arrayRefFromStringRef(key));
   return llvm::toHex(llvm::ArrayRef(hash).take_front(16), /*LowerCase=*/true);
+}
+
+FindingIds::FindingIds(const Report& report) {
+  llvm::StringMap<unsigned> uses;
+  const auto add = [&](const Finding& it) {
+    std::string key =
+        llvm::join_items('\0', rule_name(it.rule), level_name(it.level, ReportKind::Check),
+                         it.location.file(), it.subject, it.member);
+    // A function may hold several such faults, and each must outlast the mending of the others.
+    if (it.is_one_expression) {
+      key += '\0';
+      llvm::copy_if(it.location.source_line(), std::back_inserter(key), std::not_fn(llvm::isSpace));
+    }
+    if (const unsigned use = ++uses[key]; use > 1)
+      key = llvm::join_items('\0', key, llvm::utostr(use));
+    names_[&it] = digest_of(key);
+  };
+  llvm::for_each(report.findings, add);
+  for (const Suppressed& accepted : report.suppressed) add(accepted.finding);
 }
 
 std::vector<const Rule*> rules_of(const std::vector<const Finding*>& findings) {

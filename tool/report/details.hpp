@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -35,8 +36,20 @@ std::vector<const Finding*> worst_first(const Report& report, bool with_notes);
 /// "meter.h:4".
 std::string place_of(const Location& location);
 
-/// Stays the same when lines move or the tree is checked out elsewhere.
-std::string fingerprint_of(const Finding& finding);
+/// Gives each finding of a report a name of its own, which stays the same when lines move or the
+/// tree is checked out elsewhere.
+class FindingIds {
+ public:
+  explicit FindingIds(const Report& report);
+
+  const std::string& of(const Finding& finding) const { return names_.at(&finding); }
+
+ private:
+  std::map<const Finding*, std::string> names_;
+};
+
+/// 32 hex digits.
+std::string digest_of(llvm::StringRef key);
 
 /// The rules that the findings name, sorted by id.
 std::vector<const Rule*> rules_of(const std::vector<const Finding*>& findings);

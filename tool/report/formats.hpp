@@ -31,6 +31,8 @@ struct Format {
 };
 
 std::span<const Format> formats();
+/// The one that a file's name asks for, else text.
+const Format& format_for_file(llvm::StringRef path);
 
 void write_text(const Report& report, const ReportStyle& style, llvm::raw_ostream& out);
 void write_json(const Report& report, const ReportStyle& style, llvm::raw_ostream& out);
@@ -38,5 +40,6 @@ void write_sarif(const Report& report, const ReportStyle& style, llvm::raw_ostre
 void write_markdown(const Report& report, const ReportStyle& style, llvm::raw_ostream& out);
 void write_html(const Report& report, const ReportStyle& style, llvm::raw_ostream& out);
 void write_github(const Report& report, const ReportStyle& style, llvm::raw_ostream& out);
+void write_gitlab(const Report& report, const ReportStyle& style, llvm::raw_ostream& out);
 
 }  // namespace abiparity

@@ -36,10 +36,7 @@ void annotate(Level level, const Location& place, const std::string& title,
 void write_github(const Report& report, const ReportStyle& style, llvm::raw_ostream& out) {
   // First, since GitHub shows only a step's first ten errors as annotations.
   for (const UncheckedHeader& header : group_unchecked(report.unchecked)) {
-    annotate(Level::Error, {}, "abiparity: unchecked",
-             text("{0} could not be checked on {1}: {2}", printable(header.file),
-                  llvm::join(header.abis, ", "), printable(header.reason)),
-             out);
+    annotate(Level::Error, {}, text("abiparity: {0}", header.extent()), header.sentence(), out);
   }
   for (const Finding* finding : worst_first(report, style.show_notes)) {
     // The log shows an annotation without its file.

@@ -23,13 +23,11 @@ using llvm::StringRef;
 
 std::vector<HtmlEntry> entries_of(const Report& report, const ReportStyle& style) {
   std::vector<HtmlEntry> entries;
-  llvm::StringMap<unsigned> uses;
+  const FindingIds fingerprints(report);
   const auto add = [&](const Finding& finding, std::string_view group, const Suppressed* accepted) {
-    // Two expressions of one function have one fingerprint.
-    std::string id = fingerprint_of(finding);
-    if (const unsigned use = ++uses[id]; use > 1) id += text("-{0}", use);
     const bool is_ticked = style.show_notes || (!accepted && finding.level != Level::Note);
-    entries.push_back({&finding, std::string(group), std::move(id), accepted, is_ticked});
+    entries.push_back(
+        {&finding, std::string(group), fingerprints.of(finding), accepted, is_ticked});
   };
   for (const Finding* finding : worst_first(report, /*with_notes=*/true)) {
     add(*finding, level_name(finding->level, report.kind), nullptr);

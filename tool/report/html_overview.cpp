@@ -36,18 +36,13 @@ std::vector<FileRow> file_rows(const std::vector<HtmlEntry>& entries,
 
 }  // namespace
 
-const char* file_noun(const Report& report) {
-  return report.audit || report.is_mirror ? "file" : "header";
-}
-
 void write_unchecked_panel(const Report& report, llvm::raw_ostream& out) {
+  if (report.unchecked.empty()) return;
   const std::vector<UncheckedHeader> headers = group_unchecked(report.unchecked);
-  if (headers.empty()) return;
   out << "<details id=\"unchecked\"" << (headers.size() <= most_unfolded ? " open" : "")
-      << "><summary>" << (report.audit ? "What" : "Headers that")
-      << " could not be checked</summary><ul>\n";
+      << "><summary>" << llvm::join(count_unchecked(report), ", ") << "</summary><ul>\n";
   for (const UncheckedHeader& header : headers) {
-    out << "<li><code>" << html_escaped(header.file) << "</code> on "
+    out << "<li><code>" << html_escaped(header.file) << "</code> " << header.extent() << " on "
         << html_escaped(llvm::join(header.abis, ", ")) << ": " << html_escaped(header.reason)
         << "</li>\n";
   }

@@ -14,7 +14,4 @@ void write_unchecked_panel(const Report& report, llvm::raw_ostream& out);
 void write_files_panel(const Report& report, const std::vector<HtmlEntry>& entries,
                        llvm::raw_ostream& out);
 
-/// "header", or "file" where findings stand in a program's sources.
-const char* file_noun(const Report& report);
-
 }  // namespace abiparity

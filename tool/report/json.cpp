@@ -39,6 +39,7 @@ class JsonWriter {
         words("file", entry.file);
         words("abi", entry.abi);
         words("reason", entry.reason);
+        json_.attribute("partial", entry.is_partial);
       });
     });
   }

@@ -42,9 +42,14 @@ std::string prose(StringRef rest) {
     const StringRef opening = rest.take_while([](char c) { return c == ' ' || c == '('; });
     rest = rest.drop_front(opening.size());
     result += opening;
-    const std::size_t quote = rest.starts_with("'") ? rest.find('\'', 1) : StringRef::npos;
+    const bool is_quoted = rest.starts_with("'") || rest.starts_with("`");
+    const std::size_t quote = is_quoted ? rest.find(rest.front(), 1) : StringRef::npos;
     const StringRef whole = rest.take_front(rest.find(' ', quote == StringRef::npos ? 0 : quote));
-    const StringRef word = whole.rtrim(".,;:)");
+    StringRef word = whole.rtrim(".,;:)");
+    // A bracket that the word opens, it also closes.
+    while (word.count('(') > word.count(')') && whole.substr(word.size()).starts_with(")")) {
+      word = whole.take_front(word.size() + 1);
+    }
     if (quote != StringRef::npos && quote + 1 == word.size()) {
       result += code(word.slice(1, quote));
     } else {
@@ -97,11 +102,16 @@ void append_fitting(std::string& page, std::size_t limit, const std::vector<Item
 
 void write_markdown(const Report& report, const ReportStyle& style, llvm::raw_ostream& out) {
   std::string page = text("### {0}\n\n{1}\n", title_of(report), prose(summarize(report)));
-  if (!report.unchecked.empty()) page += "\n#### Could not be checked\n\n";
-  append_fitting(page, most_bytes / 4, group_unchecked(report.unchecked), [](const auto& header) {
-    return text("- {0} on {1}: {2}\n", code(header.file), llvm::join(header.abis, ", "),
-                code(header.reason));
-  });
+  for (const bool is_partial : {false, true}) {
+    std::vector<UncheckedHeader> headers = group_unchecked(report.unchecked);
+    std::erase_if(headers, [&](const UncheckedHeader& it) { return it.is_partial != is_partial; });
+    if (headers.empty()) continue;
+    page += is_partial ? "\n#### Checked in part\n\n" : "\n#### Not checked\n\n";
+    append_fitting(page, page.size() + most_bytes / 6, headers, [](const UncheckedHeader& header) {
+      return text("- {0} on {1}: {2}\n", code(header.file), llvm::join(header.abis, ", "),
+                  code(header.reason));
+    });
+  }
   append_fitting(page, most_bytes, worst_first(report, style.show_notes),
                  [&](const Finding* finding) { return section(*finding, report.kind); });
   if (style.show_notes && !report.suppressed.empty()) {

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "report/details.hpp"
+#include "report/line_hashes.hpp"
 #include "report/summary.hpp"
 #include "report/words/words.hpp"
 #include "support/encoding.hpp"
@@ -71,7 +72,8 @@ Object deleted_region(const Edit& edit) {
   Object region{{"byteOffset", edit.at.offset}, {"byteLength", edit.length}};
   const auto add = [&](const char* line, const char* column, std::size_t offset) {
     const StringRef before = StringRef(edit.at.source->content).take_front(offset);
-    region[line] = 1 + before.count('\n') + before.count('\r') - before.count("\r\n");
+    const StringRef passed = before.substr(edit.at.offset);
+    region[line] = edit.at.line + passed.count('\n') + passed.count('\r') - passed.count("\r\n");
     region[column] = column_after(before.substr(before.find_last_of("\r\n") + 1));
   };
   add("startLine", "startColumn", edit.at.offset);
@@ -102,7 +104,7 @@ Array fixes(const Finding& finding) {
 
 StringRef sarif_level(Level level) { return level_name(level, ReportKind::Check); }
 
-Object result(const Finding& finding, ReportKind kind) {
+Object result(const Finding& finding, ReportKind kind, Object fingerprints) {
   const bool is_check = kind == ReportKind::Check;
   Array affects;
   for (const std::string& name : finding.affected_names()) affects.push_back(as_utf8(name));
@@ -123,7 +125,7 @@ Object result(const Finding& finding, ReportKind kind) {
   Object entry{{"ruleId", StringRef(rule_name(finding.rule))},
                {"level", sarif_level(finding.level)},
                {"message", message(description)},
-               {"partialFingerprints", Object{{"abiparity/v1", fingerprint_of(finding)}}},
+               {"partialFingerprints", std::move(fingerprints)},
                {"properties", std::move(properties)}};
   if (!finding.location.path().empty()) entry["locations"] = one(location(finding.location));
 
@@ -164,10 +166,10 @@ Object invocation(const Report& report, std::size_t omitted_results) {
                {"properties", Object{{"omittedResults", omitted_results}}}});
   }
   for (const UncheckedHeader& header : group_unchecked(report.unchecked)) {
-    notifications.push_back(
-        Object{{"level", "error"},
-               {"message", message(text("{0} could not be checked on {1}: {2}", header.file,
-                                        llvm::join(header.abis, ", "), header.reason))}});
+    notifications.push_back(Object{
+        {"level", "error"},
+        {"message", message(header.sentence())},
+        {"properties", Object{{"file", as_utf8(header.file)}, {"partial", header.is_partial}}}});
   }
   return Object{{"executionSuccessful", report.unchecked.empty()},
                 {"toolExecutionNotifications", std::move(notifications)}};
@@ -179,34 +181,47 @@ void write_sarif(const Report& report, const ReportStyle& style, llvm::raw_ostre
   std::vector<const Finding*> findings = worst_first(report, style.show_notes);
   const std::size_t wanted = findings.size() + (style.show_notes ? report.suppressed.size() : 0);
   findings.resize(std::min(findings.size(), most_results));
-  Array results;
-  for (const Finding* finding : findings) results.push_back(result(*finding, report.kind));
   // Only on request: a reader that ignores suppressions would raise the whole baseline again.
-  if (style.show_notes) {
-    for (llvm::json::Value& open : results) (*open.getAsObject())["suppressions"] = Array();
-    for (const Suppressed& accepted :
-         llvm::ArrayRef(report.suppressed).take_front(most_results - findings.size())) {
-      Object entry = result(accepted.finding, report.kind);
-      entry["suppressions"] =
-          one(Object{{"kind", "external"}, {"justification", as_utf8(accepted.reason)}});
-      results.push_back(std::move(entry));
-      findings.push_back(&accepted.finding);
-    }
-  }
+  const auto accepted = llvm::ArrayRef(report.suppressed)
+                            .take_front(style.show_notes ? most_results - findings.size() : 0);
+  std::vector<const Finding*> listed = findings;
+  for (const Suppressed& entry : accepted) listed.push_back(&entry.finding);
   Array rules;
-  for (const Rule* rule : rules_of(findings)) rules.push_back(descriptor(*rule));
-
+  for (const Rule* rule : rules_of(listed)) rules.push_back(descriptor(*rule));
   Object driver{{"name", "abiparity"}, {"version", ABIPARITY_VERSION}, {"rules", std::move(rules)}};
-  Object run{{"tool", Object{{"driver", std::move(driver)}}},
-             {"columnKind", "unicodeCodePoints"},
-             {"invocations", one(invocation(report, wanted - findings.size()))},
-             {"results", std::move(results)}};
-  llvm::json::OStream(out, 1).value(
-      Object{{"$schema",
-              "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
-              "sarif-schema-2.1.0.json"},
-             {"version", "2.1.0"},
-             {"runs", one(std::move(run))}});
+
+  llvm::json::OStream json(out, 1);
+  const FindingIds fingerprints(report);
+  LineHashes line_hashes;
+  // One at a time: as a tree of values, a result takes thirty times its text.
+  const auto write_result = [&](const Finding& finding, Array suppressions) {
+    Object names{{"abiparity/v1", fingerprints.of(finding)}};
+    if (std::string hash = line_hashes.of(finding.location); !hash.empty()) {
+      names["primaryLocationLineHash"] = std::move(hash);
+    }
+    Object entry = result(finding, report.kind, std::move(names));
+    if (style.show_notes) entry["suppressions"] = std::move(suppressions);
+    json.value(std::move(entry));
+  };
+  const auto write_run = [&] {
+    json.attribute("tool", Object{{"driver", std::move(driver)}});
+    json.attribute("columnKind", "unicodeCodePoints");
+    json.attribute("invocations", one(invocation(report, wanted - listed.size())));
+    json.attributeArray("results", [&] {
+      for (const Finding* finding : findings) write_result(*finding, {});
+      for (const Suppressed& entry : accepted) {
+        write_result(entry.finding,
+                     one(Object{{"kind", "external"}, {"justification", as_utf8(entry.reason)}}));
+      }
+    });
+  };
+  json.object([&] {
+    json.attribute("$schema",
+                   "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+                   "sarif-schema-2.1.0.json");
+    json.attribute("version", "2.1.0");
+    json.attributeArray("runs", [&] { json.object(write_run); });
+  });
   out << "\n";
 }
 

@@ -3,7 +3,6 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <map>
-#include <set>
 
 #include "report/calls.hpp"
 #include "support/encoding.hpp"
@@ -38,19 +37,45 @@ std::string summarize(const Report& report) {
   if (report.out_of_focus > 0) line += text("; {0} left out as asked", report.out_of_focus);
   if (report.lacks_symbols)
     line += "; one side holds no typedefs, functions or macros, so those were not compared";
-  std::set<std::string_view> unchecked;
-  for (const Unchecked& entry : report.unchecked) unchecked.insert(entry.file);
-  if (!unchecked.empty()) line += text("; {0} could not be checked", unchecked.size());
+  for (const std::string& count : count_unchecked(report)) line += "; " + count;
   return line;
 }
 
+const char* file_noun(const Report& report) {
+  return report.audit || report.is_mirror ? "file" : "header";
+}
+
+std::vector<std::string> count_unchecked(const Report& report) {
+  std::map<std::string_view, bool> is_partial;
+  for (const Unchecked& entry : report.unchecked) {
+    is_partial.try_emplace(entry.file, true).first->second &= entry.is_partial;
+  }
+  std::vector<std::string> counts;
+  for (const bool partial : {false, true}) {
+    if (const std::size_t count = llvm::count(llvm::make_second_range(is_partial), partial)) {
+      counts.push_back(text("{0} {1}", count_of(count, file_noun(report)),
+                            UncheckedHeader{.is_partial = partial}.extent()));
+    }
+  }
+  return counts;
+}
+
+std::string UncheckedHeader::sentence() const {
+  return text("{0} was {1} on {2}: {3}", printable(file), extent(), llvm::join(abis, ", "),
+              printable(reason));
+}
+
 std::vector<UncheckedHeader> group_unchecked(const std::vector<Unchecked>& unchecked) {
-  std::map<std::pair<std::string, std::string>, std::vector<std::string>> groups;
-  for (const Unchecked& entry : unchecked) groups[{entry.file, entry.reason}].push_back(entry.abi);
-  std::vector<UncheckedHeader> headers;
-  headers.reserve(groups.size());
-  for (auto& [key, abis] : groups) headers.push_back({key.first, key.second, std::move(abis)});
-  return headers;
+  std::map<std::tuple<bool, std::string_view, std::string_view>, UncheckedHeader> groups;
+  for (const Unchecked& entry : unchecked) {
+    const UncheckedHeader blank{entry.file, entry.reason, {}, entry.is_partial};
+    UncheckedHeader& group =
+        groups.try_emplace({entry.is_partial, entry.file, entry.reason}, blank).first->second;
+    if (!llvm::is_contained(group.abis, entry.abi)) group.abis.push_back(entry.abi);
+    llvm::append_range(group.subjects, entry.subjects);
+  }
+  const auto headers = llvm::make_second_range(groups);
+  return {headers.begin(), headers.end()};
 }
 
 std::string printable(std::string_view bytes) {

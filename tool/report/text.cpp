@@ -33,7 +33,7 @@ class TextWriter {
     }
     for (const UncheckedHeader& header : group_unchecked(report_.unchecked)) {
       paint(Colour::SAVEDCOLOR, printable(header.file) + ": ");
-      paint(Colour::RED, "unchecked");
+      paint(Colour::RED, header.extent());
       out_ << " on " << llvm::join(header.abis, ", ") << ": " << printable(header.reason) << "\n";
     }
     if (style_.quiet) return;

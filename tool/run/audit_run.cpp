@@ -1,5 +1,7 @@
 #include "run/audit_run.hpp"
 
+#include <set>
+
 #include "fix/patch.hpp"
 #include "policy/policy.hpp"
 #include "support/output_file.hpp"
@@ -20,6 +22,12 @@ Expected<Report> run_audit(const AuditSettings& settings, const Spec& spec) {
   Expected<Report> report =
       is_program ? run_program_audit(settings, spec) : run_kernel_audit(settings, spec);
   if (!report) return report;
+  std::set<std::string_view> unread;
+  for (const Unchecked& entry : report->unchecked) {
+    if (!entry.is_partial) unread.insert(entry.file);
+  }
+  report->read_nothing =
+      report->findings.empty() && !unread.empty() && unread.size() >= report->audit->source_count;
   apply_policy(spec, {}, {}, *report);
   if (Error error = use_baseline(settings.baseline, spec, {}, *report)) return error;
   if (!settings.patch_path.empty()) {

@@ -10,12 +10,14 @@ Error use_baseline(const BaselineSettings& settings, const Spec& spec,
                    const std::vector<Interface>& interfaces, Report& report) {
   Baseline baseline;
   if (!settings.write_path.empty()) {
-    if (Error error = refuse_output(settings.write_path)) return error;
-    if (Error error = check_replaceable(settings.write_path)) return error;
-    baseline = baseline_of(report);
-    baseline.path = settings.write_path;
+    if (report.read_nothing) {
+      llvm::errs() << "abiparity: nothing could be checked, so no baseline is written\n";
+      return Error::success();
+    }
+    if (Error error = renew_baseline(settings.write_path, interfaces, report).moveInto(baseline))
+      return error;
     const auto write = [&](llvm::raw_ostream& out) { write_baseline(baseline, out); };
-    if (Error error = write_output(baseline.path, write)) return error;
+    if (Error error = write_output(baseline.path, write, OutputKind::Baseline)) return error;
   } else {
     const bool spec_serves = settings.read_path.empty() && report.kind == ReportKind::Check;
     const std::string& path = spec_serves ? spec.baseline : settings.read_path;

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Format.h>
 
 #include <map>
 
@@ -45,8 +46,11 @@ void visit_records(const Interface& interface, llvm::function_ref<void(const Rec
 }  // namespace
 
 void list_rules(llvm::raw_ostream& out) {
+  std::size_t longest = 0;
+  for (const Rule& rule : all_rules()) longest = std::max(longest, rule.name.size());
   for (const Rule& rule : all_rules()) {
-    out << text("{0,-23}{1,-12}{2}\n", rule.name, rule.level, rule.summary);
+    out << llvm::left_justify(rule.name, longest + 2)
+        << text("{0,-12}{1}\n", rule.level, rule.summary);
   }
 }
 

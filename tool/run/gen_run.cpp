@@ -38,10 +38,15 @@ Expected<std::vector<Interface>> read_each_abi(Expected<InputSettings> input, co
   return read_sides(*sides, input->read);
 }
 
-Expected<Leftovers> finish(std::vector<Interface> interfaces,
+Expected<Leftovers> finish(std::vector<Interface>& interfaces, const std::string& output,
+                           llvm::function_ref<void(llvm::raw_ostream&)> write,
                            std::vector<Unconverted> unconverted = {}) {
   Report report;
   report.cover(interfaces);
+  // A mistyped path must not empty what the last run wrote.
+  if (!report.read_nothing || !llvm::sys::fs::is_regular_file(output)) {
+    if (Error error = write_output(output, write)) return error;
+  }
   // Freeing the model piece by piece would only delay the exit.
   llvm::BuryPointer(std::make_unique<std::vector<Interface>>(std::move(interfaces)));
   return Leftovers{std::move(report.unchecked), std::move(unconverted)};
@@ -56,9 +61,7 @@ Expected<Leftovers> run_dump(InputSettings input, const Spec& spec, const std::s
   auto interfaces = compiled->empty() ? read_each_abi(with_headers_of(spec, input), spec)
                                       : read_compiled_inputs(*compiled, input);
   if (!interfaces) return interfaces.takeError();
-  if (Error error = write_output(output, [&](auto& out) { write_snapshot(*interfaces, out); }))
-    return error;
-  return finish(std::move(*interfaces));
+  return finish(*interfaces, output, [&](auto& out) { write_snapshot(*interfaces, out); });
 }
 
 Expected<Leftovers> run_gen_asserts(const InputSettings& input, const Spec& spec,
@@ -67,8 +70,7 @@ Expected<Leftovers> run_gen_asserts(const InputSettings& input, const Spec& spec
   if (!interfaces) return interfaces.takeError();
   auto code = generate_asserts(*interfaces);
   if (!code) return code.takeError();
-  if (Error error = write_output(output, [&](auto& out) { out << *code; })) return error;
-  return finish(std::move(*interfaces));
+  return finish(*interfaces, output, [&](auto& out) { out << *code; });
 }
 
 Expected<Leftovers> run_gen_compat(const InputSettings& typed, const Spec& spec,
@@ -83,8 +85,8 @@ Expected<Leftovers> run_gen_compat(const InputSettings& typed, const Spec& spec,
   apply_names(spec.names, *interfaces);
   auto code = generate_proven_compat(*interfaces, *pairs, std::move(options), input->read);
   if (!code) return code.takeError();
-  if (Error error = write_output(output, [&](auto& out) { out << code->header; })) return error;
-  return finish(std::move(*interfaces), std::move(code->left));
+  return finish(
+      *interfaces, output, [&](auto& out) { out << code->header; }, std::move(code->left));
 }
 
 }  // namespace abiparity

@@ -99,7 +99,9 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
                              .proposes_cures = settings.proposes_cures,
                              .read = input.read};
   if (Error error = kernel_pairs(*build, input, spec).moveInto(request.pairs)) return error;
-  if (Error error = find_sources(input.paths, {".c"}).moveInto(request.sources)) return error;
+  std::vector<Unchecked> unread;
+  if (Error error = find_sources(input.paths, {".c"}, &unread).moveInto(request.sources))
+    return error;
   std::erase_if(request.sources, [&](const FoundSource& source) {
     const auto in_tree = path_below(source.path, build->source_folder());
     const llvm::StringRef name =
@@ -107,6 +109,8 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
     const auto is_skipped = [&](const std::string& pattern) { return matches(pattern, name); };
     return llvm::any_of(input.skip, is_skipped) || llvm::any_of(spec.skip, is_skipped);
   });
+  // Kbuild names every file in turn, also those that are to be skipped.
+  if (request.sources.empty() && !settings.is_checker) return fail_all_skipped();
 
   auto since = Since::open(input.since, input.paths, spec, settings.baseline);
   if (!since) return since.takeError();
@@ -138,10 +142,13 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
     if (Error error = write_commands(audited->files, request, settings.commands_path)) return error;
   }
   Report& report = audited->report;
+  std::vector<std::string> skip = input.skip;
+  llvm::append_range(skip, spec.skip);
+  report_unread(unread, skip, report);
   for (const auto* calls : {&report.audit->calls, &audited->unlisted}) {
     for (const AuditedCall& call : *calls) {
       if (call.verdict() == CallVerdict::Unknown)
-        report.unchecked.push_back({call.driver, call.pair, why(call)});
+        report.unchecked.push_back({call.driver, call.pair, why(call), /*is_partial=*/true});
     }
   }
   return std::move(report);

@@ -52,6 +52,7 @@ class MirrorRun {
     report.findings = std::move(mirroring->findings);
     report.record_count = mirroring->compared;
     llvm::append_range(report.unchecked, mirroring->unchecked);
+    report.read_nothing = mirroring->compared == 0 && report.findings.empty();
     if (mirroring->compared == 0) {
       report.unchecked.push_back(
           {settings_.object, program.abi().name,

@@ -7,7 +7,6 @@
 #include "program_audit/audit_programs.hpp"
 #include "run/audit_run.hpp"
 #include "run/since.hpp"
-#include "support/glob.hpp"
 
 namespace abiparity {
 namespace {
@@ -92,27 +91,17 @@ Expected<std::vector<RoleClaim>> roles_with_built_in(const Spec& spec) {
   return roles;
 }
 
-Expected<std::vector<FoundSource>> sources_to_audit(const InputSettings& input, const Spec& spec) {
-  auto found = find_sources(input.paths, program_extensions);
-  if (!found) return found;
-  std::erase_if(*found, [&](const FoundSource& source) {
-    const std::string shown = display_path(*llvm::vfs::getRealFileSystem(), source.path);
-    return llvm::any_of(llvm::concat<const std::string>(input.skip, spec.skip),
-                        [&](const std::string& glob) {
-                          return matches(glob, shown) || matches("*/" + glob, source.path);
-                        });
-  });
-  if (found->empty()) return fail("found no C or C++ source file there");
-  return found;
-}
-
 }  // namespace
 
 Expected<Report> run_program_audit(const AuditSettings& settings, const Spec& spec) {
   auto pairs = pairs_for(settings.input, spec);
   if (!pairs) return pairs.takeError();
-  auto files = sources_to_audit(settings.input, spec);
+  std::vector<Unchecked> unread;
+  auto files = find_sources(settings.input.paths, program_extensions, &unread);
   if (!files) return files.takeError();
+  const std::vector<std::string>& skip = pairs->front().user->skip;
+  std::erase_if(*files, [&](const FoundSource& it) { return is_skipped_source(it.path, skip); });
+  if (files->empty()) return fail_all_skipped();
   ProgramAuditOptions options{.proposes_cures = settings.proposes_cures,
                               .read = settings.input.read};
   if (Error error = roles_with_built_in(spec).moveInto(options.roles)) return error;
@@ -138,6 +127,7 @@ Expected<Report> run_program_audit(const AuditSettings& settings, const Spec& sp
   if (!audit) return audit.takeError();
   report.findings = merge_scopes(std::move(audit->findings));
   report.unchecked = std::move(audit->unchecked);
+  report_unread(unread, skip, report);
   return report;
 }
 

@@ -4,40 +4,150 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
+#include <sys/mman.h>
+
+#include <filesystem>
+
+#include "support/encoding.hpp"
 
 namespace abiparity {
-
 namespace {
 
 namespace fs = llvm::sys::fs;
+using llvm::StringRef;
 
-/// One for the whole process, so that no reader can be left without it.
-std::optional<fs::UniqueID> announced;
+struct Output {
+  std::string path;
+  /// Absolute, with links resolved.
+  std::string target;
+  /// Of the file that it will replace, unless the run may read that.
+  std::optional<fs::UniqueID> replaced;
+  /// Shared with the worker processes.
+  bool* was_read = nullptr;
+};
+
+/// For the whole process, so that no reader can be left without them.
+std::vector<Output> outputs;
+
+/// The start of a file, which is enough to tell what it is.
+std::string head_of(const std::string& path) {
+  constexpr std::uint64_t enough = 4096;
+  std::uint64_t size = 0;
+  if (!fs::is_regular_file(path) || fs::file_size(path, size)) return "";
+  const auto head = llvm::MemoryBuffer::getFileSlice(path, std::min(size, enough), 0);
+  return head ? as_text((*head)->getBuffer()) : "";
+}
+
+bool is_generated(StringRef head) {
+  return llvm::Regex("^([^\n]*SPDX[^\n]*\n)?(/[*/]|#) Made by 'abiparity ").match(head);
+}
+
+bool is_baseline(StringRef head) {
+  return llvm::Regex("(^|\n)[[:space:]]*\\{").match(head) &&
+         llvm::Regex(R"~("baseline"[[:space:]]*:|"accepted"[[:space:]]*:[[:space:]]*\[)~")
+             .match(head);
+}
+
+bool is_snapshot(StringRef head) {
+  return head.ltrim().starts_with("{") &&
+         llvm::Regex(R"("abis"[[:space:]]*:[[:space:]]*\{)").match(head);
+}
+
+bool has_source_name(StringRef path) {
+  const std::string extension = llvm::sys::path::extension(path).lower();
+  const StringRef name = llvm::sys::path::filename(path);
+  return llvm::is_contained(
+             {".h",   ".hh",  ".hpp", ".hxx", ".h++", ".c",    ".cc",   ".cpp", ".cxx",
+              ".c++", ".inc", ".inl", ".ipp", ".tcc", ".def",  ".in",   ".s",   ".go",
+              ".rs",  ".py",  ".mk",  ".rsp", ".dts", ".dtsi", ".cmake"},
+             extension) ||
+         llvm::is_contained(
+             {"Makefile", "makefile", "GNUmakefile", "Kbuild", "Kconfig", ".config",
+              "CMakeLists.txt", "meson.build", "compile_commands.json", ".abiparity.yaml"},
+             name);
+}
+
+/// Why a file that holds something must stay; empty if it may go.
+std::string reason_to_keep(const std::string& path, StringRef target, OutputKind kind) {
+  if (const std::error_code error = fs::access(path, fs::AccessMode::Write)) return error.message();
+  const std::string head = head_of(path);
+  if (kind == OutputKind::Code) return is_generated(head) ? "" : "'abiparity gen' did not make it";
+  if (has_source_name(path) || has_source_name(target) || is_generated(head)) {
+    return "it is source code";
+  }
+  if (StringRef(head).starts_with("\177ELF") || StringRef(head).starts_with("!<arch>\n")) {
+    return "it is compiled code";
+  }
+  if (is_baseline(head)) return kind == OutputKind::Baseline ? "" : "it is a baseline";
+  if (kind == OutputKind::Baseline && !StringRef(head).trim().empty())
+    return "it is not a baseline";
+  return is_snapshot(head) && kind != OutputKind::Snapshot ? "it is a snapshot" : "";
+}
+
+Error refusal(StringRef path, StringRef reason) {
+  return fail("cannot write '{0}': {1}", path, reason);
+}
+
+Error refusal_of_input(StringRef name) {
+  return fail("'{0}' is one of the inputs; give the output another name", name);
+}
+
+class RefusingFiles : public llvm::vfs::ProxyFileSystem {
+ public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(
+      const llvm::Twine& path) override {
+    if (const auto file = status(path)) consumeError(refuse_output(file->getUniqueID(), ""));
+    return ProxyFileSystem::openFileForRead(path);
+  }
+};
 
 }  // namespace
 
-bool is_generated_code(const std::string& path) {
-  if (!fs::is_regular_file(path)) return false;
-  const auto file = llvm::MemoryBuffer::getFile(path);
-  return file && (*file)->getBuffer().starts_with("/* Made by 'abiparity gen");
-}
+bool is_generated_code(const std::string& path) { return is_generated(head_of(path)); }
 
-Error announce_output(const std::string& path, bool is_code) {
+Error announce_output(const std::string& path, OutputKind kind) {
+  if (path == "-") return Error::success();
   fs::file_status status;
-  if (path == "-" || fs::status(path, status) || !fs::is_regular_file(status))
-    return Error::success();
-  if (is_code && is_generated_code(path)) return Error::success();
-  announced = status.getUniqueID();
-  const bool is_source =
-      llvm::is_contained({".h", ".hh", ".hpp", ".hxx", ".c", ".cc", ".cpp", ".cxx"},
-                         llvm::sys::path::extension(path).lower());
-  if (is_code || !is_source || status.getSize() == 0) return Error::success();
-  return fail("'{0}' is source code; give -o another name", path);
+  const bool exists = !fs::status(path, status);
+  if (fs::is_directory(status)) return refusal(path, "it is a folder");
+  if (exists && !fs::is_regular_file(status)) return Error::success();
+
+  std::error_code error;
+  Output output{path,
+                std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error)};
+  if (error) return refusal(path, error.message());
+  if (std::ranges::count(outputs, output.target, &Output::target) > 0) {
+    return refusal(path, "another output of this run has that name");
+  }
+  if (exists && status.getSize() > 0) {
+    const std::string reason = reason_to_keep(path, output.target, kind);
+    if (!reason.empty()) return refusal(path, reason);
+  }
+  // The last run's code may lie among the headers, or be included by one.
+  if (exists && (kind != OutputKind::Code || status.getSize() == 0)) {
+    void* shared = mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED) return refusal(path, llvm::errnoAsErrorCode().message());
+    output.was_read = static_cast<bool*>(shared);
+    output.replaced = status.getUniqueID();
+  }
+  outputs.push_back(std::move(output));
+  return Error::success();
 }
 
-Error refuse_output(fs::UniqueID input, llvm::StringRef name) {
-  if (input != announced) return Error::success();
-  return fail("'{0}' is one of the inputs; give -o another name", name);
+Error refuse_output(fs::UniqueID input, StringRef name) {
+  const auto output = std::ranges::find(outputs, std::optional(input), &Output::replaced);
+  if (output == outputs.end()) return Error::success();
+  *output->was_read = true;
+  return refusal_of_input(name);
+}
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> refusing_outputs(
+    llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files) {
+  if (std::ranges::none_of(outputs, &Output::was_read)) return files;
+  return llvm::makeIntrusiveRefCnt<RefusingFiles>(std::move(files));
 }
 
 Error refuse_output(const std::string& input) {
@@ -45,14 +155,19 @@ Error refuse_output(const std::string& input) {
   return fs::getUniqueID(input, id) ? Error::success() : refuse_output(id, input);
 }
 
-Error write_output(const std::string& path, llvm::function_ref<void(llvm::raw_ostream&)> write) {
+Error write_output(const std::string& path, llvm::function_ref<void(llvm::raw_ostream&)> write,
+                   OutputKind kind) {
+  for (const Output& output : outputs) {
+    if (output.was_read && *output.was_read) return refusal_of_input(output.path);
+  }
   if (path == "-") {
     write(llvm::outs());
     return Error::success();
   }
-  const auto refused = [&](std::error_code error) {
-    return fail("cannot write '{0}': {1}", path, error.message());
-  };
+  if (std::ranges::count(outputs, path, &Output::path) == 0) {
+    if (Error error = announce_output(path, kind)) return error;
+  }
+  const auto refused = [&](std::error_code error) { return refusal(path, error.message()); };
   const auto write_to = [&](llvm::raw_fd_ostream& out) {
     write(out);
     out.flush();

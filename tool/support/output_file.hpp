@@ -1,10 +1,10 @@
-// Writes a command's output so that no input is overwritten, and a failure leaves the old file and
-// no temporary one.
+// The gate through which every command writes its files. It replaces no input, no source code and
+// nothing that another command stored, and a failure leaves the old file and no temporary one.
 
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>
-#include <llvm/Support/FileSystem/UniqueID.h>
+#include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <string>
@@ -13,18 +13,28 @@
 
 namespace abiparity {
 
-/// Notes the file that -o names, before anything is read. Fails for a header or source file, unless
-/// `gen` made it and `is_code` says that this run makes another.
-Error announce_output(const std::string& path, bool is_code);
+/// Each of the last three replaces only a file of its own kind, and is replaced by no other kind.
+/// A report, a patch or a list of commands can be made again, and so is not protected.
+enum class OutputKind : std::uint8_t { Report, Snapshot, Baseline, Code };
 
-/// Whoever opens an input calls one of these, which fail if it is that file.
+/// Notes a file that the run will write, before anything is read. Fails if it may not be replaced.
+Error announce_output(const std::string& path, OutputKind kind);
+
+/// Whoever opens an input calls one of these, which fail if it is an announced output. From then on
+/// the run writes no file, even if the error is lost with a worker process.
 Error refuse_output(const std::string& input);
 Error refuse_output(llvm::sys::fs::UniqueID input, llvm::StringRef name);
 
-/// Whether the file is the output of `gen`.
+/// The same files, for a reader such as Clang that cannot be told to call refuse_output().
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> refusing_outputs(
+    llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files);
+
+/// Whether abiparity wrote the file, as source code.
 bool is_generated_code(const std::string& path);
 
-/// Writes to standard output for "-", else replaces the file atomically.
-Error write_output(const std::string& path, llvm::function_ref<void(llvm::raw_ostream&)> write);
+/// Writes to standard output for "-", else replaces the file atomically. `kind` is for a path that
+/// was not announced.
+Error write_output(const std::string& path, llvm::function_ref<void(llvm::raw_ostream&)> write,
+                   OutputKind kind = OutputKind::Report);
 
 }  // namespace abiparity

@@ -65,7 +65,7 @@ TEST_F(AuditProgram, ReadsAFolderAsOneProgram) {
   EXPECT_EQ(outcome.status, 2);
   EXPECT_TRUE(contains(
       outcome.out,
-      "src/other/broken.c: unchecked on i386: src/other/broken.c:1: 'absent.h' file not found"));
+      "src/other/broken.c: not checked on i386: src/other/broken.c:1: 'absent.h' file not found"));
   EXPECT_TRUE(contains(outcome.out, "src/sample.h:3:"));
   EXPECT_TRUE(contains(outcome.out, "0 errors and 1 warning in 3 source files"));
   EXPECT_EQ(audit({"src", "--skip", "other/*"}).status, 1);

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "check/findings.hpp"
 
 namespace abiparity::test {
@@ -26,7 +28,7 @@ class FormatTest : public testing::Test {
 using Formats = FormatTest;
 
 TEST_F(Formats, AllKeepTheExitStatusAndNameWhatWasNotChecked) {
-  for (const char* format : {"sarif", "github", "markdown", "html"}) {
+  for (const char* format : {"sarif", "github", "gitlab", "markdown", "html"}) {
     SCOPED_TRACE(format);
     EXPECT_EQ(check(format, "good.h", "struct s { int x; };").status, 0);
     EXPECT_EQ(check(format, "a.h", tail_padded).status, 1);
@@ -50,6 +52,10 @@ Object place_of(const Object& result) {
   return *objects(result, "locations").at(0).getObject("physicalLocation");
 }
 
+std::string fingerprint_of(const Object& result, const char* key) {
+  return string(*result.getObject("partialFingerprints"), key);
+}
+
 TEST_F(Sarif, PlacesAFindingByUriLineAndCharacter) {
   const Object result =
       first_result(check("sarif", "a #1%.h", "\n/* \u00e9 */ struct s { long x; };"));
@@ -62,10 +68,45 @@ TEST_F(Sarif, PlacesAFindingByUriLineAndCharacter) {
 
 TEST_F(Sarif, FingerprintsFollowTheFaultAndNotItsLine) {
   const auto fingerprint = [&](const std::string& header) {
-    return *first_result(check("sarif", "a.h", header)).getObject("partialFingerprints");
+    return fingerprint_of(first_result(check("sarif", "a.h", header)), "abiparity/v1");
   };
   EXPECT_EQ(fingerprint("struct s { long x; };"), fingerprint("\n\nstruct s {\nlong x; };"));
   EXPECT_NE(fingerprint("struct s { long x; };"), fingerprint("struct s { long y; };"));
+}
+
+TEST_F(Sarif, FaultsOfOneFunctionKeepFingerprintsOfTheirOwn) {
+  const auto fingerprints = [&](const std::string& body) {
+    folder.write("a.c", "struct r { unsigned long long n; };\nvoid f(struct r *r, int *p) {\n" +
+                            body + "}\n");
+    Words names;
+    for (const Object& result :
+         objects(run_of(folder.abiparity({"audit", "--format", "sarif", "a.c"})), "results")) {
+      names.push_back(fingerprint_of(result, "abiparity/v1"));
+    }
+    return names;
+  };
+  const std::string second = "r[1].n = (long)p;\n";
+  const Words all = fingerprints("r[0].n = (long)p;\n" + second + second);
+  ASSERT_EQ(std::set(all.begin(), all.end()).size(), 3U);
+  EXPECT_EQ(fingerprints("\n  " + second), Words{all[1]});
+}
+
+TEST_F(Sarif, HashesLinesAsGithubDoes) {
+  // GitHub's upload action gives the empty last line of any file this hash.
+  const std::uint64_t end_of_file = 0xc129715d7a2bc9a3;
+  std::uint64_t weight = 1;
+  for (int place = 1; place < 100; ++place) weight *= 37;
+  ASSERT_EQ(weight * 0xffff, end_of_file);
+
+  std::uint64_t hash = 0;
+  const std::u16string kept = u"structs{longx;};\n//\u00e9\n\uffff";
+  for (std::size_t at = 0; at < 100; ++at) hash = hash * 37 + (at < kept.size() ? kept[at] : 0);
+  for (const char* header :
+       {"struct s { long x; };\n// \u00e9\n", "\r\n\tstruct s {long x;};\r\n//\u00e9\r"}) {
+    EXPECT_EQ(
+        fingerprint_of(first_result(check("sarif", "a.h", header)), "primaryLocationLineHash"),
+        llvm::formatv("{0:x-}:1", hash).str());
+  }
 }
 
 TEST_F(Sarif, GivesVerdictsAsLevels) {
@@ -133,6 +174,24 @@ TEST_F(SlowSarif, KeepsToGithubsLimitsAndSaysWhatItLeftOut) {
   EXPECT_TRUE(StringRef(log).contains("changed from 4 to 8"));
 }
 
+using Gitlab = FormatTest;
+
+TEST_F(Gitlab, GivesEachIssueWhatCodeQualityRequires) {
+  folder.write("broken.h", "#error no good\n");
+  Outcome outcome = check("gitlab", "include/a.h", "\nstruct s { long x; };\n", {"broken.h"});
+  outcome.out = "{\"issues\":" + outcome.out + "}";
+  Words lines;
+  for (const Object& issue : objects(outcome.json(), "issues")) {
+    EXPECT_EQ(string(issue, "fingerprint").size(), 32U);
+    EXPECT_FALSE(string(issue, "description").empty());
+    const Object& place = *issue.getObject("location");
+    lines.push_back(llvm::formatv("{0} {1} {2}:{3}", string(issue, "severity"),
+                                  string(issue, "check_name"), string(place, "path"),
+                                  *place.getObject("lines")->getInteger("begin")));
+  }
+  EXPECT_EQ(lines, (Words{"critical not-checked broken.h:1", "major member-width include/a.h:2"}));
+}
+
 using Github = FormatTest;
 
 TEST_F(Github, KeepsEachAnnotationOnOneLineWhateverThePath) {
@@ -166,6 +225,14 @@ TEST_F(Markdown, ShowsAFindingWithItsLayouts) {
                            "<pre><code class=\"language-text\">", "12..16"}) {
     EXPECT_TRUE(contains(html, part));
   }
+}
+
+TEST_F(Markdown, SetsQuotedCodeAsCodeOnce) {
+  folder.write("a.c",
+               "struct r { unsigned long long n; };\nlong f(struct r *r) { return r->n + 1; }\n");
+  const std::string html = rendered(folder.abiparity({"audit", "--format", "markdown", "a.c"}));
+  EXPECT_TRUE(contains(html, "<code>r-&gt;n + 1</code> loses"));
+  EXPECT_FALSE(contains(html, "`"));
 }
 
 TEST_F(Markdown, KeepsNamesAndPathsText) {

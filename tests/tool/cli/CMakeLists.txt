@@ -1,0 +1,1 @@
+abiparity_add_tests(cli SOURCES command_line_test.cpp output_gate_test.cpp silence_test.cpp)
