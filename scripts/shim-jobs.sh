@@ -44,6 +44,7 @@ run_jobs() {
       arm | arm-thumb) groups+=(shim guest guest-arm) ;;
       asan | tsan) groups+=(shim-sanitizers) ;;
       abi) groups+=(shim-abi) ;;
+      monitors) groups+=(shim shim-bench guest guest-arm) ;;
       install) ;;
       *) groups+=(shim shim-all guest guest-{arm,mips,s390x,x86}) ;;
     esac

@@ -8,6 +8,10 @@ pmu64_folder(list SOURCES list.cpp USES pmu64_common)
 pmu64_folder(stat
     SOURCES stat.cpp stat_counters.cpp stat_metric.cpp stat_runs.cpp stat_table.cpp
     USES pmu64_common)
+pmu64_folder(run
+    SOURCES call_filter.cpp caller.cpp counter_instructions.cpp lost_privileges.cpp mends.cpp run.cpp
+            supervisor.cpp traced_call.cpp
+    USES pmu64_common)
 pmu64_folder(record SOURCES output_file.cpp record.cpp USES pmu64_common)
 pmu64_folder(script SOURCES sample_printer.cpp script.cpp script_fields.cpp USES pmu64_common)
 pmu64_folder(report
@@ -30,7 +34,8 @@ endif()
 
 add_executable(pmu64_monitor main.cpp)
 target_link_libraries(pmu64_monitor PRIVATE
-    pmu64_common pmu64_info pmu64_list pmu64_record pmu64_report pmu64_script pmu64_stat pmu64_trace)
+    pmu64_common pmu64_info pmu64_list pmu64_record pmu64_report pmu64_run pmu64_script pmu64_stat
+    pmu64_trace)
 set_target_properties(pmu64_monitor PROPERTIES OUTPUT_NAME pmu64)
 
 # Optimising these would speed up nothing that matters, and for CLI11 triple the build's time.

@@ -11,6 +11,7 @@
 #include "pmu64/kernel.hpp"
 #include "record_command.hpp"
 #include "report_command.hpp"
+#include "run_command.hpp"
 #include "script_command.hpp"
 #include "stat_command.hpp"
 #include "trace_command.hpp"
@@ -62,6 +63,7 @@ int run(int argc, char** argv) {
   add_record_command(app, status);
   add_script_command(app, status);
   add_report_command(app, status);
+  add_run_command(app);
   add_trace_command(app, status);
   std::vector<std::string> arguments = arguments_for_cli11(argc, argv);
   // perf's `help COMMAND` is `COMMAND --help`.

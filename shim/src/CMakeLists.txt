@@ -4,8 +4,8 @@ pmu64_folder(records
     SOURCES record.cpp registers.cpp sample.cpp sample_parts.cpp side_band.cpp
     USES pmu64_boost)
 pmu64_folder(events
-    SOURCES count.cpp event.cpp event_spec.cpp generic_events.cpp group_opener.cpp kernel.cpp
-            refusal.cpp sysfs_events.cpp target.cpp
+    SOURCES core_kinds.cpp count.cpp cpu_arrivals.cpp event.cpp event_spec.cpp generic_events.cpp
+            group_opener.cpp kernel.cpp refusal.cpp sysfs_events.cpp target.cpp
     USES pmu64_records pmu64_system)
 target_compile_definitions(pmu64_events PRIVATE PMU64_VERSION="${PROJECT_VERSION}")
 pmu64_folder(counting SOURCES counters.cpp self_counter.cpp shared_counter.cpp USES pmu64_events)

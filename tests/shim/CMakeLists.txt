@@ -38,6 +38,7 @@ add_test(NAME shim.unit COMMAND pmu64_unit_tests)
 
 add_shim_tests(pmu64_kernel_tests
     kernel/c_api_test.cpp
+    kernel/cores_test.cpp
     kernel/counting_test.cpp
     kernel/features_test.cpp
     kernel/live.cpp
@@ -48,6 +49,18 @@ add_executable(pmu64_record_ring record_ring.cpp)
 target_link_libraries(pmu64_record_ring PRIVATE pmu64)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples examples)
+
+# Monitors that link nothing of the project.
+add_executable(pmu64_perf32_test run/perf32_test.c)
+set_target_properties(pmu64_perf32_test PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_compile_options(pmu64_perf32_test PRIVATE -pedantic -Wconversion -Wshadow)
+add_executable(pmu64_naive_monitor run/naive_monitor.c)
+add_executable(pmu64_reading_monitor run/naive_monitor.c)
+target_compile_definitions(pmu64_reading_monitor PRIVATE READS_COUNTERS)
+foreach(program pmu64_perf32_test pmu64_naive_monitor pmu64_reading_monitor)
+  target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/shim/include)
+  add_dependencies(pmu64_examples ${program})
+endforeach()
 
 if(NOT CMAKE_CROSSCOMPILING)
   add_test(NAME shim.kernel COMMAND pmu64_kernel_tests --gtest_filter=-*Slow*)

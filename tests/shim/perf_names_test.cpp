@@ -29,11 +29,29 @@ TEST(PerfNames, StandForTheSameAttrs) {
   if (attr_by_perf("cs:u").empty()) SKIP_OR_FAIL("perf is not installed (Debian: linux-perf)");
   namespace flag = wire::attr_flag;
   std::vector<std::string> names = generic_event_names();
-  names.insert(names.end(), {"cpu-cycles:u", "faults:k", "cs:uk", "migrations:h", "cycles:ppI",
-                             "idle-cycles-backend:D", "branch-instructions:G", "r1a8:u",
-                             "L1-dcache-load-misses", "L1-icache-loads", "LLC-misses", "LLC-stores",
-                             "dTLB-prefetch-misses", "iTLB-load-misses", "branch-loads",
-                             "node-store-misses", "mem:0x1000/8:w:u", "mem:0x1000"});
+  names.insert(names.end(), {"cpu-cycles:u",
+                             "faults:k",
+                             "cs:uk",
+                             "migrations:h",
+                             "cycles:ppI",
+                             "idle-cycles-backend:D",
+                             "branch-instructions:G",
+                             "r1a8:u",
+                             "L1-dcache-load-misses",
+                             "L1-icache-loads",
+                             "LLC-misses",
+                             "LLC-stores",
+                             "dTLB-prefetch-misses",
+                             "iTLB-load-misses",
+                             "branch-loads",
+                             "node-store-misses",
+                             "mem:0x1000/8:w:u",
+                             "mem:0x1000",
+                             "cs:H",
+                             "cs:GH",
+                             "cs:uG"});
+  // Since 6.13 perf counts guests unless it is told not to.
+  const bool excludes_guests = attr_by_perf("cs")["exclude_guest"] != 0;
   for (const std::string& name : names) {
     auto perf = attr_by_perf(name);
     const wire::EventAttr ours = parse_event(name).value().attr;
@@ -51,6 +69,9 @@ TEST(PerfNames, StandForTheSameAttrs) {
                  perf["exclude_kernel"], perf["exclude_hv"], perf["exclude_idle"],
                  perf["exclude_host"], perf["pinned"], perf["precise_ip"]}))
         << name;
+    if (excludes_guests) {
+      EXPECT_EQ(bits(flag::exclude_guest), perf["exclude_guest"]) << name;
+    }
   }
 }
 

@@ -1,34 +1,8 @@
 #!/bin/sh
 # Tests pmu64 info, pmu64 stat and the examples, which are in folder $1. Plain sh, for the guests.
 set -u
-PATH=$1:$PATH
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch" || exit 1
-failures=0
-
-fail() {
-  echo "FAILED: $*"
-  cat out
-  failures=$((failures + 1))
-}
-
-# shows PATTERN: the file `out` has a line that matches.
-shows() { grep -Eq -- "$1" out || fail "no line matches $1"; }
-
-# run STATUS COMMAND...: all its output goes to the file `out`.
-run() {
-  wanted=$1
-  shift
-  "$@" >out 2>&1
-  status=$?
-  [ "$status" = "$wanted" ] || fail "$* exited with $status, not $wanted"
-}
-
-required() { case ${PMU64_TEST_REQUIRE-} in *"$1"*) ;; *) return 1 ;; esac }
-
-# await COMMAND...: until it succeeds. Whoever runs this script limits its time.
-await() { until "$@" 2>/dev/null; do sleep 0.05; done; }
+# shellcheck source=tests/shim/checks.sh
+. "$(dirname "$0")/checks.sh"
 
 if ! pmu64 info >out; then
   cat out
@@ -158,4 +132,6 @@ for language in c cpp; do
   if pmu64 info | grep -q '^symbols.*yes'; then shows '^[1-9][0-9]* of [0-9]+ samples are below work\(\)$'; fi
 done
 
-[ "$failures" = 0 ] && echo "the programs passed"
+run 0 pmu64_perf32_test
+
+finish

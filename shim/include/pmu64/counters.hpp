@@ -38,6 +38,11 @@ class PMU64_API Counters {
   /// Makes counts and times start again from 0.
   Result<void> reset();
 
+  /// For a target of CPUs: readable when one may have come online; else -1. Then call
+  /// add_new_cpus(), and it counts too.
+  std::int32_t descriptor() const;
+  Result<void> add_new_cpus();
+
   /// Each count is scaled for each thread or CPU, then summed.
   Result<std::vector<Count>> read();
   /// The same without allocating; `counts` has size() elements.

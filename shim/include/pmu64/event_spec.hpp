@@ -15,6 +15,8 @@ namespace pmu64 {
 
 struct EventSpec {
   std::string name;
+  /// While its `size` is 0, exclude_guest is only a default, which is dropped for a PMU that cannot
+  /// tell guests apart. The modifiers G and H set the size, so such a PMU refuses them.
   wire::EventAttr attr{};
   /// A count times `scale` is in `unit`: 1e-6 and "msec" for task-clock.
   double scale = 1;

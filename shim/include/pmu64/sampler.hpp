@@ -63,6 +63,7 @@ class PMU64_API Sampler {
 
   /// Sleeps until a ring is a quarter full, a signal comes, or the time is up (-1: never).
   /// False once every thread that was watched has exited; the rings may still hold records.
+  /// It also adds the CPUs that have come online, after which rings() and ids() hold more.
   Result<bool> wait(std::int32_t timeout_ms);
   /// Readable when wait() would not sleep, for an event loop; call wait(0) when it is.
   std::int32_t descriptor() const;
@@ -96,6 +97,8 @@ class PMU64_API Sampler {
   /// Records that the kernel dropped. Before Linux 6.0 a loss shows only once the kernel has found
   /// room to report it and the report has been drained.
   std::uint64_t lost() const;
+  /// What has come up since the last call that keeps a CPU from being sampled.
+  std::vector<std::string> take_warnings();
 
   /// The number of events, which are numbered in the order given.
   std::uint32_t size() const;

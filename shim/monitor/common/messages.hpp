@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdint>
 #include <cstdio>
 #include <sstream>
@@ -41,6 +42,13 @@ inline std::string hex_text(std::uint64_t value) {
 // "1 sample", "2 samples".
 inline std::string counted(std::uint64_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+/// For a system call: throws "`action`: " and the text of errno, unless it `succeeded`.
+inline void require(bool succeeded, const char* action) {
+  if (succeeded) return;
+  const int failure = errno;
+  Error::from_errno(action, failure).raise();
 }
 
 [[noreturn]] inline void raise_about(const std::string& file, Error error) {

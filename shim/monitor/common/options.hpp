@@ -13,7 +13,7 @@
 namespace pmu64::monitor {
 
 /// Reversed, as CLI11 wants them. It would split a command's "[ -f x ]" as a list, so such an
-/// argument gets a NUL at its end, which add_workload_options() takes off.
+/// argument gets a NUL at its end, which add_command_words() takes off.
 inline std::vector<std::string> arguments_for_cli11(int argc, char** argv) {
   std::vector<std::string> arguments;
   while (--argc > 0) {
@@ -50,6 +50,14 @@ inline void add_input_options(CLI::App& command, InputOptions& options) {
             "Hold at most N MiB of records to sort them by time (default: 64)");
 }
 
+inline CLI::Option* add_command_words(CLI::App& command, std::vector<std::string>& words,
+                                      const char* help) {
+  command.positionals_at_end();
+  return command.add_option("COMMAND", words, help)
+      ->type_name("")
+      ->transform([](const std::string& word) { return word.substr(0, word.find('\0')); });
+}
+
 inline void add_workload_options(CLI::App& command, WorkloadOptions& options) {
   const auto add_ids = [&](const char* name, std::vector<std::int32_t>& ids, const char* help) {
     return command.add_option(name, ids, help)->delimiter(',')->allow_extra_args(false);
@@ -62,10 +70,7 @@ inline void add_workload_options(CLI::App& command, WorkloadOptions& options) {
   command.add_option("-C,--cpu", options.cpus, "Watch these CPUs, such as 0-3,8")
       ->type_name("LIST")
       ->excludes(pids, tids);
-  command.add_option("COMMAND", options.command, "Run this, and stop when it exits")
-      ->type_name("")
-      ->transform([](const std::string& word) { return word.substr(0, word.find('\0')); });
-  command.positionals_at_end();
+  add_command_words(command, options.command, "Run this, and stop when it exits");
 }
 
 }  // namespace pmu64::monitor

@@ -12,17 +12,13 @@
 #include <chrono>
 #include <fstream>
 
+#include "messages.hpp"
+
 namespace pmu64::monitor {
 namespace {
 
 // Nothing tells a monitor that a process which is not its child has exited, so it looks.
 constexpr std::int64_t exit_check_ms = 100;
-
-void require(bool succeeded, const char* action) {
-  if (succeeded) return;
-  const int failure = errno;
-  Error::from_errno(action, failure).raise();
-}
 
 std::string joined(const std::vector<std::string>& words, char separator) {
   std::string text;
@@ -65,6 +61,13 @@ const Inherited& inherited() {
 }
 
 }  // namespace
+
+std::vector<char*> argument_vector(const std::vector<std::string>& command) {
+  std::vector<char*> arguments(command.size() + 1);
+  std::ranges::transform(command, arguments.begin(),
+                         [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+  return arguments;
+}
 
 Workload::Workload(const WorkloadOptions& options) {
   // An event takes a descriptor for each thread and CPU.
@@ -113,9 +116,7 @@ Workload::~Workload() {
 
 void Workload::fork_command(const std::vector<std::string>& command) {
   program_ = command.front();
-  std::vector<char*> arguments(command.size() + 1);
-  std::ranges::transform(command, arguments.begin(),
-                         [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+  const std::vector<char*> arguments = argument_vector(command);
   std::array<int, 2> ends{};
   require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0,
           "cannot create a channel to the command");

@@ -70,6 +70,9 @@ class Workload {
   bool over_ = false;
 };
 
+/// For exec, with its null at the end. It points into `command`.
+std::vector<char*> argument_vector(const std::vector<std::string>& command);
+
 /// main() exits as a shell would: 127 if the command was not found, else 126.
 struct CommandNotRun : Exception {
   using Exception::Exception;

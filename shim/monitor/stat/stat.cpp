@@ -45,8 +45,8 @@ void print_intervals(Workload& workload, StatCounters& counters, const StatTable
   for (bool over = false; !over;) {
     // Aim at multiples of the interval, so that the time spent printing does not add up.
     const auto left = interval - (Clock::now() - start) % interval;
-    over = workload.wait(
-        static_cast<std::int32_t>(std::chrono::ceil<std::chrono::milliseconds>(left).count()));
+    over = counters.wait(workload, static_cast<std::int32_t>(
+                                       std::chrono::ceil<std::chrono::milliseconds>(left).count()));
     const auto now = Clock::now();
     output.write(table.interval(counters.read(), now - start, now - last));
     last = now;
@@ -82,7 +82,7 @@ int run_stat(const StatOptions& options) {
       print_intervals(workload, counters, table, *output, start,
                       std::chrono::milliseconds(options.interval_ms));
     } else {
-      workload.wait(-1);
+      counters.wait(workload, -1);
       counters.disable();
       const auto elapsed = Clock::now() - start;
       runs.add({workload.description(), counters.read(), elapsed, cpu_times(workload)});

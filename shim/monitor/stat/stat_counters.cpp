@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <filesystem>
 #include <fstream>
 
@@ -50,6 +51,7 @@ StatCounters::StatCounters(const StatOptions& options, const Target& target) {
   const bool is_cpus = target.kind == Target::Kind::cpus;
   if (options.per_cpu) {
     if (!is_cpus) Error{Errc::invalid_argument, "-A needs -a or -C"}.raise();
+    if (target.ids.empty()) groups_for_new_cpus_ = groups;
     for (const Placement placement : target.placements().value()) {
       add(groups, Target::cpu(placement.cpu), std::to_string(placement.cpu), placement.cpu).value();
     }
@@ -103,6 +105,29 @@ void StatCounters::enable() {
 
 void StatCounters::disable() {
   for (Part& part : parts_) part.counters.disable().value();
+}
+
+bool StatCounters::wait(Workload& workload, std::int32_t timeout_ms) {
+  using Clock = std::chrono::steady_clock;
+  const auto deadline = Clock::now() + std::chrono::milliseconds(timeout_ms);
+  for (std::int32_t left = timeout_ms;;) {
+    if (workload.wait(left, parts_.front().counters.descriptor())) return true;
+    add_new_cpus();
+    if (timeout_ms < 0) continue;
+    left = static_cast<std::int32_t>(
+        std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count());
+    if (left <= 0) return false;
+  }
+}
+
+void StatCounters::add_new_cpus() {
+  for (Part& part : parts_) part.counters.add_new_cpus().value();
+  if (groups_for_new_cpus_.empty()) return;
+  for (const std::int32_t cpu : online_cpus().value()) {
+    if (std::ranges::find(parts_, cpu, &Part::cpu) != parts_.end()) continue;
+    add(groups_for_new_cpus_, Target::cpu(cpu), std::to_string(cpu), cpu).value();
+    parts_.back().counters.enable().value();
+  }
 }
 
 std::vector<StatRow> StatCounters::read() {

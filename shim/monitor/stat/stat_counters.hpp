@@ -15,6 +15,8 @@ class StatCounters {
 
   void enable();
   void disable();
+  /// Workload::wait(), during which the CPUs that come online are added.
+  bool wait(Workload& workload, std::int32_t timeout_ms);
   /// What was counted since the last call, event by event.
   std::vector<StatRow> read();
   /// Why events could not be counted, a line for each reason.
@@ -28,11 +30,14 @@ class StatCounters {
     std::vector<Count> previous;
   };
 
+  void add_new_cpus();
   void add_threads(const std::vector<EventGroup>& groups, const Target& target);
   Result<void> add(const std::vector<EventGroup>& groups, const Target& target, std::string label,
                    std::int32_t cpu = -1);
 
   std::vector<Part> parts_;
+  // Under -A: what a CPU counts that has no part yet.
+  std::vector<EventGroup> groups_for_new_cpus_;
   bool hides_idle_threads_ = false;
 };
 

@@ -164,9 +164,7 @@ pmu64_status pmu64_self_counter_open(const char* event, pmu64_self_counter** cou
 [[gnu::flatten]] pmu64_status pmu64_self_counter_read(const pmu64_self_counter* counter,
                                                       pmu64_count* count, uint32_t* method) {
   return guarded([&] {
-    pmu64::Reading reading;
-    const std::int32_t result = required(counter)->reader.read(reading);
-    if (result <= 0) read_error(counter->reader.event(), result).raise();
+    const pmu64::Reading reading = required(counter)->reader.read().value();
     *required(count) = pmu64::to_c(reading.count);
     if (method != nullptr) *method = static_cast<uint32_t>(reading.method);
   });

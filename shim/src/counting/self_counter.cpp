@@ -1,5 +1,8 @@
 #include "pmu64/self_counter.hpp"
 
+#include <atomic>
+
+#include "core_kinds.hpp"
 #include "event_names.hpp"
 #include "self_reader.hpp"
 
@@ -17,9 +20,13 @@ Result<SelfReader> SelfReader::open(EventSpec spec) {
   wire::EventAttr& attr = spec.attr;
   attr.read_format = both_times;
   attr.flags &= ~(wire::attr_flag::disabled | wire::attr_flag::inherit);
-  if (ThisCpu::config1_for_user_reads != 0 && is_of_cpu(attr.type)) {
-    attr.config1 |= ThisCpu::config1_for_user_reads;
+  if (CoreKinds().splits(spec)) {
+    auto counters = Counters::open({{std::move(spec)}});
+    if (!counters) return counters.error();
+    if (auto enabled = counters->enable(); !enabled) return enabled.error();
+    return SelfReader(std::move(*counters));
   }
+  if (PERF32_USER_READS != 0 && is_of_cpu(attr.type)) attr.config1 |= PERF32_USER_READS;
   auto event = Event::open(std::move(spec));
   if (!event) return event.error();
   return SelfReader(std::move(*event));
@@ -27,12 +34,19 @@ Result<SelfReader> SelfReader::open(EventSpec spec) {
 
 SelfReader::SelfReader(Event event) : event_(std::move(event)) {
   // If the page cannot be mapped, every read is a system call, and says so.
-  if (event_.spec().attr.type != wire::event_type::software) {
-    page_ = sys::Mapping(event_.descriptor(), 0, sys::page_size(), false);
+  if (event_->spec().attr.type != wire::event_type::software) {
+    page_ = sys::Mapping(event_->descriptor(), 0, sys::page_size(), false);
   }
   static std::atomic<std::uint32_t> threads_numbered{0};
   if (thread_number == 0) thread_number = ++threads_numbered;
   owner_ = thread_number;
+}
+
+Result<Reading> SelfReader::read_parts() const {
+  const std::lock_guard alone(parts_->reading);
+  Reading reading;
+  if (auto read = parts_->counters.read({&reading.count, 1}); !read) return read.error();
+  return reading;
 }
 
 struct SelfCounter::State {
@@ -56,16 +70,9 @@ Result<SelfCounter> SelfCounter::open(EventSpec spec) {
   return SelfCounter(std::make_unique<State>(State{std::move(*reader)}));
 }
 
-Result<Reading> SelfCounter::read() const {
-  Reading reading;
-  const std::int32_t result = state_->reader.read(reading);
-  if (result <= 0) [[unlikely]] {
-    return read_error(state_->reader.event(), result);
-  }
-  return reading;
-}
+Result<Reading> SelfCounter::read() const { return state_->reader.read(); }
 
-const EventSpec& SelfCounter::spec() const { return state_->reader.event().spec(); }
+const EventSpec& SelfCounter::spec() const { return state_->reader.spec(); }
 
 const char* read_method_name(ReadMethod method) noexcept {
   static constexpr std::array names = {"read()", "rdpmc", "mrs", "mrc"};

@@ -2,9 +2,12 @@
 // it, for the reason that read_count.hpp gives.
 #pragma once
 
+#include <mutex>
+
+#include "pmu64/counters.hpp"
+#include "pmu64/perf32.h"
+#include "pmu64/self_counter.hpp"
 #include "read_count.hpp"
-#include "this_cpu.hpp"
-#include "user_page.hpp"
 
 namespace pmu64 {
 
@@ -12,31 +15,50 @@ class SelfReader {
  public:
   static Result<SelfReader> open(EventSpec spec);
 
-  const Event& event() const { return event_; }
+  const EventSpec& spec() const { return event_ ? event_->spec() : parts_->counters.spec(0); }
 
-  /// Positive if `reading` was set; else what read(2) returned, for read_error().
-  [[gnu::always_inline]] std::int32_t read(Reading& reading) const {
+  [[gnu::always_inline]] Result<Reading> read() const {
     // Another thread would read the counter of whichever CPU it is on.
-    if (page_.present() && owner_ == thread_number) {
-      const auto* page = reinterpret_cast<const wire::MmapPage*>(page_.bytes().data());
-      if (const auto count = read_user_page(*page, ThisCpu{})) {
-        reading = {*count, ThisCpu::method};
-        return 1;
-      }
+    if (perf32_count count; page_.present() && owner_ == thread_number &&
+                            perf32_read_page(page_.bytes().data(), &count) != 0) {
+      return Reading{Count::scaled(count.raw, count.time_enabled, count.time_running), instruction};
     }
-    reading.method = ReadMethod::system_call;
-    return read_count(event_.descriptor(), both_times, reading.count);
+    if (parts_) [[unlikely]] {
+      return read_parts();
+    }
+    Reading reading;
+    const std::int32_t result = read_count(event_->descriptor(), both_times, reading.count);
+    if (result <= 0) [[unlikely]] {
+      return read_error(*event_, result);
+    }
+    return reading;
   }
 
  private:
+  // Where the cores are of several kinds, no one kernel event follows a thread over all of them.
+  struct Parts {
+    explicit Parts(Counters opened) : counters(std::move(opened)) {}
+    Counters counters;
+    std::mutex reading;
+  };
+
   explicit SelfReader(Event event);
+  explicit SelfReader(Counters counters) : parts_(std::make_unique<Parts>(std::move(counters))) {}
+  Result<Reading> read_parts() const;
+
+#if defined(__i386__) || defined(__x86_64__)
+  static constexpr ReadMethod instruction = ReadMethod::rdpmc;
+#else
+  static constexpr ReadMethod instruction = sizeof(void*) == 8 ? ReadMethod::mrs : ReadMethod::mrc;
+#endif
 
   // Unlike a pthread_t or a thread id, a number is never given to a later thread. 0: has none yet.
   static inline constinit thread_local std::uint32_t thread_number = 0;
 
-  Event event_;
+  std::optional<Event> event_;  // Either this or the parts.
+  std::unique_ptr<Parts> parts_;
   sys::Mapping page_;
-  std::uint32_t owner_;
+  std::uint32_t owner_ = 0;
 };
 
 }  // namespace pmu64

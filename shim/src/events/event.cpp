@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "pmu64/kernel.hpp"
+#include "pmu64/perf32.h"
 #include "read_count.hpp"
 #include "refusal.hpp"
 #include "system.hpp"
@@ -13,16 +14,11 @@ namespace {
 
 // The kernel checks an execute breakpoint's length, and what it wants differs.
 Result<void> fit_execute_breakpoint(wire::EventAttr& attr) {
-  const auto kernel = kernel_architecture();
-  if (!kernel) return kernel.error();
-  const bool arm = *kernel == Architecture::arm || *kernel == Architecture::arm64;
-  if (arm && (attr.config1 & 1) != 0) {
-    // The low bit of a function's address marks T32 code.
-    attr.config1 -= 1;
-    attr.config2 = 2;
-  } else {
-    attr.config2 = *kernel == Architecture::x86_64 ? 8 : 4;
-  }
+  const auto bits = kernel_bits();
+  if (!bits) return bits.error();
+  const auto fitted = perf32_execute_breakpoint(attr.config1, static_cast<int>(*bits));
+  attr.config1 = fitted.address;
+  attr.config2 = fitted.length;
   return {};
 }
 
@@ -38,7 +34,8 @@ EventSpec with_user_modifier(EventSpec spec) {
 }
 
 // Gives up, one after another, the wishes that the event can do without.
-sys::Descriptor open_leniently(EventSpec& spec, Placement placement, int leader) {
+sys::Descriptor open_leniently(EventSpec& spec, Placement placement, int leader,
+                               bool may_count_guests) {
   namespace flag = wire::attr_flag;
   wire::EventAttr& attr = spec.attr;
   // Newer kernels want privilege for kernel frames even if no sample is taken in the kernel.
@@ -58,7 +55,7 @@ sys::Descriptor open_leniently(EventSpec& spec, Placement placement, int leader)
   };
   for (;;) {
     sys::Descriptor opened = attempt(attr.flags);
-    if (refused(opened) && (attr.flags & flag::exclude_guest) != 0) {
+    if (refused(opened) && may_count_guests) {
       opened = attempt(attr.flags & ~flag::exclude_guest);  // Many PMUs cannot tell guests apart.
     }
     if (!refused(opened) || (attr.flags & flag::precise_ip) == 0 || !spec.may_lower_precision) {
@@ -78,6 +75,8 @@ Result<void> checked(const Event& event, const char* action, int result) {
 
 Result<Event> Event::open(EventSpec spec, Placement placement, const Event* group_leader) {
   wire::EventAttr& attr = spec.attr;
+  const bool may_count_guests =
+      attr.size == 0 && (attr.flags & wire::attr_flag::exclude_guest) != 0;
   // An older kernel takes a longer attr as long as the part that it does not know is zero.
   attr.size = sizeof attr;
   if (attr.sig_data > std::numeric_limits<std::uintptr_t>::max()) {
@@ -92,19 +91,20 @@ Result<Event> Event::open(EventSpec spec, Placement placement, const Event* grou
   }
 
   const int leader = group_leader != nullptr ? group_leader->descriptor_ : -1;
-  sys::Descriptor opened = open_leniently(spec, placement, leader);
+  sys::Descriptor opened = open_leniently(spec, placement, leader, may_count_guests);
   if (opened.error() == EACCES && spec.may_exclude_kernel &&
       (attr.flags & wire::attr_flag::exclude_kernel) == 0) {
     EventSpec user_only = with_user_modifier(spec);
-    sys::Descriptor retried = open_leniently(user_only, placement, leader);
+    sys::Descriptor retried = open_leniently(user_only, placement, leader, may_count_guests);
     // Many PMUs from sysfs cannot exclude the kernel, and then permission is what is lacking.
     if (retried.error() != EINVAL || attr.type <= wire::event_type::breakpoint) {
       spec = std::move(user_only);
       opened = std::move(retried);
     }
   }
-  if (opened.error() != 0) return explain_refusal(spec, placement, leader, opened.error());
-  return Event(std::move(spec), placement, opened.release());
+  if (opened.error() == 0) return Event(std::move(spec), placement, opened.release());
+  if (may_count_guests) attr.flags &= ~wire::attr_flag::exclude_guest;  // That is not the cause.
+  return explain_refusal(spec, placement, leader, opened.error());
 }
 
 Event::Event(EventSpec spec, Placement placement, std::int32_t descriptor)

@@ -21,15 +21,6 @@ std::vector<std::string> pmus_with_alias(std::string_view name, const EventSourc
 /// Whether the PMU with that EventAttr::type lists `term` in sysfs.
 bool pmu_has_term(std::uint32_t type, std::string_view term, const EventSources& sources);
 
-/// The PMU of one kind of core, on a machine such as big.LITTLE.
-struct CorePmu {
-  std::uint32_t type;
-  std::vector<std::int32_t> cpus;  ///< Ascending.
-};
-
-/// Empty unless there are several.
-std::vector<CorePmu> core_pmus(const EventSources& sources);
-
 /// The hardware, software and cache events, for list_events().
 std::vector<ListedEvent> list_generic_events();
 

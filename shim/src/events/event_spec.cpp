@@ -28,6 +28,21 @@ void choose_levels(std::uint64_t& flags, std::uint64_t all_exclusions, std::uint
   flags &= ~chosen;
 }
 
+// As in perf, guests are left out of an event with no modifier, or with u or p. That holds where
+// the PMU can tell them apart, whereas G and H must hold: see EventSpec::attr.
+void choose_sides(wire::EventAttr& attr, std::string_view modifiers) {
+  const auto has = [&](const char* any) { return modifiers.find_first_of(any) != modifiers.npos; };
+  const bool was_chosen = attr.size != 0;
+  if (has("GH")) {
+    if (!was_chosen) attr.flags |= flag::exclude_guest | flag::exclude_host;
+    if (has("G")) attr.flags &= ~flag::exclude_guest;
+    if (has("H")) attr.flags &= ~flag::exclude_host;
+    attr.size = sizeof attr;
+  } else if (!was_chosen && (modifiers.empty() || has("up"))) {
+    attr.flags |= flag::exclude_guest;
+  }
+}
+
 Result<void> apply_modifiers(EventSpec& spec, std::string_view modifiers, bool leads = true) {
   const auto if_given = [&](char letter, std::uint64_t bits) {
     return modifiers.find(letter) != std::string_view::npos ? bits : 0;
@@ -52,11 +67,7 @@ Result<void> apply_modifiers(EventSpec& spec, std::string_view modifiers, bool l
     choose_levels(flags, flag::exclude_user | flag::exclude_kernel | flag::exclude_hv, levels);
   }
   if (levels != 0) spec.may_exclude_kernel = false;
-  const std::uint64_t sides =
-      if_given('G', flag::exclude_guest) | if_given('H', flag::exclude_host);
-  // Some PMUs cannot sample precisely inside a guest, and refuse unless it is excluded.
-  choose_levels(flags, flag::exclude_guest | flag::exclude_host,
-                sides != 0 ? sides : if_given('p', flag::exclude_host));
+  choose_sides(spec.attr, modifiers);
   flags =
       (flags & ~flag::precise_ip) | wire::precise_ip_flags(static_cast<std::uint32_t>(precision));
   flags |= if_given('I', flag::exclude_idle);
@@ -111,8 +122,10 @@ std::optional<Unmodified> look_up(std::string_view text, const EventLookup& look
       text.find_first_not_of(modifier_letters, colon + 1) == std::string_view::npos;
   auto spec = lookup(has_modifiers ? text.substr(0, colon) : text);
   if (!spec) return std::nullopt;
-  spec->name = text;
-  return Unmodified{{*spec}, has_modifiers ? text.substr(colon + 1) : ""};
+  const std::string_view modifiers = has_modifiers ? text.substr(colon + 1) : "";
+  // PMU/NAME/ says that it counts on one kind of core alone.
+  spec->name = spec->name.ends_with('/') ? spec->name.append(modifiers) : std::string(text);
+  return Unmodified{{*spec}, modifiers};
 }
 
 // NAME[:MODIFIERS] or SYSTEM:TRACEPOINT[:MODIFIERS]
@@ -202,8 +215,8 @@ Result<EventGroup> parse_group(std::string_view text, const EventSources& source
   EventGroup group;
   for (const EventGroup& single : *singles) {
     group.push_back(single.front());
-    auto applied =
-        apply_modifiers(group.back(), rest->substr(rest->empty() ? 0 : 1), group.size() == 1);
+    if (rest->size() <= 1) continue;
+    auto applied = apply_modifiers(group.back(), rest->substr(1), group.size() == 1);
     if (!applied) return applied.error();
   }
   return group;

@@ -3,140 +3,177 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "event_names.hpp"
-
 namespace pmu64 {
 namespace {
 
-bool is_generic_hardware(const EventSpec& spec) {
-  return spec.attr.type == wire::event_type::hardware ||
-         spec.attr.type == wire::event_type::hw_cache;
+namespace flag = wire::attr_flag;
+
+constexpr std::uint64_t side_band_flags =
+    flag::mmap | flag::mmap2 | flag::mmap_data | flag::comm | flag::task | flag::context_switch |
+    flag::namespaces | flag::ksymbol | flag::bpf_event | flag::cgroup | flag::text_poke;
+
+// For a member that leads where its group's leader cannot count.
+void take_lead(wire::EventAttr& attr, const wire::EventAttr& leader, bool may_sample) {
+  attr.flags |= leader.flags & (flag::pinned | flag::exclusive | flag::enable_on_exec);
+  if (!may_sample || attr.sample_period != 0) return;
+  attr.sample_period = leader.sample_period;
+  attr.flags |= leader.flags & flag::freq;
 }
 
-// A placement, with the PMU that is to count a generic event there. 0: the kernel's choice.
-struct Site {
-  Placement placement;
-  std::uint32_t pmu_type = 0;
-  std::uint32_t parts = 1;
-};
+}  // namespace
 
-// A PMU that CPUs share would otherwise be counted once for each of them.
-bool repeats_shared_pmu(const EventSpec& leader, const Target& target, Placement placement) {
-  return target.kind == Target::Kind::cpus && target.ids.empty() && !leader.cpus.empty() &&
-         !std::ranges::binary_search(leader.cpus, placement.cpu);
+Result<OpenEvents> OpenEvents::open(const std::vector<EventGroup>& groups, const Target& target,
+                                    const std::vector<Placement>& placements,
+                                    bool skip_unsupported) {
+  if (groups.empty() || std::ranges::any_of(groups, &EventGroup::empty)) {
+    return Error{.code = Errc::invalid_argument, .cause = "a list or group of events is empty"};
+  }
+  OpenEvents all;
+  all.target = target;
+  for (const EventGroup& group : groups) {
+    all.members_.push_back(
+        {static_cast<std::uint32_t>(all.specs.size()), static_cast<std::uint32_t>(group.size())});
+    all.specs.insert(all.specs.end(), group.begin(), group.end());
+  }
+  all.refusals.resize(all.specs.size());
+  all.skips_unsupported_ = skip_unsupported;
+  if (auto added = all.add(placements); !added) return added.error();
+  all.skips_unsupported_ = false;
+  all.is_enabled_ = target.kind == Target::Kind::command;
+  return all;
 }
 
-std::vector<Site> sites_of(const EventGroup& group, const Target& target,
-                           const std::vector<Placement>& placements) {
-  const bool all_software = std::ranges::all_of(
-      group, [](const EventSpec& spec) { return spec.attr.type == wire::event_type::software; });
-  const std::vector<CorePmu> cores = all_software ? std::vector<CorePmu>{} : core_pmus({});
-  const auto named = std::ranges::find_if(cores, [&](const CorePmu& core) {
-    return std::ranges::any_of(group,
-                               [&](const EventSpec& spec) { return spec.attr.type == core.type; });
-  });
-  const bool on_every_kind =
-      named == cores.end() && !cores.empty() &&
-      std::ranges::any_of(group, [](const EventSpec& spec) {
-        return is_generic_hardware(spec) || spec.attr.type == wire::event_type::raw;
-      });
-  std::uint32_t cpu_count = 0;
-  for (const CorePmu& core : cores) cpu_count += core.cpus.size();
+Result<void> OpenEvents::add(const std::vector<Placement>& placements) {
+  const std::size_t before = groups.size();
+  for (const Members members : members_) {
+    if (auto opened = open_everywhere(members, placements); !opened) {
+      groups.resize(before);
+      return opened;
+    }
+  }
+  return {};
+}
 
-  std::vector<Site> sites;
+Result<void> OpenEvents::add_cpu(std::int32_t cpu) {
+  std::vector<Placement> placements{{.thread = -1, .cpu = cpu}};
+  if (target.kind != Target::Kind::cpus) {
+    auto threads = target.placements();
+    if (!threads) return threads.error();
+    placements = std::move(*threads);
+    for (Placement& placement : placements) placement.cpu = cpu;
+  } else if (!target.ids.empty() && std::ranges::find(target.ids, cpu) == target.ids.end()) {
+    return {};
+  }
+  kinds = CoreKinds();  // Some PMUs list only their online CPUs.
+  std::size_t next = groups.size();
+  if (auto added = add(placements); !added || !is_enabled_) return added;
+  for (; next < groups.size(); ++next) {
+    if (auto enabled = groups[next].events.front().enable(); !enabled) return enabled;
+  }
+  return {};
+}
+
+std::vector<Placement> OpenEvents::sites_of(Members members,
+                                            const std::vector<Placement>& placements) const {
+  const auto group = std::span(specs).subspan(members.first, members.count);
+  const bool is_split =
+      std::ranges::any_of(group, [this](const EventSpec& spec) { return kinds.splits(spec); });
+  // A PMU that CPUs share would otherwise be counted once for each of them.
+  const std::vector<std::int32_t>& readers = group.front().cpus;
+  const bool is_shared =
+      target.kind == Target::Kind::cpus && target.ids.empty() && !readers.empty();
+  std::vector<Placement> sites;
   for (const Placement placement : placements) {
-    if (repeats_shared_pmu(group.front(), target, placement)) continue;
-    if (on_every_kind) {
-      for (const CorePmu& core : cores) {
-        for (const std::int32_t cpu : core.cpus) {
-          if (placement.cpu >= 0 && placement.cpu != cpu) continue;
-          sites.push_back({{placement.thread, cpu}, core.type, placement.cpu < 0 ? cpu_count : 1});
-        }
-      }
-    } else if (named == cores.end()) {
-      sites.push_back({placement});
-    } else if (placement.cpu < 0 || std::ranges::binary_search(named->cpus, placement.cpu)) {
-      sites.push_back({placement, named->type});
+    if (is_split && placement.cpu < 0) {
+      for (const std::int32_t cpu : kinds.cpus()) sites.push_back({placement.thread, cpu});
+    } else if (!is_shared || std::ranges::binary_search(readers, placement.cpu)) {
+      sites.push_back(placement);
     }
   }
   return sites;
 }
 
-// Newer kernels take the PMU from the top of a generic event's config. Older ones refuse that, and
-// choose the PMU by the CPU.
-Result<Event> open_on_core(const EventSpec& spec, const Site& site, const Event* leader) {
-  if (site.pmu_type != 0 && is_generic_hardware(spec) && spec.attr.config >> 32 == 0) {
-    EventSpec on_core = spec;
-    on_core.attr.config |= std::uint64_t{site.pmu_type} << 32;
-    if (auto event = Event::open(on_core, site.placement, leader)) return event;
+Result<void> OpenEvents::open_everywhere(Members members,
+                                         const std::vector<Placement>& placements) {
+  bool opened_somewhere = false;
+  std::optional<Error> gone;
+  for (const Placement site : sites_of(members, placements)) {
+    auto opened = open_at(members, site, skips_unsupported_ && !opened_somewhere);
+    if (opened) {
+      opened_somewhere = true;
+    } else if (opened.error().code == Errc::no_such_target &&
+               target.kind == Target::Kind::processes) {
+      gone = opened.error();  // The thread exited after it was listed.
+    } else {
+      return opened;
+    }
   }
-  return Event::open(spec, site.placement, leader);
+  if (gone && !opened_somewhere) return *gone;
+  return {};
 }
 
-// `first` and `count` are the numbers of the group's events.
-Result<OpenGroup> open_group(OpenEvents& all, std::uint32_t first, std::uint32_t count,
-                             const Target& target, const Site& site, bool may_skip) {
-  namespace flag = wire::attr_flag;
-  OpenGroup group{.parts = site.parts};
-  group.events.reserve(count);
-  for (std::uint32_t index = first; index < first + count; ++index) {
-    if (all.refusals[index]) continue;
-    EventSpec spec = all.specs[index];
+EventSpec OpenEvents::as_member(EventSpec spec, bool leads) const {
+  if (target.follows_children()) spec.attr.flags |= flag::inherit;
+  if (leads) spec.attr.flags |= flag::disabled;
+  if (leads && target.kind == Target::Kind::command) spec.attr.flags |= flag::enable_on_exec;
+  return spec;
+}
+
+Result<void> OpenEvents::open_at(Members members, Placement site, bool may_skip) {
+  OpenGroup group;
+  group.events.reserve(members.count);
+  for (std::uint32_t index = members.first; index < members.first + members.count; ++index) {
+    if (refusals[index] || !kinds.counts_on(specs[index], site.cpu)) continue;
     const bool leads = group.events.empty();
-    if (target.follows_children()) spec.attr.flags |= flag::inherit;
-    if (leads) spec.attr.flags |= flag::disabled;
-    if (leads && target.kind == Target::Kind::command) spec.attr.flags |= flag::enable_on_exec;
-    auto event = open_on_core(spec, site, leads ? nullptr : group.events.data());
+    const bool stands_in = leads && index != members.first && !refusals[members.first];
+    EventSpec spec = as_member(specs[index], leads);
+    if (stands_in) take_lead(spec.attr, specs[members.first].attr, kinds.is_of_one_kind(spec));
+    auto event = kinds.open(spec, site, leads ? nullptr : group.events.data());
     if (event) {
-      all.specs[index] = event->spec();
-      all.specs[index].attr.config = spec.attr.config;
+      EventSpec accepted = event->spec();
+      accepted.attr.config = spec.attr.config;
+      if (stands_in) {
+        // Elsewhere it still follows.
+        constexpr std::uint64_t of_leaders =
+            flag::disabled | flag::pinned | flag::exclusive | flag::enable_on_exec;
+        accepted.attr.flags &= ~of_leaders;
+      }
+      specs[index] = std::move(accepted);
       group.events.push_back(std::move(*event));
       group.indices.push_back(index);
-    } else if (may_skip && event.error().code == Errc::not_supported &&
-               event.error().system_error != ENOSYS) {
-      all.refusals[index] = event.error();
-    } else {
-      return event.error();
+      continue;
     }
+    // One kind of core may lack an event that another has.
+    const bool skips = may_skip || (skips_unsupported_ && kinds.splits(spec));
+    if (!skips || event.error().code != Errc::not_supported || event.error().system_error == ENOSYS)
+      return event.error();
+    refusals[index] = event.error();
   }
-  return group;
+  if (!group.events.empty()) groups.push_back(std::move(group));
+  if (members.first != 0 || kinds.counts_on(specs.front(), site.cpu)) return {};
+  return open_side_band_at(site);
 }
 
-}  // namespace
-
-Result<OpenEvents> open_groups(const std::vector<EventGroup>& groups, const Target& target,
-                               const std::vector<Placement>& placements, bool skip_unsupported) {
-  if (groups.empty() || std::ranges::any_of(groups, &EventGroup::empty)) {
-    return Error{.code = Errc::invalid_argument, .cause = "a list or group of events is empty"};
-  }
-  OpenEvents all;
-  for (const EventGroup& group : groups) {
-    const auto first = static_cast<std::uint32_t>(all.specs.size());
-    all.specs.insert(all.specs.end(), group.begin(), group.end());
-    all.refusals.resize(all.specs.size());
-    bool opened_somewhere = false;
-    std::optional<Error> gone;
-    for (const Site& site : sites_of(group, target, placements)) {
-      // One kind of core may lack an event that another has.
-      const bool may_skip = skip_unsupported && (!opened_somewhere || site.pmu_type != 0);
-      auto opened =
-          open_group(all, first, static_cast<std::uint32_t>(group.size()), target, site, may_skip);
-      if (opened) {
-        opened_somewhere = true;
-        if (!opened->events.empty()) all.groups.push_back(std::move(*opened));
-      } else if (opened.error().code == Errc::no_such_target &&
-                 target.kind == Target::Kind::processes) {
-        gone = opened.error();  // The thread exited after it was listed.
-      } else {
-        return opened.error();
-      }
-    }
-    if (gone && !opened_somewhere) return *gone;
-  }
-  return all;
+// A program that starts on one kind of core needs its name and its mappings on the other too.
+Result<void> OpenEvents::open_side_band_at(Placement site) {
+  EventSpec spec = as_member(specs.front(), true);
+  wire::EventAttr& attr = spec.attr;
+  if ((attr.flags & side_band_flags) == 0) return {};
+  const wire::EventAttr dummy = parse_event("dummy")->attr;
+  attr.type = dummy.type;
+  attr.config = dummy.config;
+  attr.config1 = attr.config2 = attr.config3 = 0;
+  attr.sample_type &= ~wire::sample_field::branch_stack;
+  attr.flags &= ~flag::precise_ip;
+  auto event = Event::open(std::move(spec), site);
+  if (!event) return event.error();
+  groups.push_back({.indices = {0}});
+  groups.back().events.push_back(std::move(*event));
+  return {};
 }
 
 Result<void> OpenEvents::enable() {
+  is_enabled_ = true;
   for (OpenGroup& group : groups) {
     if (auto enabled = group.events.front().enable(); !enabled) return enabled;
   }
@@ -144,6 +181,7 @@ Result<void> OpenEvents::enable() {
 }
 
 Result<void> OpenEvents::disable() {
+  is_enabled_ = false;
   for (OpenGroup& group : groups) {
     if (auto disabled = group.events.front().disable(); !disabled) return disabled;
   }

@@ -2,9 +2,11 @@
 // it.
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <vector>
 
+#include "core_kinds.hpp"
 #include "pmu64/event.hpp"
 
 namespace pmu64 {
@@ -13,24 +15,48 @@ namespace pmu64 {
 struct OpenGroup {
   std::vector<Event> events;           ///< The first leads.
   std::vector<std::uint32_t> indices;  ///< Each event's number among all that were asked for.
-  /// How many groups share this one's thread, each on one CPU; 1 if it has the thread to itself.
-  std::uint32_t parts = 1;
 };
 
-struct OpenEvents {
-  std::vector<OpenGroup> groups;
-  std::vector<EventSpec> specs;                ///< As accepted, by number.
-  std::vector<std::optional<Error>> refusals;  ///< By number.
+class OpenEvents {
+ public:
+  /// Opens each group, disabled, at each placement. Where the cores are of several kinds, a
+  /// hardware group is opened on each CPU, with the members that this CPU's PMU can count. With
+  /// `skip_unsupported`, an event that the machine lacks gets a refusal and its group goes on
+  /// without it.
+  static Result<OpenEvents> open(const std::vector<EventGroup>& groups, const Target& target,
+                                 const std::vector<Placement>& placements, bool skip_unsupported);
+
+  /// Opens all the groups at further placements, or else none. They are disabled.
+  Result<void> add(const std::vector<Placement>& placements);
+  /// Adds a CPU that has come online, unless the target leaves it out. Its groups are enabled if
+  /// the others are.
+  Result<void> add_cpu(std::int32_t cpu);
 
   Result<void> enable();
   Result<void> disable();
-};
 
-/// Opens each group, disabled, at each placement. Where the cores are of several kinds, a hardware
-/// group is opened on each CPU with the PMU of that CPU's kind. With `skip_unsupported`, an event
-/// that the machine lacks gets a refusal and its group goes on without it.
-Result<OpenEvents> open_groups(const std::vector<EventGroup>& groups, const Target& target,
-                               const std::vector<Placement>& placements, bool skip_unsupported);
+  Target target;
+  CoreKinds kinds;
+  std::deque<OpenGroup> groups;                ///< Later ones only go to the end.
+  std::vector<EventSpec> specs;                ///< As accepted, by number.
+  std::vector<std::optional<Error>> refusals;  ///< By number.
+
+ private:
+  struct Members {
+    std::uint32_t first;
+    std::uint32_t count;
+  };
+
+  std::vector<Placement> sites_of(Members members, const std::vector<Placement>& placements) const;
+  Result<void> open_everywhere(Members members, const std::vector<Placement>& placements);
+  Result<void> open_at(Members members, Placement site, bool may_skip);
+  Result<void> open_side_band_at(Placement site);
+  EventSpec as_member(EventSpec spec, bool leads) const;
+
+  std::vector<Members> members_;
+  bool skips_unsupported_ = false;
+  bool is_enabled_ = false;
+};
 
 /// Parses `events`, hands them to `open`, and enables the result unless an exec is to do that.
 template <class Open>

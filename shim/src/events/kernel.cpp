@@ -1,6 +1,7 @@
 #include "pmu64/kernel.hpp"
 
 #include "pmu64/event.hpp"
+#include "pmu64/perf32.h"
 #include "system.hpp"
 #include "text.hpp"
 
@@ -38,12 +39,10 @@ Result<std::uint32_t> kernel_bits() {
   if constexpr (sizeof(void*) == 8) return 64;
   const auto probe = open_probe();
   if (!probe) return probe.error();
-  // The request's number holds a pointer's size, so only a 64-bit kernel knows this one.
-  std::uint64_t id = 0;
-  const int result = sys::control(probe->descriptor(), sys::request::id_as_64_bit_caller, &id);
-  if (result == -ENOTTY) return 32;
-  if (result < 0) return Error::from_errno("cannot find the kernel's width", -result);
-  return 64;
+  const int bits = perf32_kernel_bits(probe->descriptor());
+  const int failure = errno;
+  if (bits < 0) return Error::from_errno("cannot find the kernel's width", failure);
+  return bits;
 }
 
 Result<Architecture> kernel_architecture() {

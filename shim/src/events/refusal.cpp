@@ -129,6 +129,11 @@ std::optional<Explanation> explain_unsupported(const EventSpec& spec, const Atte
         "follows children",
         "watch threads or CPUs, or use Linux 6.12"};
   }
+  if (attempt.opens_without(&wire::EventAttr::flags,
+                            wire::attr_flag::exclude_guest | wire::attr_flag::exclude_host)) {
+    return Explanation{"its PMU cannot tell guests from the host",
+                       "without G and H (exclude_host, exclude_guest) it counts both"};
+  }
   if (const auto attribute = refused_attribute(attempt)) {
     return Explanation{"the kernel refused " + *attribute, "it opens without that"};
   }

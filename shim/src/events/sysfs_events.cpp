@@ -165,19 +165,6 @@ std::vector<std::string> pmus_with_alias(std::string_view name, const EventSourc
   return pmus;
 }
 
-std::vector<CorePmu> core_pmus(const EventSources& sources) {
-  std::vector<CorePmu> cores;
-  for (const std::string& pmu : pmu_names(sources)) {
-    const std::string folder = path_in(sources.pmus, pmu);
-    const auto cpus = parse_cpu_list(sys::read_line(folder + "/cpus").value_or(""));
-    if (!cpus) continue;
-    const auto type = parse_integer<std::uint32_t>(sys::read_line(folder + "/type").value_or(""));
-    if (type) cores.push_back({*type, *cpus});
-  }
-  if (cores.size() < 2) cores.clear();
-  return cores;
-}
-
 std::vector<ListedEvent> list_events(const EventSources& sources) {
   std::vector<ListedEvent> events = list_generic_events();
   for (const std::string& pmu : pmu_names(sources)) {

@@ -1,5 +1,7 @@
 #include "pmu64/overflow_sampler.hpp"
 
+#include <algorithm>
+
 namespace pmu64 {
 
 struct OverflowSampler::State {
@@ -7,11 +9,25 @@ struct OverflowSampler::State {
   OverflowOptions options;
   std::vector<std::uint32_t> numbers;  // Of the group's events, the trigger first.
   std::vector<std::uint64_t> values;
-  std::vector<std::uint64_t> last_totals;  // A row of the group's size for each ring.
 
-  void compute_values(const ReadValues& totals, std::uint64_t* last) {
+  struct Totals {
+    std::uint64_t leader_id = 0;
+    std::vector<std::uint64_t> last;
+  };
+  std::vector<Totals> by_ring;
+
+  void compute_values(const ReadValues& totals, Totals& known) {
+    if (totals.size() == 0) return;
+    // A CPU that comes back online has new events, which start from 0.
+    if (known.leader_id != totals[0].id)
+      known = {totals[0].id, std::vector(values.size(), std::uint64_t{0})};
+    std::vector<std::uint64_t>& last = known.last;
+    // One kind of core leaves out the events of another.
+    const bool is_whole = totals.size() == numbers.size();
+    if (!is_whole) std::ranges::fill(values, 0);
     for (std::uint32_t member = 0; member < totals.size() && member < numbers.size(); ++member) {
-      const std::uint32_t number = numbers[member];
+      const std::uint32_t number =
+          numbers[is_whole ? member : sampler.index_of(totals[member].id).value_or(member)];
       const std::uint64_t total = totals[member].value;
       const std::uint64_t previous = std::exchange(last[member], total);
       if (!options.recorded.test(number)) continue;
@@ -55,10 +71,8 @@ Result<OverflowSampler> OverflowSampler::open(const EventGroup& events,
   sampling.fields |= wire::sample_field::read;
   auto sampler = Sampler::open({group}, target, sampling);
   if (!sampler) return sampler.error();
-  std::vector<std::uint64_t> last_totals(sampler->rings().size() * group.size());
-  return OverflowSampler(
-      std::make_unique<State>(State{std::move(*sampler), options, std::move(numbers),
-                                    std::vector<std::uint64_t>(count), std::move(last_totals)}));
+  return OverflowSampler(std::make_unique<State>(
+      State{std::move(*sampler), options, std::move(numbers), std::vector<std::uint64_t>(count)}));
 }
 
 Sampler& OverflowSampler::sampler() { return state_->sampler; }
@@ -66,19 +80,20 @@ Sampler& OverflowSampler::sampler() { return state_->sampler; }
 Result<void> OverflowSampler::drain(const Visitor& visit) {
   State& state = *state_;
   const Decoder& decoder = state.sampler.decoder();
-  std::uint64_t* last = state.last_totals.data();
+  state.by_ring.resize(state.sampler.rings().size());
+  auto known = state.by_ring.begin();
   Result<void> checked;
   for (Ring& ring : state.sampler.rings()) {
     auto drained = ring.drain([&](Record record) {
       if (const auto sample = decoder.sample(record)) {
-        state.compute_values(sample->read_values(), last);
+        state.compute_values(sample->read_values(), *known);
         visit(*sample, state.values);
       } else if (checked) {
         checked = decoder.check(record);
       }
     });
     if (!drained) return drained;
-    last += state.numbers.size();
+    ++known;
   }
   return checked;
 }

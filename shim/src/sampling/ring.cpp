@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "pmu64/kernel.hpp"
-#include "position.hpp"
+#include "pmu64/perf32.h"
 #include "system.hpp"
 
 namespace pmu64 {
@@ -116,7 +116,7 @@ Result<Ring> Ring::attach(std::span<std::byte> memory, RingMode mode) {
   state->page = page;
   state->data = memory.subspan(static_cast<std::size_t>(offset), static_cast<std::size_t>(size));
   state->wrapped_record.resize(std::min(state->size(), largest_record));
-  state->drained_head = mode == RingMode::forward ? load_position(page->data_tail) : 0;
+  state->drained_head = mode == RingMode::forward ? perf32_load(&page->data_tail) : 0;
   return Ring(std::move(state));
 }
 
@@ -140,7 +140,7 @@ Bytes Ring::first_run() {
   batch.head = head();
   const bool forward = ring.mode == RingMode::forward;
   const std::uint64_t from = forward ? ring.drained_head : batch.head;
-  const std::uint64_t fresh = distance_between(from, forward ? batch.head : ring.drained_head);
+  const std::uint64_t fresh = perf32_distance(from, forward ? batch.head : ring.drained_head);
   batch.lapped = fresh > ring.size();
   if (batch.lapped && forward) {
     batch.error = overrun_error(from, batch.head);
@@ -185,7 +185,7 @@ void Ring::count_losses(const std::byte* record, std::uint32_t size) {
 Result<void> Ring::finish() {
   State& ring = *state_;
   if (ring.mode == RingMode::forward && ring.batch.head != ring.drained_head) {
-    store_position(ring.page->data_tail, ring.batch.head);
+    perf32_store(&ring.page->data_tail, ring.batch.head);
   }
   ring.drained_head = ring.batch.head;
   ring.lost += ring.batch.lost;
@@ -199,7 +199,7 @@ void Ring::resume() {
 
 std::uint64_t Ring::lost() const { return state_->lost; }
 std::uint64_t Ring::head() const {
-  return state_->left_behind() ? state_->drained_head : load_position(state_->page->data_head);
+  return state_->left_behind() ? state_->drained_head : perf32_load(&state_->page->data_head);
 }
 std::uint32_t Ring::size_bytes() const { return state_->size(); }
 
@@ -227,7 +227,7 @@ Result<AuxRing> Ring::map_aux(std::uint32_t pages, std::uint64_t offset) {
   sys::Mapping mapping(state_->descriptor, page.aux_offset, *size, true);
   if (mapping.error() == 0) {
     return AuxRing(std::make_unique<AuxRing::State>(
-        AuxRing::State{std::move(mapping), &page, load_position(page.aux_tail)}));
+        AuxRing::State{std::move(mapping), &page, perf32_load(&page.aux_tail)}));
   }
   Error error = mapping_error(*size, mapping.error());
   if (mapping.error() == EOPNOTSUPP)
@@ -241,7 +241,7 @@ Result<void> AuxRing::drain(const std::function<void(std::uint64_t, Bytes)>& vis
                  .cause = "a forked child cannot drain its parent's AUX area"};
   }
   const Bytes data = state_->mapping.bytes();
-  const std::uint64_t head = load_position(state_->page->aux_head);
+  const std::uint64_t head = perf32_load(&state_->page->aux_head);
   // A 32-bit kernel sign-extends this head, so only its low half counts.
   const std::uint64_t tail = state_->drained;
   const auto fresh = static_cast<std::uint32_t>(head - tail);
@@ -254,7 +254,7 @@ Result<void> AuxRing::drain(const std::function<void(std::uint64_t, Bytes)>& vis
     visit(tail, first);
     if (first.size() < fresh) visit(tail + first.size(), data.first(fresh - first.size()));
   }
-  store_position(state_->page->aux_tail, head);
+  perf32_store(&state_->page->aux_tail, head);
   state_->drained += fresh;
   return result;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "cpu_arrivals.hpp"
 #include "group_opener.hpp"
 #include "pmu64/kernel.hpp"
 #include "read_count.hpp"
@@ -86,15 +87,11 @@ void prepare_for_sampling(std::vector<EventGroup>& groups, const wire::EventAttr
   }
 }
 
-// The kernel maps an inherited event only if it is bound to a CPU.
-Result<std::vector<Placement>> sampling_placements(const Target& target) {
-  auto threads = target.placements();
-  if (!threads || !target.follows_children()) return threads;
-  const auto cpus = online_cpus();
-  if (!cpus) return cpus.error();
+std::vector<Placement> on_cpus(const std::vector<Placement>& threads,
+                               const std::vector<std::int32_t>& cpus) {
   std::vector<Placement> placements;
-  for (const Placement thread : *threads) {
-    for (const std::int32_t cpu : *cpus) placements.push_back({thread.thread, cpu});
+  for (const Placement thread : threads) {
+    for (const std::int32_t cpu : cpus) placements.push_back({thread.thread, cpu});
   }
   return placements;
 }
@@ -106,45 +103,120 @@ std::uint32_t ring_pages(std::uint32_t bytes) {
 }
 
 struct Sampler::State {
-  explicit State(OpenEvents opened)
-      : open(std::move(opened)), decoder(open.specs.front().attr), ids(open.specs.size()) {}
+  State(OpenEvents opened, const SamplerOptions& options)
+      : open(std::move(opened)),
+        decoder(open.specs.front().attr),
+        pages(options.pages),
+        mode(options.mode),
+        ids(open.specs.size()) {}
 
   OpenEvents open;
   Decoder decoder;
+  std::uint32_t pages;
+  RingMode mode;
   std::vector<std::vector<std::uint64_t>> ids;
   std::map<std::uint64_t, std::uint32_t> index_by_id;
   std::vector<Ring> rings;
+  std::map<std::pair<std::int32_t, std::int32_t>, const Event*> ring_owners;  // By thread and CPU.
+  std::vector<OpenGroup*> without_ring;
+  std::size_t groups_seen = 0;
   sys::Descriptor poll_set = sys::create_poll_set();
   std::int32_t live_groups = 0;
+  std::optional<CpuArrivals> arrivals;
+  std::vector<std::string> warnings;
 
-  // The first event on each CPU or thread gets a ring, and the others write to it.
-  Result<void> connect(const SamplerOptions& options, bool rings_by_thread) {
-    if (poll_set.error() != 0)
-      return Error::from_errno("cannot create a poll set", poll_set.error());
-    std::map<std::pair<std::int32_t, std::int32_t>, const Event*> owners;
-    for (OpenGroup& group : open.groups) {
+  Result<void> note_new_groups() {
+    for (; groups_seen < open.groups.size(); ++groups_seen) {
+      OpenGroup& group = open.groups[groups_seen];
+      without_ring.push_back(&group);
       for (std::size_t member = 0; member < group.events.size(); ++member) {
-        Event& event = group.events[member];
-        const Placement at = event.placement();
-        const auto [owner, is_first] =
-            owners.emplace(std::pair(rings_by_thread ? at.thread : -1, at.cpu), &event);
-        if (is_first) {
-          auto ring = Ring::map(event.descriptor(), options.pages, options.mode);
-          if (!ring) return ring.error();
-          rings.push_back(std::move(*ring));
-        } else if (auto shared = event.redirect_output(*owner->second); !shared) {
-          return shared;
-        }
-        const auto id = event.id();
+        const auto id = group.events[member].id();
         if (!id) return id.error();
         ids[group.indices[member]].push_back(*id);
         index_by_id[*id] = group.indices[member];
       }
-      const int added = sys::add_to_poll_set(poll_set.get(), group.events.front().descriptor());
-      if (added < 0) return Error::from_errno("cannot poll an event", -added);
-      ++live_groups;
     }
     return {};
+  }
+
+  // The first event on each CPU or thread gets a ring, and the others write to it.
+  Result<void> connect(OpenGroup& group) {
+    for (Event& event : group.events) {
+      const Placement at = event.placement();
+      const std::pair key(open.target.kind == Target::Kind::threads ? at.thread : -1, at.cpu);
+      if (const auto owner = ring_owners.find(key); owner != ring_owners.end()) {
+        if (auto shared = event.redirect_output(*owner->second); !shared) return shared;
+        continue;
+      }
+      auto ring = Ring::map(event.descriptor(), pages, mode);
+      if (!ring) return ring.error();
+      rings.push_back(std::move(*ring));
+      ring_owners[key] = &event;
+    }
+    const int added = sys::add_to_poll_set(poll_set.get(), group.events.front().descriptor());
+    if (added < 0) return Error::from_errno("cannot poll an event", -added);
+    ++live_groups;
+    return {};
+  }
+
+  // Those on that CPU, or all. A group that fails is left for a later call.
+  Result<void> connect_groups(std::optional<std::int32_t> cpu = std::nullopt) {
+    Result<void> result = note_new_groups();
+    std::erase_if(without_ring, [&](OpenGroup* group) {
+      if (!result || (cpu && group->events.front().placement().cpu != cpu)) return false;
+      result = connect(*group);
+      return static_cast<bool>(result);
+    });
+    return result;
+  }
+
+  // Children inherit only the events that their parent has then, so a thread gets its events on
+  // offline CPUs now. What fails here is tried again when the CPU comes.
+  void prepare_offline_cpus(const std::vector<Placement>& threads,
+                            const std::vector<std::int32_t>& online) {
+    const auto present = present_cpus();
+    for (const std::int32_t cpu : present ? *present : online) {
+      if (!std::ranges::binary_search(online, cpu) && open.add(on_cpus(threads, {cpu})))
+        static_cast<void>(connect_groups(cpu));
+    }
+  }
+
+  void add_cpu(std::int32_t cpu) {
+    const std::string name = "CPU " + std::to_string(cpu);
+    const auto events_there = std::ranges::count_if(open.groups, [cpu](const OpenGroup& group) {
+      return group.events.front().placement().cpu == cpu;
+    });
+    // A thread's events outlive their CPU's absence.
+    const bool follows = open.target.follows_children();
+    Result<void> added = follows && events_there > 0 ? Result<void>() : open.add_cpu(cpu);
+    if (added) added = connect_groups(cpu);
+    if (!added) {
+      warnings.push_back(name + " came online, and is not sampled: " + added.error().message());
+    } else if (follows && events_there == 0) {
+      warnings.push_back(name + " is new; children that had started before are not sampled on it");
+    }
+  }
+
+  void warn_of_unsampled_cpus() {
+    const auto is_sampled = [this](std::int32_t cpu) {
+      const Target& target = open.target;
+      const bool is_left_out = target.kind == Target::Kind::cpus && !target.ids.empty() &&
+                               std::ranges::find(target.ids, cpu) == target.ids.end();
+      return is_left_out || std::ranges::any_of(open.specs, [&](const EventSpec& spec) {
+               return open.kinds.splits(spec) && open.kinds.counts_on(spec, cpu);
+             });
+    };
+    const auto hardware = std::ranges::find_if(
+        open.specs, [this](const EventSpec& spec) { return open.kinds.splits(spec); });
+    std::string cpus;
+    for (const std::int32_t cpu : open.kinds.cpus()) {
+      if (hardware != open.specs.end() && !is_sampled(cpu))
+        cpus.append(cpus.empty() ? "" : ",").append(std::to_string(cpu));
+    }
+    if (cpus.empty()) return;
+    warnings.push_back(
+        "'" + hardware->name + "' is an event of one kind of core, so what runs on " +
+        (cpus.find(',') == std::string::npos ? "CPU " : "CPUs ") + cpus + " is not sampled");
   }
 };
 
@@ -155,20 +227,34 @@ Sampler::~Sampler() = default;
 
 Result<Sampler> Sampler::open(const std::vector<EventGroup>& groups, const Target& target,
                               const SamplerOptions& options) {
-  const auto placements = sampling_placements(target);
-  if (!placements) return placements.error();
+  const auto places = target.placements();
+  if (!places) return places.error();
+  // The kernel maps an inherited event only if it is bound to a CPU.
+  const bool follows = target.follows_children();
+  const auto online = follows ? online_cpus() : std::vector<std::int32_t>{};
+  if (!online) return online.error();
   const auto format = common_format(groups, options);
   if (!format) return format.error();
   std::vector<EventGroup> sampling = groups;
   prepare_for_sampling(sampling, *format, options);
-  auto open = open_groups(sampling, target, *placements, false);
+  auto open =
+      OpenEvents::open(sampling, target, follows ? on_cpus(*places, *online) : *places, false);
   if (!open) return open.error();
-  if (open->groups.empty()) {
+  const bool can_sample = std::ranges::any_of(open->groups, [&](const OpenGroup& group) {
+    return open->kinds.counts_on(open->specs[group.indices.front()],
+                                 group.events.front().placement().cpu);
+  });
+  if (!can_sample) {
     return Error{Errc::not_supported, "the events' PMU is on none of the CPUs to watch"};
   }
-  auto state = std::make_unique<State>(std::move(*open));
-  if (auto connected = state->connect(options, target.kind == Target::Kind::threads); !connected)
-    return connected.error();
+  auto state = std::make_unique<State>(std::move(*open), options);
+  if (const int failure = state->poll_set.error(); failure != 0)
+    return Error::from_errno("cannot create a poll set", failure);
+  if (auto connected = state->connect_groups(); !connected) return connected.error();
+  if (follows) state->prepare_offline_cpus(*places, *online);
+  if (target.kind != Target::Kind::threads)
+    sys::add_to_poll_set(state->poll_set.get(), state->arrivals.emplace().descriptor());
+  state->warn_of_unsampled_cpus();
   return Sampler(std::move(state));
 }
 
@@ -197,6 +283,9 @@ Result<bool> Sampler::wait(std::int32_t timeout_ms) {
   const int hung_up = sys::wait_for_poll_set(state_->poll_set.get(), timeout_ms);
   if (hung_up < 0) return Error::from_errno("cannot wait for samples", -hung_up);
   state_->live_groups -= hung_up;
+  if (state_->arrivals && state_->live_groups != 0 && state_->arrivals->has_news()) {
+    for (const std::int32_t cpu : state_->arrivals->take()) state_->add_cpu(cpu);
+  }
   return state_->live_groups != 0;
 }
 
@@ -218,6 +307,8 @@ std::uint64_t Sampler::lost() const {
   }
   return std::max(reported, known);
 }
+
+std::vector<std::string> Sampler::take_warnings() { return std::exchange(state_->warnings, {}); }
 
 std::int32_t Sampler::descriptor() const { return state_->poll_set.get(); }
 const Decoder& Sampler::decoder() const { return state_->decoder; }

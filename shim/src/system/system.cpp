@@ -2,11 +2,14 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <linux/netlink.h>
 #include <pthread.h>
 #include <sys/auxv.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 #include <algorithm>
@@ -91,6 +94,30 @@ int wait_for_poll_set(int set, std::int32_t timeout_ms) {
     ++hung_up;
   }
   return hung_up;
+}
+
+Descriptor open_device_notices() {
+  Descriptor notices(or_errno(
+      socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, NETLINK_KOBJECT_UEVENT)));
+  if (notices.error() != 0) return notices;
+  // A poll set would take an overflow for a hang-up.
+  const int on = 1;
+  setsockopt(notices.get(), SOL_NETLINK, NETLINK_NO_ENOBUFS, &on, sizeof on);
+  const sockaddr_nl from_kernel{.nl_family = AF_NETLINK, .nl_groups = 1};
+  if (bind(notices.get(), reinterpret_cast<const sockaddr*>(&from_kernel), sizeof from_kernel) != 0)
+    return Descriptor(-errno);
+  return notices;
+}
+
+bool discard_input(int descriptor) {
+  bool had_some = false;
+  for (char first = 0; recv(descriptor, &first, 1, 0) > 0;) had_some = true;
+  return had_some;
+}
+
+std::uint64_t inode_of(const std::string& path) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 ? status.st_ino : 0;
 }
 
 std::uint32_t page_size() { return static_cast<std::uint32_t>(sysconf(_SC_PAGESIZE)); }

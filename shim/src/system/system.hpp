@@ -1,4 +1,5 @@
-// Every system call that the library makes. Failures come back as negative errno values.
+// Every system call that the library makes, but those in perf32.h. Failures come back as negative
+// errno values.
 #pragma once
 
 #include <sys/ioctl.h>
@@ -27,7 +28,6 @@ inline constexpr std::uint32_t period = _IOW('$', 4, std::uint64_t);
 inline constexpr std::uint32_t set_output = _IO('$', 5);
 inline constexpr std::uint32_t set_filter = _IOW('$', 6, char*);
 inline constexpr std::uint32_t id = _IOR('$', 7, std::uint64_t*);
-inline constexpr std::uint32_t id_as_64_bit_caller = _IOR('$', 7, std::uint64_t);
 inline constexpr std::uint32_t pause_output = _IOW('$', 9, std::uint32_t);
 }  // namespace request
 
@@ -106,6 +106,14 @@ Descriptor create_poll_set();
 int add_to_poll_set(int set, int descriptor);
 /// Waits for input. Removes the descriptors that hung up, and returns their number.
 int wait_for_poll_set(int set, std::int32_t timeout_ms);
+
+/// Becomes readable when a device, such as a CPU, comes or goes.
+Descriptor open_device_notices();
+/// Reads a non-blocking socket until it is empty. False if it was so already.
+bool discard_input(int descriptor);
+
+/// 0 if there is no such file.
+std::uint64_t inode_of(const std::string& path);
 
 std::uint32_t page_size();
 std::optional<std::uint64_t> locked_memory_limit();

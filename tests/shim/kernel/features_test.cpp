@@ -102,12 +102,18 @@ TEST_F(Features, AnOrdinaryUserGetsCallchains) {
   }
 }
 
-TEST_F(Features, APmuThatCannotExcludeGuestsOpensAllTheSame) {
+TEST_F(Features, APmuThatCannotExcludeGuestsRefusesOnlyAChoice) {
   NEED("kernel");
   if (!Counters::start("msr/tsc/"))
     SKIP_AS_IMPOSSIBLE("this machine has no msr PMU, which is such a one");
-  EXPECT_EQ(
-      Counters::start("msr/tsc/H").value().spec(0).attr.flags & wire::attr_flag::exclude_guest, 0U);
+  const auto excludes_guests = [](const char* name) {
+    return (Counters::start(name).value().spec(0).attr.flags & wire::attr_flag::exclude_guest) != 0;
+  };
+  EXPECT_TRUE(excludes_guests("page-faults"));
+  EXPECT_FALSE(excludes_guests("msr/tsc/"));
+  EXPECT_FALSE(excludes_guests("msr/tsc/GH"));
+  for (const char* name : {"msr/tsc/H", "msr/tsc/G", "msr/tsc,name=mine/H", "{msr/tsc/}:H"})
+    EXPECT_TRUE(fails(Counters::start(name), Errc::not_supported, "cannot tell guests")) << name;
 }
 
 TEST_F(Features, TheDefaultRingIsSizedInBytes) {

@@ -60,7 +60,8 @@ TEST(EventNames, ALookupIsAskedLastAndWithoutModifiers) {
       parse_events("{cycles,retired:any,retired:any:k}", {}, lookup).value().at(0);
   EXPECT_EQ((Numbers{group.at(0).attr.type, group.at(1).attr.type, group.at(1).attr.flags,
                      group.at(2).attr.flags}),
-            (Numbers{PERF_TYPE_HARDWARE, PERF_TYPE_RAW, 0, flag::exclude_user | flag::exclude_hv}));
+            (Numbers{PERF_TYPE_HARDWARE, PERF_TYPE_RAW, flag::exclude_guest,
+                     flag::exclude_user | flag::exclude_hv}));
 }
 
 TEST(EventNames, EveryListedGenericNameParses) {
@@ -78,20 +79,31 @@ TEST(EventNames, EveryListedGenericNameParses) {
 }
 
 TEST(EventNames, Modifiers) {
-  EXPECT_EQ(one("cycles:u").attr.flags, flag::exclude_kernel | flag::exclude_hv);
-  EXPECT_EQ(one("cycles:ukhID").attr.flags, flag::exclude_idle | flag::pinned);
+  EXPECT_EQ(one("cycles:u").attr.flags,
+            flag::exclude_kernel | flag::exclude_hv | flag::exclude_guest);
+  EXPECT_EQ(one("cycles:ukhID").attr.flags,
+            flag::exclude_idle | flag::pinned | flag::exclude_guest);
   EXPECT_EQ(one("cycles:pp").attr.flags, wire::precise_ip_flags(2) | flag::exclude_guest);
   EXPECT_EQ(one("cycles:P").attr.flags, wire::precise_ip_flags(3));
   EXPECT_EQ(one("cycles:G").attr.flags, flag::exclude_host);
   const EventGroup group = parsed("{cycles:k,instructions}:uD").value().at(0);
-  EXPECT_EQ(group.at(0).attr.flags, flag::exclude_hv | flag::pinned);
-  EXPECT_EQ(group.at(1).attr.flags, flag::exclude_kernel | flag::exclude_hv);
+  EXPECT_EQ(group.at(0).attr.flags, flag::exclude_hv | flag::pinned | flag::exclude_guest);
+  EXPECT_EQ(group.at(1).attr.flags, flag::exclude_kernel | flag::exclude_hv | flag::exclude_guest);
+}
+
+TEST(EventNames, GuestsAreLeftOutAsInPerf) {
+  EXPECT_EQ(one("cycles").attr.flags, flag::exclude_guest);
+  EXPECT_EQ(one("cycles:GH").attr.flags, 0U);
+  const EventGroup group = parsed("{cycles:G,instructions}:H").value().at(0);
+  EXPECT_EQ(group.at(0).attr.flags, 0U);
+  EXPECT_EQ(group.at(1).attr.flags, flag::exclude_guest);
+  EXPECT_EQ(parsed("{cycles}:G").value().at(0).at(0).attr.flags, flag::exclude_host);
 }
 
 TEST(EventNames, Breakpoints) {
   const auto fields = [](std::string_view name) {
     const wire::EventAttr attr = one(name).attr;
-    return Numbers{attr.config1, attr.config2, attr.bp_type, attr.flags};
+    return Numbers{attr.config1, attr.config2, attr.bp_type, attr.flags & ~flag::exclude_guest};
   };
   EXPECT_EQ(fields("mem:0xffffffff81000000/8:w"), (Numbers{0xffff'ffff'8100'0000, 8, 2, 0}));
   EXPECT_EQ(fields("mem:4096"), (Numbers{4096, 4, 3, 0}));

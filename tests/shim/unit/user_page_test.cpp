@@ -1,9 +1,11 @@
 // Reads without a system call, on a page and a CPU that the test plays.
-#include "counting/user_page.hpp"
-
 #include <functional>
+#include <optional>
 #include <utility>
 
+#include "pmu64/count.hpp"
+#include "pmu64/perf32.h"
+#include "pmu64/wire.hpp"
 #include "support/expect.hpp"
 
 namespace pmu64::test {
@@ -14,15 +16,20 @@ struct PlayedCpu {
   std::uint64_t cycles = 0;
   std::uint32_t widest = 64;
   std::function<void()> interrupt;  // Comes once, right after a counter has been read.
-
-  bool can_read(std::uint32_t /*number*/, std::uint32_t width) const { return width <= widest; }
-  std::uint64_t clock() const { return cycles; }
-  std::uint64_t counter(std::uint32_t number) {
-    const std::uint64_t value = counters.at(number);
-    if (interrupt) std::exchange(interrupt, nullptr)();
-    return value;
-  }
 };
+
+PlayedCpu cpu;
+
+std::optional<Count> read_on_played_cpu(const wire::MmapPage& page) {
+  const auto read_counter = [](std::uint32_t number, std::uint32_t width, std::uint64_t* value) {
+    *value = cpu.counters.at(number);
+    if (cpu.interrupt) std::exchange(cpu.interrupt, nullptr)();
+    return width <= cpu.widest ? 1 : 0;
+  };
+  perf32_count count{};
+  if (perf32_read_page_with(&page, read_counter, [] { return cpu.cycles; }, &count) == 0) return {};
+  return Count::scaled(count.raw, count.time_enabled, count.time_running);
+}
 
 struct UserPage : testing::Test {
   // As x86 has it.
@@ -33,9 +40,9 @@ struct UserPage : testing::Test {
                       .time_running = 500,
                       .capabilities = wire::capability::user_rdpmc,
                       .pmc_width = 48};
-  PlayedCpu cpu{.counters = {1, 2, 30, 4}};
 
-  std::optional<Count> read() { return read_user_page(page, cpu); }
+  UserPage() { cpu = {.counters = {1, 2, 30, 4}}; }
+  std::optional<Count> read() const { return read_on_played_cpu(page); }
 };
 
 TEST_F(UserPage, AddsCounterIndexMinusOneToTheOffset) {
@@ -91,7 +98,7 @@ TEST_F(UserPage, DeclinesWheneverThePageSaysNo) {
   const auto declines = [&](void (*change)(wire::MmapPage&)) {
     wire::MmapPage changed = page;
     change(changed);
-    return !read_user_page(changed, cpu);
+    return !read_on_played_cpu(changed);
   };
   EXPECT_TRUE(declines([](auto& changed) { changed.index = 0; }));
   EXPECT_TRUE(declines([](auto& changed) { changed.capabilities = 0; }));
