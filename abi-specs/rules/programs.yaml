@@ -61,4 +61,5 @@
     another that the program does not write itself.
 
     Use __atomic_load_n. 32-bit PowerPC, MIPS, SPARC and RISC-V have no such load, which is noted;
-    there, read until two readings agree.
+    there, read until two readings agree. perf32_load does that on every ABI. It is in
+    pmu64/perf32.h, one C99 header that a program can copy.

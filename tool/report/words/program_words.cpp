@@ -70,12 +70,14 @@ Wording words_of(const Phrases& phrases, const ProgramFault& fault) {
     case Kind::PlainLoad:
       return {text("{0} is loaded in two halves on {1}", member, abi),
               "the kernel may write it meanwhile, and " + code + " then mixes two values",
-              "use `__atomic_load_n`; where the processor has no 64-bit load, read until two "
-              "readings agree"};
+              "use `__atomic_load_n`; where the processor has no 64-bit load, `perf32_load` of "
+              "pmu64/perf32.h, a header to copy"};
     case Kind::EmulatedAtomicLoad:
-      return {text("{0} is loaded in two halves on {1}, even atomically", member, abi),
-              "this processor has no 64-bit load, and the kernel does not take libatomic's lock",
-              "read it until two readings agree"};
+      return {
+          text("{0} is loaded in two halves on {1}, even atomically", member, abi),
+          "this processor has no 64-bit load, and the kernel does not take libatomic's lock",
+          "use `perf32_load` of pmu64/perf32.h, a header to copy: it reads the halves until they "
+          "agree"};
   }
   llvm_unreachable("every kind is handled");
 }
