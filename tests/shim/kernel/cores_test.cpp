@@ -51,7 +51,7 @@ std::map<std::uint32_t, int> samples_by_cpu(Sampler& sampler) {
   return samples;
 }
 
-const SamplerOptions with_cpu{.period = 200'000, .fields = wire::sample_field::cpu};
+SamplerOptions with_cpu() { return {.period = 200'000, .fields = wire::sample_field::cpu}; }
 
 TEST_F(Cores, TimeOnTheOtherKindIsNotMultiplexing) {
   Counters counters = Counters::start("inst_retired:u,instructions:u,r8:u").value();
@@ -113,7 +113,7 @@ TEST_F(Cores, AGroupIsSplitByPmu) {
   EXPECT_NEAR(regions(counts[2]), 3, 0.2);
   EXPECT_GE(counts[3].value, 50U);
 
-  Sampler sampler = Sampler::start("{inst_retired,cpu_cycles}:uS", {}, with_cpu).value();
+  Sampler sampler = Sampler::start("{inst_retired,cpu_cycles}:uS", {}, with_cpu()).value();
   work_on(0);
   work_on(1);
   EXPECT_EQ(samples_by_cpu(sampler).size(), 2U);
@@ -135,7 +135,7 @@ TEST_F(Cores, AnEventOfOneKindSaysSoAndKeepsTheNamesOfTheOther) {
 
 TEST_F(Cores, AChildIsSampledOnACpuThatComesLater) {
   set_online(1, false);
-  Sampler sampler = Sampler::start("cpu-clock,cycles", Target::this_process(), with_cpu).value();
+  Sampler sampler = Sampler::start("cpu-clock,cycles", Target::this_process(), with_cpu()).value();
   Child child([] { return work_on(1), ""; });
   set_online(1, true);
   child.finish();
@@ -147,7 +147,7 @@ TEST_F(Cores, AChildIsSampledOnACpuThatComesLater) {
 
 TEST_F(Cores, AllCpusIncludeOneThatComesAndOneThatComesBack) {
   set_online(1, false);
-  Sampler sampler = Sampler::start("cycles:u", Target::all_cpus(), with_cpu).value();
+  Sampler sampler = Sampler::start("cycles:u", Target::all_cpus(), with_cpu()).value();
   Counters counters = Counters::start("instructions:u", Target::all_cpus()).value();
   for (int life = 1; life <= 2; ++life) {
     set_online(1, true);
