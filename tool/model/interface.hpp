@@ -46,6 +46,18 @@ struct Unit {
   std::vector<Code> code;
   /// There is code, whether it was read or not.
   bool has_code = false;
+  /// Along with symbols: the records of other headers that its types lead to, by Type::parts.
+  std::vector<RecordPtr> reached;
+};
+
+/// What a shared library offers to programs.
+struct Library {
+  std::string soname;
+  /// Its symbols are the exports and the virtual tables. The records and enumerations are those
+  /// that they lead to, and the records all stand in `reached`.
+  Unit unit;
+  /// The Interface's units are its public headers.
+  bool has_headers = false;
 };
 
 /// A file, or a part of one, that could not be read. No command may drop it: it makes the exit
@@ -72,6 +84,8 @@ struct Interface {
   /// False for a source that cannot tell symbols, byte orders and signatures, such as an old
   /// snapshot. Their absence is then no change.
   bool has_symbols = false;
+  /// Set if the source is one shared library, or a snapshot of one.
+  std::optional<Library> library;
 
   const Abi& abi() const { return *side->abi; }
 };

@@ -24,6 +24,13 @@ std::string bare_name(std::string_view name) {
   return std::string(name.substr(name.find_last_of(" :") + 1));
 }
 
+std::string_view without_tag(std::string_view name) {
+  for (const std::string_view tag : {"struct ", "union ", "enum "}) {
+    if (name.starts_with(tag)) return name.substr(tag.size());
+  }
+  return name;
+}
+
 const Member* most_aligned(const Member* member) {
   while (!member->members.empty()) {
     member = &*std::ranges::max_element(member->members, {}, &Member::align);

@@ -11,6 +11,8 @@
 
 namespace abiparity {
 
+struct Type;
+using TypePtr = std::shared_ptr<const Type>;
 struct Record;
 using RecordPtr = std::shared_ptr<const Record>;
 
@@ -40,7 +42,12 @@ struct Type {
   /// It or a part of it is const, or volatile. Only generated code needs these.
   bool is_const = false;
   bool is_volatile = false;
+  /// What it leads to: a pointer's target; a function's result and then its parameters; the types
+  /// that a template instance was given. They are read only along with symbols. A named record
+  /// among them has no `record` and no size, since it may lead back here: look its name up.
+  std::vector<TypePtr> parts;
 
+  bool is_function() const { return kind == TypeKind::Other && !signature.empty(); }
   bool is_array() const { return !extents.empty(); }
   bool is_flexible() const { return is_array() && extents.front() == 0; }
   bool is_aggregate() const { return kind == TypeKind::Struct || kind == TypeKind::Union; }
@@ -97,6 +104,9 @@ struct BitRange {
 
 enum class WrittenIn : std::uint8_t { C, Cxx, Go, Rust };
 
+/// How a record is passed by value. C++ passes the address of one that it cannot simply copy.
+enum class Passing : std::uint8_t { Unknown, Copy, Address };
+
 struct Record {
   /// "struct x", "union x", the typedef name of an untagged record, or the qualified C++ name.
   std::string name;
@@ -112,6 +122,8 @@ struct Record {
   std::uint32_t closing_brace_offset = 0;
   /// Known only from debug information.
   WrittenIn language = WrittenIn::C;
+  /// Read only along with symbols.
+  Passing passing = Passing::Unknown;
 };
 
 /// Little for "__le32" and its kin, and Big for "__be32".
@@ -119,6 +131,9 @@ ByteOrder byte_order_named(std::string_view type);
 
 /// "x" for "struct x" and for "space::x".
 std::string bare_name(std::string_view name);
+
+/// "x" for "struct x", as C++ calls it, and "space::x" as it is.
+std::string_view without_tag(std::string_view name);
 
 /// The member that gives an aggregate without a name its alignment; any other member itself.
 const Member* most_aligned(const Member* member);

@@ -44,6 +44,8 @@ struct SnapshotFile {
 /// which ABI they are for. A buffer's identifier is its file's path.
 struct CompiledFiles {
   std::vector<std::shared_ptr<const llvm::MemoryBuffer>> files;
+  /// The one file is a shared library, and what no export leads to is not wanted.
+  bool only_exports = false;
 };
 
 using Source = std::variant<HeaderFiles, SnapshotFile, CompiledFiles>;

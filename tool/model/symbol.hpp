@@ -3,11 +3,26 @@
 
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "model/record.hpp"
 
 namespace abiparity {
+
+/// An entry in a shared library's table of dynamic symbols.
+struct Export {
+  /// Empty if it has none.
+  std::string version;
+  /// Only programs that were linked earlier get it: `name@VERSION`, not `name@@VERSION`.
+  bool is_superseded = false;
+  /// Of a variable, in bytes.
+  std::uint64_t size = 0;
+  bool is_thread_local = false;
+  bool is_read_only = false;
+  bool is_weak = false;
+  bool is_protected = false;
+};
 
 struct Symbol {
   enum class Kind : std::uint8_t {
@@ -26,12 +41,20 @@ struct Symbol {
   /// With its parameters, for a function of C++.
   std::string name;
   Kind kind = Kind::Typedef;
-  /// Of a typedef, function or variable.
+  /// Of a typedef, function or variable. A member function's first parameter is spelled "this".
+  /// The parts of a table's type are its functions.
   Type type;
   /// The tokens of a macro or an inline function's body, with parameters as $1, $2 and so on; or
   /// a table's functions, each followed by "; ".
   std::string definition;
   Location location;
+  /// What the linker calls a function or a variable. Empty where that is not known.
+  std::string link_name;
+  /// Programs are not meant to name it: a private member, or an export that no header declares.
+  bool is_private = false;
+  std::optional<Export> exported;
+
+  bool is_linked() const { return kind == Kind::Function || kind == Kind::Variable; }
 };
 
 }  // namespace abiparity

@@ -223,7 +223,7 @@ HeaderParser::HeaderParser(const clang::CompilerInvocation& invocation, const He
   compiler.createSema(clang::TU_Complete, nullptr);
   compiler.getSema().addExternalSource(llvm::makeIntrusiveRefCnt<StandIns>().get());
   if (options.with_code) state_->errors.bodies_of = &compiler.getSema();
-  state_->records.emplace(compiler.getASTContext(), *state_->log);
+  state_->records.emplace(compiler.getASTContext(), *state_->log, options.with_symbols);
   state_->parser = std::make_unique<clang::Parser>(preprocessor, compiler.getSema(),
                                                    /*SkipFunctionBodies=*/true);
   state_->constants.emplace(*state_->parser, *state_->log, *state_->records);

@@ -9,6 +9,7 @@
 #include "model/padding.hpp"
 #include "read/headers/gcc_layout.hpp"
 #include "read/headers/limits.hpp"
+#include "read/headers/type_parts.hpp"
 #include "support/workers.hpp"
 
 namespace abiparity {
@@ -38,35 +39,6 @@ const Instance* standard_instance(QualType type, llvm::StringRef name) {
   const auto* instance = dyn_cast_or_null<Instance>(type->getAsRecordDecl());
   return instance && instance->isInStdNamespace() && instance->getName() == name ? instance
                                                                                  : nullptr;
-}
-
-/// The type inside arrays and atomics, the standard library's included.
-QualType element_of(clang::ASTContext& context, QualType type,
-                    std::vector<std::uint64_t>& extents) {
-  const auto first_argument = [&](const Instance& instance) {
-    const auto* written = type->getAs<clang::TemplateSpecializationType>();
-    while (written && written->isTypeAlias()) {
-      written = written->getAliasedType()->getAs<clang::TemplateSpecializationType>();
-    }
-    return (written ? written->template_arguments()[0] : instance.getTemplateArgs()[0]).getAsType();
-  };
-  for (;;) {
-    if (const clang::ArrayType* array = context.getAsArrayType(type)) {
-      const auto* sized = dyn_cast<clang::ConstantArrayType>(array);
-      extents.push_back(sized ? sized->getZExtSize() : 0);
-      type = array->getElementType();
-    } else if (const auto* atomic = type->getAs<clang::AtomicType>()) {
-      type = atomic->getValueType();
-    } else if (const Instance* wrapper = standard_instance(type, "atomic")) {
-      type = first_argument(*wrapper);
-    } else if (const Instance* row = standard_instance(type, "array");
-               row && !row->getTemplateArgs()[1].getAsIntegral().isZero()) {
-      extents.push_back(row->getTemplateArgs()[1].getAsIntegral().getZExtValue());
-      type = first_argument(*row);
-    } else {
-      return type;
-    }
-  }
 }
 
 TypeKind kind_of(QualType type) {
@@ -121,13 +93,41 @@ std::uint64_t alignment_of(const clang::FieldDecl& field) {
 
 }  // namespace
 
+QualType element_of(clang::ASTContext& context, QualType type,
+                    std::vector<std::uint64_t>& extents) {
+  const auto first_argument = [&](const Instance& instance) {
+    const auto* written = type->getAs<clang::TemplateSpecializationType>();
+    while (written && written->isTypeAlias()) {
+      written = written->getAliasedType()->getAs<clang::TemplateSpecializationType>();
+    }
+    return (written ? written->template_arguments()[0] : instance.getTemplateArgs()[0]).getAsType();
+  };
+  for (;;) {
+    if (const clang::ArrayType* array = context.getAsArrayType(type)) {
+      const auto* sized = dyn_cast<clang::ConstantArrayType>(array);
+      extents.push_back(sized ? sized->getZExtSize() : 0);
+      type = array->getElementType();
+    } else if (const auto* atomic = type->getAs<clang::AtomicType>()) {
+      type = atomic->getValueType();
+    } else if (const Instance* wrapper = standard_instance(type, "atomic")) {
+      type = first_argument(*wrapper);
+    } else if (const Instance* row = standard_instance(type, "array");
+               row && !row->getTemplateArgs()[1].getAsIntegral().isZero()) {
+      extents.push_back(row->getTemplateArgs()[1].getAsIntegral().getZExtValue());
+      type = first_argument(*row);
+    } else {
+      return type;
+    }
+  }
+}
+
 struct RecordReader::PartialRecord {
   Record record;
   std::uint64_t member_count = 0;
 };
 
-RecordReader::RecordReader(clang::ASTContext& context, ParseLog& log)
-    : context_(context), log_(log), policy_(context.getLangOpts()) {
+RecordReader::RecordReader(clang::ASTContext& context, ParseLog& log, bool with_parts)
+    : context_(context), log_(log), with_parts_(with_parts), policy_(context.getLangOpts()) {
   policy_.AnonymousTagLocations = false;
   policy_.SuppressUnwrittenScope = true;
 }
@@ -184,24 +184,35 @@ const Type& RecordReader::type_of(QualType type) {
   return types_.emplace(type.getAsOpaquePtr(), read_type(type)).first->second;
 }
 
-Type RecordReader::read_type(QualType written) {
+TypePtr RecordReader::part_of(QualType type) {
+  TypePtr& part = parts_[type.getAsOpaquePtr()];
+  if (!part) part = std::make_shared<const Type>(read_type(type, /*is_part=*/true));
+  return part;
+}
+
+Type RecordReader::read_type(QualType written, bool is_part) {
   Type type{.spelling = spelling_of(written)};
   const QualType element = element_of(context_, written, type.extents);
   type.kind = kind_of(element);
   type.is_signed = element->isSignedIntegerOrEnumerationType();
   if (const clang::TagDecl* tag = element->getAsTagDecl()) type.canonical = name_of(*tag, element);
+  const bool is_name_only = is_part && type.is_aggregate() && !type.canonical.empty();
   if (type.canonical.empty()) {
     type.canonical = spelling_of(element.getCanonicalType().getUnqualifiedType());
   }
   type.byte_order = byte_order_of(element);
   const clang::RecordDecl* inner = element->getAsRecordDecl();
   type.is_const = element.isConstQualified() ||
-                  (inner && element->castAs<clang::RecordType>()->hasConstFields());
+                  (inner && !is_part && element->castAs<clang::RecordType>()->hasConstFields());
   type.is_volatile = element.isVolatileQualified();
   const QualType target =
       element->isPointerType() || element->isReferenceType() ? element->getPointeeType() : element;
   if (const auto* function = target->getAs<clang::FunctionType>())
     type.signature = signature_of(*function);
+  if (with_parts_) {
+    for (const QualType part : parts_of(element)) type.parts.push_back(part_of(part));
+  }
+  if (is_name_only) return type;
   if (element->isIncompleteType() || element->isFunctionType()) {
     type.kind = TypeKind::Other;
     return type;
@@ -246,6 +257,10 @@ RecordPtr RecordReader::record_of(const clang::RecordDecl& declaration, QualType
   record.is_union = declaration.isUnion();
   for (const clang::DeclContext* scope = &declaration; scope; scope = scope->getParent()) {
     record.is_template_instance |= llvm::isa<Instance>(scope);
+  }
+  if (with_parts_) {
+    const bool is_cxx = llvm::isa<clang::CXXRecordDecl>(declaration);
+    record.passing = is_cxx && !declaration.canPassInRegisters() ? Passing::Address : Passing::Copy;
   }
   record.members = members_of(declaration, 0, partial);
   const clang::ASTRecordLayout& layout = context_.getASTRecordLayout(&declaration);

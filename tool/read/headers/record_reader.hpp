@@ -13,13 +13,20 @@ namespace abiparity {
 /// abi-specs/prelude.h declares stand-ins for common types under this prefix.
 inline constexpr llvm::StringLiteral stand_in_prefix = "__abiparity_";
 
+/// The type inside arrays and atomics, the standard library's included.
+clang::QualType element_of(clang::ASTContext& context, clang::QualType type,
+                           std::vector<std::uint64_t>& extents);
+
 /// Turns Clang's types and layouts into the model's.
 class RecordReader {
  public:
-  RecordReader(clang::ASTContext& context, ParseLog& log);
+  /// `with_parts`: fill in Type::parts and Record::passing.
+  RecordReader(clang::ASTContext& context, ParseLog& log, bool with_parts);
 
   /// One that has no size, such as a function, has the kind Other.
   const Type& type_of(clang::QualType type);
+  /// As one of Type::parts.
+  TypePtr part_of(clang::QualType type);
   /// Null for a record without a name of any kind.
   RecordPtr record_of(const clang::RecordDecl& declaration, clang::QualType as_written = {});
   bool has_read(const clang::RecordDecl& declaration) const;
@@ -32,7 +39,7 @@ class RecordReader {
   struct PartialRecord;
 
   std::string print(llvm::function_ref<void(llvm::raw_ostream&)> write) const;
-  Type read_type(clang::QualType type);
+  Type read_type(clang::QualType type, bool is_part = false);
   std::string signature_of(const clang::FunctionType& function);
   std::vector<Member> members_of(const clang::RecordDecl& declaration, std::uint64_t start,
                                  PartialRecord& partial);
@@ -42,7 +49,9 @@ class RecordReader {
 
   clang::ASTContext& context_;
   ParseLog& log_;
+  const bool with_parts_;
   clang::PrintingPolicy policy_;
+  std::unordered_map<void*, TypePtr> parts_;
   std::unordered_map<void*, Type> types_;
   std::unordered_map<void*, std::string> spellings_;
   /// One instance of a template can have two names, and be two instances on another ABI.

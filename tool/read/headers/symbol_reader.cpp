@@ -2,6 +2,8 @@
 
 #include <clang/AST/VTableBuilder.h>
 
+#include "read/headers/type_parts.hpp"
+
 namespace abiparity {
 
 using llvm::dyn_cast;
@@ -9,6 +11,7 @@ using llvm::dyn_cast;
 std::optional<Symbol> SymbolReader::read(const clang::Decl& declaration) {
   if (declaration.isImplicit()) return std::nullopt;
   const auto typed = [&](const clang::NamedDecl& named, Symbol::Kind kind, clang::QualType type) {
+    follow(type);
     return Symbol{records_.qualified_name(named), kind, records_.type_of(type), "",
                   log_.locate(named.getLocation())};
   };
@@ -17,7 +20,12 @@ std::optional<Symbol> SymbolReader::read(const clang::Decl& declaration) {
   }
   if (const auto* variable = dyn_cast<clang::VarDecl>(&declaration);
       variable && variable->getIdentifier()) {
-    if (!variable->hasInit()) return typed(*variable, Symbol::Kind::Variable, variable->getType());
+    if (!variable->hasInit()) {
+      Symbol symbol = typed(*variable, Symbol::Kind::Variable, variable->getType());
+      symbol.link_name = link_name_of(*variable);
+      symbol.is_private = variable->getAccess() == clang::AS_private;
+      return symbol;
+    }
     // One with a value is compiled into each program, as a macro is.
     Symbol symbol = typed(*variable, Symbol::Kind::Macro, variable->getType());
     llvm::raw_string_ostream out(symbol.definition);
@@ -26,6 +34,10 @@ std::optional<Symbol> SymbolReader::read(const clang::Decl& declaration) {
   }
   if (const auto* function = dyn_cast<clang::FunctionDecl>(&declaration))
     return read_function(*function);
+  if (const auto* record = dyn_cast<clang::RecordDecl>(&declaration);
+      record && record->isThisDeclarationADefinition()) {
+    follow_members(*record);
+  }
   if (const auto* record = dyn_cast<clang::CXXRecordDecl>(&declaration))
     return read_virtual_table(*record);
   return std::nullopt;
@@ -59,7 +71,60 @@ std::string SymbolReader::parameters_of(const clang::FunctionDecl& function) {
         records_.spelling_of(parameter->getType().getCanonicalType().getUnqualifiedType()));
   }
   const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
-  return text("({0}){1}", llvm::join(types, ", "), method && method->isConst() ? " const" : "");
+  static constexpr const char* references[] = {"", " &", " &&"};
+  return text("({0}){1}{2}", llvm::join(types, ", "), method && method->isConst() ? " const" : "",
+              references[method ? method->getRefQualifier() : clang::RQ_None]);
+}
+
+Type SymbolReader::type_of(const clang::FunctionDecl& function) {
+  follow(function.getType());
+  Type type = records_.type_of(function.getType());
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
+  if (method && method->isImplicitObjectMemberFunction()) {
+    Type self = *records_.part_of(method->getThisType());
+    self.spelling = "this";
+    type.parts.insert(type.parts.begin() + 1, std::make_shared<const Type>(std::move(self)));
+  }
+  return type;
+}
+
+std::string SymbolReader::link_name_of(const clang::NamedDecl& declaration) {
+  if (!mangler_) mangler_.emplace(sema_.getASTContext());
+  return mangler_->getName(&declaration);
+}
+
+void SymbolReader::follow(clang::QualType type, bool is_held) { followed_.insert({type, is_held}); }
+
+void SymbolReader::follow_members(const clang::RecordDecl& record) {
+  for (const clang::FieldDecl* field : record.fields()) follow(field->getType(), /*is_held=*/true);
+  if (const auto* cxx = dyn_cast<clang::CXXRecordDecl>(&record)) {
+    for (const clang::CXXBaseSpecifier& base : cxx->bases()) follow(base.getType(), true);
+  }
+}
+
+std::vector<RecordPtr> SymbolReader::reached_records(const std::vector<RecordPtr>& own) {
+  llvm::DenseSet<const Record*> known;
+  for (const RecordPtr& record : own) known.insert(record.get());
+  std::vector<RecordPtr> reached;
+  for (std::size_t next = 0; next < followed_.size(); ++next) {
+    const auto [written, is_held] = followed_[next];
+    std::vector<std::uint64_t> extents;
+    const clang::QualType type = element_of(sema_.getASTContext(), written, extents);
+    for (const clang::QualType part : parts_of(type)) follow(part);
+    const clang::RecordDecl* record = type->getAsRecordDecl();
+    if (!record) continue;
+    // What the standard library makes of a template's arguments follows from those.
+    if (record->isInStdNamespace() && llvm::isa<clang::ClassTemplateSpecializationDecl>(record))
+      continue;
+    if (!sema_.isCompleteType(record->getLocation(), type)) continue;
+    record = record->getDefinition();
+    if (!record || record->isInvalidDecl()) continue;
+    follow_members(*record);
+    // Whatever holds a record has it as its member's Type::record.
+    const RecordPtr read = is_held ? nullptr : records_.record_of(*record, type);
+    if (read && known.insert(read.get()).second) reached.push_back(read);
+  }
+  return reached;
 }
 
 /// The parser skips bodies, so this reads the text from the name to the brace that closes it.
@@ -89,17 +154,21 @@ std::string SymbolReader::body_of(const clang::FunctionDecl& function) const {
 std::optional<Symbol> SymbolReader::read_function(const clang::FunctionDecl& declared) {
   const clang::FunctionDecl& function =
       declared.getDefinition() ? *declared.getDefinition() : declared;
-  // No program can call a private one, except through a table or an inline function.
-  if (function.isDeleted() || function.getAccess() == clang::AS_private) return std::nullopt;
+  if (function.isDeleted() || llvm::isa<clang::CXXDeductionGuideDecl>(function))
+    return std::nullopt;
   const bool is_inline = function.isThisDeclarationADefinition() ||
                          !function.isExternallyVisible() || function.isPureVirtual();
+  const bool is_private = function.getAccess() == clang::AS_private;
+  if (is_inline && is_private) return std::nullopt;
   Symbol symbol{records_.qualified_name(function),
                 is_inline ? Symbol::Kind::InlineFunction : Symbol::Kind::Function,
-                records_.type_of(function.getType()),
-                function.hasSkippedBody() ? body_of(function) : "",
+                type_of(function), function.hasSkippedBody() ? body_of(function) : "",
                 log_.locate(declared.getLocation())};
   if (sema_.getLangOpts().CPlusPlus && !function.isExternC())
     symbol.name += parameters_of(function);
+  symbol.is_private = is_private;
+  // An asm label may stand on a later declaration.
+  if (!is_inline) symbol.link_name = link_name_of(*function.getMostRecentDecl());
   return symbol;
 }
 
@@ -117,6 +186,8 @@ std::optional<Symbol> SymbolReader::read_virtual_table(const clang::CXXRecordDec
       continue;
     const clang::CXXMethodDecl& method = *slot.getFunctionDecl();
     symbol.definition += method.getNameAsString() + parameters_of(method) + "; ";
+    follow(method.getType());
+    symbol.type.parts.push_back(records_.part_of(method.getType()));
   }
   return symbol;
 }

@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include <clang/AST/Mangle.h>
+
 #include "model/symbol.hpp"
 #include "read/headers/record_reader.hpp"
 
@@ -18,7 +20,14 @@ class SymbolReader {
   /// Nothing for an empty one, such as an include guard.
   std::optional<Symbol> read(const clang::IdentifierInfo& name, const clang::MacroInfo& macro);
 
+  /// The records, besides `own`, that the declarations given to read() lead to. Call it last.
+  std::vector<RecordPtr> reached_records(const std::vector<RecordPtr>& own);
+
  private:
+  Type type_of(const clang::FunctionDecl& function);
+  std::string link_name_of(const clang::NamedDecl& declaration);
+  void follow(clang::QualType type, bool is_held = false);
+  void follow_members(const clang::RecordDecl& record);
   std::optional<Symbol> read_function(const clang::FunctionDecl& function);
   std::optional<Symbol> read_virtual_table(const clang::CXXRecordDecl& record);
   std::string parameters_of(const clang::FunctionDecl& function);
@@ -27,6 +36,9 @@ class SymbolReader {
   clang::Sema& sema_;
   ParseLog& log_;
   RecordReader& records_;
+  std::optional<clang::ASTNameGenerator> mangler_;
+  /// Types to follow, and whether each is held by value in a record.
+  llvm::SetVector<std::pair<clang::QualType, unsigned>> followed_;
 };
 
 }  // namespace abiparity

@@ -42,6 +42,7 @@ class UnitReader {
     for (const clang::Decl* declaration : declarations) add(*declaration);
     if (!fault_.empty()) return fail("{0}", fault_);
     add_instances(declarations);
+    if (options_.with_symbols) unit_.reached = symbols_.reached_records(unit_.records);
     add_macros(macros);
     finish();
     return std::move(unit_);

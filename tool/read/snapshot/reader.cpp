@@ -73,6 +73,11 @@ class InterfaceReader {
       unit.header = header;
       interface.units.push_back(std::move(unit));
     }
+    // Any unit will do, since parts are looked up by name in them all.
+    if (interface.has_symbols && !interface.units.empty()) {
+      for (const JsonNode& node : used_.items())
+        interface.units.front().reached.push_back(resolve(listed_.find(id_of(node))->second, 0));
+    }
     const JsonNode unchecked = node_["unchecked"];
     for (const JsonNode& node : unchecked.items()) {
       interface.unchecked.push_back(
@@ -147,6 +152,8 @@ class InterfaceReader {
     record->name = node["name"].string();
     record->is_union = node["union"].flag();
     record->is_template_instance = node["template_instance"].flag();
+    if (const JsonNode passing = node["passing"]; passing.exists())
+      record->passing = read_word<Passing>(passing, kPassingWords);
     record->size = node["size"].number(0, kMostBytes);
     record->align = read_align(node["align"]);
     record->location = location_of(node);
@@ -196,6 +203,11 @@ class InterfaceReader {
     for (const JsonNode& extent : extents.items()) {
       type.extents.push_back(extent.number(0, kMostBits));
     }
+    const JsonNode parts = node["parts"];
+    for (const JsonNode& part : parts.items()) {
+      reach(depth, part);
+      type.parts.push_back(std::make_shared<const Type>(read_type(part, depth + 1)));
+    }
     if (const JsonNode id = node["record"]; id.exists()) {
       const auto found = listed_.find(id.string());
       if (found == listed_.end()) id.refuse(text("names '{0}', which is not listed", id.string()));
@@ -227,9 +239,23 @@ class InterfaceReader {
 
   Symbol read_symbol(const JsonNode& node) {
     const JsonNode type = node["type"];
-    return {node["name"].string().str(), read_word<Symbol::Kind>(node["kind"], kSymbolKindWords),
-            type.exists() ? read_type(type, 0) : Type(), node["definition"].string_or("").str(),
-            location_of(node)};
+    Symbol symbol{node["name"].string().str(),
+                  read_word<Symbol::Kind>(node["kind"], kSymbolKindWords),
+                  type.exists() ? read_type(type, 0) : Type(),
+                  node["definition"].string_or("").str(),
+                  location_of(node),
+                  node["link_name"].string_or("").str(),
+                  node["private"].flag()};
+    if (const JsonNode entry = node["export"]; entry.exists()) {
+      symbol.exported = {.version = entry["version"].string_or("").str(),
+                         .is_superseded = entry["superseded"].flag(),
+                         .size = entry["size"].number(0, kMostBits),
+                         .is_thread_local = entry["thread_local"].flag(),
+                         .is_read_only = entry["read_only"].flag(),
+                         .is_weak = entry["weak"].flag(),
+                         .is_protected = entry["protected"].flag()};
+    }
+    return symbol;
   }
 
   const JsonNode& node_;
@@ -243,6 +269,13 @@ class InterfaceReader {
 };
 
 const Abi* abi_of(const Interface& interface) { return &interface.abi(); }
+
+Library read_library(const JsonNode& node, const Abi& abi) {
+  Interface content = InterfaceReader(node, abi).read();
+  if (content.units.size() != 1) node.refuse("must list one name under 'headers'");
+  return {node["soname"].string().str(), std::move(content.units.front()),
+          node["has_headers"].flag()};
+}
 
 std::vector<Interface> read_interfaces(const JsonNode& root) {
   if (const auto schema = root["schema"].number(1, kMostBits); schema > kSnapshotSchema) {
@@ -261,6 +294,8 @@ std::vector<Interface> read_interfaces(const JsonNode& root) {
       node.refuse("repeats " + (*abi)->name);
     }
     interfaces.push_back(InterfaceReader(node, **abi).read());
+    if (const JsonNode library = node["library"]; library.exists())
+      interfaces.back().library = read_library(library, **abi);
   }
   if (interfaces.empty()) abis.refuse("is empty");
   std::ranges::sort(interfaces, {}, abi_of);
@@ -299,7 +334,16 @@ Error read_snapshot(Interface& interface) {
     std::erase_if(unit.constants, in_skipped_file);
     std::erase_if(unit.symbols, in_skipped_file);
   }
+  // A skipped header's records still count where another header leads to them.
+  for (const Unit& unit : stored->units) {
+    if (interface.units.empty()) break;
+    std::vector<RecordPtr>& reached = interface.units.front().reached;
+    if ((*is_skipped)(unit.header)) llvm::append_range(reached, unit.reached);
+    llvm::copy_if(unit.records, std::back_inserter(reached),
+                  [&](const RecordPtr& it) { return (*is_skipped)(it->location.file()); });
+  }
   interface.has_symbols = stored->has_symbols;
+  interface.library = stored->library;
   llvm::copy_if(stored->unchecked, std::back_inserter(interface.unchecked),
                 [&](const Unchecked& entry) { return !(*is_skipped)(entry.file); });
   return Error::success();

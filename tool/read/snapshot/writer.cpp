@@ -98,10 +98,13 @@ class Declarations {
 
 class InterfaceWriter {
  public:
-  explicit InterfaceWriter(const Interface& interface) : has_symbols_(interface.has_symbols) {
-    for (const Unit& unit : interface.units) {
+  InterfaceWriter(llvm::ArrayRef<Unit> units, const std::vector<Unchecked>& unchecked,
+                  bool has_symbols)
+      : has_symbols_(has_symbols) {
+    for (const Unit& unit : units) {
       headers_.push_back(as_json(unit.header));
       for (const RecordPtr& record : unit.records) add(*record).headers.insert(unit.header);
+      for (const RecordPtr& record : unit.reached) add(*record);
       for (const Enumeration& enumeration : unit.enumerations) {
         enumerations_
             .add(enumeration.name, enumeration.location,
@@ -120,8 +123,7 @@ class InterfaceWriter {
         symbols_.add(symbol.name, symbol.location, keys_of(symbol)).headers.insert(unit.header);
       }
     }
-    for (const Unchecked& header :
-         std::set(interface.unchecked.begin(), interface.unchecked.end())) {
+    for (const Unchecked& header : std::set(unchecked.begin(), unchecked.end())) {
       unchecked_.push_back(
           Keys().string("file", header.file).string("reason", header.reason).object());
     }
@@ -147,6 +149,8 @@ class InterfaceWriter {
         .number("align", record.align)
         .flag("union", record.is_union)
         .flag("template_instance", record.is_template_instance)
+        .string_if(record.passing != Passing::Unknown, "passing",
+                   kPassingWords[static_cast<std::size_t>(record.passing)])
         .list("unnamed_bits", record.unnamed_bits,
               [](BitRange bits) { return text("[{0}, {1}]", bits.begin, bits.end); })
         .raw("members", list_of(record.members, kDeclarationDepth + 1));
@@ -191,6 +195,7 @@ class InterfaceWriter {
         .string_if(!type.signature.empty(), "signature", type.signature)
         .list("extents", type.extents, [](std::uint64_t count) { return std::to_string(count); });
     if (type.record) keys.string("record", add(*type.record).id);
+    keys.list("parts", type.parts, [&](const TypePtr& part) { return object_of(*part); });
     return keys.object();
   }
 
@@ -214,8 +219,22 @@ class InterfaceWriter {
   std::string keys_of(const Symbol& symbol) {
     Keys keys;
     keys.string("kind", kSymbolKindWords[static_cast<std::size_t>(symbol.kind)])
-        .string_if(!symbol.definition.empty(), "definition", symbol.definition);
-    if (!symbol.type.spelling.empty()) keys.raw("type", object_of(symbol.type));
+        .string_if(!symbol.definition.empty(), "definition", symbol.definition)
+        .string_if(!symbol.link_name.empty(), "link_name", symbol.link_name)
+        .flag("private", symbol.is_private);
+    if (const auto& entry = symbol.exported) {
+      keys.raw("export", Keys()
+                             .number("size", entry->size)
+                             .string_if(!entry->version.empty(), "version", entry->version)
+                             .flag("superseded", entry->is_superseded)
+                             .flag("thread_local", entry->is_thread_local)
+                             .flag("read_only", entry->is_read_only)
+                             .flag("weak", entry->is_weak)
+                             .flag("protected", entry->is_protected)
+                             .object());
+    }
+    if (!symbol.type.spelling.empty() || !symbol.type.parts.empty())
+      keys.raw("type", object_of(symbol.type));
     return keys.keys();
   }
 
@@ -241,7 +260,17 @@ void write_snapshot(const std::vector<Interface>& interfaces, llvm::raw_ostream&
   llvm::ListSeparator comma(",");
   for (const auto& [abi, interface] : by_abi) {
     out << comma << "\n  " << as_json(abi) << ": {";
-    InterfaceWriter(*interface).write(out);
+    InterfaceWriter(interface->units, interface->unchecked, interface->has_symbols).write(out);
+    if (const auto& library = interface->library) {
+      out << ",\n    \"library\": {"
+          << Keys()
+                 .string("soname", library->soname)
+                 .flag("has_headers", library->has_headers)
+                 .keys()
+          << ",";
+      InterfaceWriter(library->unit, {}, /*has_symbols=*/true).write(out);
+      out << "}";
+    }
     out << "}";
   }
   out << "}}\n";
