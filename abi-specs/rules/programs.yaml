@@ -63,3 +63,15 @@
     Use __atomic_load_n. 32-bit PowerPC, MIPS, SPARC and RISC-V have no such load, which is noted;
     there, read until two readings agree. perf32_load does that on every ABI. It is in
     pmu64/perf32.h, one C99 header that a program can copy.
+
+- id: syscall-argument
+  level: error
+  summary: syscall() is given a value or a time of another width than the call takes
+  explanation: |
+    syscall() passes each argument on as one long. A 64-bit value fills two registers in a 32-bit
+    program, and Arm, PowerPC and MIPS may skip one before it, so the kernel finds other arguments
+    than were meant. And with _TIME_BITS=64 a timespec has 16 bytes, while SYS_futex and the other
+    old calls still read 8. It is a warning where the value is only cut, or the call is not known.
+
+    Use the C library's wrapper. Else split the value as the call takes it, and give 64-bit times to
+    the calls whose names end in 64.

@@ -192,6 +192,7 @@ ProgramAnalysis analyze_program(ASTContext& context, const std::vector<RoleClaim
       check_widening(audit, *expression);
       check_word_loads(audit, *expression);
       check_torn_loads(audit, *expression);
+      check_system_calls(audit, *expression);
       if (const SharedMember* member = audit.member_given_pointer(*expression)) {
         own_pointers.insert({member->record, member->path});
       }

@@ -45,6 +45,13 @@ std::pair<RuleId, Level> rule_and_level(const ProgramFault& fault) {
       return {RuleId::TornLoad, error_if(fault.is_live)};
     case FaultKind::EmulatedAtomicLoad:
       return {RuleId::TornLoad, Level::Note};
+    case FaultKind::SystemCallCuts:
+      return {RuleId::SyscallArgument, Level::Warning};
+    case FaultKind::SystemCallShifts:
+    case FaultKind::SystemCallReadsLess:
+      return {RuleId::SyscallArgument, error_if(!fault.call.empty())};
+    case FaultKind::SystemCallReadsMore:
+      return {RuleId::SyscallArgument, Level::Error};
   }
   llvm_unreachable("every kind is handled");
 }

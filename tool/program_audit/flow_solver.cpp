@@ -14,15 +14,6 @@ using namespace clang;
 /// After this many rounds of a loop, a value that still grows is taken to grow without end.
 constexpr unsigned rounds_before_widening = 4;
 
-/// What was known of the place, and of all that is reached through it, no longer holds.
-void forget(const Place& place, FlowState& state) {
-  auto entry = state.lower_bound(place);
-  while (entry != state.end() &&
-         ArrayRef(entry->first).take_front(place.size()) == ArrayRef(place)) {
-    entry = state.erase(entry);
-  }
-}
-
 const Expr* object_at(const Expr* address) {
   const auto* operation = dyn_cast<UnaryOperator>(address->IgnoreParenCasts());
   return operation && operation->getOpcode() == UO_AddrOf ? operation->getSubExpr() : nullptr;
@@ -40,41 +31,30 @@ FlowSolver::FlowSolver(ASTContext& context, FlowEvaluator& evaluator, SharedMemb
   options.AddEHEdges = context.getLangOpts().CXXExceptions;
   options.setAllAlwaysAdd();
   graph_ = CFG::buildCFG(isa<FunctionDecl>(owner) ? &owner : nullptr, &body, &context, options);
+  if (graph_) blocks_ = order_blocks(*graph_, context);
 }
 
 llvm::SmallVector<const Decl*> FlowSolver::solve() {
   assert(can_be_followed());
-  states_.assign(graph_->getNumBlockIDs(), std::nullopt);
-  states_[graph_->getEntry().getBlockID()].emplace();
-  std::vector<unsigned> rounds(states_.size());
-  // Clang numbers the blocks from the end of the function.
-  const auto is_earlier = [](const CFGBlock* a, const CFGBlock* b) {
-    return a->getBlockID() > b->getBlockID();
-  };
-  std::set<const CFGBlock*, decltype(is_earlier)> pending{&graph_->getEntry()};
-  while (!pending.empty()) {
-    const CFGBlock& block = *pending.extract(pending.begin()).value();
-    const FlowState state = run_block(block, nullptr);
-    const bool widens = ++rounds[block.getBlockID()] > rounds_before_widening;
+  starts_.assign(blocks_.size(), {});
+  std::vector<unsigned> rounds(blocks_.size());
+  for (std::set<std::size_t> pending{0}; !pending.empty();) {
+    const std::size_t place = pending.extract(pending.begin()).value();
+    const CFGBlock& block = *blocks_[place].block;
+    join_parts(starts_[place]);
+    const FlowState state = run_block(place, nullptr);
+    // Clang ends each loop with an empty block. One that a goto makes has no test to rely on.
+    const bool widens = ++rounds[place] > (block.getLoopTarget() ? 1 : 8) * rounds_before_widening;
     const bool is_branch = block.succ_size() == 2 &&
                            !isa_and_nonnull<SwitchStmt, CXXTryStmt>(block.getTerminatorStmt());
     const Expr* condition = is_branch ? block.getLastCondition() : nullptr;
-    for (const auto& [index, edge] : llvm::enumerate(block.succs())) {
-      const CFGBlock* next = edge.getReachableBlock();
-      // An enum can hold other values than its enumerators, so such a default is not dead code.
-      if (!next && isa_and_nonnull<SwitchStmt>(block.getTerminatorStmt()) &&
-          !llvm::cast<SwitchStmt>(block.getTerminatorStmt())->getCond()->isEvaluatable(context_)) {
-        next = edge.getPossiblyUnreachableBlock();
-      }
+    for (const auto& [index, next] : llvm::enumerate(blocks_[place].next)) {
       if (!next) continue;
       FlowState outgoing = state;
       if (condition) evaluator_.assume(condition, /*holds=*/index == 0, outgoing);
       // Only the edge that closes a loop widens, so the loop's own test still bounds its counter.
-      if (merge_into(*next, outgoing,
-                     widens && (block.getLoopTarget() ||
-                                rounds[block.getBlockID()] > 8 * rounds_before_widening))) {
-        pending.insert(next);
-      }
+      if (*next > place) starts_[*next].arrivals[{place, index}] = outgoing;
+      if (*next > place || close_loop(starts_[*next], outgoing, widens)) pending.insert(*next);
     }
   }
   is_publishing_ = true;
@@ -84,14 +64,12 @@ llvm::SmallVector<const Decl*> FlowSolver::solve() {
 }
 
 void FlowSolver::visit(Visitor visitor) {
-  for (const CFGBlock* block : llvm::reverse(*graph_)) {
-    if (states_[block->getBlockID()]) run_block(*block, visitor);
-  }
+  for (std::size_t place = 0; place < blocks_.size(); ++place) run_block(place, visitor);
 }
 
-FlowState FlowSolver::run_block(const CFGBlock& block, Visitor visitor) {
-  FlowState state = *states_[block.getBlockID()];
-  for (const CFGElement& element : block) {
+FlowState FlowSolver::run_block(std::size_t place, Visitor visitor) {
+  FlowState state = starts_[place].joined;
+  for (const CFGElement& element : *blocks_[place].block) {
     if (const auto statement = element.getAs<CFGStmt>()) {
       if (visitor) visitor(*statement->getStmt(), state);
       apply(*statement->getStmt(), state);
@@ -104,23 +82,37 @@ FlowState FlowSolver::run_block(const CFGBlock& block, Visitor visitor) {
   return state;
 }
 
-bool FlowSolver::merge_into(const CFGBlock& block, const FlowState& incoming, bool widens) {
-  std::optional<FlowState>& known = states_[block.getBlockID()];
-  if (!known) {
-    known = incoming;
-    return true;
+void FlowSolver::join_parts(BlockStart& start) {
+  const auto add = [&](const Place& place, const Flow& flow) {
+    start.joined.set(place, join(evaluator_.value(place, start.joined), flow));
+  };
+  // Each brings news only where it differs from the one before.
+  const FlowState* previous = nullptr;
+  for (const FlowState& state : llvm::make_second_range(start.arrivals)) {
+    if (previous) {
+      state.for_each_difference(*previous,
+                                [&](const Place& it) { add(it, evaluator_.value(it, state)); });
+    } else {
+      start.joined = state;
+    }
+    previous = &state;
   }
-  bool changed = false;
-  for (const auto& [place, flow] : incoming) {
-    if (!known->contains(place)) known->emplace(place, evaluator_.value(place, {}));
-  }
-  for (auto& [place, flow] : *known) {
-    Flow joined = join(flow, evaluator_.value(place, incoming));
-    if (widens && joined.largest != flow.largest) joined.largest = Flow::unbounded;
-    changed |= joined != flow;
-    flow = joined;
-  }
-  return changed;
+  for (const auto& [place, flow] : start.from_loops) add(place, flow);
+}
+
+bool FlowSolver::close_loop(BlockStart& start, const FlowState& incoming, bool widens) {
+  bool has_news = false;
+  incoming.for_each_difference(start.joined, [&](const Place& place) {
+    Flow known = evaluator_.value(place, start.joined);
+    const auto earlier = start.from_loops.find(place);
+    if (earlier != start.from_loops.end()) known = join(known, earlier->second);
+    Flow joined = join(known, evaluator_.value(place, incoming));
+    if (joined == known) return;
+    if (widens && joined.largest != known.largest) joined.largest = Flow::unbounded;
+    start.from_loops[place] = joined;
+    has_news = true;
+  });
+  return has_news;
 }
 
 void FlowSolver::apply(const Stmt& statement, FlowState& state) {
@@ -132,9 +124,9 @@ void FlowSolver::apply(const Stmt& statement, FlowState& state) {
       const bool is_followed = scalar_bits(context_, type) || !library_class_name(type).empty() ||
                                (type->isReferenceType() && type->getPointeeType()->isArrayType());
       const Place place{variable->getCanonicalDecl()};
-      forget(place, state);
+      state.forget(place);
       if (is_followed && variable->hasInit()) {
-        state[place] = evaluator_.value(variable->getInit(), state);
+        state.set(place, evaluator_.value(variable->getInit(), state));
       }
     }
   } else if (const auto* update = dyn_cast<CompoundAssignOperator>(&statement)) {
@@ -198,11 +190,11 @@ void FlowSolver::apply_call(const CallExpr& call, FlowState& state) {
     // An iterator that is stepped still points into the same words.
     if (place.empty() || (!name.empty() && !library_class_name(seen).empty())) continue;
     const SharedMember* copied = stored_by(call, index, state);
-    forget(place, state);
+    state.forget(place);
     if (copied && !copied->is_bounded && is_fixed_word(context_, object->getType())) {
-      state[place] = {.member = copied};
+      state.set(place, {.member = copied});
     } else if (place.size() == 1 && scalar_bits(context_, object->getType())) {
-      state[place] = evaluator_.unknown(object->getType());
+      state.set(place, evaluator_.unknown(object->getType()));
     }
   }
 }
@@ -238,7 +230,7 @@ void FlowSolver::store_into(const Expr* holder, const Flow& flow, FlowState& sta
   if (flow.member->is_live) return;
   Flow held = evaluator_.value(place, state);
   held.points_to = flow.member;
-  state[place] = held;
+  state.set(place, held);
   const auto* variable = dyn_cast<VarDecl>(place.back());
   if (!variable || variable->hasGlobalStorage()) publish(*place.back(), {.points_to = flow.member});
 }
@@ -263,9 +255,10 @@ void FlowSolver::assign(const Expr* target, const Flow& flow, FlowState& state) 
   const auto* variable = dyn_cast_or_null<VarDecl>(declaration);
   if (declaration && (!variable || variable->hasGlobalStorage())) publish(*declaration, flow);
   if (place.empty()) return;
-  forget(place, state);
+  state.forget(place);
   // A shared member may come back from the kernel with any value, whatever was put in.
-  if (scalar_bits(context_, target->getType()) && !shared_.find(declaration)) state[place] = flow;
+  if (scalar_bits(context_, target->getType()) && !shared_.find(declaration))
+    state.set(place, flow);
 }
 
 void FlowSolver::pass_arguments(const FunctionDecl& callee, ArrayRef<const Expr*> arguments,

@@ -4,8 +4,9 @@
 
 #pragma once
 
-#include <clang/Analysis/CFG.h>
+#include <map>
 
+#include "program_audit/block_order.hpp"
 #include "program_audit/value_flow.hpp"
 
 namespace abiparity {
@@ -28,8 +29,19 @@ class FlowSolver {
  private:
   using Visitor = llvm::function_ref<void(const clang::Stmt&, const FlowState&)>;
 
-  FlowState run_block(const clang::CFGBlock& block, Visitor visitor);
-  bool merge_into(const clang::CFGBlock& block, const FlowState& incoming, bool widens);
+  /// What holds where a block starts. It is made afresh from its parts each time, so that it shares
+  /// all but a few places with the states that lead to it, however many a loop changes.
+  struct BlockStart {
+    /// The last state on each forward edge, by its source's place and its index there.
+    std::map<std::pair<std::size_t, std::size_t>, FlowState> arrivals;
+    /// What the edges that close a loop have added. It only grows, so every loop settles.
+    std::map<Place, Flow> from_loops;
+    FlowState joined;
+  };
+
+  FlowState run_block(std::size_t place, Visitor visitor);
+  void join_parts(BlockStart& start);
+  bool close_loop(BlockStart& start, const FlowState& incoming, bool widens);
   void apply(const clang::Stmt& statement, FlowState& state);
   void apply_call(const clang::CallExpr& call, FlowState& state);
   void assign(const clang::Expr* target, const Flow& flow, FlowState& state);
@@ -47,8 +59,9 @@ class FlowSolver {
   SharedMembers& shared_;
   const clang::ValueDecl& owner_;
   std::unique_ptr<clang::CFG> graph_;
-  /// At the start of each block, by its id; absent where it cannot be reached.
-  std::vector<std::optional<FlowState>> states_;
+  std::vector<OrderedBlock> blocks_;
+  /// One for each of those.
+  std::vector<BlockStart> starts_;
   llvm::SmallVector<const clang::Decl*> changed_;
   /// Only settled values are published, not those of a loop's first rounds.
   bool is_publishing_ = false;

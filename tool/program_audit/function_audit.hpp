@@ -65,5 +65,7 @@ void check_widening(FunctionAudit& audit, const clang::Expr& expression);
 void check_word_loads(FunctionAudit& audit, const clang::Expr& expression);
 /// torn_loads.cpp: a word that the kernel writes meanwhile is loaded in halves.
 void check_torn_loads(FunctionAudit& audit, const clang::Expr& expression);
+/// system_calls.cpp: syscall() is given a value or a time of another width than the call takes.
+void check_system_calls(FunctionAudit& audit, const clang::Expr& expression);
 
 }  // namespace abiparity

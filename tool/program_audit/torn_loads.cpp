@@ -69,9 +69,12 @@ bool is_sequence_locked(const FunctionAudit& audit, const Expr& load, const Shar
 /// half alone.
 bool is_on_32_bit_kernel(const FunctionAudit& audit) {
   static const llvm::Regex flag("kernel.*64|64.*kernel", llvm::Regex::IgnoreCase);
-  return llvm::any_of(*audit.state, [](const auto& entry) {
-    return entry.second.largest == 0 && flag.match(entry.first.back()->getNameAsString());
+  bool is_false = false;
+  audit.state->for_each_difference({}, [&](const Place& place) {
+    is_false |=
+        audit.state->find(place)->largest == 0 && flag.match(place.back()->getNameAsString());
   });
+  return is_false;
 }
 
 void check_load(FunctionAudit& audit, const Expr& load, const SharedMember* member, Kind kind,

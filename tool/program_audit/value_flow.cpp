@@ -188,8 +188,8 @@ Flow FlowEvaluator::declared(const ValueDecl& declaration) {
 
 Flow FlowEvaluator::value(const Place& place, const FlowState& state) {
   assert(!place.empty());
-  const auto known = state.find(place);
-  return known != state.end() ? known->second : declared(*place.back());
+  const Flow* known = state.find(place);
+  return known ? *known : declared(*place.back());
 }
 
 Flow FlowEvaluator::value(const Expr* expression, const FlowState& state) {
@@ -579,7 +579,7 @@ void FlowEvaluator::bound(const Expr* expression, const Flow& limit, bool is_str
   flow.largest = std::min(flow.largest, limit.largest - (is_strict && limit.largest > 0));
   // A size that was held against another may well fit. An address between two others need not.
   flow.may_fit |= !limit.is_constant && !limit.member && flow.member && !flow.member->role;
-  state[place] = settled(flow);
+  state.set(place, settled(flow));
 }
 
 void FlowEvaluator::assume(const Expr* condition, bool holds, FlowState& state) {

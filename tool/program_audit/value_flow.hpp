@@ -7,51 +7,12 @@
 #include <clang/AST/Expr.h>
 #include <llvm/ADT/SmallPtrSet.h>
 
-#include <map>
-
-#include "program_audit/shared_members.hpp"
+#include "program_audit/flow_state.hpp"
 
 namespace abiparity {
 
-struct Flow {
-  static constexpr std::uint64_t unbounded = ~std::uint64_t{0};
-  static constexpr std::uint64_t largest_32 = 0xffffffff;
-
-  /// The largest value of its bits, taken as unsigned.
-  std::uint64_t largest = unbounded;
-  bool is_constant = false;
-
-  /// The shared member whose value this is, for as long as it may need more than 32 bits.
-  const SharedMember* member = nullptr;
-  /// See ProgramFault::may_fit.
-  bool may_fit = false;
-  /// It is one caller's argument, so it says nothing of what the function returns to another.
-  bool is_argument = false;
-  /// The member of whose value this is the low half.
-  const SharedMember* narrowed_from = nullptr;
-
-  /// For a pointer or a container: that it points at 64-bit words, and the shared member that they
-  /// are, if any.
-  bool points_to_words = false;
-  const SharedMember* points_to = nullptr;
-
-  bool was_pointer = false;
-  /// Each of these is where a value of less than 64 bits was made that is wrong once widened.
-  const clang::Expr* signed_pointer = nullptr;
-  const clang::BinaryOperator* short_shift = nullptr;
-  const clang::Expr* short_complement = nullptr;
-
-  bool operator==(const Flow&) const = default;
-};
-
 /// What holds for a value that is either of the two. Where both name a source, the first one's.
 Flow join(const Flow& one, const Flow& other);
-
-/// A variable, and the members through which an expression goes from it: `p->a.b`.
-using Place = llvm::SmallVector<const clang::ValueDecl*, 3>;
-
-/// The places that were assigned or tested so far.
-using FlowState = std::map<Place, Flow>;
 
 /// Empty for an expression that is no such place.
 Place place_of(const clang::Expr* expression);

@@ -1,4 +1,6 @@
-abiparity_add_tests(program_audit SOURCES command_test.cpp rules_test.cpp)
+abiparity_add_tests(program_audit SOURCES command_test.cpp flow_state_test.cpp rules_test.cpp
+                    USES program_audit)
+target_compile_definitions(program_audit_tests PRIVATE ABIPARITY_CHECKER="$<TARGET_FILE:abiparity>")
 
 if(PMU64_BUILD_LIBRARY)
   add_test(NAME program_audit.Pmu64Passes

@@ -136,6 +136,18 @@ TEST_F(AuditProgram, MendsTheMonitorOfThePortingGuide) {
   EXPECT_TRUE(succeeds(folder.abiparity(command)));
 }
 
+TEST_F(AuditProgram, ReadsALongFunctionInLittleMemory) {
+  std::string source = sample + "void use(long);\nvoid f(struct sample *s, int kind) {\n";
+  for (int i = 0; i < 3000; ++i) {
+    source += llvm::formatv("unsigned long long v{0} = s->ip; if (kind == {0}) return;\n", i);
+  }
+  folder.write("a.c", source + "use(v0);\n}\n");
+  const Outcome outcome =
+      folder.run({"sh", "-c", "ulimit -v 500000 && exec \"$@\"", "sh", ABIPARITY_CHECKER, "audit",
+                  "--pair", "arm:aarch64", "--no-fixes", "a.c"});
+  EXPECT_TRUE(contains(outcome.out, "a.c:3005:5: warning"));
+}
+
 TEST_F(AuditProgram, OffersNoEditThatOnlyMovesTheFault) {
   folder.write(
       "a.c",

@@ -42,8 +42,8 @@ TEST_P(Programs, HaveTheFindingsThatTheirCommentsName) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Audited, Programs,
-                         testing::Values("narrowing.c", "widening.c", "loads.c", "classes.cpp",
-                                         "containers.cpp"),
+                         testing::Values("narrowing.c", "widening.c", "loads.c", "system_calls.c",
+                                         "classes.cpp", "containers.cpp"),
                          [](const auto& info) {
                            return info.param.substr(0, info.param.find('.'));
                          });

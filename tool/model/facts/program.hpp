@@ -35,6 +35,14 @@ struct ProgramFault {
     /// operation for which this processor has no instruction.
     PlainLoad,
     EmulatedAtomicLoad,
+    /// syscall() is given a 64-bit `type`: the call takes its low half, or finds it or the
+    /// arguments after it in the wrong registers.
+    SystemCallCuts,
+    SystemCallShifts,
+    /// syscall() is given the address of a `type` whose time or size is wider, or narrower, than
+    /// that which the call takes.
+    SystemCallReadsLess,
+    SystemCallReadsMore,
   };
   Kind kind = Kind::Narrowed;
   /// The source text, on one line.
@@ -49,6 +57,8 @@ struct ProgramFault {
   bool is_live = false;
   /// The value is a difference, or was masked or checked with a number that is not known.
   bool may_fit = false;
+  /// "futex"; empty where the system call's name is not known.
+  std::string call;
 };
 
 FactsPtr facts_of(ProgramFault facts);

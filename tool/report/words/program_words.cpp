@@ -19,7 +19,33 @@ Wording words_of(const Phrases& phrases, const ProgramFault& fault) {
       fault.member.empty() ? "" : text(" for '{0}' of '{1}'", fault.member, fault.record);
   const std::string words = fault.member.empty() ? "64-bit words are" : member + " is";
   const char* keep_wide = "keep it in a `uint64_t`; if it must fit, test that or mask it first";
+  const std::string call = fault.call.empty() ? "the system call" : "'" + fault.call + "'";
+  const char* split =
+      "use the C library's wrapper; else pass a `long`, or the two halves as the "
+      "call takes them on this ABI";
   switch (fault.kind) {
+    case Kind::SystemCallCuts:
+      return {text("syscall() gets a 64-bit '{0}', of which {1} takes half on {2}", fault.type,
+                   call, abi),
+              "each argument is one 32-bit register, so " + code + " loses its high half", split};
+    case Kind::SystemCallShifts:
+      return {text("syscall() gets a 64-bit '{0}', which puts the arguments of {1} in the wrong "
+                   "registers on {2}",
+                   fault.type, call, abi),
+              code + " fills two registers, and not where the kernel looks for it and for the rest",
+              split};
+    case Kind::SystemCallReadsLess:
+      return {
+          text("syscall() gets a '{0}' with 64-bit values, but {1} takes 32-bit ones on {2}",
+               fault.type, call, abi),
+          "the kernel takes each half of the first value at " + code + " for a value of its own",
+          "use the C library's wrapper, or the call's 64-bit form, such as `SYS_futex_time64`; "
+          "else copy the values into longs"};
+    case Kind::SystemCallReadsMore:
+      return {text("syscall() gets a '{0}' with 32-bit times, but {1} takes 64-bit ones on {2}",
+                   fault.type, call, abi),
+              "the kernel reads or writes past the end of " + code,
+              "pass a `struct __kernel_timespec`, which has one layout everywhere"};
     case Kind::Narrowed:
       return {text("{0} passes through {1}", member, short_type), loss, keep_wide};
     case Kind::NarrowedByCast:
