@@ -89,42 +89,67 @@ bool names_an_end(llvm::StringRef name) {
          last.starts_with("max") || last.ends_with("max") || name.starts_with("NSIG");
 }
 
-bool surely_names_an_end(const Constant& constant, llvm::ArrayRef<const Constant*> neighbours) {
-  if (constant.name.starts_with("__") || constant.name.starts_with("NSIG")) return true;
-  Words words = words_in_name(constant.name);
-  // PICK_LAST is an entry where PICK_FIRST is one, and AGG_COUNT where AGG_SUM is.
-  for (const Constant* other : neighbours) {
-    const bool is_alias = llvm::any_of(
-        neighbours, [&](const Constant* it) { return it != other && it->value == other->value; });
-    if (!is_alias &&
-        are_opposites(words, words_in_name(other->name), {"min", "first", "sum", "avg", "mean"}))
-      return false;
-  }
-  if (words.size() > 1 && words.back() == "shift") words.pop_back();
-  const Vocabulary ends = {"max", "last", "num", "nr", "count", "cnt", "nbits", "sentinel"};
-  const llvm::StringRef last = words.back();
-  if (is_one_of(last, ends) || last.ends_with("max")) return true;
-  // NIC_ATTR_MAX_QP names a property of something. NUM_COLOURS and BPF_TCP_MAX_STATES count the
-  // list.
-  const auto end =
-      llvm::find_if(words, [&](llvm::StringRef word) { return is_one_of(word, ends); });
-  if (end == words.end()) return false;
-  if (end != words.begin()) {
-    return is_one_of(last, {"id", "ids", "states", "groups", "ops", "types", "entries", "values",
-                            "cmds", "commands", "attrs", "modes", "codes", "kinds"}) &&
-           !has_word({words.begin(), end},
-                     {"attr", "param", "cap", "caps", "prop", "info", "query", "opt", "cfg"});
-  }
-  const auto shares_a_word = [&](const Constant* other) {
-    return other != &constant &&
-           llvm::any_of(words_in_name(other->name + "_" + bare_name(other->enumeration)),
-                        [&](llvm::StringRef word) {
-                          return llvm::any_of(llvm::drop_begin(words), [&](llvm::StringRef own) {
-                            return own.rtrim('s') == word.rtrim('s');
-                          });
-                        });
+bool is_private_name(llvm::StringRef name) {
+  return name.starts_with("__") || name.starts_with("NSIG");
+}
+
+bool has_counterpart(const Constant& constant, llvm::ArrayRef<const Constant*> others) {
+  const Words words = words_in_name(constant.name);
+  const auto is_counterpart = [&](const Constant* other) {
+    const Words theirs = words_in_name(other->name);
+    return are_opposites(words, theirs, {"min", "first", "sum", "avg", "mean"}) ||
+           (has_word(words, {"last"}) &&
+            are_opposites(words, theirs, {"next", "prev", "previous", "middle", "current"})) ||
+           (has_word(words, {"max"}) && are_opposites(words, theirs, {"low", "medium", "half"})) ||
+           (has_word(words, {"num", "nr"}) &&
+            are_opposites(words, theirs,
+                          {"str", "string", "text", "name", "alpha", "bool", "caps"}));
   };
-  return (constant.is_enumerator && *end != "max") || llvm::any_of(neighbours, shares_a_word);
+  // FOO_FIRST = FOO_A is no entry of its own.
+  return llvm::any_of(others, [&](const Constant* other) {
+    return is_counterpart(other) && llvm::none_of(others, [&](const Constant* it) {
+             return it->name != other->name && it->value == other->value &&
+                    (other->is_enumerator || it->name == other->definition);
+           });
+  });
+}
+
+bool names_the_end_of(const Constant& constant, llvm::ArrayRef<const Constant*> entries) {
+  Words words = words_in_name(constant.name);
+  if (words.size() > 1 && words.back() == "shift") words.pop_back();
+  const auto is_end = [](llvm::StringRef word) {
+    return is_one_of(word, {"last", "num", "nr", "count", "cnt", "nbits", "sentinel"}) ||
+           word.ends_with("max");
+  };
+  const auto end = llvm::find_if(words, is_end);
+  if (end == words.end()) return false;
+  // In a list of properties, NIC_ATTR_MAX_QP and NIC_ATTR_QUEUE_NUM are two more.
+  const auto property = llvm::find_if(words, [](llvm::StringRef word) {
+    return is_one_of(word, {"attr", "param", "cap", "caps", "prop", "info", "query", "opt", "cfg"});
+  });
+  if (property < end &&
+      (!is_end(words.back()) || (property + 1 < end && !llvm::StringRef(*end).ends_with("max"))))
+    return false;
+
+  const auto count_in_entries = [&](llvm::StringRef own) {
+    const auto is_own = [&](llvm::StringRef word) { return word.rtrim('s') == own.rtrim('s'); };
+    return static_cast<std::size_t>(llvm::count_if(entries, [&](const Constant* entry) {
+      const bool has_tag = !llvm::StringRef(entry->enumeration).contains('{');
+      return llvm::any_of(
+          words_in_name(entry->name + "_" + (has_tag ? bare_name(entry->enumeration) : "")),
+          is_own);
+    }));
+  };
+  // COLOUR_MAX after RED and GREEN stands outside the names of its list.
+  if (constant.is_enumerator && words.size() == 2 &&
+      is_one_of(words[1], {"max", "count", "last"}) && count_in_entries(words[0]) == 0) {
+    return true;
+  }
+  return llvm::all_of(words, [&](llvm::StringRef word) {
+    return is_end(word) || 2 * count_in_entries(word) > entries.size() ||
+           is_one_of(word, {"of", "id", "ids", "states", "groups", "ops", "types", "entries",
+                            "values", "cmds", "commands", "attrs", "modes", "codes", "kinds"});
+  });
 }
 
 bool may_name_an_end(llvm::StringRef name) {

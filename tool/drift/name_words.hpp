@@ -14,8 +14,13 @@ namespace abiparity {
 
 /// FOO_MAX, NUM_FOOS, FOO_END, FOO_MAX_RATE: anything that could be the end of a list.
 bool names_an_end(llvm::StringRef name);
-/// Whether such a name can be nothing else, among the other names of its list.
-bool surely_names_an_end(const Constant& constant, llvm::ArrayRef<const Constant*> neighbours);
+/// __FOO_MAX, NSIGSEGV: a name that programs are not meant to send.
+bool is_private_name(llvm::StringRef name);
+/// Whether such a name says no more than "the end of these entries". ATTR_QUEUE_NUM beside ATTR_MTU
+/// says more, and so may be an entry.
+bool names_the_end_of(const Constant& constant, llvm::ArrayRef<const Constant*> entries);
+/// Whether one of the others makes it an entry: PICK_FIRST does PICK_LAST, and AGG_SUM AGG_COUNT.
+bool has_counterpart(const Constant& constant, llvm::ArrayRef<const Constant*> others);
 /// FOO_SIZE, FOO_LEN: a count of the entries before it, or one of them.
 bool may_name_an_end(llvm::StringRef name);
 /// FOO_RESERVED, FOO_UNUSED_BITS.

@@ -22,12 +22,24 @@ bool same_low_bits(const Constant& before, const Constant& after) {
   return low < 0 && low >= -range / 2 && low + range == std::max(before.value, after.value);
 }
 
+bool is_written_as_bit(const Constant& constant) {
+  const llvm::StringRef definition = constant.definition;
+  return definition.contains("<<") || definition.contains("BIT(") || definition.contains("BITUL");
+}
+
+bool are_single_bits(const Constant& before, const Constant& after) {
+  const auto is_power = [](Value value) { return value > 0 && (value & (value - 1)) == 0; };
+  return is_power(before.value) && is_power(after.value);
+}
+
 }  // namespace
 
 ValueVerdicts::ValueVerdicts(const Interface& before, const Matching& matching) {
   for (const Unit& unit : before.units) {
     for (const Constant& constant : unit.constants) {
-      if (constant.is_enumerator) old_by_enumeration_[constant.enumeration].push_back(&constant);
+      (constant.is_enumerator ? old_by_enumeration_[constant.enumeration]
+                              : old_macros_by_file_[constant.location.file()])
+          .push_back(&constant);
       llvm::StringRef previous = constant.definition;
       if (constant.is_enumerator && previous.consume_back(" + 1")) counted_from_.insert(previous);
     }
@@ -58,24 +70,48 @@ bool ValueVerdicts::overtakes_an_entry(const Constant& before, const Constant& a
   });
 }
 
+/// FOO_END = FOO_NEWEST is a second name for an entry, and has no number of its own.
+bool ValueVerdicts::is_second_name(const Constant& before, const Constant& after) const {
+  return names_.contains(after.definition) && names_.contains(before.definition);
+}
+
 bool ValueVerdicts::is_sure_marker(const Constant& before, const Constant& after) const {
+  // The entry is made first, since a macro may name the enumerator of its own name.
+  const auto [known, is_new] = sure_markers_.try_emplace(after.name, false);
+  if (!is_new) return known->second;
   // FOO_MAX (__FOO_MAX - 1) is what the marker that it is made from is.
-  if (!after.is_enumerator || !after.definition.ends_with(" + 1")) {
-    for (const llvm::StringRef name : identifiers_in(after.definition)) {
-      const auto* source = changed_.lookup(name);
-      if (source && source->after != &after && names_an_end(name) &&
-          surely_names_an_end(*source->after, {}))
-        return true;
-    }
+  const bool is_made_from_marker =
+      llvm::any_of(identifiers_in(after.definition), [&](llvm::StringRef name) {
+        const auto* source = changed_.lookup(name);
+        return source && names_an_end(name) && is_sure_marker(*source->before, *source->after);
+      });
+  return sure_markers_[after.name] = is_private_name(after.name) || is_second_name(before, after) ||
+                                     is_made_from_marker || ends_its_list(before, after);
+}
+
+bool ValueVerdicts::ends_its_list(const Constant& before, const Constant& after) const {
+  std::vector<const Constant*> others = before.is_enumerator
+                                            ? old_by_enumeration_.lookup(before.enumeration)
+                                            : old_macros_by_file_.lookup(before.location.file());
+  std::erase_if(others, [&](const Constant* it) { return it->name == before.name; });
+  // The new entries that it counts, or whose number it repeats. A flag that moves on to the next
+  // bit has none.
+  std::vector<const Constant*> newest;
+  for (const Constant* added : added_beside(after)) {
+    if (after.is_enumerator && added->enumeration != after.enumeration) continue;
+    others.push_back(added);
+    if (added->value == after.value ||
+        (added->value + 1 == after.value && !is_written_as_bit(after)))
+      newest.push_back(added);
   }
-  // FOO_END = FOO_NEWEST is a second name for an entry, and none of its own.
-  if (names_.contains(after.definition) && names_.contains(before.definition)) return true;
-  std::vector<const Constant*> neighbours = added_beside(after);
-  if (before.is_enumerator) {
-    neighbours = old_by_enumeration_.at(before.enumeration);
-    std::erase(neighbours, &before);
+  if (has_counterpart(after, others)) return false;
+  if (after.is_enumerator) {
+    return (!newest.empty() || !are_single_bits(before, after)) && names_the_end_of(after, others);
   }
-  return surely_names_an_end(after, neighbours);
+  const auto names = identifiers_in(after.definition);
+  return llvm::any_of(newest, [&](const Constant* entry) {
+    return llvm::is_contained(names, entry->name) || names_the_end_of(after, entry);
+  });
 }
 
 std::optional<Verdict> ValueVerdicts::judge_end_marker(const Constant& before,

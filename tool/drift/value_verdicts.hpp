@@ -24,6 +24,8 @@ class ValueVerdicts {
  private:
   std::optional<Verdict> judge_end_marker(const Constant& before, const Constant& after) const;
   bool is_sure_marker(const Constant& before, const Constant& after) const;
+  bool ends_its_list(const Constant& before, const Constant& after) const;
+  bool is_second_name(const Constant& before, const Constant& after) const;
   bool overtakes_an_entry(const Constant& before, const Constant& after) const;
   std::optional<Verdict> judge_reserved_bits(const Constant& before, const Constant& after) const;
   Value new_flags_among(Value bits, const Constant& beside) const;
@@ -33,8 +35,10 @@ class ValueVerdicts {
   /// Old enumerators from which the next one counts on.
   llvm::StringSet<> counted_from_;
   llvm::StringSet<> names_;
+  mutable llvm::StringMap<bool> sure_markers_;
   llvm::StringMap<const Matches<const Constant*>::Pair*> changed_;
   llvm::StringMap<std::vector<const Constant*>> old_by_enumeration_;
+  llvm::StringMap<std::vector<const Constant*>> old_macros_by_file_;
   llvm::StringMap<std::vector<const Constant*>> added_by_file_;
 };
 
