@@ -40,6 +40,17 @@
 
     Give the member the original's type, or add the attribute.
 
+- id: mirror-one-side
+  level: warning
+  summary: A copy has the 64-bit kernel's layout, where the header gives its own ABI another
+  explanation: |
+    The original differs between the program's ABI and the kernel's. A kernel that converts it for
+    32-bit programs, as Linux does with struct input_event, expects the 32-bit layout, and the copy
+    is wrong. With a driver that converts nothing, the copy is right. Headers do not tell which.
+
+    'abiparity audit --kernel' tells, from the driver's source. If it converts the record, hold the
+    copy against the program's own ABI with --abi. If not, waive this finding.
+
 - id: mirror-missing
   level: warning
   summary: A member of the original falls into a hole of the copy

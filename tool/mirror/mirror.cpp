@@ -29,6 +29,8 @@ RuleId rule_for(FaultKind kind) {
     case FaultKind::WordsByLuck:
     case FaultKind::OrderByLuck:
       return RuleId::MirrorLuck;
+    case FaultKind::FitsKernelOnly:
+      return RuleId::MirrorOneSide;
     case FaultKind::Missing:
       return RuleId::MirrorMissing;
     case FaultKind::Sign:
@@ -125,10 +127,10 @@ class Mirror {
     const CopyComparison* pair = best_match(copy, originals_.find_by_stem(copy->name));
     if (!pair || pair->named_alike == 0 || 2 * pair->named_alike < pair->value_count.right) return;
     // A program may well have one such record for each kind of kernel.
-    const auto is_true = [&](const RecordPtr& other) {
+    const auto is_faithful = [&](const RecordPtr& other) {
       return !comparer_.compare(other, pair->records.right).is_broken;
     };
-    if (pair->is_broken && llvm::any_of(copies_.find_by_stem(copy->name), is_true)) {
+    if (pair->is_broken && llvm::any_of(copies_.find_by_stem(copy->name), is_faithful)) {
       add_finding(*pair, {{FaultKind::Namesake}}, {});
     } else {
       consider(*pair);
@@ -151,13 +153,61 @@ class Mirror {
 
   /// Whether the index has a record of this name that the copy is true to.
   bool is_true_to(const RecordIndex& index, const RecordPtr& copy, const std::string& name) {
-    const CopyComparison* pair = best_match(copy, index.find(name));
+    return is_true(best_match(copy, index.find(name)));
+  }
+
+  static bool is_true(const CopyComparison* pair) {
     return pair && !pair->is_broken && !pair->is_too_large && pair->unread_member.empty();
   }
 
-  bool is_true_on_own_abi(const CopyComparison& pair) {
-    if (!on_own_abi_) on_own_abi_.emplace(options_.on_own_abi());
-    return is_true_to(*on_own_abi_, pair.records.left, pair.records.right->name);
+  /// The copy against the original as the program's own ABI has it, if that is another reading.
+  const CopyComparison* on_own_abi(const CopyComparison& pair) {
+    if (!own_originals_) {
+      const Interface* originals = options_.on_own_abi();
+      if (originals) own_side_ = originals->side;
+      own_originals_.emplace(originals, /*with_held=*/true);
+    }
+    return best_match(pair.records.left, own_originals_->find(pair.records.right->name));
+  }
+
+  bool is_true_on_own_abi(const CopyComparison& pair) { return is_true(on_own_abi(pair)); }
+
+  /// Whether the kernel converts a record cannot be known here. So a fault gets its cure only if it
+  /// is the same fault on the program's own ABI.
+  MirrorFault::Fit fit_of(const CopyComparison& pair, const CopyFault& fault,
+                          const Holders& holders) {
+    const CopyComparison* own = on_own_abi(pair);
+    if (!own || fault.level() == Level::Note) return MirrorFault::Fit::OneLayout;
+    const auto is_same = [&](const CopyFault& other) {
+      const std::optional<Field>& one = fault.fields.right;
+      const std::optional<Field>& two = other.fields.right;
+      if (other.facts.kind != fault.facts.kind || one.has_value() != two.has_value()) return false;
+      if (!one) return own->records.right->size == pair.records.right->size;
+      return one->path == two->path && one->bits() == two->bits() &&
+             (fault.facts.kind != FaultKind::Offset || one->begin == two->begin);
+    };
+    if (llvm::any_of(own->faults, is_same)) return MirrorFault::Fit::OneLayout;
+    // A fault in here hides those that its holders have after it.
+    const auto fits = [&](const CopyComparison* it) { return is_true_on_own_abi(*it); };
+    return fits(&pair) && llvm::all_of(holders, fits) ? MirrorFault::Fit::OwnAbi
+                                                      : MirrorFault::Fit::Neither;
+  }
+
+  void note_if_kernels_only(const CopyComparison& pair, const Holders& holders) {
+    const auto fits_only_kernel = [&](const CopyComparison* it) {
+      const CopyComparison* own = on_own_abi(*it);
+      return !it->is_broken && own && own->is_broken;
+    };
+    if (!fits_only_kernel(&pair) || llvm::any_of(pair.inner, fits_only_kernel)) return;
+    const CopyComparison& own = *on_own_abi(pair);
+    const auto first = std::ranges::find(own.faults, Level::Error, &CopyFault::level);
+    CopyFault fault{{.kind = FaultKind::FitsKernelOnly, .other = sides_.right->abi->name}};
+    if (first != own.faults.end()) fault.fields = first->fields;
+    add_finding(own, std::move(fault), {});
+    Occurrence& occurrence = result_.findings.back().only_occurrence();
+    occurrence.sides.right = own_side_;
+    for (const CopyComparison* holder : holders)
+      occurrence.affects.push_back({holder->records.left->name});
   }
 
   /// What a record that differs from the original of its name may be instead of a faulty copy.
@@ -227,21 +277,25 @@ class Mirror {
     for (CopyFault fault : pair.faults) {
       if (lacks_repr && fault.facts.kind == FaultKind::Offset)
         fault.facts.cause = MirrorFault::Cause::RustOrder;
-      fault.facts.is_true_on_own_abi = fault.level() == Level::Error && is_true_on_own_abi(pair);
+      if (fault.facts.cause != MirrorFault::Cause::RustOrder)
+        fault.facts.fit = fit_of(pair, fault, holders);
       add_finding(pair, std::move(fault), holders);
     }
+    note_if_kernels_only(pair, holders);
   }
 
   void add_finding(const CopyComparison& pair, CopyFault fault, const Holders& holders) {
     const Record& copy = *pair.records.left;
-    const Level level = fault.level();
+    const bool is_likely_converted =
+        fault.facts.fit == MirrorFault::Fit::OwnAbi && options_.are_installed;
+    const Level level = is_likely_converted ? Level::Warning : fault.level();
     const RuleId rule = rule_for(fault.facts.kind);
     Occurrence occurrence{.scope = SidePair{sides_.left, sides_.right}.name(),
                           .sides = sides_,
-                          .facts = facts_of(std::move(fault.facts)),
+                          .facts = facts_of(fault.facts),
                           .records = pair.records,
                           .fields = fault.fields};
-    for (const CopyComparison* holder : level == Level::Error ? holders : Holders()) {
+    for (const CopyComparison* holder : fault.level() == Level::Error ? holders : Holders()) {
       occurrence.affects.push_back(
           {holder->records.left->name, Affected::How::Holds, holder->records});
     }
@@ -258,7 +312,8 @@ class Mirror {
   const MirrorOptions& options_;
   RecordIndex copies_;
   RecordIndex originals_;
-  std::optional<RecordIndex> on_own_abi_;
+  SidePtr own_side_;
+  std::optional<RecordIndex> own_originals_;
   std::optional<RecordIndex> c_library_;
   CopyComparer comparer_;
   SourceFinder sources_;

@@ -18,9 +18,11 @@ struct MirrorOptions {
 
   /// The originals are only those of a kernel's that `names_of_originals` accepts.
   bool has_chosen_originals = false;
+  /// The originals are Linux's own, which converts nearly every record that differs by ABI.
+  bool are_installed = false;
 
-  /// These are asked only once a copy differs, to see what else it may be true to. Either may give
-  /// null. The originals as the program's own ABI has them; and the C library's records there.
+  /// The originals as the program's own ABI has them; and the C library's records there, which are
+  /// asked for only once a copy differs. Either may give null.
   std::function<const Interface*()> on_own_abi;
   std::function<const Interface*()> c_library;
 };

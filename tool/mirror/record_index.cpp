@@ -12,7 +12,7 @@ std::string name_stem(llvm::StringRef name) {
   return loose_record_name(name);
 }
 
-RecordIndex::RecordIndex(const Interface* interface) {
+RecordIndex::RecordIndex(const Interface* interface, bool with_held) {
   if (!interface) return;
   // Two headers that share a part each have a record of their own for it.
   const bool shares_parts = !std::holds_alternative<CompiledFiles>(interface->side->source);
@@ -27,6 +27,18 @@ RecordIndex::RecordIndex(const Interface* interface) {
       by_loose_name_[loose_record_name(record->name)].push_back(record);
       by_stem_[name_stem(record->name)].push_back(record);
     }
+  }
+  if (!with_held) return;
+  for (const RecordPtr& record : all_) add_held(record->members);
+}
+
+void RecordIndex::add_held(const std::vector<Member>& members) {
+  for (const Member& member : members) {
+    add_held(member.members);
+    const RecordPtr& held = member.type.record;
+    if (!held || std::ranges::count(find(held->name), held->name, &Record::name) > 0) continue;
+    by_loose_name_[loose_record_name(held->name)].push_back(held);
+    add_held(held->members);
   }
 }
 

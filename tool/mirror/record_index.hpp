@@ -15,8 +15,8 @@ std::string name_stem(llvm::StringRef name);
 
 class RecordIndex {
  public:
-  /// Null gives an empty index.
-  explicit RecordIndex(const Interface* interface);
+  /// Null gives an empty index. `with_held`: also the records of other headers that these hold.
+  explicit RecordIndex(const Interface* interface, bool with_held = false);
 
   /// Each once, in the order of their files and lines.
   const std::vector<RecordPtr>& all() const { return all_; }
@@ -27,6 +27,8 @@ class RecordIndex {
   std::vector<RecordPtr> find_by_stem(llvm::StringRef name) const;
 
  private:
+  void add_held(const std::vector<Member>& members);
+
   std::vector<RecordPtr> all_;
   llvm::StringMap<std::vector<RecordPtr>> by_loose_name_;
   llvm::StringMap<std::vector<RecordPtr>> by_stem_;

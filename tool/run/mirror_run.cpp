@@ -47,11 +47,13 @@ class MirrorRun {
         !report.unchecked.empty() && (program.units.empty() || originals.units.empty());
     if (is_one_side_lost) return report;
 
+    options.are_installed = input_.system;
     auto mirroring = mirror(program, originals, options);
     if (!mirroring) return mirroring.takeError();
     report.findings = std::move(mirroring->findings);
     report.record_count = mirroring->compared;
     llvm::append_range(report.unchecked, mirroring->unchecked);
+    llvm::append_range(report.unchecked, unread_on_own_abi_);
     report.read_nothing = mirroring->compared == 0 && report.findings.empty();
     if (mirroring->compared == 0) {
       report.unchecked.push_back(
@@ -148,7 +150,7 @@ class MirrorRun {
     return sides->front();
   }
 
-  /// What cannot be read here only leaves an error without its excuse, so it is not reported.
+  /// Null on wrong usage, which the reading of the originals has already reported.
   Interface* read_aside(Expected<SidePtr> side) {
     auto read = side ? read_sides({*side}, input_.read) : side.takeError();
     if (!read) {
@@ -159,8 +161,11 @@ class MirrorRun {
   }
 
   const Interface* read_on_own_abi() {
-    return are_headers_ && own_abi_ != kernel_abi_ ? read_aside(header_side(*own_abi_, "user"))
-                                                   : nullptr;
+    if (!are_headers_ || own_abi_ == kernel_abi_) return nullptr;
+    const Interface* originals = read_aside(header_side(*own_abi_, "user"));
+    // Without them, a copy that fits only the kernel's layout would pass.
+    if (originals) unread_on_own_abi_ = originals->unchecked;
+    return originals;
   }
 
   const Interface* read_c_library() {
@@ -192,6 +197,7 @@ class MirrorRun {
   const Abi* own_abi_ = nullptr;
   const Abi* kernel_abi_ = nullptr;
   std::deque<Interface> aside_;
+  std::vector<Unchecked> unread_on_own_abi_;
 };
 
 }  // namespace

@@ -16,6 +16,8 @@ struct CopyCase {
 
 constexpr const char* big_endian_gcc = "powerpc-linux-gnu-gcc";
 const Words fine;
+/// On i386 the original has no such padding.
+const Words kernels_only{"warning mirror-one-side struct rec.frames"};
 
 const CopyCase copy_cases[] = {
     {"Equal", "u64 ip; u32 pid, tid;", "u64 ip; u32 pid, tid;", fine},
@@ -78,9 +80,9 @@ const CopyCase copy_cases[] = {
      "u32 state; u64 frames;",
      "u32 s; u64 n;",
      {"error mirror-offset struct rec.n"}},
-    {"BlankPadding", "u32 state; u64 frames;", "u32 state; char pad[4]; u64 frames;", fine},
+    {"BlankPadding", "u32 state; u64 frames;", "u32 state; char pad[4]; u64 frames;", kernels_only},
     {"UnnamedBitFieldAsPadding", "u32 state; u64 frames;", "u32 state; u32 : 32; u64 frames;",
-     fine},
+     kernels_only},
     {"MissingTail",
      "u64 litres; u32 resets;",
      "u64 litres; u32 resets;",
@@ -270,9 +272,36 @@ TEST_F(Mirror, PointsAtTheCopyAndSaysWhenTheHeaderDiffersToo) {
   EXPECT_TRUE(
       contains(outcome.out, "src/copy.c:3:22: error: 'frames' of 'struct PcmStatus' is at byte 4"));
   EXPECT_TRUE(contains(outcome.out, "3 |   unsigned long long frames;"));
-  EXPECT_TRUE(contains(outcome.out, "the copy is true to the header on i386"));
-  EXPECT_TRUE(contains(outcome.out, "add `unsigned char pad[4];` before 'frames'"));
+  EXPECT_TRUE(contains(outcome.out, "the copy fits the header on i386"));
+  EXPECT_FALSE(contains(outcome.out, "pad[4]"));
   EXPECT_TRUE(succeeds(folder.abiparity({"mirror", "--abi", "i386", "copy.o", "kernel.h"})));
+}
+
+TEST_F(Mirror, SaysWhichSideACopyFitsAndAdvisesNothingThatBreaksTheOther) {
+  const auto judge = [&](const std::string& word, const std::string& code) {
+    compile("struct timeval { " + word +
+            " tv_sec, tv_usec; };\n"
+            "struct input_event { struct timeval time; unsigned short type; " +
+            code + " code; int value; } in_use;\n");
+    return mirror_json(folder, {"copy.o", "--system", "linux/input.h"});
+  };
+  const Outcome own = judge("long", "unsigned short");
+  EXPECT_EQ(own.status, 0);
+  EXPECT_TRUE(contains(own.out, "the copy fits the header on i386"));
+  const Outcome kernels = judge("long long", "unsigned short");
+  EXPECT_EQ(mirror_findings(kernels),
+            Words{"warning mirror-one-side struct timeval.tv_sec -> struct input_event"});
+  const Outcome neither = judge("long", "unsigned");
+  EXPECT_EQ(neither.status, 1);
+  EXPECT_TRUE(contains(neither.out, "fits neither"));
+  for (const Outcome& outcome : {own, kernels, neither})
+    EXPECT_FALSE(contains(outcome.out, "int64_t"));
+}
+
+TEST_F(Mirror, NamesAHeaderThatTheProgramsOwnAbiCannotRead) {
+  folder.write("kernel.h", "#ifdef __i386__\n#error\n#endif\nstruct a { int x; };\n");
+  compile("struct a { int x; } in_use;\n");
+  EXPECT_EQ(mirror_findings(mirror_json(folder, {"copy.o", "kernel.h"})), Words{"unchecked"});
 }
 
 TEST_F(Mirror, WritesEveryFormat) {
@@ -329,7 +358,8 @@ TEST_F(Mirror, JudgesEachVersionInAnArchive) {
   compile("struct pcm_status { unsigned state, pad; unsigned long frames, pad2; } b;\n");
   ASSERT_TRUE(succeeds(folder.run({"ar", "rc", "both.a", "good.o", "copy.o"})));
   EXPECT_EQ(mirror_findings(mirror_json(folder, {"both.a", "kernel.h"})),
-            Words{"error mirror-type struct pcm_status.frames"});
+            (Words{"warning mirror-one-side struct pcm_status.frames",
+                   "error mirror-type struct pcm_status.frames"}));
 }
 
 TEST_F(Mirror, DoesNotBlameTheCLibrary) {

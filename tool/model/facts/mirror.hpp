@@ -36,6 +36,9 @@ struct MirrorFault {
     /// It has the original's name, but shows no other sign of being its copy.
     Namesake,
     LibraryNamesake,
+    /// It fits the original as the kernel has it, and not as its own ABI has it. That one is the
+    /// Occurrence's right side, and `other` names the kernel's ABI.
+    FitsKernelOnly,
   };
   /// Why a member lies elsewhere, or the record has another size.
   enum class Cause : std::uint8_t {
@@ -53,8 +56,10 @@ struct MirrorFault {
   Kind kind = Kind::Offset;
   Cause cause = Cause::Padding;
   std::string other;
-  /// The copy is true to the headers as its own ABI compiles them, so they differ by ABI.
-  bool is_true_on_own_abi = false;
+  /// Where the original differs between the program's ABI and the kernel's, and this fault is one
+  /// only against the kernel's: which of the two the copy fits.
+  enum class Fit : std::uint8_t { OneLayout, OwnAbi, Neither };
+  Fit fit = Fit::OneLayout;
 };
 
 FactsPtr facts_of(MirrorFault facts);

@@ -17,11 +17,25 @@ class MirrorWords {
 
   Wording all() const {
     Wording words = by_kind();
-    if (fault_.is_true_on_own_abi) {
+    const std::string& own = phrases_.at.sides.left->abi->name;
+    const std::string& kernel = phrases_.at.sides.right->abi->name;
+    if (fault_.fit == MirrorFault::Fit::OwnAbi) {
+      words.cause =
+          text("the copy fits the header on {0}, but the header itself is otherwise on {1}", own,
+               kernel);
+      words.advice = text(
+          "if the kernel converts this record for {0} programs, the copy is right: "
+          "check it with --abi {0}. If not, mend the header first",
+          own);
+    } else if (fault_.fit == MirrorFault::Fit::Neither) {
       words.cause = text(
-          "the copy is true to the header on {0}, and the header itself differs on {1}. Where the "
-          "kernel translates this record, check the copy with --abi {0}",
-          phrases_.at.sides.left->abi->name, phrases_.at.sides.right->abi->name);
+          "the header differs between {0} and {1}, and the copy, or a record that holds it, fits "
+          "neither",
+          own, kernel);
+      words.advice = text(
+          "if the kernel converts this record for {0} programs, --abi {0} shows what "
+          "to mend. If not, mend the header first",
+          own);
     }
     return words;
   }
@@ -82,6 +96,15 @@ class MirrorWords {
                 "it is right for the library's functions, which translate it, but not for a bare "
                 "system call",
                 "pass it only to the C library"};
+      case Kind::FitsKernelOnly:
+        return {text("{0} fits the header on {1}, but not on its own ABI, {2}", phrases_.subject(),
+                     fault_.other, phrases_.names.left),
+                text("the header differs between the two, and {0} programs that include it get the "
+                     "other layout",
+                     phrases_.names.left),
+                text("if the kernel converts this record for {0} programs, the copy is wrong: "
+                     "--abi {0} shows what to mend. If not, it is right",
+                     phrases_.names.left)};
       case Kind::Namesake:
       case Kind::LibraryNamesake:
         return {text("{0} has only its name in common with {1}, and was not compared",
