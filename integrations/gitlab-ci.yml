@@ -9,11 +9,14 @@
   artifacts:
     when: always
     paths: [abiparity.html]
+    reports:
+      codequality: gl-code-quality-report.json
 
 abiparity-check:
   extends: .abiparity
   script:
-    - $ABIPARITY check --format html -o abiparity.html || true
+    - $ABIPARITY check -o abiparity.html || true
+    - $ABIPARITY check -o gl-code-quality-report.json || true
     - $ABIPARITY check
 
 abiparity-drift:
@@ -21,5 +24,6 @@ abiparity-drift:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
-    - $ABIPARITY drift --git "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --format html -o abiparity.html || true
+    - $ABIPARITY drift --git "$CI_MERGE_REQUEST_DIFF_BASE_SHA" -o abiparity.html || true
+    - $ABIPARITY drift --git "$CI_MERGE_REQUEST_DIFF_BASE_SHA" -o gl-code-quality-report.json || true
     - $ABIPARITY drift --git "$CI_MERGE_REQUEST_DIFF_BASE_SHA"

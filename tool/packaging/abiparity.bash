@@ -3,7 +3,7 @@
 
 _abiparity() {
   local word=$2 previous=$3 command=() choices=""
-  ((COMP_CWORD > 1)) && command=("${COMP_WORDS[1]}")
+  ((COMP_CWORD > 1)) && [[ ${COMP_WORDS[1]} != help ]] && command=("${COMP_WORDS[1]}")
   [[ ${command[0]-} == gen ]] && ((COMP_CWORD > 2)) && command+=("${COMP_WORDS[2]}")
   local help
   help=$("$1" "${command[@]}" --help 2>/dev/null)
@@ -22,6 +22,7 @@ _abiparity() {
     choices=$("$1" explain | awk '{ print $1 }')
   else
     choices=$(sed -n '/^Subcommands:/,/^$/ s/^  \([a-z]*\) .*/\1/p' <<<"$help")
+    ((COMP_CWORD > 1)) || choices+=" help"
   fi
   mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }

@@ -159,6 +159,7 @@ test_gitlab() {
   expect 1 member-width run_job abiparity-check
   expect 1 'breaking: ' run_job abiparity-drift
   expect 0 '<title>abiparity drift' cat abiparity.html
+  expect 0 '"severity": "major"' cat gl-code-quality-report.json
 }
 
 test_pre_commit() {
