@@ -295,3 +295,40 @@
     place, and the name could also be that of data.
 
     Say which it is under 'names' in a spec.
+
+- id: export-changed
+  level: breaking
+  summary: An exported symbol has another kind, size or binding
+  explanation: |
+    A function became a variable, a variable became thread-local or read-only, or its size changed.
+    A program holds its own copy of a variable that it uses, with the size that it was linked to.
+    A protected variable is for review, and a change between weak and strong is compatible.
+
+    Keep the old symbol, and export the new one under another name or version.
+
+- id: soname-changed
+  level: breaking
+  summary: The library has another soname
+  explanation: |
+    Old programs ask for the old name, so the new library does not replace the old one for them.
+    That is how a deliberate break is released. A first soname is compatible.
+
+    After a deliberate break, start again from a snapshot of the new library.
+
+- id: passing-changed
+  level: breaking
+  summary: A class that is passed by value is passed in another way
+  explanation: |
+    C++ passes a class in registers only while it can be copied byte by byte. With a destructor or a
+    copy constructor, even an empty one, the caller passes its address instead.
+
+    Write '= default' in the class, or leave the function out.
+
+- id: private-changed
+  level: review
+  summary: A record changed that seems to be private
+  explanation: |
+    An export leads to it through a pointer, but a source file defines it, so programs should not
+    know its layout. Only the public headers can prove that.
+
+    Name them with --old-headers and --new-headers.

@@ -29,9 +29,20 @@ Command add_drift(CLI::App& program) {
   DriftSettings& settings = command->settings;
   CLI::App& app = *program.add_subcommand("drift", "Judge what changed between two versions");
   app.add_option("SIDES", settings.input.paths,
-                 "OLD NEW: each a header, a folder, a Linux tree or a snapshot.\n"
+                 "OLD NEW: each a header, a folder, a Linux tree, a shared library or a snapshot.\n"
+                 "With --old-flags, --new-flags or --time64: PATH..., which are on both sides.\n"
                  "With --git: [OLD [NEW]] [PATH]... (default: HEAD, the work tree, '.')");
   app.add_flag("--git", settings.git, "OLD and NEW are revisions, or a range such as main...HEAD");
+  add_repeatable(app, "--old-flags", settings.flags.left, "FLAGS",
+                 "Compiler flags for the old side alone");
+  add_repeatable(app, "--new-flags", settings.flags.right, "FLAGS",
+                 "Compiler flags for the new side alone");
+  app.add_flag("--time64", settings.time64,
+               "Does it change with a 64-bit time_t and off_t? (default ABIs: i386, arm, ppc)");
+  add_repeatable(app, "--old-headers", settings.headers.left, "PATH",
+                 "The old library's public headers");
+  add_repeatable(app, "--new-headers", settings.headers.right, "PATH",
+                 "The new library's public headers");
   add_abi_options(app, settings.input);
   add_input_options(app, settings.input);
   command->spec_options.add_to(app);

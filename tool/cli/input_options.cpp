@@ -41,6 +41,8 @@ void add_input_options(CLI::App& command, InputSettings& input) {
   command.add_flag("--system", input.system, "Paths are relative to each ABI's installed headers");
   add_repeatable(command, "--skip", input.skip, "GLOB", "Leave out the headers that match");
   add_sysroot_option(command, input);
+  add_repeatable(command, "--pkg-config", input.packages, "NAME",
+                 "Take an installed library's flags, and its headers if no PATH is given");
 
   add_repeatable(command, "--user-flags", input.side_flags.left, "FLAGS",
                  "Compiler flags for the user's side alone");

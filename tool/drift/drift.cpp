@@ -9,23 +9,16 @@
 namespace abiparity {
 namespace {
 
-void append(std::vector<Finding>& to, std::vector<Finding> from) {
-  to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
-}
-
 bool failed_wholly(const Interface& interface) {
-  return interface.units.empty() && !interface.unchecked.empty();
+  return interface.units.empty() && !interface.unchecked.empty() && !interface.library;
 }
 
-std::vector<Finding> changes_on_one_abi(const Interface& before, const Interface& after) {
+std::vector<Finding> changes_on_one_abi(const Interface& before, const Interface& after,
+                                        bool only_flags_differ) {
   if (failed_wholly(before) || failed_wholly(after)) return {};
-  RecordChanges records(after.abi(), before.has_symbols && after.has_symbols);
-  const Matching matching = match(before, after, records);
-  for (const auto& pair : matching.records.kept) records.compare(pair.before, pair.after);
-  std::vector<Finding> findings = constant_changes(before, matching, records);
-  append(findings, symbol_changes(after.abi(), matching, records));
-  append(findings, presence_changes(matching, records));
-  append(findings, records.take_findings());
+  std::vector<Finding> findings = before.library && after.library
+                                      ? library_changes(before, after)
+                                      : header_changes(before, after, only_flags_differ);
   for (Finding& finding : findings) {
     finding.only_occurrence().scope = after.abi().name;
     finding.only_occurrence().sides = {before.side, after.side};
@@ -36,13 +29,14 @@ std::vector<Finding> changes_on_one_abi(const Interface& before, const Interface
 }  // namespace
 
 std::vector<Finding> drift(const std::vector<Interface>& before,
-                           const std::vector<Interface>& after) {
+                           const std::vector<Interface>& after, bool only_flags_differ) {
   std::vector<Finding> findings;
   for (const auto& [old_side, new_side] : llvm::zip_equal(before, after)) {
-    append(findings, changes_on_one_abi(old_side, new_side));
+    append(findings, changes_on_one_abi(old_side, new_side, only_flags_differ));
   }
 
-  std::vector<Finding> mismatches = new_mismatches(before, after);
+  std::vector<Finding> mismatches;
+  if (!only_flags_differ) mismatches = new_mismatches(before, after);
   llvm::StringSet<> mismatched;
   for (const Finding& finding : mismatches) mismatched.insert(finding.subject);
   llvm::erase_if(findings, [&](const Finding& finding) {

@@ -19,6 +19,7 @@ class Fingerprints {
 
  private:
   llvm::hash_code of(const std::vector<Member>& members);
+  llvm::hash_code of(const std::vector<TypePtr>& parts);
 
   const bool both_have_symbols_;
   llvm::DenseMap<const Record*, std::size_t> known_;

@@ -164,6 +164,26 @@ class UsedRecords {
   llvm::DenseSet<Identity> seen_;
 };
 
+/// A C++ function is named after its true parameters, so one that is written as before may still
+/// have gone and come: f(time_t) was f(long).
+void pair_respelled(Matches<const Symbol*>& symbols) {
+  const auto as_written = [](const Symbol* it) {
+    return it->name.substr(0, it->name.find('(')) + it->type.spelling;
+  };
+  llvm::StringMap<const Symbol*> added;
+  for (const Symbol* symbol : symbols.added) added.try_emplace(as_written(symbol), symbol);
+  llvm::DenseSet<const Symbol*> paired;
+  for (const Symbol* gone : symbols.removed) {
+    const Symbol* heir = added.lookup(as_written(gone));
+    if (!heir || !paired.insert(heir).second) continue;
+    paired.insert(gone);
+    symbols.kept.push_back({gone, heir});
+  }
+  std::erase_if(symbols.removed, [&](const Symbol* it) { return paired.contains(it); });
+  std::erase_if(symbols.added,
+                [&](const Symbol* it) { return it->is_private || paired.contains(it); });
+}
+
 llvm::StringSet<> headers_only_in(const Catalog& side, const Catalog& other) {
   llvm::StringSet<> headers;
   for (const Unit& unit : side.units) {
@@ -197,6 +217,7 @@ Matching match(const Interface& before, const Interface& after, RecordChanges& r
         Matcher<Symbol>(sides, &Unit::symbols, [](const Symbol* a, const Symbol* b) {
           return a->definition == b->definition && a->type.canonical == b->type.canonical;
         }).run();
+    pair_respelled(matching.symbols);
   } else {
     // Only one version can tell these either.
     const auto is_newer_kind = [](const Constant* it) {

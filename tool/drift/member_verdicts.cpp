@@ -72,9 +72,21 @@ std::optional<Verdict> MemberVerdicts::retyped(const MatchedField& old_field,
                  fact::MemberRetyped{}};
 }
 
+std::optional<Verdict> MemberVerdicts::misread_in_calls(const MatchedField& field) const {
+  const Member& was = *field.member;
+  if (!types || field.is_open || field.partner->is_open || was.is_bit_field) return std::nullopt;
+  const std::vector<TypeChange> changes = types->between(was.type, field.partner->member->type);
+  if (changes.empty() || changes.front().level != kBreaking) return std::nullopt;
+  const TypeChange& worst = changes.front();
+  const bool is_callback = worst.meaning == Meaning::Signature || worst.argument;
+  return Verdict{is_callback ? RuleId::SignatureChanged : RuleId::MemberRetyped, kBreaking,
+                 fact::MemberRetyped{worst.meaning, worst.inner()}};
+}
+
 std::optional<Verdict> MemberVerdicts::kept(const MatchedField& field) const {
   const MatchedField& now = *field.partner;
   if (auto verdict = resized(field, now)) return verdict;
+  if (auto verdict = misread_in_calls(field)) return verdict;
   if (field.differs.name) {
     return Verdict{RuleId::MemberRenamed, kReview,
                    fact::MemberChanged{now.is_padding ? Changed::Retired : Changed::Renamed}};
@@ -100,7 +112,8 @@ std::optional<Verdict> MemberVerdicts::removed(const MatchedField& field) const 
   }
   const auto alias = llvm::find_if(match.left, [&](const MatchedField& other) {
     return other.holds_data() && other.range() == field.range() && other.partner &&
-           other.partner->range() == field.range();
+           other.partner->range() == field.range() &&
+           (!types || other.member->type.kind == field.member->type.kind);
   });
   if (alias != match.left.end()) {
     return Verdict{RuleId::MemberRemoved, kReview,

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "compare/member_match.hpp"
-#include "drift/verdict.hpp"
+#include "drift/type_changes.hpp"
 #include "model/abi.hpp"
 
 namespace abiparity {
@@ -18,6 +18,8 @@ struct MemberVerdicts {
   const Record& after;
   const MemberMatch& match;
   bool both_have_symbols = false;
+  /// Set if a library's calls reach the record.
+  const TypeChanges* types = nullptr;
 
   /// For an old field with a partner: a change of size, else of name, else of type.
   std::optional<Verdict> kept(const MatchedField& field) const;
@@ -31,6 +33,7 @@ struct MemberVerdicts {
                                  const MatchedField& new_field) const;
   std::optional<Verdict> retyped(const MatchedField& old_field,
                                  const MatchedField& new_field) const;
+  std::optional<Verdict> misread_in_calls(const MatchedField& field) const;
   bool was_unused(std::uint64_t begin, std::uint64_t end) const;
 };
 

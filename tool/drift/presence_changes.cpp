@@ -53,11 +53,17 @@ Verdict removal_of(const Declaration&) {
 }
 
 Verdict removal_of(const Symbol& symbol) {
-  const bool is_linked =
-      symbol.kind == Symbol::Kind::Function || symbol.kind == Symbol::Kind::Variable;
-  if (is_linked) return {RuleId::SymbolRemoved, kBreaking, fact::SymbolRemoved{}};
-  return {RuleId::NameRemoved, kReview, fact::Presence{false}};
+  if (!symbol.is_linked()) return {RuleId::NameRemoved, kReview, fact::Presence{false}};
+  if (!symbol.is_private) return {RuleId::SymbolRemoved, kBreaking, fact::SymbolRemoved{}};
+  return {RuleId::SymbolRemoved, kReview,
+          fact::SymbolRemoved{fact::SymbolRemoved::Excuse::Private}};
 }
+
+template <typename Declaration>
+bool is_missed_at_load(const Declaration&) {
+  return false;
+}
+bool is_missed_at_load(const Symbol& symbol) { return symbol.is_linked() && !symbol.is_private; }
 
 /// Leaves out those that come and go with a record of their name, which has its own finding.
 Matches<const Symbol*> without_records(Matches<const Symbol*> symbols) {
@@ -140,7 +146,8 @@ class Presence {
     }
     Heirs<Handle> heirs(matches.added, std::move(keys_of));
     for (const Handle& gone : matches.removed) {
-      if (removed_headers_.absorb(gone->name, gone->location)) continue;
+      if (!is_missed_at_load(*gone) && removed_headers_.absorb(gone->name, gone->location))
+        continue;
       if (const Handle heir = heirs.take(gone, same_thing)) {
         findings_.push_back(finding_about(
             gone->name, heir->location, {RuleId::NameChanged, kReview, fact::Renamed{heir->name}}));

@@ -42,7 +42,8 @@ class RecordChanges::Comparison {
         before_(before),
         after_(after),
         match_(*before, *after, {MatchOptions::Depth::Edited}),
-        members_{all.abi_, *before, *after, match_, all.both_have_symbols_} {}
+        members_{
+            all.abi_, *before, *after, match_, all.both_have_symbols_, all.in_calls_(*before)} {}
 
   Roots run() {
     judge_old_members();
@@ -104,7 +105,8 @@ class RecordChanges::Comparison {
     inherited_.insert(inner.begin(), inner.end());
     if (was.record->size == is.record->size) return;
     resized_types_[&field] = &inner;
-    if (is.is_array() && is.element_count() != 1) {
+    // A closing `[1]` stands for any number of elements.
+    if (is.is_array()) {
       blame(inner, as_affected(), kBreaking, {Does::Stride, after_->name, field.path});
       broken_ = true;
     }
@@ -208,7 +210,7 @@ class RecordChanges::Comparison {
       report({RuleId::NameAssumed, kReview, fact::MemberChanged{Changed::DoubtfulPadding}}, &field);
     }
     for (auto& [verdict, field] : harmless_) report(std::move(verdict), field);
-    if (before_->align != after_->align && !resized() && !gained_members &&
+    if (before_->align != after_->align && !resized() && (!gained_members || members_.types) &&
         !realigned_by_inner_record()) {
       report({RuleId::RecordRealigned, kReview, fact::RecordRealigned{}});
     }

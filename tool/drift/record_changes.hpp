@@ -12,7 +12,7 @@
 
 #include "drift/fingerprints.hpp"
 #include "drift/shifts.hpp"
-#include "drift/verdict.hpp"
+#include "drift/type_changes.hpp"
 
 namespace abiparity {
 
@@ -29,8 +29,15 @@ void blame(const Roots& roots, const Affected& affected, Level level,
 /// however many records hold it.
 class RecordChanges {
  public:
-  RecordChanges(const Abi& abi, bool both_have_symbols)
-      : abi_(abi), both_have_symbols_(both_have_symbols), fingerprints_(both_have_symbols) {}
+  /// Gives the means to look behind the members of a record that a library's calls reach, and null
+  /// for any other.
+  using InCalls = std::function<const TypeChanges*(const Record&)>;
+
+  RecordChanges(const Abi& abi, bool both_have_symbols, InCalls in_calls)
+      : abi_(abi),
+        both_have_symbols_(both_have_symbols),
+        in_calls_(std::move(in_calls)),
+        fingerprints_(both_have_symbols) {}
 
   const Roots& compare(const RecordPtr& before, const RecordPtr& after);
   bool alike(const Record& a, const Record& b) {
@@ -46,6 +53,7 @@ class RecordChanges {
 
   const Abi& abi_;
   const bool both_have_symbols_;
+  const InCalls in_calls_;
   Fingerprints fingerprints_;
   std::map<Key, Roots> compared_;
   std::deque<Finding> findings_;

@@ -27,6 +27,18 @@ inline Finding finding_about(std::string subject, const Location& location, Verd
                        {.facts = facts_of(std::move(verdict.facts))});
 }
 
+/// About a symbol that both versions have.
+inline Finding finding_about(const Symbol& before, const Symbol& after, Verdict verdict) {
+  Finding finding = finding_about(after.name, after.location, std::move(verdict));
+  finding.only_occurrence().symbols = {std::make_shared<Symbol>(before),
+                                       std::make_shared<Symbol>(after)};
+  return finding;
+}
+
+inline void append(std::vector<Finding>& to, std::vector<Finding> from) {
+  to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
+}
+
 /// Changes the facts of a finding that is not merged yet. They must be a `Fact`.
 template <typename Fact, typename Change>
 void amend(Finding& finding, Change change) {

@@ -121,9 +121,11 @@ std::size_t Report::count(Level level) const {
 
 void Report::cover(const std::vector<Interface>& interfaces) {
   std::set<std::string_view> headers;
+  bool has_library = false;
   std::set<std::pair<std::string_view, std::string_view>> records;
   for (const Interface& interface : interfaces) {
     llvm::append_range(unchecked, interface.unchecked);
+    has_library |= interface.library.has_value();
     for (const Unit& unit : interface.units) {
       headers.insert(unit.header);
       for (const RecordPtr& record : unit.records) {
@@ -131,7 +133,7 @@ void Report::cover(const std::vector<Interface>& interfaces) {
       }
     }
   }
-  read_nothing |= headers.empty() && llvm::any_of(interfaces, [](const Interface& side) {
+  read_nothing |= headers.empty() && !has_library && llvm::any_of(interfaces, [](const Interface& side) {
                     return !side.unchecked.empty();
                   });
   header_count = std::max(header_count, headers.size());

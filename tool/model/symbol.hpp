@@ -57,4 +57,23 @@ struct Symbol {
   bool is_linked() const { return kind == Kind::Function || kind == Kind::Variable; }
 };
 
+/// In a table's definition: a place of a base class that the debug information does not describe.
+inline constexpr const char* unknown_slot = "?";
+
+/// A symbol's name without its template arguments, parameters, ABI tags and version.
+struct ScopedName {
+  /// "space::Port" and "open" for "space::Port<int>::open(int) const".
+  std::string scope;
+  std::string identifier;
+  bool is_instance = false;
+  /// It is the virtual table or the type information of the class that the rest names.
+  bool is_class_data = false;
+
+  std::string qualified() const { return scope.empty() ? identifier : scope + "::" + identifier; }
+};
+ScopedName scoped_name_of(std::string_view symbol_name);
+
+/// Whether the name is that of a C or C++ source file, which no program includes.
+bool is_source_file(std::string_view name);
+
 }  // namespace abiparity

@@ -13,7 +13,9 @@ namespace {
 
 bool is_all_skipped(const Interface& interface) {
   const Side& side = *interface.side;
-  if (side.skip.empty() || !interface.units.empty() || !interface.unchecked.empty()) return false;
+  if (side.skip.empty() || interface.library || !interface.units.empty() ||
+      !interface.unchecked.empty())
+    return false;
   if (!std::holds_alternative<HeaderFiles>(side.source)) return true;
   // A shortcut may have had no need to read those that are left.
   const auto set = llvm::expectedToOptional(find_headers(side));
@@ -27,16 +29,18 @@ Expected<std::vector<Interface>> read_sides(const std::vector<SidePtr>& sides,
   std::vector<Interface> interfaces(sides.size());
   // Headers are read together, so that all their sides share the workers.
   std::vector<Interface*> of_headers;
+  std::vector<Interface*> compiled;
   for (auto [side, interface] : llvm::zip_equal(sides, interfaces)) {
     interface.side = side;
     if (std::holds_alternative<HeaderFiles>(side->source)) {
       of_headers.push_back(&interface);
     } else if (std::holds_alternative<CompiledFiles>(side->source)) {
-      if (Error error = read_compiled(interface, options)) return error;
+      compiled.push_back(&interface);
     } else if (Error error = read_snapshot(interface)) {
       return error;
     }
   }
+  if (Error error = read_compiled(compiled, options)) return error;
   if (Error error = read_headers(of_headers, options)) return error;
   if (!interfaces.empty() && llvm::all_of(interfaces, is_all_skipped)) return fail_all_skipped();
   return interfaces;

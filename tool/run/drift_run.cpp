@@ -1,6 +1,7 @@
 #include "run/drift_run.hpp"
 
 #include <llvm/Support/BuryPointer.h>
+#include <llvm/Support/FileSystem.h>
 
 #include <set>
 
@@ -9,6 +10,7 @@
 #include "policy/policy.hpp"
 #include "read/read.hpp"
 #include "run/changed_headers.hpp"
+#include "run/public_headers.hpp"
 #include "run/unchecked_versions.hpp"
 #include "run/versions.hpp"
 
@@ -27,33 +29,35 @@ std::vector<std::string> snapshot_abis(const Both<Version>& versions) {
   return names;
 }
 
-/// One side for each ABI.
-Error add_sides(const Version& version, const char* age, InputSettings input, Spec spec,
-                std::vector<SidePtr>& sides) {
-  // A revision was built with the flags that its own spec gave.
-  if (version.is_revision && !spec.path.empty() && version.files->exists(spec.path)) {
-    auto own = read_spec(spec.path, *version.files);
-    if (!own) return fail("in the {0} revision: {1}", age, toString(own.takeError()));
-    spec.flags = own->flags;
-    spec.side_flags = own->side_flags;
+/// With what the shorthands stand for: --time64 and --pkg-config.
+Error spell_out(DriftSettings& settings, Spec& spec) {
+  InputSettings& input = settings.input;
+  if (settings.time64) {
+    settings.flags.left.emplace_back("-U_TIME_BITS -U_FILE_OFFSET_BITS");
+    settings.flags.right.emplace_back("-D_TIME_BITS=64 -D_FILE_OFFSET_BITS=64");
+    if (input.abis.empty() && spec.abis.empty()) input.abis = {"i386", "arm", "ppc"};
   }
-  input.paths = version.paths;
-  auto on_each_abi = sides_for(input, spec);
-  if (!on_each_abi) return on_each_abi.takeError();
-  for (const SidePtr& plain : *on_each_abi) {
-    Side side = *plain;
-    side.label = text("{0} {1}", age, side.label);
-    std::get<HeaderFiles>(side.source).files = version.files;
-    if (version.snapshot) side.source = *version.snapshot;
-    if (!version.compiled.empty()) side.source = files_for(*side.abi, version.compiled);
-    sides.push_back(std::make_shared<const Side>(std::move(side)));
-  }
+  const bool lacks_headers = input.paths.size() < (settings.only_flags_differ() ? 1 : 2);
+  auto installed = resolve_packages(input, !settings.git && lacks_headers && spec.headers.empty());
+  if (!installed) return installed.takeError();
+  llvm::append_range(spec.headers, *installed);
   return Error::success();
 }
 
 Expected<Both<Version>> find_versions(const DriftSettings& settings, const Spec& spec) {
   const InputSettings& input = settings.input;
-  if (!settings.git) return versions_from_paths(input.paths, spec.headers);
+  if (settings.only_flags_differ())
+    return versions_from_flags(input.paths.empty() ? spec.headers : input.paths, settings.flags);
+  if (!settings.git) {
+    const bool has_side_flags = !input.side_flags.left.empty() || !input.side_flags.right.empty();
+    if (has_side_flags && input.paths.size() == 2 &&
+        llvm::sys::fs::equivalent(input.paths[0], input.paths[1])) {
+      return fail(
+          "--user-flags and --kernel-flags reach OLD and NEW alike, so nothing can differ; "
+          "name the headers once, with --old-flags or --new-flags");
+    }
+    return versions_from_paths(input.paths, spec.headers);
+  }
   if (input.system) return fail("--git reads the repository's headers, not the system's");
   std::vector<std::string> databases = input.compile_commands;
   databases.insert(databases.end(), {spec.compile_commands, spec.side_compile_commands.left,
@@ -62,31 +66,94 @@ Expected<Both<Version>> find_versions(const DriftSettings& settings, const Spec&
   return versions_from_git(input.paths, spec.headers, databases);
 }
 
-}  // namespace
+Error choose_abis(InputSettings& input, const Spec& spec, const Both<Version>& versions) {
+  std::vector<CompiledInput> compiled = versions.left.compiled;
+  llvm::append_range(compiled, versions.right.compiled);
+  if (input.abis.empty() && !compiled.empty()) return abi_names_of(compiled).moveInto(input.abis);
+  if (input.abis.empty() && spec.abis.empty()) input.abis = snapshot_abis(versions);
+  return Error::success();
+}
 
-Expected<DriftRun> run_drift(const DriftSettings& settings, const Spec& spec) {
-  auto versions = find_versions(settings, spec);
-  if (!versions) return versions.takeError();
-  InputSettings input = settings.input;
-  if (!settings.git && input.paths.size() == 1) input.system |= spec.system;
-  std::vector<CompiledInput> compiled = versions->left.compiled;
-  llvm::append_range(compiled, versions->right.compiled);
-  if (input.abis.empty() && !compiled.empty()) {
-    if (Error error = abi_names_of(compiled).moveInto(input.abis)) return error;
+/// How one version's headers are read: one side for each ABI.
+Expected<std::vector<Side>> header_sides(const DriftSettings& settings, Spec spec,
+                                         const Version& version, bool is_old) {
+  const char* age = is_old ? "old" : "new";
+  // A revision was built with the flags that its own spec gave.
+  if (version.is_revision && !spec.path.empty() && version.files->exists(spec.path)) {
+    auto own = read_spec(spec.path, *version.files);
+    if (!own) return fail("in the {0} revision: {1}", age, toString(own.takeError()));
+    spec.flags = own->flags;
+    spec.side_flags = own->side_flags;
   }
-  if (input.abis.empty() && spec.abis.empty()) input.abis = snapshot_abis(*versions);
+  InputSettings input = settings.input;
+  input.paths = version.paths;
+  // Here, two databases are those of the two versions.
+  if (input.compile_commands.size() == 2)
+    input.compile_commands = {settings.input.compile_commands[is_old ? 0 : 1]};
+  auto on_each_abi = sides_for(input, spec);
+  if (!on_each_abi) return on_each_abi.takeError();
+  std::vector<Side> sides;
+  for (const SidePtr& plain : *on_each_abi) {
+    Side& side = sides.emplace_back(*plain);
+    side.label = text("{0} {1}", age, side.label);
+    std::get<HeaderFiles>(side.source).files = version.files;
+    for (const std::string& line : settings.flags.on(is_old))
+      llvm::append_range(side.flags, split_flags(line));
+  }
+  return sides;
+}
 
+SidePtr with_source(Side side, const Version& version, bool only_exports) {
+  if (version.snapshot) side.source = *version.snapshot;
+  if (!version.compiled.empty()) {
+    CompiledFiles files = files_for(*side.abi, version.compiled);
+    files.only_exports = only_exports;
+    side.source = std::move(files);
+  }
+  return std::make_shared<const Side>(std::move(side));
+}
+
+Expected<Versions> read_both(const DriftSettings& settings, const Spec& spec,
+                             const Both<Version>& versions) {
+  const bool are_libraries = versions.left.is_library() && versions.right.is_library();
+  if (!are_libraries && (!settings.headers.left.empty() || !settings.headers.right.empty()))
+    return fail("--old-headers and --new-headers go with two shared libraries");
+  std::vector<Side> of_headers;
   std::vector<SidePtr> sides;
   for (const bool is_old : {true, false}) {
-    InputSettings own = input;
-    // Here, two databases are those of the two versions.
-    if (own.compile_commands.size() == 2)
-      own.compile_commands = {input.compile_commands[is_old ? 0 : 1]};
-    if (Error error = add_sides(versions->on(is_old), is_old ? "old" : "new", own, spec, sides))
+    auto own = header_sides(settings, spec, versions.on(is_old), is_old);
+    if (!own) return own.takeError();
+    for (const Side& side : *own)
+      sides.push_back(with_source(side, versions.on(is_old), are_libraries));
+    llvm::append_range(of_headers, *own);
+  }
+  ReadOptions options = settings.input.read;
+  options.with_symbols =
+      are_libraries || versions.left.compiled.empty() || versions.right.compiled.empty();
+  if (!are_libraries && !settings.only_flags_differ()) return read_versions(sides, options);
+
+  Versions read;
+  if (Error error = read_sides(sides, options).moveInto(read.interfaces)) return error;
+  for (auto [index, interface] : llvm::enumerate(read.interfaces)) {
+    const auto& paths = settings.headers.on(index < sides.size() / 2);
+    if (paths.empty()) continue;
+    if (Error error = add_public_headers(interface, of_headers[index], paths, options))
       return error;
   }
-  input.read.with_symbols = true;
-  auto read = read_versions(sides, input.read);
+  return read;
+}
+
+}  // namespace
+
+Expected<DriftRun> run_drift(DriftSettings settings, Spec spec) {
+  if (Error error = spell_out(settings, spec)) return error;
+  auto versions = find_versions(settings, spec);
+  if (!versions) return versions.takeError();
+  InputSettings& input = settings.input;
+  if (!settings.git && input.paths.size() == (settings.only_flags_differ() ? 0 : 1))
+    input.system |= spec.system;
+  if (Error error = choose_abis(input, spec, *versions)) return error;
+  auto read = read_both(settings, spec, *versions);
   if (!read) return read.takeError();
   std::vector<Interface>* before = &read->interfaces;
   apply_names(spec.names, *before);
@@ -100,9 +167,10 @@ Expected<DriftRun> run_drift(const DriftSettings& settings, const Spec& spec) {
     settle_unchecked(old_side, new_side, /*share_paths=*/settings.git);
     report.scopes.push_back(new_side.abi().name);
     for (const Interface* side : {&old_side, &new_side})
-      report.lacks_symbols |= !side->has_symbols && !side->units.empty();
+      report.lacks_symbols |=
+          !side->has_symbols && !side->units.empty() && !(old_side.library && new_side.library);
   }
-  report.findings = drift(*before, after);
+  report.findings = drift(*before, after, settings.only_flags_differ());
   report.cover(*before);
   report.cover(after);
   report.record_count =

@@ -13,6 +13,15 @@ struct DriftSettings {
   InputSettings input;
   BaselineSettings baseline;
   bool git = false;
+  /// For the old version and for the new one. Each string may hold several flags.
+  Both<std::vector<std::string>> flags;
+  bool time64 = false;
+  /// The public headers of two shared libraries.
+  Both<std::vector<std::string>> headers;
+
+  bool only_flags_differ() const {
+    return !git && (time64 || !flags.left.empty() || !flags.right.empty());
+  }
 };
 
 struct DriftRun {
@@ -20,6 +29,6 @@ struct DriftRun {
   Both<std::string> version_names;
 };
 
-Expected<DriftRun> run_drift(const DriftSettings& settings, const Spec& spec);
+Expected<DriftRun> run_drift(DriftSettings settings, Spec spec);
 
 }  // namespace abiparity

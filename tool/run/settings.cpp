@@ -3,6 +3,7 @@
 #include <map>
 
 #include "abi/catalog.hpp"
+#include "input/pkg_config.hpp"
 #include "read/read.hpp"
 
 namespace abiparity {
@@ -59,7 +60,27 @@ SidePtr on_abi(Side blank, const Abi* abi, const char* suffix = "") {
 
 }  // namespace
 
+Expected<Names> resolve_packages(InputSettings& input, bool needs_headers) {
+  const Abi* abi = input.abis.size() == 1
+                       ? llvm::expectedToStdOptional(find_abi(input.abis[0])).value_or(nullptr)
+                       : nullptr;
+  Names headers;
+  for (const std::string& name : std::exchange(input.packages, {})) {
+    auto package = find_package(name, abi);
+    if (!package) return package.takeError();
+    llvm::append_range(input.flags, package->flags);
+    if (!needs_headers) continue;
+    if (package->headers.empty())
+      return fail("the headers of {0} lie among the system's; name them too", name);
+    llvm::append_range(headers, package->headers);
+  }
+  return headers;
+}
+
 Expected<InputSettings> with_headers_of(const Spec& spec, InputSettings input) {
+  auto installed = resolve_packages(input, input.paths.empty() && spec.headers.empty());
+  if (!installed) return installed.takeError();
+  llvm::append_range(input.paths, *installed);
   if (!input.paths.empty()) return input;
   input.paths = spec.headers;
   input.system |= spec.system;

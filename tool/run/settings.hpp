@@ -20,6 +20,8 @@ struct InputSettings {
   std::vector<std::string> skip;
   /// "ABI=DIR".
   std::vector<std::string> sysroots;
+  /// As pkg-config names them.
+  std::vector<std::string> packages;
   /// For both sides.
   Flags flags;
   /// For the user's side and for the kernel's. Each string may hold several flags.
@@ -35,7 +37,10 @@ struct InputSettings {
   ReadOptions read;
 };
 
-/// Fails if neither names a header.
+/// Puts the packages' flags in their place, and returns their headers if `needs_headers`.
+Expected<std::vector<std::string>> resolve_packages(InputSettings& input, bool needs_headers);
+
+/// Fails if neither they nor a package name a header.
 Expected<InputSettings> with_headers_of(const Spec& spec, InputSettings input);
 
 /// The headers, with no database yet.

@@ -72,11 +72,23 @@ void set_macros_aside(Interface& interface, const Interface& other) {
        text("{0} were not compared, since debug information holds none", count)});
 }
 
+/// Two libraries are compared by their exports, and by their headers if both have them.
+void keep_what_both_libraries_have(Interface& interface, const Interface& other) {
+  if (!interface.library->has_headers) {
+    interface.units.clear();
+  } else if (!other.library->has_headers) {
+    interface.unchecked.push_back({"(headers)", interface.abi().name,
+                                   "they were not compared, since the other version has none"});
+  }
+}
+
 }  // namespace
 
 void settle_unchecked(Interface& before, Interface& after, bool share_paths) {
-  set_macros_aside(before, after);
-  set_macros_aside(after, before);
+  const auto settle =
+      before.library && after.library ? keep_what_both_libraries_have : set_macros_aside;
+  settle(before, after);
+  settle(after, before);
   accept_unchanged_kernel_headers(before, after);
   if (share_paths) {
     const std::vector<Unchecked> old_unchecked = before.unchecked;

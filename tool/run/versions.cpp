@@ -111,11 +111,37 @@ Expected<GitWords> split_git_words(const Words& words) {
 
 }  // namespace
 
+bool Version::is_library() const {
+  if (snapshot) return snapshot->interfaces->front().library.has_value();
+  return compiled.size() == 1 && is_shared_library(*compiled.front().bytes);
+}
+
 Expected<Both<Version>> versions_from_paths(const Words& words, const Words& spec_headers) {
-  if (words.empty() || words.size() > 2 || (words.size() == 1 && spec_headers.empty())) {
-    return fail("name OLD and NEW, each a header, a folder or a snapshot; or use --git");
-  }
-  return both({{words[0]}}, {words.size() == 2 ? Words{words[1]} : spec_headers});
+  const char* usage =
+      "name OLD and NEW, each a header, a folder, a library or a snapshot; or use --git";
+  if (words.empty() || (words.size() == 1 && spec_headers.empty())) return fail(usage);
+  if (words.size() <= 2)
+    return both({{words[0]}}, {words.size() == 2 ? Words{words[1]} : spec_headers});
+  // A snapshot stands against all the headers that it was made from.
+  const std::ptrdiff_t old_count =
+      is_header_name(words[0]) || is_folder(*Version().files, words[0]) ? std::ssize(words) - 1 : 1;
+  auto versions = both({Words(words.begin(), words.begin() + old_count)},
+                       {Words(words.begin() + old_count, words.end())});
+  if (versions && !versions->left.snapshot && !versions->right.snapshot) return fail(usage);
+  return versions;
+}
+
+Expected<Both<Version>> versions_from_flags(const Words& paths, const Both<Words>& flags) {
+  if (paths.empty()) return fail("name the headers to read with both sets of flags");
+  const auto version = [&](bool is_old) {
+    const std::string own = llvm::join(flags.on(is_old), " ");
+    return Version{.paths = paths,
+                   .name = llvm::join(paths, ", ") + (own.empty() ? "" : " with " + own)};
+  };
+  auto versions = both(version(true), version(false));
+  if (versions && (versions->left.snapshot || !versions->left.compiled.empty()))
+    return fail("flags change only how headers are read, and '{0}' is none", paths.front());
+  return versions;
 }
 
 Expected<Both<Version>> versions_from_git(const Words& typed, const Words& spec_headers,

@@ -52,6 +52,13 @@ struct MemberChanged {
   std::string alias;
 };
 
+/// A type that changed behind a pointer, in a function's parts or among a template's arguments.
+struct InnerType {
+  /// 0 for the result, 1 for the first argument.
+  std::optional<unsigned> argument;
+  Both<Type> types;
+};
+
 struct MemberRetyped {
   enum class Meaning : std::uint8_t {
     Same,
@@ -66,11 +73,20 @@ struct MemberRetyped {
   };
   /// What is now another.
   Meaning meaning = Meaning::Same;
+  std::optional<InnerType> inner;
 };
 
 /// What a record's growth does to something that uses the record.
 struct Consequence {
-  enum class What : std::uint8_t { IoctlNumber, ConstantValue, Stride, MovesMember, GrowsHolder };
+  enum class What : std::uint8_t {
+    IoctlNumber,
+    ConstantValue,
+    Stride,
+    MovesMember,
+    GrowsHolder,
+    CallersAllocate,
+    PassedByValue
+  };
   What what = What::IoctlNumber;
   /// The constant, or the record that holds the one that grew.
   std::string user;
@@ -120,10 +136,38 @@ struct IoctlRetyped {};
 struct SymbolChanged {
   /// What its type now has otherwise; Same if only its definition or its kind changed.
   MemberRetyped::Meaning meaning = MemberRetyped::Meaning::Same;
+  std::optional<InnerType> inner;
 };
 
-/// A function or variable that programs are linked to is gone.
-struct SymbolRemoved {};
+/// A function or variable that programs are linked to is gone. The Occurrence's new symbol, if it
+/// has one, is what stands in its place.
+struct SymbolRemoved {
+  /// Why no program should miss it.
+  enum class Excuse : std::uint8_t { None, Private, Inline };
+  Excuse excuse = Excuse::None;
+};
+
+struct TableChanged {
+  enum class How : std::uint8_t { Moved, Appended, Renamed };
+  How how = How::Moved;
+};
+
+/// The dynamic linker sees something else. The two sonames are the symbols' definitions.
+struct ExportChanged {
+  enum class How : std::uint8_t { Soname, Kind, Size, ReadOnly, Protected, Binding };
+  How how = How::Soname;
+};
+
+/// No enumerator has its value any more, and calls pass the enumeration.
+struct EnumeratorLost {
+  std::string enumeration;
+};
+
+/// See Record::passing.
+struct PassingChanged {};
+
+/// A record changed that is taken to be private, with no header to prove it.
+struct PrivateChanged {};
 
 /// A name or a header came or went.
 struct Presence {
@@ -151,8 +195,9 @@ using ChangeFacts =
     std::variant<fact::MemberBroke, fact::MemberChanged, fact::MemberRetyped, fact::RecordGrew,
                  fact::RecordShrank, fact::RecordRealigned, fact::EnumResized, fact::ValueChanged,
                  fact::ValueUnknown, fact::IoctlRetyped, fact::Presence, fact::Renamed,
-                 fact::DefinitionMoved, fact::NewMismatch, fact::SymbolChanged,
-                 fact::SymbolRemoved>;
+                 fact::DefinitionMoved, fact::NewMismatch, fact::SymbolChanged, fact::SymbolRemoved,
+                 fact::TableChanged, fact::ExportChanged, fact::EnumeratorLost,
+                 fact::PassingChanged, fact::PrivateChanged>;
 
 FactsPtr facts_of(ChangeFacts facts);
 

@@ -41,6 +41,11 @@ Figures figures_of(const Occurrence& occurrence) {
   add_each("declared_canonical", occurrence.symbols,
            [](const Symbol& it) { return it.type.canonical; });
   add_each("definition", occurrence.symbols, [](const Symbol& it) { return it.definition; });
+  add_each("export", occurrence.symbols, [](const Symbol& it) {
+    return it.exported
+               ? it.link_name + "@" + it.exported->version + " " + to_string(it.exported->size)
+               : "";
+  });
 
   if (const auto* size = fact_in<fact::EnumSize, LayoutFacts>(occurrence)) {
     add("size", to_string(size->bytes.left), to_string(size->bytes.right));

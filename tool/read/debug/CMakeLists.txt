@@ -1,2 +1,2 @@
-abiparity_add_part(USES input model read/headers support
+abiparity_add_part(USES input lex model read/headers support
                    LINKS Boost::headers LLVMDebugInfoBTF LLVMDebugInfoDWARF LLVMObject)

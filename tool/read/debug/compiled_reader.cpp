@@ -41,19 +41,24 @@ void merge_unit(Unit& known, Unit more) {
   }
 }
 
-}  // namespace
+/// One file of one side.
+struct FileReading {
+  const llvm::MemoryBuffer* file = nullptr;
+  const Abi* abi = nullptr;
+  /// Its exports, and not all its types.
+  bool is_library = false;
+  DebugTypes result;
+};
 
-Error read_compiled(Interface& interface, const ReadOptions& options) {
-  const auto& files = std::get<CompiledFiles>(interface.side->source).files;
-  std::vector<DebugTypes> results(files.size());
+Error read_all(std::vector<FileReading>& readings, const ReadOptions& options) {
   Encoder encoder;
   std::map<std::size_t, Decoder> decoders;
   IsolatedWork work{.jobs = llvm::hardware_concurrency(options.jobs).compute_thread_count(),
                     .cpu_seconds = options.cpu_seconds};
-  for (std::size_t number = 0; number < files.size(); ++number) {
+  for (auto [number, reading] : llvm::enumerate(readings)) {
     // Every step through raw BTF is checked, and a worker would double the time for a kernel.
-    if (is_raw_btf(files[number]->getBuffer())) {
-      results[number] = read_debug_types(*files[number], interface.abi());
+    if (is_raw_btf(reading.file->getBuffer())) {
+      reading.result = read_debug_types(*reading.file, *reading.abi);
     } else {
       work.batches.push_back({number});
     }
@@ -61,22 +66,30 @@ Error read_compiled(Interface& interface, const ReadOptions& options) {
   work.run = [&](llvm::ArrayRef<std::size_t> numbers) {
     for (const std::size_t number : numbers) {
       begin_item(number);
-      deliver(number, encoder.encode(read_debug_types(*files[number], interface.abi())));
+      const FileReading& it = readings[number];
+      deliver(number, encoder.encode(it.is_library ? read_shared_library(*it.file, *it.abi)
+                                                   : read_debug_types(*it.file, *it.abi)));
     }
     return Error::success();
   };
   work.on_result = [&](std::size_t worker, std::size_t number, llvm::StringRef bytes) {
-    results[number] = decoders[worker].decode<DebugTypes>(bytes);
+    readings[number].result = decoders[worker].decode<DebugTypes>(bytes);
   };
   work.on_loss = [&](std::size_t number, const std::string& reason) {
-    results[number].unchecked = {{files[number]->getBufferIdentifier().str(), interface.abi().name,
-                                  "it may be damaged: " + reason}};
+    FileReading& it = readings[number];
+    it.result.unchecked = {
+        {it.file->getBufferIdentifier().str(), it.abi->name, "it may be damaged: " + reason}};
   };
-  if (Error error = run_isolated(work)) return error;
+  return run_isolated(work);
+}
 
+void fill_in(Interface& interface, llvm::MutableArrayRef<FileReading> readings) {
   std::map<std::string, Unit> units;
-  for (DebugTypes& result : results) {
-    llvm::append_range(interface.unchecked, result.unchecked);
+  for (FileReading& reading : readings) {
+    DebugTypes& result = reading.result;
+    // Of a library, the reading of its exports says what is missing.
+    if (!interface.library) llvm::append_range(interface.unchecked, result.unchecked);
+    if (result.library) interface.library = std::move(result.library);
     for (Unit& unit : result.units) {
       const auto [known, is_new] = units.try_emplace(unit.header);
       if (is_new) {
@@ -94,6 +107,30 @@ Error read_compiled(Interface& interface, const ReadOptions& options) {
       return matches(glob, member.drop_back());
     });
   });
+}
+
+}  // namespace
+
+Error read_compiled(llvm::ArrayRef<Interface*> interfaces, const ReadOptions& options) {
+  std::vector<FileReading> readings;
+  std::vector<std::size_t> counts;
+  for (const Interface* interface : interfaces) {
+    const auto& source = std::get<CompiledFiles>(interface->side->source);
+    const std::size_t first = readings.size();
+    if (options.with_symbols && source.files.size() == 1 &&
+        is_shared_library(*source.files.front()))
+      readings.push_back({source.files.front().get(), &interface->abi(), /*is_library=*/true});
+    if (readings.size() == first || !source.only_exports) {
+      for (const auto& file : source.files) readings.push_back({file.get(), &interface->abi()});
+    }
+    counts.push_back(readings.size() - first);
+  }
+  if (Error error = read_all(readings, options)) return error;
+  llvm::MutableArrayRef<FileReading> rest = readings;
+  for (const auto& [interface, count] : llvm::zip_equal(interfaces, counts)) {
+    fill_in(*interface, rest.take_front(count));
+    rest = rest.drop_front(count);
+  }
   return Error::success();
 }
 

@@ -9,7 +9,7 @@
 
 namespace abiparity {
 
-/// Fills in the interface from the CompiledFiles of its side.
-Error read_compiled(Interface& interface, const ReadOptions& options);
+/// Fills in each interface from the CompiledFiles of its side.
+Error read_compiled(llvm::ArrayRef<Interface*> interfaces, const ReadOptions& options);
 
 }  // namespace abiparity

@@ -8,7 +8,9 @@
 #include "input/paths.hpp"
 #include "read/debug/btf.hpp"
 #include "read/debug/dwarf.hpp"
+#include "read/debug/elf_exports.hpp"
 #include "read/debug/go_types.hpp"
+#include "read/debug/library_reader.hpp"
 
 namespace abiparity {
 namespace {
@@ -185,6 +187,24 @@ Expected<CompiledFor> compiled_for(MemoryBufferRef file) {
   }
   if (result.abi_name.empty()) return fail("{0}", refusal);
   return result;
+}
+
+bool is_shared_library(MemoryBufferRef file) {
+  if (llvm::identify_magic(file.getBuffer()) != file_magic::elf_shared_object) return false;
+  const auto object = llvm::expectedToOptional(open_bytes(file.getBufferIdentifier(), file, false));
+  return object && is_shared_library(*object);
+}
+
+DebugTypes read_shared_library(MemoryBufferRef file, const Abi& abi) {
+  DebugTypes types;
+  const OpenObject object = llvm::cantFail(open_bytes(file.getBufferIdentifier(), file, false));
+  if (const std::string own = abi_name_of(*object.file); own == abi.name) {
+    read_library(object, abi, types);
+  } else {
+    types.unchecked = {
+        {object.path, abi.name, text("it was built for {0}, not for {1}", own, abi.name)}};
+  }
+  return types;
 }
 
 DebugTypes read_debug_types(MemoryBufferRef file, const Abi& abi,

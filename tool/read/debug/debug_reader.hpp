@@ -31,7 +31,14 @@ struct DebugTypes {
   std::vector<Unit> units;
   /// The file itself, or members of an archive.
   std::vector<Unchecked> unchecked;
+  std::optional<Library> library;
 };
+
+/// Whether it is a shared library, as opposed to a program, an object or a separate debug file.
+bool is_shared_library(llvm::MemoryBufferRef file);
+
+/// The file must be one. This too belongs in a worker process.
+DebugTypes read_shared_library(llvm::MemoryBufferRef file, const Abi& abi);
 
 /// The buffer's identifier is the file's path. LLVM may crash on a damaged object file, so the
 /// program reads those in a worker process. Of BTF, which holds a whole kernel, `is_wanted` can

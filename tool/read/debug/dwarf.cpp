@@ -7,7 +7,6 @@
 #include <llvm/Support/Path.h>
 
 #include "input/paths.hpp"
-#include "read/debug/dwarf_table.hpp"
 
 namespace abiparity {
 namespace {
@@ -31,7 +30,7 @@ class DwarfReader {
   DwarfReader(const OpenObject& object, SourceNames& sources)
       : object_(object), file_{.sources = sources, .big_endian = !object.file->isLittleEndian()} {}
 
-  Error read(UnitBuilder& builder) {
+  Error read(llvm::function_ref<std::string(const DwarfUnits&)> use) {
     const std::unique_ptr<DWARFContext> context = context_of(object_);
     Expected<std::optional<OpenObject>> supplement = open_supplement(object_);
     if (!supplement) return supplement.takeError();
@@ -42,19 +41,10 @@ class DwarfReader {
     for (DWARFUnit* unit : units_) {
       if (damage_.empty()) survey(*unit);
     }
-    llvm::DenseSet<DWARFUnit*> seen;
-    for (DWARFUnit* unit : units_) {
-      if (!damage_.empty()) break;
-      // A partial unit names no language, so it is read with the first unit that imports it.
-      if (unit->getUnitDIE().getTag() == DW_TAG_partial_unit) continue;
-      DwarfTable table(file_, language_of(*unit));
-      DWARFUnit* skeleton = unit->getLinkedUnit() ? unit->getLinkedUnit() : unit;
-      if (!unit->isTypeUnit()) {
-        file_.sources.set_build_folder(table.string_of(skeleton->getUnitDIE(), DW_AT_comp_dir));
-      }
-      builder.add(table, table.roots_of(*unit, seen));
-      note(table.damage());
-    }
+    const bool is_cxx = damage_.empty() && llvm::any_of(units_, [](DWARFUnit* unit) {
+                          return language_of(*unit) != WrittenIn::C;
+                        });
+    if (damage_.empty()) note(use({file_, units_, is_cxx ? WrittenIn::Cxx : WrittenIn::C}));
     if (!damage_.empty()) return fail("its DWARF is damaged: {0}", damage_);
     return Error::success();
   }
@@ -172,8 +162,26 @@ bool has_dwarf(const OpenObject& object) {
   return !object.section(".debug_info").empty() || !object.section(".debug_info.dwo").empty();
 }
 
+Error use_dwarf(const OpenObject& object, SourceNames& sources,
+                llvm::function_ref<std::string(const DwarfUnits&)> use) {
+  return DwarfReader(object, sources).read(use);
+}
+
 Error read_dwarf(const OpenObject& object, SourceNames& sources, UnitBuilder& builder) {
-  return DwarfReader(object, sources).read(builder);
+  return use_dwarf(object, sources, [&](const DwarfUnits& dwarf) -> std::string {
+    llvm::DenseSet<DWARFUnit*> seen;
+    for (DWARFUnit* unit : dwarf.units) {
+      // A partial unit names no language, so it is read with the first unit that imports it.
+      if (unit->getUnitDIE().getTag() == DW_TAG_partial_unit) continue;
+      DwarfTable table(dwarf.file, language_of(*unit));
+      DWARFUnit* skeleton = unit->getLinkedUnit() ? unit->getLinkedUnit() : unit;
+      if (!unit->isTypeUnit())
+        sources.set_build_folder(table.string_of(skeleton->getUnitDIE(), DW_AT_comp_dir));
+      builder.add(table, table.roots_of(*unit, seen));
+      if (!table.damage().empty()) return table.damage();
+    }
+    return "";
+  });
 }
 
 }  // namespace abiparity

@@ -14,22 +14,6 @@ using llvm::StringRef;
 
 constexpr unsigned deepest_scope = 256;
 
-bool is_record_tag(Tag tag) {
-  return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
-}
-
-/// The bits of a constant of any form; a negative one in two's complement.
-std::optional<std::uint64_t> number_of(DWARFDie die, Attribute attribute) {
-  const std::optional<DWARFFormValue> value = die.find(attribute);
-  if (!value || !value->isFormClass(DWARFFormValue::FC_Constant) ||
-      value->getForm() == DW_FORM_data16) {
-    return std::nullopt;
-  }
-  return value->getRawUValue();
-}
-
-bool has_flag(DWARFDie die, Attribute attribute) { return toUnsigned(die.find(attribute), 0) != 0; }
-
 bool is_signed_encoding(std::uint64_t encoding) {
   return encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
 }
@@ -42,25 +26,46 @@ bool is_go_built_in(StringRef name) {
 
 }  // namespace
 
-std::vector<TypeId> DwarfTable::roots_of(llvm::DWARFUnit& unit,
-                                         llvm::DenseSet<llvm::DWARFUnit*>& seen) {
-  std::vector<TypeId> roots;
+bool is_record_tag(Tag tag) {
+  return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
+}
+
+std::optional<std::uint64_t> number_of(DWARFDie die, Attribute attribute) {
+  const std::optional<DWARFFormValue> value = die.find(attribute);
+  if (!value || !value->isFormClass(DWARFFormValue::FC_Constant) ||
+      value->getForm() == DW_FORM_data16) {
+    return std::nullopt;
+  }
+  return value->getRawUValue();
+}
+
+bool has_flag(DWARFDie die, Attribute attribute) { return toUnsigned(die.find(attribute), 0) != 0; }
+
+void DwarfTable::for_each_entry(llvm::DWARFUnit& unit, llvm::DenseSet<llvm::DWARFUnit*>& seen,
+                                llvm::function_ref<void(DWARFDie)> visit) {
   for (std::vector<llvm::DWARFUnit*> pending{&unit}; !pending.empty();) {
     llvm::DWARFUnit* next = pending.back();
     pending.pop_back();
     if (!seen.insert(next).second) continue;
     for (const llvm::DWARFDebugInfoEntry& stored : next->dies()) {
       const DWARFDie die(next, &stored);
-      const Tag tag = die.getTag();
-      if (tag == DW_TAG_imported_unit) {
-        if (const DWARFDie part = referenced(die, DW_AT_import)) {
-          pending.push_back(part.getDwarfUnit());
-        }
-      } else if (is_record_tag(tag) || tag == DW_TAG_enumeration_type || tag == DW_TAG_typedef) {
-        roots.push_back(id_of(die));
+      if (die.getTag() != DW_TAG_imported_unit) {
+        visit(die);
+      } else if (const DWARFDie part = referenced(die, DW_AT_import)) {
+        pending.push_back(part.getDwarfUnit());
       }
     }
   }
+}
+
+std::vector<TypeId> DwarfTable::roots_of(llvm::DWARFUnit& unit,
+                                         llvm::DenseSet<llvm::DWARFUnit*>& seen) {
+  std::vector<TypeId> roots;
+  for_each_entry(unit, seen, [&](DWARFDie die) {
+    const Tag tag = die.getTag();
+    if (is_record_tag(tag) || tag == DW_TAG_enumeration_type || tag == DW_TAG_typedef)
+      roots.push_back(id_of(die));
+  });
   return roots;
 }
 
@@ -101,13 +106,14 @@ TypeId DwarfTable::id_of(DWARFDie die) {
   // A stub stands for a type that has a unit of its own.
   if (die && die.find(DW_AT_signature)) die = referenced(die, DW_AT_signature);
   if (!die) return void_type;
+  die = representative(die);
   const auto [entry, is_new] = ids_.try_emplace(die.getDebugInfoEntry(), dies_.size());
   if (is_new) dies_.push_back(die);
   return entry->second;
 }
 
 std::string DwarfTable::qualified_name(DWARFDie die, unsigned depth) {
-  if (language_ == WrittenIn::C) return string_of(die, DW_AT_name).str();
+  if (language_ == WrittenIn::C) return own_name(die).str();
   if (language_ == WrittenIn::Go) {
     // A type that is declared inside a function has a number after a middle dot.
     const StringRef name = string_of(die, DW_AT_name);
@@ -124,7 +130,7 @@ std::string DwarfTable::qualified_name(DWARFDie die, unsigned depth) {
   if (const DWARFDie whole = referenced(die, DW_AT_signature); whole && !die.find(DW_AT_name)) {
     return qualified_name(whole, depth + 1);
   }
-  const StringRef own = string_of(die, DW_AT_name);
+  const StringRef own = own_name(die);
   const bool is_namespace = die.getTag() == DW_TAG_namespace;
   if (own.empty() && !is_namespace) return "";
   const DWARFDie parent = die.getParent();

@@ -22,12 +22,20 @@ struct DwarfFile {
   bool big_endian = false;
 };
 
+bool is_record_tag(llvm::dwarf::Tag tag);
+/// The bits of a constant of any form; a negative one in two's complement.
+std::optional<std::uint64_t> number_of(llvm::DWARFDie die, llvm::dwarf::Attribute attribute);
+bool has_flag(llvm::DWARFDie die, llvm::dwarf::Attribute attribute);
+
 class DwarfTable : public TypeTable {
  public:
   DwarfTable(DwarfFile& file, WrittenIn language) : file_(file), language_(language) {}
 
-  /// The typedefs, records and enumerations at any depth below `unit`, and in what it imports.
-  /// `seen` holds the units that were walked before, which are left out.
+  /// Visits the entries at any depth below `unit`, and in what it imports. `seen` holds the units
+  /// that were walked before, which are left out.
+  void for_each_entry(llvm::DWARFUnit& unit, llvm::DenseSet<llvm::DWARFUnit*>& seen,
+                      llvm::function_ref<void(llvm::DWARFDie)> visit);
+  /// The typedefs, records and enumerations among those.
   std::vector<TypeId> roots_of(llvm::DWARFUnit& unit, llvm::DenseSet<llvm::DWARFUnit*>& seen);
 
   TypeEntry entry(TypeId id) override;
@@ -40,15 +48,23 @@ class DwarfTable : public TypeTable {
   llvm::StringRef string_of(llvm::DWARFDie die, llvm::dwarf::Attribute attribute);
   /// Absolute where the unit says in which folder it was compiled; empty if it names no file.
   std::string declaring_file(llvm::DWARFDie die);
+  Location location_of(llvm::DWARFDie die);
+
+ protected:
+  TypeId id_of(llvm::DWARFDie die);
+  llvm::DWARFDie die_of(TypeId id) const { return dies_[id]; }
+  std::string qualified_name(llvm::DWARFDie die, unsigned depth = 0);
 
  private:
-  TypeId id_of(llvm::DWARFDie die);
-  std::string qualified_name(llvm::DWARFDie die, unsigned depth = 0);
+  /// The entry that stands for all that describe the same type.
+  virtual llvm::DWARFDie representative(llvm::DWARFDie die) { return die; }
+  virtual llvm::StringRef own_name(llvm::DWARFDie die) {
+    return string_of(die, llvm::dwarf::DW_AT_name);
+  }
   void describe_array(llvm::DWARFDie die, TypeEntry& entry);
   void describe_record(llvm::DWARFDie die, TypeEntry& entry);
   bool is_signed_enumeration(llvm::DWARFDie die);
   std::optional<std::uint64_t> bit_offset_of(llvm::DWARFDie member, std::uint64_t width);
-  Location location_of(llvm::DWARFDie die);
 
   DwarfFile& file_;
   WrittenIn language_;

@@ -27,9 +27,16 @@ std::string real_folder_of(const OpenObject& object) {
   return llvm::sys::path::parent_path(real).str();
 }
 
-std::string path_by_build_id(llvm::object::BuildIDRef id) {
-  return id.size() < 2 ? ""
-                       : llvm::object::BuildIDFetcher({debug_root.str()}).fetch(id).value_or("");
+/// Packages that are unpacked into a folder bring their own usr/lib/debug, so each folder above
+/// the object may be the root.
+std::string path_by_build_id(llvm::object::BuildIDRef id, const OpenObject& object) {
+  if (id.size() < 2) return "";
+  std::vector<std::string> roots;
+  const std::string home = real_folder_of(object);
+  for (StringRef folder = home; folder.size() > 1; folder = llvm::sys::path::parent_path(folder))
+    roots.push_back((folder + debug_root).str());
+  roots.push_back(debug_root.str());
+  return llvm::object::BuildIDFetcher(roots).fetch(id).value_or("");
 }
 
 std::unique_ptr<llvm::MemoryBuffer> read_regular_file(const std::string& path) {
@@ -112,7 +119,7 @@ std::string abi_name_of(const ObjectFile& file) {
 }
 
 Expected<std::optional<OpenObject>> open_separate_debug_file(const OpenObject& object) {
-  const std::string by_id = path_by_build_id(llvm::object::getBuildID(object.file.get()));
+  const std::string by_id = path_by_build_id(llvm::object::getBuildID(object.file.get()), object);
   if (auto bytes = read_regular_file(by_id)) return open_linked(by_id, std::move(bytes));
 
   const StringRef link = object.section(".gnu_debuglink");
@@ -146,7 +153,8 @@ Expected<std::optional<OpenObject>> open_supplement(const OpenObject& object) {
   const llvm::object::BuildIDRef id = llvm::arrayRefFromStringRef(has_build_id ? rest : "");
   const std::string folder = real_folder_of(object);
   for (const std::string& path :
-       {name.starts_with("/") ? name.str() : join_path(folder, name), path_by_build_id(id),
+       {name.starts_with("/") ? name.str() : join_path(folder, name), path_by_build_id(id, object),
+        StringRef(folder).split(debug_root).first.str() + name.str(),
         join_path(folder, llvm::sys::path::filename(name))}) {
     auto bytes = read_regular_file(path);
     if (!bytes) continue;

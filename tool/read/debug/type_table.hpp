@@ -46,6 +46,29 @@ struct TypeEntry {
   TypeId target = void_type;
   std::vector<std::uint64_t> extents;
   WrittenIn language = WrittenIn::C;
+  /// The rest is told only by a table that has parts().
+  bool is_function = false;
+  bool is_reference = false;
+  /// Its name is that of a typedef.
+  bool is_untagged = false;
+  /// Unknown where only its members can make it Address.
+  Passing passing = Passing::Unknown;
+
+  /// For a record or an enumeration: "struct x" in C, "space::x" elsewhere.
+  std::string name_with_tag() const {
+    if ((language != WrittenIn::C || is_untagged) && !name.empty()) return name;
+    const char* keyword = kind == Kind::Enum ? "enum " : kind == Kind::Union ? "union " : "struct ";
+    return keyword + (name.empty() ? "(unnamed)" : name);
+  }
+};
+
+/// A function's result and then its parameters, or a template instance's arguments.
+struct PartEntries {
+  std::vector<TypeId> types;
+  bool has_this = false;
+  bool is_variadic = false;
+  /// Empty for the usual one.
+  llvm::StringRef convention;
 };
 
 struct MemberEntry {
@@ -76,6 +99,7 @@ class TypeTable {
   virtual Location location(TypeId id) = 0;
   virtual std::vector<MemberEntry> members(TypeId record) = 0;
   virtual std::vector<EnumeratorEntry> enumerators(TypeId enumeration) = 0;
+  virtual PartEntries parts(TypeId /*id*/) { return {}; }
 
   void note_damage(std::string what) {
     if (damage_.empty()) damage_ = std::move(what);

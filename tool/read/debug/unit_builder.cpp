@@ -7,6 +7,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "model/padding.hpp"
+#include "read/debug/part_builder.hpp"
 #include "read/headers/limits.hpp"
 #include "support/error.hpp"
 
@@ -40,6 +41,14 @@ bool is_wrapper(StringRef name) {
 /// The lowest set bit; for 0, more than any alignment.
 std::uint64_t largest_alignment_of(std::uint64_t bytes) {
   return bytes == 0 ? std::uint64_t{1} << 63 : bytes & -bytes;
+}
+
+Passing passing_of(const Record& record, const TypeEntry& entry) {
+  if (entry.passing != Passing::Unknown) return entry.passing;
+  const bool holds_one_by_address = llvm::any_of(record.members, [](const Member& member) {
+    return member.type.record && member.type.record->passing == Passing::Address;
+  });
+  return holds_one_by_address ? Passing::Address : Passing::Copy;
 }
 
 void shift(std::vector<Member>& members, std::uint64_t bits) {
@@ -83,6 +92,13 @@ class UnitBuilder::Conversion {
     }
   }
 
+  Type describe(TypeId id) {
+    if (!parts_) parts_.emplace(table_, [this](TypeId part) { return layout_of(part).type; });
+    const Type& type = layout_of(id).type;
+    while (const TypeId named = parts_->take_named()) layout_of(named);
+    return type;
+  }
+
  private:
   /// A type, with all that a member of that type takes from it.
   struct Layout {
@@ -106,12 +122,22 @@ class UnitBuilder::Conversion {
     const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
     const TypeEntry entry = table_.entry(id);
     Layout layout = convert(id, entry);
+    if (parts_ && entry.kind == Kind::Enum) add_enumeration(id, layout.type);
+    if (parts_ && (entry.is_function || entry.kind == Kind::Pointer || layout.type.record))
+      complete(layout.type, id, entry);
     layout.align = entry.align ? entry.align : layout.align;
     if (layout.bytes > limits::record_bytes || !llvm::isPowerOf2_64(layout.align)) {
       table_.note_damage(text("'{0}' has an impossible size or alignment", layout.type.spelling));
       return nothing;
     }
     return layouts_.emplace(id, std::move(layout)).first->second;
+  }
+
+  void complete(Type& type, TypeId id, const TypeEntry& entry) {
+    // A typedef, a qualifier or an array has the parts of what it is made from.
+    if (entry.kind == Kind::Typedef || entry.kind == Kind::Qualifier || entry.kind == Kind::Array)
+      return;
+    parts_->complete(type, id, entry);
   }
 
   Layout convert(TypeId id, const TypeEntry& entry) {
@@ -123,12 +149,13 @@ class UnitBuilder::Conversion {
       case Kind::Other:
         return scalar(entry, TypeKind::Other, entry.name);
       case Kind::Pointer: {
+        if (parts_) return scalar(entry, TypeKind::Pointer, entry.name);
         Layout layout = scalar(entry, TypeKind::Pointer, spelling_of(entry, /*canonical=*/false));
         layout.type.canonical = spelling_of(entry, /*canonical=*/true);
         return layout;
       }
       case Kind::Enum: {
-        Layout layout = scalar(entry, TypeKind::Enum, tag_name(entry));
+        Layout layout = scalar(entry, TypeKind::Enum, entry.name_with_tag());
         if (entry.name.empty()) layout.untagged = id;
         return layout;
       }
@@ -165,14 +192,6 @@ class UnitBuilder::Conversion {
             .align = align};
   }
 
-  static std::string tag_name(const TypeEntry& entry) {
-    if (entry.language != WrittenIn::C && !entry.name.empty()) return entry.name;
-    const char* keyword = entry.kind == Kind::Enum    ? "enum "
-                          : entry.kind == Kind::Union ? "union "
-                                                      : "struct ";
-    return keyword + (entry.name.empty() ? "(unnamed)" : entry.name);
-  }
-
   /// Reads no layout, since a record may well point to itself.
   std::string spelling_of(const TypeEntry& entry, bool canonical, unsigned depth = 0) {
     const auto target = [&]() -> std::string {
@@ -195,7 +214,7 @@ class UnitBuilder::Conversion {
       case Kind::Struct:
       case Kind::Union:
       case Kind::Enum:
-        return tag_name(entry);
+        return entry.name_with_tag();
       default:
         return usual_spelling(entry.name);
     }
@@ -242,9 +261,9 @@ class UnitBuilder::Conversion {
   }
 
   Layout aggregate(TypeId id, const TypeEntry& entry) {
-    if (!entry.size) return scalar(entry, TypeKind::Other, tag_name(entry));
+    if (!entry.size) return scalar(entry, TypeKind::Other, entry.name_with_tag());
     Layout layout = scalar(entry, entry.kind == Kind::Union ? TypeKind::Union : TypeKind::Struct,
-                           tag_name(entry));
+                           entry.name_with_tag());
     if (entry.size > limits::record_bytes) return layout;
     layout.align = 1;
     bool is_packed = false;
@@ -261,7 +280,8 @@ class UnitBuilder::Conversion {
       layout.record_depth = std::max(layout.record_depth, inner.record_depth + 1);
       if (layout.member_count > limits::members_per_record ||
           layout.record_depth > limits::record_depth) {
-        table_.note_damage(text("'{0}' is past the limit on members or depth", tag_name(entry)));
+        table_.note_damage(
+            text("'{0}' is past the limit on members or depth", entry.name_with_tag()));
         return {};
       }
       // Clang and BTF may describe unnamed bit-fields, which are padding.
@@ -303,7 +323,7 @@ class UnitBuilder::Conversion {
     const bool fits = llvm::SaturatingAdd(member.bit_offset, member.bit_size) <= *parent.size * 8;
     // Rust's unsized types, and C++'s empty members, do overhang.
     if (!fits && parent.language == WrittenIn::C) {
-      table_.note_damage(text("'{0}' lies outside '{1}'", member.name, tag_name(parent)));
+      table_.note_damage(text("'{0}' lies outside '{1}'", member.name, parent.name_with_tag()));
     }
     if (!fits || !entry.bit_offset || !inner.bytes) {
       return {.name = member.name,
@@ -348,6 +368,7 @@ class UnitBuilder::Conversion {
                   .members = std::exchange(layout.members, {}),
                   .location = table_.location(id),
                   .language = language};
+    if (parts_) record.passing = passing_of(record, table_.entry(id));
     layout.member_count = 0;
     RecordPtr& known = builder_.records_[llvm::hash_combine(record.name, record.location.file(),
                                                             record.size, hash_of(record.members))];
@@ -401,11 +422,18 @@ class UnitBuilder::Conversion {
   /// Its values stay in place as it grows, which layout_of's callers rely on.
   std::unordered_map<TypeId, Layout> layouts_;
   llvm::DenseSet<TypeId> added_enumerations_;
+  /// Set once describe() has been called.
+  std::optional<PartBuilder> parts_;
   unsigned depth_ = 0;
 };
 
 void UnitBuilder::add(TypeTable& table, llvm::ArrayRef<TypeId> roots) {
   Conversion(*this, table).add(roots);
+}
+
+void UnitBuilder::add_reached(TypeTable& table, llvm::function_ref<void(Describe)> use) {
+  Conversion conversion(*this, table);
+  use([&](TypeId id) { return conversion.describe(id); });
 }
 
 Unit& UnitBuilder::unit_at(const Location& location) {

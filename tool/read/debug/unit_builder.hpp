@@ -24,6 +24,11 @@ class UnitBuilder {
   /// call. After it, the caller must look at the table's damage.
   void add(TypeTable& table, llvm::ArrayRef<TypeId> roots);
 
+  /// Gives a type with its parts, and adds the records and enumerations that it leads to.
+  using Describe = llvm::function_ref<Type(TypeId)>;
+  /// Adds only what `use` has described. The same holds for the table's damage.
+  void add_reached(TypeTable& table, llvm::function_ref<void(Describe)> use);
+
   bool is_empty() const { return units_.empty(); }
 
   llvm::StringSet<> record_names() const;

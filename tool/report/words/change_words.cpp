@@ -46,6 +46,10 @@ std::string describe(const fact::Consequence& it) {
       return text("that moves '{0}' in '{1}'", it.member, it.user);
     case What::GrowsHolder:
       return text("'{0}' grows with it and does not carry its size", it.user);
+    case What::CallersAllocate:
+      return "old programs allocate it with the old size";
+    case What::PassedByValue:
+      return "it is passed by value";
   }
   llvm_unreachable("every case returns");
 }
@@ -73,6 +77,51 @@ const char* describe(fact::MemberRetyped::Meaning meaning) {
       return ": the same bytes, but of other signedness";
   }
   llvm_unreachable("every case returns");
+}
+
+/// "long (4 bytes)".
+std::string describe(const Type& type, bool is_canonical) {
+  const std::string& name = is_canonical ? type.canonical : type.spelling;
+  if (type.element_bits == 0) return name;
+  return text("{0} ({1})", name,
+              describe_bits(type.element_bits * std::max<std::uint64_t>(type.element_count(), 1)));
+}
+
+std::string describe(const fact::InnerType& inner) {
+  const auto& [was, is] = inner.types;
+  const bool is_respelled = was.spelling != is.spelling;
+  const std::string place = !inner.argument        ? "behind it"
+                            : *inner.argument == 0 ? "in the result"
+                                                   : text("in argument {0}", *inner.argument);
+  return text("{0}, {1}{2} became {3}", place, is_respelled ? "" : "'" + is.spelling + "' as ",
+              describe(was, !is_respelled), describe(is, !is_respelled));
+}
+
+/// " went from int to long, which has another size". A typedef can change under unchanged words.
+Wording retyping(const Type& was, const Type& is, fact::MemberRetyped::Meaning meaning,
+                 const std::optional<fact::InnerType>& inner) {
+  using Meaning = fact::MemberRetyped::Meaning;
+  const auto shown = was.spelling == is.spelling ? &Type::canonical : &Type::spelling;
+  const std::string change = was.*shown == is.*shown
+                                 ? " uses a type that changed"
+                                 : text(" went from {0} to {1}", was.*shown, is.*shown);
+  if (inner) return {change, describe(*inner)};
+  const bool has_sizes =
+      meaning == Meaning::Size && !was.is_array() && was.element_bits && is.element_bits;
+  return {change + describe(meaning),
+          has_sizes ? text("it had {0}, and has {1}", describe_bits(was.element_bits),
+                           describe_bits(is.element_bits))
+                    : ""};
+}
+
+std::string linked_as(const Symbol& symbol) {
+  if (!symbol.exported || symbol.exported->version.empty()) return symbol.link_name;
+  return symbol.link_name + "@" + symbol.exported->version;
+}
+
+const char* kind_of_export(const Symbol& symbol) {
+  if (symbol.kind == Symbol::Kind::Function) return "a function";
+  return symbol.exported->is_thread_local ? "a thread-local variable" : "a variable";
 }
 
 struct ChangeWords : Phrases {
@@ -168,12 +217,9 @@ struct ChangeWords : Phrases {
   }
 
   Wording operator()(const fact::MemberRetyped& fact) const {
-    const Type& old_type = was().member->type;
-    const Type& new_type = now().member->type;
-    // A typedef can change under an unchanged member.
-    const auto shown = old_type.spelling == new_type.spelling ? &Type::canonical : &Type::spelling;
-    return {text("{0} went from {1} to {2}{3}", name_of(now()), old_type.*shown, new_type.*shown,
-                 describe(fact.meaning))};
+    Wording words = retyping(was().member->type, now().member->type, fact.meaning, fact.inner);
+    words.message.insert(0, name_of(now()));
+    return words;
   }
 
   Wording operator()(const fact::RecordGrew& fact) const {
@@ -264,39 +310,108 @@ struct ChangeWords : Phrases {
                  before().definition, after().definition, where)};
   }
 
-  Wording operator()(const fact::SymbolChanged& fact) const {
-    const Symbol& old_one = *at.symbols.left;
-    const Symbol& new_one = *at.symbols.right;
-    if (fact.meaning != fact::MemberRetyped::Meaning::Same) {
-      const auto shown =
-          old_one.type.spelling == new_one.type.spelling ? &Type::canonical : &Type::spelling;
-      const bool is_function =
-          fact.meaning == fact::MemberRetyped::Meaning::Pointee && !new_one.type.signature.empty();
-      return {text("{0} went from {1} to {2}{3}", subject(), old_one.type.*shown,
-                   new_one.type.*shown,
-                   is_function ? ": passed alike, but read differently" : describe(fact.meaning))};
-    }
-    if (old_one.kind != new_one.kind) return {subject() + " is now another kind of declaration"};
-    // Both are shown from just before the place where they part.
-    const std::size_t same = std::ranges::mismatch(old_one.definition, new_one.definition).in1 -
-                             old_one.definition.begin();
-    const std::size_t from = same < 80 ? 0 : old_one.definition.rfind(' ', same - 40) + 1;
-    const std::string cause =
-        text("from {2}{0} to {2}{1}", shortened(old_one.definition.substr(from)),
-             shortened(new_one.definition.substr(from)), from > 0 ? "... " : "");
-    if (new_one.kind != Symbol::Kind::VirtualTable)
-      return {"the definition of " + subject() + " changed", cause};
-    const bool is_appended = new_one.definition.starts_with(old_one.definition);
-    return {
-        is_appended
-            ? subject() +
-                  " gained virtual functions, which classes that old programs derive from it lack"
-            : "the virtual functions of " + subject() + " have other places",
-        cause};
+  /// Both are shown from just before the place where they part.
+  std::string definitions() const {
+    const std::string& was = at.symbols.left->definition;
+    const std::string& is = at.symbols.right->definition;
+    const std::size_t same = std::ranges::mismatch(was, is).in1 - was.begin();
+    const std::size_t from = same < 80 ? 0 : was.rfind(' ', same - 40) + 1;
+    return text("from {2}{0} to {2}{1}", shortened(was.substr(from)), shortened(is.substr(from)),
+                from > 0 ? "... " : "");
   }
 
-  Wording operator()(fact::SymbolRemoved) const {
-    return {subject() + " was removed; programs that are linked to it no longer load"};
+  Wording operator()(const fact::SymbolChanged& fact) const {
+    using Meaning = fact::MemberRetyped::Meaning;
+    const Symbol& old_one = *at.symbols.left;
+    const Symbol& new_one = *at.symbols.right;
+    if (old_one.kind != new_one.kind) return {subject() + " is now another kind of declaration"};
+    if (fact.meaning == Meaning::Same)
+      return {"the definition of " + subject() + " changed", definitions()};
+    if (new_one.kind == Symbol::Kind::VirtualTable) {
+      return {"a virtual function of " + subject() + " takes or returns something else",
+              fact.inner ? describe(*fact.inner) : definitions()};
+    }
+    Wording words = retyping(old_one.type, new_one.type, fact.meaning, fact.inner);
+    words.message.insert(0, subject());
+    const auto has_this = [](const Type& it) {
+      return it.parts.size() > 1 && it.parts[1]->spelling == "this";
+    };
+    if (fact.meaning == Meaning::Signature && has_this(old_one.type) != has_this(new_one.type))
+      words = {subject() + (has_this(old_one.type) ? " became static" : " is no longer static"),
+               "its linked name stays, but its arguments move"};
+    return words;
+  }
+
+  Wording operator()(const fact::TableChanged& fact) const {
+    using How = fact::TableChanged::How;
+    if (fact.how == How::Moved)
+      return {"the virtual functions of " + subject() + " have other places", definitions()};
+    if (fact.how == How::Renamed)
+      return {"a virtual function of " + subject() + " has another name in the same place",
+              definitions()};
+    return {subject() +
+                " gained virtual functions, which classes that old programs derive from it lack",
+            definitions()};
+  }
+
+  Wording operator()(const fact::SymbolRemoved& fact) const {
+    using Excuse = fact::SymbolRemoved::Excuse;
+    if (fact.excuse == Excuse::Private) return {subject() + " was removed; it is private"};
+    if (fact.excuse == Excuse::Inline)
+      return {subject() + " was removed; programs that use it have their own copy"};
+    const auto& [was, is] = at.symbols;
+    if (!is) return {subject() + " was removed; programs that are linked to it no longer load"};
+    return {subject() + " has another linked name; programs that use the old one no longer load",
+            text("{0} became {1}{2}", linked_as(*was), linked_as(*is),
+                 was->name == is->name ? "" : ", which is '" + is->name + "'")};
+  }
+
+  Wording operator()(const fact::ExportChanged& fact) const {
+    using How = fact::ExportChanged::How;
+    const Symbol& was = *at.symbols.left;
+    const Symbol& is = *at.symbols.right;
+    const auto soname = [](const Symbol& it) {
+      return it.definition.empty() ? "none" : it.definition;
+    };
+    switch (fact.how) {
+      case How::Soname:
+        return {text("the soname went from {0} to {1}", soname(was), soname(is))};
+      case How::Kind:
+        return {
+            text("{0} was {1}, and is {2}", subject(), kind_of_export(was), kind_of_export(is))};
+      case How::Size:
+        return {text("{0} went from {1} to {2} bytes", subject(), was.exported->size,
+                     is.exported->size),
+                "a program may hold a copy of the old size, which the library then uses"};
+      case How::ReadOnly:
+        return {subject() + " became read-only, and old programs may write to it"};
+      case How::Protected:
+        return {subject() + " became protected, so the library ignores a program's own copy"};
+      case How::Binding:
+        return {subject() + (is.exported->is_weak ? " became weak" : " is no longer weak")};
+    }
+    llvm_unreachable("every case returns");
+  }
+
+  Wording operator()(const fact::EnumeratorLost& fact) const {
+    return {text("{0} was removed from '{1}', and old programs still use its value", subject(),
+                 fact.enumeration)};
+  }
+
+  Wording operator()(fact::PassingChanged) const {
+    const bool is_by_address = at.records.right->passing == Passing::Address;
+    return {
+        text("{0} is now passed and returned {1}", subject(),
+             is_by_address ? "in memory, by its address" : "as a copy, in registers if it fits"),
+        text("it {0} a destructor, a copy or move constructor or a virtual function, its own or a "
+             "member's",
+             is_by_address ? "gained" : "lost")};
+  }
+
+  Wording operator()(fact::PrivateChanged) const {
+    return {subject() + " changed, which is harmless if programs cannot see inside it",
+            "a source file defines it, or only such a record leads to it",
+            "name the public headers with --old-headers and --new-headers"};
   }
 
   Wording operator()(fact::IoctlRetyped) const {
