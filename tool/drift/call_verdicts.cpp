@@ -80,9 +80,7 @@ std::string_view type_changed_in(const Finding& finding) {
   if (at.constants.left) return at.constants.left->enumeration;
   if (const auto* lost = std::get_if<fact::EnumeratorLost>(&change_in(at)))
     return lost->enumeration;
-  const bool is_type =
-      finding.rule == RuleId::EnumResized || finding.rule == RuleId::VirtualsChanged;
-  return is_type ? std::string_view(finding.subject) : "";
+  return finding.rule == RuleId::EnumResized ? std::string_view(finding.subject) : "";
 }
 
 bool is_foreign(const Finding& finding) {

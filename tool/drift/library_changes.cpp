@@ -43,8 +43,16 @@ class CompiledChanges {
     const Interface old_values = public_enumerations(before_, reach_);
     const Interface new_values = public_enumerations(after_, reach_);
     Matching matching = match(old_values, new_values, records_);
+    CallReach now(after_.library->unit, new_records_);
+    for (const auto& pair : symbols.kept) now.add_entry(*pair.after);
     for (const RecordPtr& was : reach_.records()) {
-      if (const RecordPtr is = new_records_.successor_of(*was)) records_.compare(was, is);
+      if (const RecordPtr is = new_records_.successor_of(*was)) {
+        records_.compare(was, is);
+      } else if (now.is_called_with(was->name) &&
+                 !(was->location.source && was->location.source->foreign)) {
+        findings.push_back(finding_about(
+            was->name, was->location, {RuleId::NameRemoved, kReview, fact::NoLongerDescribed{}}));
+      }
     }
     append(findings, constant_changes(old_values, matching, records_));
     append(findings, presence_changes(matching, records_));

@@ -163,6 +163,9 @@ struct EnumeratorLost {
   std::string enumeration;
 };
 
+/// Calls still reach a record that the new debug information only declares.
+struct NoLongerDescribed {};
+
 /// See Record::passing.
 struct PassingChanged {};
 
@@ -197,7 +200,7 @@ using ChangeFacts =
                  fact::ValueUnknown, fact::IoctlRetyped, fact::Presence, fact::Renamed,
                  fact::DefinitionMoved, fact::NewMismatch, fact::SymbolChanged, fact::SymbolRemoved,
                  fact::TableChanged, fact::ExportChanged, fact::EnumeratorLost,
-                 fact::PassingChanged, fact::PrivateChanged>;
+                 fact::PassingChanged, fact::PrivateChanged, fact::NoLongerDescribed>;
 
 FactsPtr facts_of(ChangeFacts facts);
 

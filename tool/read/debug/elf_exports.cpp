@@ -64,7 +64,8 @@ Expected<std::optional<ElfExport>> export_of(const ELFSymbolRef& entry,
                     .link_name = name->str(),
                     .exported = facts}};
   if (facts.is_superseded) result.symbol.name += "@" + version.Name;
-  if (type != ELF::STT_TLS && type != ELF::STT_GNU_IFUNC) result.address = *address;
+  if (type != ELF::STT_TLS) result.address = *address;
+  result.is_indirect = type == ELF::STT_GNU_IFUNC;
   return result;
 }
 

@@ -10,8 +10,10 @@ namespace abiparity {
 struct ElfExport {
   /// It has no type and no location yet.
   Symbol symbol;
-  /// Of its code or data. Absent for an indirect function and a thread-local variable.
+  /// Of its code or data. Absent for a thread-local variable.
   std::optional<std::uint64_t> address;
+  /// The code there only chooses the function, and returns its address.
+  bool is_indirect = false;
 };
 
 /// False for a program, even a position-independent one, and for a separate debug file.

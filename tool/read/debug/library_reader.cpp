@@ -150,6 +150,12 @@ void add_virtual_tables(LinkedTable& table, UnitBuilder::Describe describe, Unit
   }
 }
 
+/// The function that a resolver returns, if it says more than `void *`.
+Type chosen_by(const Type& resolver) {
+  if (resolver.parts.empty() || resolver.parts.front()->signature.empty()) return {};
+  return *resolver.parts.front()->parts.front();
+}
+
 /// The unit's symbols are the exports, in order.
 void describe_exports(const DwarfUnits& dwarf, llvm::ArrayRef<ElfExport> exports, const Abi& abi,
                       LinkedTable& table, Unit& unit) {
@@ -169,6 +175,8 @@ void describe_exports(const DwarfUnits& dwarf, llvm::ArrayRef<ElfExport> exports
       if (!die) continue;
       Symbol& symbol = unit.symbols[index];
       symbol.type = describe(table.type_of(die));
+      if (exports[index].is_indirect && !has_flag(die, DW_AT_declaration))
+        symbol.type = chosen_by(symbol.type);
       for (const DWARFDie origin : llvm::reverse(table.origins_of(die))) {
         if (Location place = table.location_of(origin); place.source)
           symbol.location = std::move(place);
@@ -199,15 +207,27 @@ Error add_types(const OpenObject& object, llvm::ArrayRef<ElfExport> exports, con
   });
 }
 
+/// GCC describes a class that has a virtual table only where it emits that table.
+bool is_member_of_undescribed(const Symbol& symbol, const llvm::StringSet<>& described) {
+  const std::vector<TypePtr>& parts = symbol.type.parts;
+  return symbol.exported && !symbol.exported->is_weak && parts.size() > 1 &&
+         parts[1]->spelling == "this" && !parts[1]->parts.empty() &&
+         !described.contains(parts[1]->parts.front()->canonical);
+}
+
 std::string list_untyped(const Unit& unit) {
   constexpr std::size_t most_named = 3;
-  std::vector<StringRef> names;
+  llvm::StringSet<> described;
+  for (const RecordPtr& record : unit.reached) described.insert(record->name);
+  llvm::SetVector<StringRef> names;
   for (const Symbol& symbol : unit.symbols) {
-    if (lacks_type(symbol)) names.emplace_back(symbol.name);
+    if (lacks_type(symbol)) names.insert(symbol.name);
+    if (is_member_of_undescribed(symbol, described))
+      names.insert(symbol.type.parts[1]->parts.front()->canonical);
   }
   if (names.empty()) return "";
-  return text("the types of {0}{1}, which its DWARF does not describe",
-              llvm::join(llvm::ArrayRef(names).take_front(most_named), ", "),
+  return text("its DWARF does not describe {0}{1}; name its headers",
+              llvm::join(names.getArrayRef().take_front(most_named), ", "),
               names.size() > most_named ? text(" and {0} more", names.size() - most_named) : "");
 }
 

@@ -408,6 +408,12 @@ struct ChangeWords : Phrases {
              is_by_address ? "gained" : "lost")};
   }
 
+  Wording operator()(fact::NoLongerDescribed) const {
+    return {
+        "the new library's DWARF only declares " + subject() + ", so its layout was not compared",
+        "", "name the public headers with --old-headers and --new-headers"};
+  }
+
   Wording operator()(fact::PrivateChanged) const {
     return {subject() + " changed, which is harmless if programs cannot see inside it",
             "a source file defines it, or only such a record leads to it",
