@@ -38,10 +38,10 @@ endfunction()
 
 # A static libdw needs the libraries that follow it.
 if(CMAKE_CROSSCOMPILING)
-  set(for_static_libdw lzma bz2)
+  set(for_static_libdw bz2)
 endif()
 pmu64_find(pmu64_profile_libraries elfutils/libdw.h
-           dw elf z ${for_static_libdw} iberty zstd pfm traceevent)
+           dw elf z lzma ${for_static_libdw} iberty zstd pfm traceevent)
 if(PMU64_BUILD_MONITOR)
   option(PMU64_WITH_OPENCSD "Build pmu64 trace, if OpenCSD and inih are found" ON)
   if(PMU64_WITH_OPENCSD)

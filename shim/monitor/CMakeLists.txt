@@ -2,7 +2,7 @@
 find_path(PMU64_CLI11_INCLUDE_DIR CLI/App.hpp REQUIRED DOC "Folder of CLI11's headers")
 add_compile_options(-idirafter${PMU64_CLI11_INCLUDE_DIR})
 
-pmu64_folder(common SOURCES text_output.cpp utf8.cpp workload.cpp USES pmu64_profile)
+pmu64_folder(common SOURCES sample_filter.cpp text_output.cpp utf8.cpp workload.cpp USES pmu64_profile)
 pmu64_folder(info SOURCES info.cpp USES pmu64_common)
 pmu64_folder(list SOURCES list.cpp USES pmu64_common)
 pmu64_folder(stat
@@ -12,10 +12,10 @@ pmu64_folder(run
     SOURCES call_filter.cpp caller.cpp counter_instructions.cpp lost_privileges.cpp mends.cpp run.cpp
             supervisor.cpp traced_call.cpp
     USES pmu64_common)
-pmu64_folder(record SOURCES output_file.cpp record.cpp USES pmu64_common)
+pmu64_folder(record SOURCES control.cpp output_file.cpp record.cpp USES pmu64_common)
 pmu64_folder(script SOURCES sample_printer.cpp script.cpp script_fields.cpp USES pmu64_common)
 pmu64_folder(report
-    SOURCES call_tree.cpp flame_graph.cpp report.cpp report_table.cpp
+    SOURCES call_graph.cpp call_tree.cpp flame_graph.cpp report.cpp report_table.cpp
     USES pmu64_common)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/flame_graph.js)

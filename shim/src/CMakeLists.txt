@@ -30,29 +30,34 @@ endif()
 if(TARGET pmu64_profile_libraries)
   pmu64_folder(external
       SOURCES compression.cpp demangle.cpp dwarf_tables.cpp elf_file.cpp elf_symbols.cpp
-              tracepoint_formats.cpp vendor_events.cpp
+              source_index.cpp tracepoint_formats.cpp vendor_events.cpp
       USES pmu64_system)
   target_link_libraries(pmu64_external PRIVATE pmu64_profile_libraries)
 else()
   pmu64_folder(external SOURCES without_libraries.cpp)
 endif()
 pmu64_folder(host
-    SOURCES host_description.cpp running_tasks.cpp tracing_data.cpp vdso.cpp
+    SOURCES host_description.cpp running_tasks.cpp thread_memory.cpp tracing_data.cpp vdso.cpp
     USES pmu64_system)
+pmu64_folder(machine_code
+    SOURCES arm_code_walk.cpp arm_exidx.cpp arm_functions.cpp arm_instruction.cpp x86_code_walk.cpp
+            x86_instruction.cpp
+    USES pmu64_external)
 pmu64_folder(symbols
-    SOURCES file_search.cpp object_store.cpp symbol_lists.cpp symbol_table.cpp task_table.cpp
-    USES pmu64_external pmu64_host)
-pmu64_folder(unwind
-    SOURCES arm_code_walk.cpp arm_exidx.cpp arm_instruction.cpp frame_rules.cpp machine_state.cpp
-            unwinder.cpp
-    USES pmu64_symbols)
+    SOURCES file_search.cpp kept_code.cpp namer.cpp object_store.cpp symbol_lists.cpp
+            symbol_table.cpp task_records.cpp task_table.cpp
+    USES pmu64_host pmu64_machine_code)
+pmu64_folder(unwind SOURCES frame_rules.cpp machine_state.cpp unwinder.cpp USES pmu64_symbols)
 pmu64_folder(resolving SOURCES omissions.cpp profile.cpp resolver.cpp USES pmu64_unwind)
 pmu64_folder(recording
-    SOURCES background_sampler.cpp event_setup.cpp mapped_programs.cpp recorder.cpp
+    SOURCES background_sampler.cpp callchain_writer.cpp event_setup.cpp live_programs.cpp
+            mapped_programs.cpp off_cpu.cpp outer_stacks.cpp recent_records.cpp recorder.cpp
+            recording_output.cpp
     USES pmu64_host pmu64_unwind)
 pmu64_folder(profile_c_api SOURCES profile_c_api.cpp USES pmu64_c_api)
 
-pmu64_library(pmu64_profile external host symbols unwind resolving recording profile_c_api)
+pmu64_library(pmu64_profile
+    external host machine_code symbols unwind resolving recording profile_c_api)
 add_library(pmu64::profile ALIAS pmu64_profile)
 target_link_libraries(pmu64_profile PUBLIC pmu64 PRIVATE ${pmu64_profile_libraries_files})
 if(TARGET pmu64_profile_libraries AND pmu64_library_root)

@@ -58,7 +58,12 @@ void pmu64_profile_close(pmu64_profile* profile);
 
 /* Sampling in the background. */
 
-enum { PMU64_CALL_GRAPH_NONE = 0, PMU64_CALL_GRAPH_FP = 1, PMU64_CALL_GRAPH_DWARF = 2 };
+enum {
+  PMU64_CALL_GRAPH_NONE = 0,
+  PMU64_CALL_GRAPH_FP = 1,
+  PMU64_CALL_GRAPH_DWARF = 2,
+  PMU64_CALL_GRAPH_UNWOUND = 3 /* as pmu64 record -g */
+};
 
 /* A member left 0 takes its default, as do all if the options are null. */
 typedef struct pmu64_background_options {

@@ -15,7 +15,7 @@ namespace pmu64 {
 
 struct ProfileOptions {
   /// Each level includes those before it, and costs more.
-  enum class Detail : std::uint8_t { commands, objects, symbols };
+  enum class Detail : std::uint8_t { commands, objects, symbols, inlined };
 
   /// A folder that holds the recorded machine's files at their own paths.
   std::string symfs;
@@ -39,7 +39,17 @@ struct Location {
   std::string_view object;  ///< A path, or a name such as "[kernel.kallsyms]" or "[vdso]".
   std::string_view symbol;
   CpuMode mode = CpuMode::unknown;
-  void* handle = nullptr;  ///< For Profile::source_line().
+  /// Only in ResolvedSample::frames: `symbol` is a function that was inlined into the next frame's.
+  bool is_inlined = false;
+  // These three are for Profile::source_position().
+  bool is_return_address = false;
+  std::uint8_t inline_depth = 0;
+  void* handle = nullptr;
+};
+
+struct SourcePosition {
+  std::string_view path;  ///< Empty if it is not known. Lasts as a Location's names do.
+  std::uint32_t line = 0;
 };
 
 /// Why a stack ends where it does. The numbers are those of the C API.
@@ -65,6 +75,9 @@ struct ResolvedSample {
   /// call, one less than the return address, as in perf.
   std::span<const Location> stack;
   StackEnd stack_end = StackEnd::complete;
+  /// The stack as the source has it, innermost first. It is never empty: it begins at the sampled
+  /// place even without a callchain. With Detail::inlined it has a frame for each inlined call too.
+  std::span<const Location> frames;
 };
 
 /// One thread at a time may use it.
@@ -88,7 +101,9 @@ class PMU64_API Profile {
 
   /// For the visitor: another address of the sample's process or of the kernel.
   Location locate(const ResolvedSample& sample, std::uint64_t address);
-  /// "file.c:12", or empty.
+  /// For a frame that calls another, inlined or not, the place of that call.
+  SourcePosition source_position(const Location& location);
+  /// The same as "file.c:12", or empty.
   std::string source_line(const Location& location);
   /// A tracepoint's fields, as its recorded format prints them. Empty for other events.
   std::string tracepoint_text(const ResolvedSample& sample);

@@ -16,6 +16,9 @@ enum class CallGraph : std::uint8_t {
   none,
   frame_pointers,  ///< The kernel walks them.
   dwarf,           ///< The kernel copies the top of the stack, which Profile unwinds.
+  /// The recorder unwinds such copies as they come, and stores plain callchains. Where pmu64 cannot
+  /// unwind, this is frame_pointers.
+  unwound,
 };
 
 struct RecorderOptions {
@@ -28,12 +31,27 @@ struct RecorderOptions {
   bool data_addresses = false;
   bool branches = false;
   bool cpu = false;
-  /// In each ring. 0: 512 KiB, or for CallGraph::dwarf 4 MiB if that much may be locked.
+  /// In each ring. 0: 512 KiB, or up to 8 MiB for copies of the stack if that much may be locked.
   std::uint32_t pages = 0;
   /// zstd's level, or 0 not to compress.
   std::uint32_t compression = 0;
   /// By the events' numbers; see Event::set_filter(). An empty or missing one is no filter.
   std::vector<std::string> filters;
+};
+
+/// What to record besides the events, when, and how much of it to keep.
+struct RecorderPlan {
+  /// Adds the event "offcpu-time": a sample for each time that a thread was off the CPU, whose
+  /// period is how long, in nanoseconds.
+  bool off_cpu = false;
+  /// Keeps only the latest records, in memory, until finish() or dump(): the size of a ring
+  /// (default 4 MiB) for each CPU, and by default at most 16 MiB.
+  bool overwrite = false;
+  /// Whether pause() and resume() will be called, and whether to wait for resume().
+  bool can_pause = false;
+  bool starts_paused = false;
+  /// Whether a file keeps the names and source lines that its samples need. A pipe never does.
+  bool keeps_names = true;
 };
 
 /// One thread at a time may use it.
@@ -44,6 +62,9 @@ class PMU64_API Recorder {
   static Result<Recorder> start(const std::vector<EventGroup>& groups, const Target& target,
                                 const RecorderOptions& options, std::int32_t descriptor,
                                 PerfDataLayout layout);
+  static Result<Recorder> start(const std::vector<EventGroup>& groups, const Target& target,
+                                const RecorderOptions& options, const RecorderPlan& plan,
+                                std::int32_t descriptor, PerfDataLayout layout);
 
   Recorder(Recorder&&) noexcept;
   Recorder& operator=(Recorder&&) noexcept;
@@ -58,8 +79,17 @@ class PMU64_API Recorder {
   /// Stops the sampling and completes the recording.
   Result<void> finish();
 
+  /// With RecorderPlan::can_pause. Threads and mappings are followed meanwhile.
+  Result<void> pause();
+  Result<void> resume();
+  /// With RecorderPlan::overwrite: writes what is kept now as a recording of its own, to an empty
+  /// file, and goes on. Gives the number of its samples.
+  Result<std::uint64_t> dump(std::int32_t descriptor);
+
   std::uint64_t samples() const;
   std::uint64_t lost() const;
+  /// What would help if samples were lost, as options of `pmu64 record`.
+  std::string advice_on_losses() const;
   /// Bytes written so far.
   std::uint64_t size() const;
   /// What has come up since the last call that makes the recording less than was asked for.

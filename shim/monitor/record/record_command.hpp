@@ -41,6 +41,48 @@ inline std::vector<EventList> event_lists(const CLI::App& record) {
   return lists;
 }
 
+// A number of bytes, with one of perf's units.
+inline std::uint64_t size_in_bytes(const std::string& text) {
+  std::uint32_t number = 0;
+  const char* end = text.data() + text.size();
+  const char* unit = std::from_chars(text.data(), end, number).ptr;
+  const std::size_t power =
+      unit == end ? 0 : std::string_view("BKMG").find(static_cast<char>(std::toupper(*unit)));
+  if (number == 0 || end - unit > 1 || power == std::string_view::npos)
+    throw CLI::ValidationError("--max-size",
+                               "'" + text + "' is not a size such as 500K, 20M or 1G");
+  return std::uint64_t{number} << 10 * power;
+}
+
+inline void add_plan_options(CLI::App& record, RecordOptions& options) {
+  RecorderPlan& plan = options.plan;
+  record.add_flag("--off-cpu", plan.off_cpu, "Also record where threads wait, and for how long");
+  auto* overwrite =
+      record.add_flag("--overwrite", plan.overwrite,
+                      "Keep only the latest samples; write them on SIGUSR2 and at the end");
+  record.add_flag("--switch-output")
+      ->description("As in perf; --overwrite does so anyway")
+      ->needs(overwrite);
+  record
+      .add_option_function<std::string>(
+          "--max-size",
+          [&options](const std::string& text) { options.max_size = size_in_bytes(text); },
+          "Stop when the file has this size, such as 20M")
+      ->type_name("SIZE")
+      ->excludes(overwrite);
+  record
+      .add_option("-D,--delay", options.delay_ms, "Begin after this long, or with -1 at 'enable'")
+      ->type_name("MS")
+      ->check(CLI::Range(-1, std::numeric_limits<std::int32_t>::max()).description(""));
+  record
+      .add_option("--control", options.control,
+                  "Take enable, disable, snapshot, stop and ping from here")
+      ->type_name("fifo:PATH[,ACK]|fd:N[,ACK]");
+  record.add_flag_callback(
+      "-B,--no-buildid", [&plan] { plan.keeps_names = false; },
+      "Keep no names in the file, which saves time at the end");
+}
+
 inline void add_record_command(CLI::App& app, int& status) {
   const auto options = std::make_shared<RecordOptions>();
   RecorderOptions& recorder = options->recorder;
@@ -57,9 +99,9 @@ inline void add_record_command(CLI::App& app, int& status) {
   record.add_flag_callback(
       "-g",
       [&recorder] {
-        if (recorder.call_graph == CallGraph::none) recorder.call_graph = CallGraph::frame_pointers;
+        if (recorder.call_graph == CallGraph::none) recorder.call_graph = CallGraph::unwound;
       },
-      "Record callchains, by frame pointers");
+      "Record stacks, unwound as they come");
   record
       .add_option_function<std::string>(
           "--call-graph",
@@ -75,7 +117,8 @@ inline void add_record_command(CLI::App& app, int& status) {
                 "Compress with zstd; --compression-level=N for levels 2 to 22")
       ->take_last();
   add_count(record, "-m,--mmap-pages", recorder.pages,
-            "Pages in each ring (default: 512 KiB, or 4 MiB for dwarf)");
+            "Pages in each ring (default: 512 KiB, or more for stacks)");
+  add_plan_options(record, *options);
   record
       .add_option("-o,--output", options->output, "The file (default: perf.data), or - for stdout")
       ->type_name("FILE");
@@ -83,6 +126,8 @@ inline void add_record_command(CLI::App& app, int& status) {
   add_workload_options(record, options->workload);
   record.callback([options, &record, &status] {
     options->lists = event_lists(record);
+    if (options->delay_ms < 0 && options->control.empty())
+      throw CLI::ValidationError("--delay", "-1 waits for 'enable', and so needs --control");
     status = run_record(*options);
   });
 }

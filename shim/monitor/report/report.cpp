@@ -21,7 +21,7 @@ void print_folded(const CallTree& tree, TextOutput& out) {
     if (node.self.samples == 0) return;
     out.put(stack);
     out.put(' ');
-    out.decimal(node.self.samples);
+    out.decimal(tree.weight_of(node.self));
     out.put('\n');
   });
 }
@@ -35,8 +35,9 @@ void write_flame_graph(const CallTree& tree, const std::string& event, const std
   if (!(file << page << std::flush)) Error::from_errno("cannot write " + path, errno).raise();
 }
 
-// By index. A name may leave out the modifiers, such as the ":u" that an ordinary user's event
-// gets.
+}  // namespace
+
+// A name may leave out the modifiers, such as the ":u" that an ordinary user's event gets.
 std::vector<bool> chosen_events(std::span<const RecordedEvent> events, const std::string& name) {
   std::vector<bool> chosen;
   std::string names;
@@ -48,8 +49,6 @@ std::vector<bool> chosen_events(std::span<const RecordedEvent> events, const std
   Error{Errc::invalid_argument, "the recording has no event '" + name + "'", "it has " + names}
       .raise();
 }
-
-}  // namespace
 
 int run_report(const ReportOptions& options) {
   if (std::error_code missing;
@@ -66,16 +65,34 @@ int run_report(const ReportOptions& options) {
   const FrameKeys keys =
       as_table ? options.table.keys() : FrameKeys{.object = false, .mode = !options.folded};
 
+  if (keys.cpu && (events.front().attr.sample_type & wire::sample_field::cpu) == 0)
+    Error{Errc::invalid_argument, "the samples do not have their CPU", "record with --sample-cpu"}
+        .raise();
+
+  using Detail = ProfileOptions::Detail;
   std::map<std::uint32_t, CallTree> trees;  // By event.
+  const auto tree_of = [&](const ResolvedSample& sample) -> CallTree& {
+    return trees
+        .try_emplace(sample.event, keys, &input.profile(),
+                     as_table ? &options.input.filter : nullptr)
+        .first->second;
+  };
+  const bool has_graphs = options.table.graph.direction != CallGraphOptions::Direction::none;
   input.read(
       [&](const ResolvedSample& sample) {
-        if (chosen[sample.event]) trees.try_emplace(sample.event, keys).first->second.add(sample);
+        if (chosen[sample.event]) tree_of(sample).add(sample);
       },
-      keys.symbol ? ProfileOptions::Detail::symbols : ProfileOptions::Detail::objects,
-      !as_table || options.table.children);
+      keys.symbol || keys.source ? Detail::inlined : Detail::objects,
+      !as_table || options.table.children || has_graphs,
+      as_table ? CodeFilter::left_to_visitor : CodeFilter::in_any_frame,
+      [&](const ResolvedSample& sample) {
+        if (as_table && chosen[sample.event]) tree_of(sample).add_to_total(sample);
+      });
 
   TextOutput out;
-  if (trees.empty()) warn("the recording has no samples");
+  if (trees.empty())
+    warn(options.input.filter == FilterOptions{} ? "the recording has no samples"
+                                                 : "no sample passes the filters");
   if (as_table) {
     if (!options.table.quiet)
       out.put("# Total Lost Samples: " + std::to_string(input.profile().lost_samples()) + "\n#\n");

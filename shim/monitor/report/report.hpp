@@ -17,4 +17,7 @@ struct ReportOptions {
 
 int run_report(const ReportOptions& options);
 
+/// By index: whether each event is the one that --event names. Throws pmu64::Exception.
+std::vector<bool> chosen_events(std::span<const RecordedEvent> events, const std::string& name);
+
 }  // namespace pmu64::monitor

@@ -11,35 +11,59 @@ namespace {
 // One long name must not push the other rows' later columns off the screen.
 constexpr std::size_t max_column_width = 80;
 
+constexpr std::array<std::string_view, 7> column_titles{
+    "Command", "Shared Object", "Symbol", "Source:Line", "Pid:Command", "Tid:Command", "CPU"};
+
 struct Row {
-  std::array<std::string, 3> names;  // By SortKey.
+  std::vector<std::string> names;  // By column.
   CallTree::Weight self;
   std::uint64_t children = 0;
-  std::uint32_t open_calls = 0;  // While walking: a recursive function counts once in each stack.
+  NodeWeights nodes;
+  std::size_t covered_until = 0;  // A recursive function counts once in each stack.
 };
 
-std::vector<Row> rows_of(const CallTree& tree) {
-  using Kind = FrameName::Kind;
-  std::map<std::pair<std::string_view, FrameName>, Row> by_name;
-  std::string_view command;
-  std::vector<Row*> path;
-  tree.walk([&](const CallTree::Node& node) {
-    for (; path.size() > node.depth; path.pop_back()) {
-      if (path.back() != nullptr) --path.back()->open_calls;
-    }
-    if (node.name.kind == Kind::command) command = node.name.symbol;
-    const bool is_code = node.name.kind == Kind::user || node.name.kind == Kind::kernel;
-    Row* row = path.emplace_back(is_code ? &by_name[{command, node.name}] : nullptr);
-    if (row == nullptr) return;
-    row->self += node.self;
-    if (row->open_calls++ == 0) row->children += node.total.period;
-  });
+std::string cell_of(SortKey key, const CallTree& tree, const FrameName& task,
+                    const FrameName& code) {
+  switch (key) {
+    case SortKey::command:
+      return std::string(task.symbol);
+    case SortKey::object:
+      return std::string(code.object.substr(code.object.rfind('/') + 1));
+    case SortKey::symbol:
+      return (code.kind == FrameName::Kind::kernel ? "[k] " : "[.] ") + symbol_text(code);
+    case SortKey::source:
+      return source_text(code);
+    case SortKey::pid:
+      return printed("%7d:", task.task[0]).append(tree.process_name(task.task[0]));
+    case SortKey::tid:
+      return printed("%7d:", task.task[1]).append(task.symbol);
+    default:
+      return printed("%03u", task.task[2]);
+  }
+}
+
+std::vector<Row> rows_of(const CallTree& tree, const std::vector<FlatNode>& nodes,
+                         const TableOptions& options, bool with_children) {
+  std::map<std::pair<FrameName, FrameName>, Row> by_name;
+  const FrameName* task = nullptr;
+  for (std::size_t index = 0; index < nodes.size(); ++index) {
+    const FlatNode& node = nodes[index];
+    if (node.name->kind == FrameName::Kind::command) task = node.name;
+    if (!node.name->is_code() || node.name->is_left_out ||
+        (!with_children && node.self.samples == 0))
+      continue;
+    Row& row = by_name[{*task, *node.name}];
+    row.self += node.self;
+    if (with_children && index < row.covered_until) continue;
+    row.covered_until = node.end;
+    row.children += node.total;
+    if (options.graph.direction != CallGraphOptions::Direction::none)
+      row.nodes.emplace_back(index, with_children ? node.total : node.self.period);
+  }
   std::vector<Row> rows;
   for (auto& [key, row] : by_name) {
-    const FrameName& name = key.second;
-    row.names = {std::string(key.first),
-                 std::string(name.object.substr(name.object.rfind('/') + 1)),
-                 (name.kind == Kind::kernel ? "[k] " : "[.] ") + std::string(name.symbol)};
+    for (const SortKey column : options.columns)
+      row.names.push_back(cell_of(column, tree, key.first, key.second));
     rows.push_back(std::move(row));
   }
   return rows;
@@ -49,7 +73,16 @@ std::vector<Row> rows_of(const CallTree& tree) {
 
 FrameKeys TableOptions::keys() const {
   const auto has = [&](SortKey key) { return std::ranges::find(columns, key) != columns.end(); };
-  return {has(SortKey::command), has(SortKey::object), has(SortKey::symbol), has(SortKey::symbol)};
+  const bool by_symbol = has(SortKey::symbol);
+  return {has(SortKey::command) || has(SortKey::tid),
+          has(SortKey::object),
+          by_symbol,
+          by_symbol,
+          by_symbol,
+          has(SortKey::source),
+          has(SortKey::pid),
+          has(SortKey::tid),
+          has(SortKey::cpu)};
 }
 
 void print_table(const CallTree& tree, const std::string& event, const TableOptions& options,
@@ -61,7 +94,8 @@ void print_table(const CallTree& tree, const std::string& event, const TableOpti
   const auto rank = [&](const Row& row) {
     return std::pair(with_children ? row.children : row.self.period, row.self.period);
   };
-  std::vector<Row> rows = rows_of(tree);
+  const std::vector<FlatNode> nodes = flattened(tree);
+  std::vector<Row> rows = rows_of(tree, nodes, options, with_children);
   std::erase_if(rows, [&](const Row& row) {
     return rank(row).first == 0 || percent(rank(row).first) < options.least_percent;
   });
@@ -69,18 +103,17 @@ void print_table(const CallTree& tree, const std::string& event, const TableOpti
     return rank(left) != rank(right) ? rank(left) > rank(right) : left.names < right.names;
   });
 
-  const std::array<std::string, 3> titles{"Command", "Shared Object", "Symbol"};
-  std::array<std::size_t, 3> widths{};
-  for (std::size_t key = 0; key < widths.size(); ++key) {
-    widths[key] = titles[key].size();
+  std::vector<std::string> titles;
+  std::vector<std::string> rules;  // Each as wide as its column.
+  for (const SortKey key : options.columns) {
+    std::size_t width = titles.emplace_back(column_titles[static_cast<std::size_t>(key)]).size();
     for (const Row& row : rows)
-      widths[key] = std::max(widths[key], std::min(row.names[key].size(), max_column_width));
+      width = std::max(width, std::min(row.names[rules.size()].size(), max_column_width));
+    rules.emplace_back(width, '.');
   }
-  const auto put_line = [&](std::string line, const std::array<std::string, 3>& names) {
-    for (const SortKey column : options.columns) {
-      const auto key = static_cast<std::size_t>(column);
-      line += printed("  %-*s", static_cast<int>(widths[key]), names[key].c_str());
-    }
+  const auto put_line = [&](std::string line, const std::vector<std::string>& names) {
+    for (std::size_t column = 0; column < names.size(); ++column)
+      line += printed("  %-*s", static_cast<int>(rules[column].size()), names[column].c_str());
     out.put(line.erase(line.find_last_not_of(' ') + 1) + '\n');
   };
 
@@ -91,10 +124,9 @@ void print_table(const CallTree& tree, const std::string& event, const TableOpti
     put_line(std::string(with_children ? "# Children      Self" : "# Overhead") +
                  (options.sample_counts ? "       Samples" : ""),
              titles);
-    put_line(
-        std::string(with_children ? "# ........  ........" : "# ........") +
-            (options.sample_counts ? "  ............" : ""),
-        {std::string(widths[0], '.'), std::string(widths[1], '.'), std::string(widths[2], '.')});
+    put_line(std::string(with_children ? "# ........  ........" : "# ........") +
+                 (options.sample_counts ? "  ............" : ""),
+             rules);
     out.put("#\n");
   }
   for (const Row& row : rows) {
@@ -104,6 +136,8 @@ void print_table(const CallTree& tree, const std::string& event, const TableOpti
                       ? printed("%14llu", static_cast<unsigned long long>(row.self.samples))
                       : ""),
              row.names);
+    if (percent(rank(row).first) >= options.graph.least_percent)
+      print_call_graph(nodes, row.nodes, tree.total().period, options.graph, out);
   }
   out.put('\n');
 }

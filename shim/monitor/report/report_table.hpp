@@ -4,12 +4,11 @@
 
 #include <string>
 
-#include "call_tree.hpp"
-#include "text_output.hpp"
+#include "call_graph.hpp"
 
 namespace pmu64::monitor {
 
-enum class SortKey : std::uint8_t { command, object, symbol };
+enum class SortKey : std::uint8_t { command, object, symbol, source, pid, tid, cpu };
 
 struct TableOptions {
   std::vector<SortKey> columns{SortKey::command, SortKey::object, SortKey::symbol};
@@ -17,6 +16,7 @@ struct TableOptions {
   bool sample_counts = false;
   bool quiet = false;
   double least_percent = 0;
+  CallGraphOptions graph;
 
   FrameKeys keys() const;
 };

@@ -41,13 +41,13 @@ SamplePrinter::SamplePrinter(Profile& profile, const FieldChoice& choice, Sample
     }
     columns_.push_back({fields, printable(event.name), is_page_fault(event.attr)});
     name_width_ = std::max(name_width_, std::min(event.name.size(), max_name_width));
-    const bool unwinds = (event.attr.sample_type & wire::sample_field::stack_user) != 0;
+    const bool unwinds = event.attr.sample_stack_user != 0;
     needs_stacks_ = needs_stacks_ || (unwinds && fields.has(Field::callchain));
     if (needs_stacks_ || fields.has(Field::dso) || fields.has(Field::srcline) ||
         fields.has(Field::trace)) {
       detail_ = std::max(detail_, Detail::objects);
     }
-    if (fields.has(Field::sym)) detail_ = Detail::symbols;
+    if (fields.has(Field::sym)) detail_ = layout.call_graph ? Detail::inlined : Detail::symbols;
   }
 }
 
@@ -165,10 +165,19 @@ void SamplePrinter::print_callchain(const ResolvedSample& resolved) {
 // As in perf, a frame in a file shows its offset in that file.
 void SamplePrinter::print_call_graph(const ResolvedSample& resolved, FieldSet fields) {
   out_.put('\n');
-  for (const Location& frame : resolved.stack) {
+  // The frames begin at the sampled place even where the callchain does not.
+  const bool is_added =
+      resolved.stack.empty() || resolved.stack.front().mode != resolved.location.mode;
+  auto frames = resolved.frames;
+  if (is_added)
+    frames = {std::ranges::find(frames, false, &Location::is_inlined) + 1, frames.end()};
+  for (const Location& frame : frames) {
     out_.put('\t');
     out_.hex(frame.file_offset, 16);
-    print_names(frame, fields);
+    FieldSet names = fields;
+    if (frame.is_inlined) names.set(Field::dso, false);
+    print_names(frame, names);
+    if (frame.is_inlined) out_.put(" (inlined)");
     out_.put('\n');
     if (!fields.has(Field::srcline) || frame.object.empty()) continue;
     print_source_line(frame);

@@ -29,7 +29,7 @@ int run_script(const ScriptOptions& options) {
   SamplePrinter printer(input.profile(), choice, options.layout, out);
   if (options.header) print_header(input.profile().reader(), out);
   input.read([&](const ResolvedSample& sample) { printer.print(sample); }, printer.detail(),
-             printer.needs_stacks());
+             printer.needs_stacks(), CodeFilter::at_sampled_place);
   out.flush();
   input.finish();
   return 0;

@@ -1,7 +1,7 @@
 // The command line of `pmu64 script`, for main.cpp.
 #pragma once
 
-#include "options.hpp"
+#include "filter_options.hpp"
 #include "script.hpp"
 
 namespace pmu64::monitor {
@@ -10,6 +10,7 @@ inline void add_script_command(CLI::App& app, int& status) {
   const auto options = std::make_shared<ScriptOptions>();
   CLI::App& script = *app.add_subcommand("script", "Print a perf.data file, one sample a line");
   add_input_options(script, options->input);
+  add_filter_options(script, options->input);
   script.add_option("-F,--fields", options->fields, "Some of " + field_names())
       ->type_name("FIELDS");
   script.add_flag("--ns", options->layout.nanoseconds, "Print times to the nanosecond");

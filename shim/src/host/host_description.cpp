@@ -115,7 +115,7 @@ bool is_this_host(const RecordingInfo& recorded) {
   return recorded.hostname == names.nodename;
 }
 
-bool add_kernel_mappings(PerfDataWriter& writer) {
+bool for_each_kernel_mapping(const std::function<void(const MappingRecord&)>& visit) {
   const Region image = find_kernel_image();
   std::map<std::uint64_t, Region> regions{{image.anchor, image}};
   add_modules(regions);
@@ -125,10 +125,9 @@ bool add_kernel_mappings(PerfDataWriter& writer) {
     const Region& region = regions.at(start);
     const auto next = regions.upper_bound(start);
     const std::uint64_t room = next == regions.end() ? ~start : next->first - start;
-    writer.add_mapping({.range = {kernel_pid, 0, start, std::min(region.size, room), region.anchor},
-                        .filename = region.name,
-                        .executable = true},
-                       CpuMode::kernel);
+    visit({.range = {kernel_pid, 0, start, std::min(region.size, room), region.anchor},
+           .filename = region.name,
+           .executable = true});
   };
   add(image.anchor);  // First, since perf starts the kernel's map afresh with it.
   for (const auto& entry : regions) {

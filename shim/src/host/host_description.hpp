@@ -13,7 +13,7 @@ bool is_this_kernel(const RecordingInfo& recorded);
 // Whether it was made on a machine of this one's name.
 bool is_this_host(const RecordingInfo& recorded);
 
-// Adds the kernel image and its modules. False if the kernel hides where they are.
-bool add_kernel_mappings(PerfDataWriter& writer);
+// Gives the kernel image and its modules. False if the kernel hides where they are.
+bool for_each_kernel_mapping(const std::function<void(const MappingRecord&)>& visit);
 
 }  // namespace pmu64

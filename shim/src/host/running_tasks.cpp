@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cinttypes>
 #include <cstdio>
@@ -35,14 +36,6 @@ std::int32_t status_number(std::int32_t id, const std::string& key) {
   return 0;
 }
 
-void add_thread(PerfDataWriter& writer, wire::ThreadIds parent, wire::ThreadIds thread) {
-  std::ifstream file(proc_path(static_cast<std::int32_t>(thread.tid)) + "/comm");
-  std::string name;
-  if (!std::getline(file, name)) return;
-  writer.add_fork(parent, thread);
-  writer.add_comm(thread, name);
-}
-
 }  // namespace
 
 std::vector<std::int32_t> processes_of(const Target& target) {
@@ -58,7 +51,7 @@ std::vector<std::int32_t> processes_of(const Target& target) {
 
 // Addresses are read as u64: a 32-bit monitor watches 64-bit processes too.
 void for_each_mapping(std::int32_t pid, const std::function<void(const MappingRecord&)>& visit) {
-  std::ifstream maps(proc_path(pid) + "/maps");
+  std::ifstream maps(proc_path(living_thread(pid)) + "/maps");
   for (std::string line; std::getline(maps, line);) {
     MappingRecord mapping;
     std::uint64_t end = 0;
@@ -83,14 +76,41 @@ void for_each_mapping(std::int32_t pid, const std::function<void(const MappingRe
   }
 }
 
-void add_threads(PerfDataWriter& writer, std::int32_t pid) {
+std::vector<RunningThread> threads_of(std::int32_t pid) {
   const auto process = static_cast<std::uint32_t>(pid);
-  const auto parent = static_cast<std::uint32_t>(status_number(pid, "PPid:"));
-  add_thread(writer, {parent, parent}, {process, process});
+  std::vector<RunningThread> threads;
+  const auto add = [&](std::uint32_t parent, std::int32_t tid) {
+    RunningThread thread{{parent, parent}, {process, static_cast<std::uint32_t>(tid)}};
+    std::ifstream file(thread_path(thread.ids) + "/comm");
+    if (std::getline(file, thread.name)) threads.push_back(std::move(thread));
+  };
+  add(static_cast<std::uint32_t>(status_number(pid, "PPid:")), pid);
   for (const std::int32_t tid : numbered_entries(proc_path(pid) + "/task")) {
-    if (tid == pid) continue;
-    add_thread(writer, {process, process}, {process, static_cast<std::uint32_t>(tid)});
+    if (tid != pid) add(process, tid);
   }
+  return threads;
+}
+
+std::string thread_path(wire::ThreadIds thread) {
+  return "/proc/" + std::to_string(thread.pid) + "/task/" + std::to_string(thread.tid);
+}
+
+char thread_state(wire::ThreadIds thread) {
+  std::ifstream status(thread_path(thread) + "/status");
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("State:\t")) return line[7];
+  }
+  return 'X';
+}
+
+std::int32_t living_thread(std::int32_t pid) {
+  const auto lives = [pid](std::int32_t tid) {
+    return thread_state({static_cast<std::uint32_t>(pid), static_cast<std::uint32_t>(tid)}) != 'Z';
+  };
+  if (lives(pid)) return pid;
+  const std::set<std::int32_t> threads = numbered_entries(proc_path(pid) + "/task");
+  const auto found = std::ranges::find_if(threads, lives);
+  return found != threads.end() ? *found : pid;
 }
 
 }  // namespace pmu64

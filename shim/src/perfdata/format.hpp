@@ -55,6 +55,7 @@ inline constexpr std::uint32_t cpu_counts = 7;
 inline constexpr std::uint32_t command_line = 11;
 inline constexpr std::uint32_t event_names = 12;
 inline constexpr std::uint32_t groups = 17;
+inline constexpr std::uint32_t sample_times = 21;
 inline constexpr std::uint32_t directory = 24;
 inline constexpr std::uint32_t compression = 27;
 // pmu64's own. perf counts up from 0, and passes over a feature that it does not know.

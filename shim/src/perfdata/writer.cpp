@@ -58,6 +58,9 @@ struct PerfDataWriter::State {
   std::deque<std::uint64_t> block_ends;
   bool round_has_records = false;
   std::optional<Error> failure;
+  // perf takes a --time in percent only if the file says when its samples begin and end.
+  std::size_t time_offset = 0;  // In a sample; 0 if it has no time.
+  std::array<std::uint64_t, 2> sample_times{~std::uint64_t{0}, 0};
 
   // Where the kernel's records, and those made up like them, are collected.
   ByteBuilder& records() { return compressor ? to_compress : pending; }
@@ -156,6 +159,11 @@ struct PerfDataWriter::State {
     written = std::min(written, data_end);
     pending.keep_first(static_cast<std::size_t>(data_end - written));
     header.data.size = data_end - header.data.offset;
+    if (const auto times = features.find(perfdata::feature::sample_times);
+        times != features.end()) {
+      times->second.clear();
+      times->second.put(std::array{std::min(sample_times[0], sample_times[1]), sample_times[1]});
+    }
     Section section{data_end + features.size() * sizeof(Section), 0};
     for (const auto& [number, content] : features) {
       // u64 words on every target: perf on a 64-bit big-endian machine reads no others.
@@ -193,6 +201,9 @@ struct PerfDataWriter::State {
 
   void flush() {
     if (failure) return pending.clear();
+    // So that salvage() can always keep something: a file without records looks unfinished.
+    if (const auto first = Record::parse(pending.bytes()); first && block_ends.empty())
+      block_ends.push_back(written + first->size());
     if (auto done = write_pending(); !done) return fail(done.error());
     block_ends.push_back(written);
     while (block_ends.size() > 1 && block_ends[1] + features_size <= written) {
@@ -248,6 +259,13 @@ Result<PerfDataWriter> PerfDataWriter::attach(std::int32_t descriptor, PerfDataL
   state->is_file = layout == PerfDataLayout::file;
   state->trailer_size = perfdata::trailer_size(metadata.events.front().attr);
   state->features = encode_features(metadata);
+  namespace field = wire::sample_field;
+  if (const std::uint64_t fields = metadata.events.front().attr.sample_type;
+      state->is_file && (fields & field::time) != 0) {
+    state->time_offset =
+        8 + 8 * std::popcount(fields & (field::identifier | field::ip | field::tid));
+    state->features[perfdata::feature::sample_times].put(state->sample_times);
+  }
   const auto started =
       state->is_file ? state->start_file(metadata.events) : state->start_pipe(metadata.events);
   if (!started) return started.error();
@@ -282,6 +300,13 @@ void PerfDataWriter::add_attachment(std::string_view name, Bytes contents) {
 }
 
 void PerfDataWriter::add(Record record) {
+  if (const std::size_t at = state_->time_offset;
+      at != 0 && record.type() == wire::record_type::sample && record.size() >= at + 8) {
+    auto& [first, last] = state_->sample_times;
+    const auto time = load<std::uint64_t>(&record.bytes()[at]);
+    first = std::min(first, time);
+    last = std::max(last, time);
+  }
   state_->records().put_bytes(record.bytes());
   state_->added();
 }

@@ -52,7 +52,7 @@ Profile::Visitor c_visitor(pmu64_resolved_visitor* visit, void* context) {
 }
 
 RecorderOptions recorder_options(const pmu64_background_options& given) {
-  expect(given.call_graph <= PMU64_CALL_GRAPH_DWARF &&
+  expect(given.call_graph <= PMU64_CALL_GRAPH_UNWOUND &&
              (given.reserved[0] | given.reserved[1] | given.reserved[2]) == 0,
          "the sampler's options set a call graph or a reserved member that this version does not "
          "know");

@@ -1,7 +1,13 @@
 #include "event_setup.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <bit>
+#include <ctime>
+
+#include "pmu64/kernel.hpp"
+#include "pmu64/profile.hpp"
 
 namespace pmu64 {
 namespace {
@@ -11,18 +17,29 @@ namespace flag = wire::attr_flag;
 
 // What kernel.perf_event_mlock_kb lets any user lock for each CPU, by default.
 constexpr std::uint32_t usual_ring_bytes = 512 * 1024;
-// Samples with a copy of the stack fill the usual ring in 15 ms.
-constexpr std::uint32_t dwarf_ring_bytes = 4 * 1024 * 1024;
+constexpr std::uint32_t largest_copy_bytes = 65528;
+constexpr std::uint64_t task_records =
+    flag::mmap | flag::mmap2 | flag::comm | flag::comm_exec | flag::task;
 
-SamplerOptions sampler_options(const RecorderOptions& options,
+bool copies_stacks(const RecorderOptions& options) {
+  return options.call_graph == CallGraph::dwarf || options.call_graph == CallGraph::unwound;
+}
+
+// Samples with a copy of the stack fill the usual ring in 15 ms. The rings to unwind from come to
+// 16 MiB, of the 64 that a recorder may take on a board.
+std::uint32_t best_ring_bytes(const RecorderOptions& options) {
+  if (options.call_graph == CallGraph::dwarf) return 4 << 20;
+  const auto cpus = static_cast<std::uint32_t>(std::max(sysconf(_SC_NPROCESSORS_ONLN), 2L));
+  return copies_stacks(options) ? std::max(usual_ring_bytes, (16U << 20) / cpus) : usual_ring_bytes;
+}
+
+SamplerOptions sampler_options(const RecorderOptions& options, const RecorderPlan& plan,
                                const std::vector<EventGroup>& groups, const Target& target) {
   SamplerOptions sampling{.period = options.period, .frequency = options.frequency};
-  sampling.side_band = flag::mmap | flag::mmap2 | flag::comm | flag::comm_exec | flag::task;
-  sampling.pages = options.pages != 0 ? std::bit_ceil(std::min(options.pages, 1U << 31))
-                                      : ring_pages(usual_ring_bytes);
+  sampling.side_band = task_records;
   if (options.call_graph != CallGraph::none) sampling.fields |= field::callchain;
+  if (copies_stacks(options)) sampling.fields |= field::regs_user | field::stack_user;
   if (options.call_graph == CallGraph::dwarf) {
-    sampling.fields |= field::regs_user | field::stack_user;
     sampling.stack_bytes = options.stack_bytes;
     sampling.side_band |= flag::mmap_data;  // perf's own unwinder finds a program's start by them.
   }
@@ -42,21 +59,42 @@ SamplerOptions sampler_options(const RecorderOptions& options,
     }
   }
   // Asked for the period, the kernel would sample every page fault, whatever the period is.
-  if (periods_are_fixed) sampling.fields &= ~field::period;
+  if (periods_are_fixed && !plan.off_cpu) sampling.fields &= ~field::period;
   return sampling;
 }
 
-Result<Sampler> open_with_largest_ring(std::vector<EventGroup> groups, const Target& target,
-                                       const RecorderOptions& options, SamplerOptions sampling) {
-  if (options.call_graph != CallGraph::dwarf) return Sampler::open(groups, target, sampling);
+// A ring holds as many copies to unwind as perf's holds of its 8 KiB, and wakes the recorder
+// sooner.
+void fit_copies_to_ring(std::vector<EventGroup>& groups, SamplerOptions& sampling) {
+  const std::uint64_t ring = std::uint64_t{sampling.pages} * getpagesize();
+  const std::uint64_t copy = std::min(std::max<std::uint64_t>(ring / 64, 8192), ring / 4);
+  sampling.stack_bytes =
+      static_cast<std::uint32_t>(std::min<std::uint64_t>(copy, largest_copy_bytes));
   for (EventGroup& group : groups) {
-    for (EventSpec& event : group) event.attr.flags |= flag::exclude_callchain_user;
+    for (EventSpec& event : group) {
+      if (event.attr.wakeup_events != 0) continue;
+      event.attr.flags |= flag::watermark;
+      event.attr.wakeup_events =
+          static_cast<std::uint32_t>(std::min<std::uint64_t>(ring / 4, 16 * copy));
+    }
   }
-  const std::uint32_t least = sampling.pages;
-  if (options.pages == 0) sampling.pages = ring_pages(dwarf_ring_bytes);
+}
+
+Result<Sampler> open_with_largest_ring(const std::vector<EventGroup>& groups, const Target& target,
+                                       const RecorderOptions& options, SamplerOptions sampling) {
+  const bool is_chosen = options.pages != 0;
+  sampling.pages = is_chosen ? std::bit_ceil(std::min(options.pages, 1U << 31))
+                             : ring_pages(best_ring_bytes(options));
   for (;; sampling.pages /= 2) {
-    auto sampler = Sampler::open(groups, target, sampling);
-    if (sampler || sampler.error().code != Errc::limit_reached || sampling.pages <= least)
+    std::vector<EventGroup> fitted = groups;
+    for (EventGroup& group : fitted) {
+      for (EventSpec& event : group)
+        event.attr.flags |= copies_stacks(options) ? flag::exclude_callchain_user : 0;
+    }
+    if (options.call_graph == CallGraph::unwound) fit_copies_to_ring(fitted, sampling);
+    auto sampler = Sampler::open(fitted, target, sampling);
+    if (sampler || sampler.error().code != Errc::limit_reached || is_chosen ||
+        sampling.pages <= ring_pages(usual_ring_bytes / 2))
       return sampler;
   }
 }
@@ -71,18 +109,44 @@ Result<Sampler> open_without_children(std::vector<EventGroup> groups, const Targ
   for (EventGroup& group : groups) {
     if (target.kind == Target::Kind::command) group.front().attr.flags |= flag::enable_on_exec;
   }
-  return open_with_largest_ring(std::move(groups), threads, options, sampling);
+  return open_with_largest_ring(groups, threads, options, sampling);
+}
+
+// The recorder compares the times of switches with its own clock.
+void use_monotonic_clock(std::vector<EventGroup>& groups) {
+  for (EventGroup& group : groups) {
+    for (EventSpec& event : group) {
+      event.attr.flags |= flag::use_clockid;
+      event.attr.clockid = CLOCK_MONOTONIC;
+    }
+  }
+}
+
+std::vector<EventGroup> as_planned(std::vector<EventGroup> groups, const RecorderPlan& plan) {
+  if (!plan.off_cpu) return groups;
+  EventSpec leaving = parse_event("context-switches/period=1/").value();
+  leaving.name = "offcpu-time";
+  leaving.attr.flags |= flag::context_switch;
+  // A switch happens in the kernel. Without samples there, the recorder must look while a thread
+  // sleeps.
+  if (!Event::open(parse_event("context-switches:k").value())) {
+    groups.front().front().attr.flags |= flag::watermark;
+    groups.front().front().attr.wakeup_events = 1;
+  }
+  groups.push_back({leaving});
+  use_monotonic_clock(groups);
+  return groups;
 }
 
 Sampler open_sampler(const std::vector<EventGroup>& groups, const Target& target,
-                     const RecorderOptions& options, std::vector<std::string>& warnings) {
-  const SamplerOptions sampling = sampler_options(options, groups, target);
-  auto sampler = open_with_largest_ring(groups.empty() ? parse_events("cycles").value() : groups,
-                                        target, options, sampling);
+                     const RecorderOptions& options, const RecorderPlan& plan,
+                     const SamplerOptions& sampling, std::vector<std::string>& warnings) {
+  const auto open = [&](const std::vector<EventGroup>& chosen) {
+    return open_with_largest_ring(as_planned(chosen, plan), target, options, sampling);
+  };
+  auto sampler = open(groups.empty() ? parse_events("cycles").value() : groups);
   if (sampler || sampler.error().code != Errc::not_supported) return std::move(sampler).value();
-  if (groups.empty())
-    return open_with_largest_ring(parse_events("cpu-clock").value(), target, options, sampling)
-        .value();
+  if (groups.empty()) return open(parse_events("cpu-clock").value()).value();
 
   const bool reads_counts = std::ranges::any_of(groups, [](const EventGroup& group) {
     return std::ranges::any_of(
@@ -122,17 +186,65 @@ void warn_of_ignored_periods(const std::vector<RecordedEvent>& events,
   }
 }
 
+// Its records must end as the sampler's do.
+Sampler open_tracker(const Sampler& sampler, const Target& target, const RecorderPlan& plan,
+                     std::uint64_t side_band) {
+  std::vector<EventGroup> dummy = parse_events("dummy:u").value();
+  if (plan.off_cpu) use_monotonic_clock(dummy);
+  const std::uint64_t fields =
+      sampler.decoder().attr().sample_type &
+      (field::tid | field::time | field::id | field::stream_id | field::cpu | field::identifier);
+  SamplerOptions tracking{.period = 1, .fields = fields, .side_band = side_band};
+  auto tracker = Sampler::open(dummy, target, tracking);
+  while (!tracker && tracker.error().code == Errc::limit_reached && (tracking.pages /= 2) > 0)
+    tracker = Sampler::open(dummy, target, tracking);
+  return std::move(tracker).value();
+}
+
+// The recorder rewrites samples, and knows the fields that its own options ask for.
+void check_fields(const std::vector<EventGroup>& groups, const RecorderOptions& options,
+                  const RecorderPlan& plan) {
+  std::uint64_t fields = 0;
+  for (const EventGroup& group : groups) {
+    for (const EventSpec& event : group) fields |= event.attr.sample_type;
+  }
+  if (plan.off_cpu && (fields & field::read) != 0)
+    Error{Errc::invalid_argument, "time off the CPU cannot be recorded together with :S"}.raise();
+  if ((plan.off_cpu || options.call_graph == CallGraph::unwound) &&
+      (fields & ~field::identifier) >= field::weight) {
+    Error{Errc::invalid_argument,
+          "samples with fields after the user stack cannot be unwound while recording",
+          "use CallGraph::dwarf"}
+        .raise();
+  }
+}
+
 }  // namespace
 
+bool can_unwind() {
+  const auto kernel = kernel_architecture();
+  return has_profile_libraries() && kernel &&
+         (*kernel == Architecture::x86_32 || *kernel == Architecture::x86_64 ||
+          *kernel == Architecture::arm || *kernel == Architecture::arm64);
+}
+
 RecordedSampler open_for_recording(const std::vector<EventGroup>& groups, const Target& target,
-                                   const RecorderOptions& options,
+                                   const RecorderOptions& options, const RecorderPlan& plan,
                                    std::vector<std::string>& warnings) {
+  check_fields(groups, options, plan);
   if (options.call_graph == CallGraph::dwarf &&
-      (options.stack_bytes == 0 || options.stack_bytes % 8 != 0 || options.stack_bytes > 65528)) {
+      (options.stack_bytes == 0 || options.stack_bytes % 8 != 0 ||
+       options.stack_bytes > largest_copy_bytes)) {
     Error{Errc::invalid_argument, "the stack's copy must be a multiple of 8 bytes, from 8 to 65528"}
         .raise();
   }
-  Sampler sampler = open_sampler(groups, target, options, warnings);
+  SamplerOptions sampling = sampler_options(options, plan, groups, target);
+  const std::uint64_t side_band = plan.can_pause ? std::exchange(sampling.side_band, 0) : 0;
+  // A command's events would start by themselves at its exec.
+  const bool waits = plan.starts_paused && target.kind == Target::Kind::command;
+  Sampler sampler =
+      open_sampler(groups, waits ? Target{Target::Kind::processes, target.ids} : target, options,
+                   plan, sampling, warnings);
   for (std::uint32_t index = 0; index < options.filters.size(); ++index) {
     const std::string& filter = options.filters[index];
     if (filter.empty()) continue;
@@ -144,7 +256,10 @@ RecordedSampler open_for_recording(const std::vector<EventGroup>& groups, const 
   }
   std::vector<RecordedEvent> events = describe_events(sampler, groups);
   warn_of_ignored_periods(events, warnings);
-  return {std::move(sampler), std::move(events)};
+  std::optional<Sampler> tracker;
+  if (plan.can_pause) tracker = open_tracker(sampler, target, plan, side_band);
+  events.front().attr.flags |= side_band;
+  return {std::move(sampler), std::move(events), std::move(tracker)};
 }
 
 }  // namespace pmu64

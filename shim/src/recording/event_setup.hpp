@@ -8,12 +8,18 @@ namespace pmu64 {
 
 struct RecordedSampler {
   Sampler sampler;
+  /// With RecorderPlan::off_cpu, offcpu-time is the last.
   std::vector<RecordedEvent> events;
+  /// With RecorderPlan::can_pause, this reports the threads and mappings, and is never paused.
+  std::optional<Sampler> tracker;
 };
+
+/// Whether CallGraph::unwound can be had on this machine.
+bool can_unwind();
 
 /// Throws pmu64::Exception.
 RecordedSampler open_for_recording(const std::vector<EventGroup>& groups, const Target& target,
-                                   const RecorderOptions& options,
+                                   const RecorderOptions& options, const RecorderPlan& plan,
                                    std::vector<std::string>& warnings);
 
 }  // namespace pmu64

@@ -2,69 +2,82 @@
 
 #include <elf.h>
 #include <linux/magic.h>
-#include <sys/stat.h>
 #include <sys/vfs.h>
 
 #include <algorithm>
 
 #include "arm_code_walk.hpp"
-#include "file_identity.hpp"
 #include "pmu64/profile.hpp"
+#include "running_tasks.hpp"
 #include "text.hpp"
 #include "vdso.hpp"
 
 namespace pmu64 {
 namespace {
 
-// A path to the very file that is mapped. The process may see other files than this one does.
-std::optional<std::string> path_of_mapped(const MappingRecord& mapping) {
+// The very file that is mapped. The process may see other files than this one does.
+std::optional<LocalFile> mapped_file(const MappingRecord& mapping) {
   const std::string name(mapping.filename);
-  const std::string process = "/proc/" + std::to_string(mapping.range.pid);
+  if (auto file = LocalFile::at(name); file && file->inode == mapping.inode.ino) return file;
+  const std::string process =
+      "/proc/" + std::to_string(living_thread(static_cast<std::int32_t>(mapping.range.pid)));
   const std::string in_its_root = process + "/root" + name;
-  for (const std::string& path : {name, in_its_root, process + "/exe"}) {
-    struct stat status{};
-    if (stat(path.c_str(), &status) == 0 && status.st_ino == mapping.inode.ino) return path;
+  for (const std::string& path : {in_its_root, process + "/exe"}) {
+    if (auto file = LocalFile::at(path); file && file->inode == mapping.inode.ino) return file;
   }
   // On an overlay file system, older kernels report the inode of the file underneath.
   for (const std::string& path : {in_its_root, name}) {
     struct statfs system{};
     if (statfs(path.c_str(), &system) != 0) continue;
-    return system.f_type == OVERLAYFS_SUPER_MAGIC ? std::optional(path) : std::nullopt;
+    return system.f_type == OVERLAYFS_SUPER_MAGIC ? LocalFile::at(path) : std::nullopt;
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-Bytes MappedPrograms::add(const MappingRecord& mapping) {
+const MappedPrograms::Program* MappedPrograms::add(const MappingRecord& mapping) {
   if (mapping.filename == "[vdso]") vdso_widths_.insert(is_64_bit_vdso(mapping.range.addr));
   if (!mapping.executable || mapping.inode.ino == 0 || !mapping.filename.starts_with('/') ||
       !has_profile_libraries())
-    return {};
+    return nullptr;
   const wire::MmapInode& inode = mapping.inode;
   const std::string path(mapping.filename);
-  const auto [own, is_new_file] =
-      own_ids_.try_emplace({path, inode.maj, inode.min, inode.ino, inode.ino_generation});
-  if (!is_new_file) return own->second;
+  const auto [entry, is_new_file] =
+      programs_.try_emplace({path, inode.maj, inode.min, inode.ino, inode.ino_generation});
+  Program& program = entry->second;
+  const std::optional<LocalFile> file = mapped_file(mapping);
+  const bool is_known =
+      !is_new_file && (!file || (program.file && program.file->version == file->version));
+  if (file) program.file = file;
+  if (is_known) return &program;
 
-  const Identity found = identify(mapping);
-  const auto [listed, is_new_path] = listed_.try_emplace(path, found);
-  if (is_new_path && !found.build_id.empty()) writer_.add_file({path, found.build_id});
-  if (is_new_path && !found.checksum.empty()) {
-    writer_.add_attachment(checksum_attachment(path), std::as_bytes(std::span(found.checksum)));
-  }
-  if (listed->second != found)
-    own->second = found.build_id.empty() ? unknown_build_id() : found.build_id;
-  return own->second;
+  const Identity found = identify(file, path);
+  const auto [first, is_new_path] = first_builds_.try_emplace(path, found);
+  if (is_new_path) in_order_.push_back(&*first);
+  program.build_id.clear();
+  if (first->second != found)
+    program.build_id = found.build_id.empty() ? stand_in_build_id(++stand_ins_) : found.build_id;
+  return &program;
 }
 
-MappedPrograms::Identity MappedPrograms::identify(const MappingRecord& mapping) {
-  const auto path = path_of_mapped(mapping);
-  if (!path) return {unknown_build_id()};
+std::size_t MappedPrograms::list(PerfDataWriter& writer, std::size_t first) const {
+  for (const auto* entry : std::span(in_order_).subspan(first)) {
+    const auto& [path, identity] = *entry;
+    if (!identity.build_id.empty()) writer.add_file({path, identity.build_id});
+    if (!identity.checksum.empty())
+      writer.add_attachment(checksum_attachment(path), std::as_bytes(std::span(identity.checksum)));
+  }
+  return in_order_.size();
+}
+
+MappedPrograms::Identity MappedPrograms::identify(const std::optional<LocalFile>& local,
+                                                  std::string_view name) {
+  if (!local) return {unknown_build_id()};
   // What cannot be read here is left unchecked, as in a recording that has no build ids.
-  const auto file = ElfFile::open(*path);
+  const auto file = ElfFile::open(local->path);
   if (!file) return {};
-  warn_of_thumb_code(**file, mapping.filename);
+  warn_of_thumb_code(**file, name);
   const Bytes id = (*file)->build_id();
   return {{id.begin(), id.end()}, id.empty() ? checksum_text(**file) : ""};
 }
@@ -85,15 +98,15 @@ void MappedPrograms::warn_of_thumb_code(const ElfFile& file, std::string_view pa
   if (!has_warned_of_thumb_) return;
   warnings_.push_back(printable(path) +
                       " is Thumb-2 code, which has no frame pointer that the kernel can follow, so "
-                      "its callchains are false; record with --call-graph dwarf");
+                      "its callchains are false; record with -g");
 }
 
-void MappedPrograms::finish() {
+void MappedPrograms::add_vdsos(PerfDataWriter& writer) const {
   if (!has_profile_libraries()) return;
   for (const bool is_64_bit : vdso_widths_) {
     // Without it a reader says so, and only if a sample needs it.
     const std::vector<std::byte> image = copy_vdso(is_64_bit);
-    if (!image.empty()) writer_.add_attachment(vdso_attachment(is_64_bit), image);
+    if (!image.empty()) writer.add_attachment(vdso_attachment(is_64_bit), image);
   }
 }
 

@@ -32,7 +32,7 @@ std::vector<std::string> Omissions::sentences() const {
                   std::to_string(count));
   }
   constexpr std::array causes{
-      "", "at the end of the stack's copy (record with --call-graph dwarf,65528)",
+      "", "at the end of the stack's copy (-g goes on from there, where it can be sure)",
       "in code without unwind information", "at a return address that is not code",
       "since the kernel never delivered their user frames"};
   const std::uint64_t stacks =
@@ -45,7 +45,7 @@ std::vector<std::string> Omissions::sentences() const {
   if (thumb_callchains > 0) {
     all.push_back("the callchains of " + counted(thumb_callchains, "sample") +
                   " in Thumb-2 code are false, since it has no frame pointer that the kernel can "
-                  "follow; record with --call-graph dwarf");
+                  "follow; record with -g");
   }
   if (undecoded_tracepoints > 0) {
     all.push_back("left out the fields of " + counted(undecoded_tracepoints, "tracepoint sample") +

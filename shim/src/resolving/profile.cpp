@@ -55,8 +55,14 @@ Location Profile::locate(const ResolvedSample& sample, std::uint64_t address) {
                          mode == CpuMode::kernel ? CpuMode::user : CpuMode::kernel, address);
 }
 
+SourcePosition Profile::source_position(const Location& location) {
+  return state_->resolver.value().source_position(location);
+}
+
 std::string Profile::source_line(const Location& location) {
-  return state_->resolver.value().source_line(location);
+  const auto [path, line] = source_position(location);
+  if (path.empty()) return {};
+  return std::string(path.substr(path.rfind('/') + 1)) + ':' + std::to_string(line);
 }
 
 std::string Profile::tracepoint_text(const ResolvedSample& sample) {

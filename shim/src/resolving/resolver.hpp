@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "namer.hpp"
 #include "omissions.hpp"
 #include "tracepoint_formats.hpp"
 #include "unwinder.hpp"
@@ -21,7 +22,7 @@ class Resolver {
   const std::optional<Error>& failure() const { return failure_; }
 
   Location locate(std::uint32_t pid, CpuMode mode, std::uint64_t address);
-  std::string source_line(const Location& location);
+  SourcePosition source_position(const Location& location);
   std::string tracepoint_text(const ResolvedSample& sample);
 
   const Omissions& omissions() const { return omissions_; }
@@ -29,23 +30,30 @@ class Resolver {
 
  private:
   void follow(Record record, const Decoder& decoder);
-  void add_mapping(const MappingRecord& record, CpuMode mode);
   void add_sample(const Sample& sample, const PerfDataEntry& entry, const Profile::Visitor& visit);
-  StackEnd build_stack(const Sample& sample);
+  StackEnd build_stack(const Sample& sample, const wire::EventAttr& attr);
+  std::span<const Location> build_frames(const ResolvedSample& resolved,
+                                         const wire::EventAttr& attr);
+  void name(Location& location);
+  std::span<const SourceFrame> source_of(const Location& location);
   bool is_in_thumb_code(const Location& location);
 
   const PerfDataReader& reader_;
   const ProfileOptions options_;
   TaskTable tasks_;
   ObjectStore objects_;
+  Namer namer_;
   Unwinder unwinder_;
+  bool is_arm_;
   Omissions omissions_;
   std::optional<Error> failure_;
   std::optional<std::unique_ptr<TracepointFormats>> tracepoints_;  // Null if they cannot be read.
   // The last counts of a group that its leader's samples read, by id and thread.
   std::map<std::pair<std::uint64_t, std::uint32_t>, std::uint64_t> totals_;
-  std::vector<std::uint64_t> unwound_;
+  StackWalk walk_;
+  std::vector<UnwoundFrame> unwound_;
   std::vector<Location> stack_;
+  std::vector<Location> frames_;
 };
 
 }  // namespace pmu64

@@ -11,15 +11,6 @@
 namespace pmu64 {
 namespace {
 
-std::string hexadecimal(Bytes bytes) {
-  std::string text;
-  for (const std::byte byte : bytes) {
-    text += "0123456789abcdef"[std::to_integer<int>(byte >> 4)];
-    text += "0123456789abcdef"[std::to_integer<int>(byte) & 15];
-  }
-  return text;
-}
-
 // "/.build-id/12/3456" for the id 123456.
 std::string build_id_path(Bytes id) { return "/.build-id/" + hexadecimal(id).insert(2, "/"); }
 
@@ -64,7 +55,7 @@ Result<std::unique_ptr<ElfFile>> open_if_wanted(const std::string& path, const W
 
 Result<std::unique_ptr<ElfFile>> find_program(const WantedFile& wanted, const std::string& symfs) {
   const std::string path = symfs + wanted.path;
-  if (std::ranges::equal(wanted.build_id, unknown_build_id())) {
+  if (is_stand_in(wanted.build_id)) {
     return Error{Errc::malformed_data,
                  path + " was gone or replaced before the recorder could identify it"};
   }

@@ -1,5 +1,7 @@
 #include "object_store.hpp"
 
+#include <elf.h>
+
 #include <algorithm>
 #include <array>
 #include <filesystem>
@@ -21,6 +23,11 @@ bool has_no_file(std::string_view name) {
   constexpr std::array<std::string_view, 7> prefixes{
       "//anon", "/dev/zero", "/anon_hugepage", "[stack", "/SYSV", "[heap]", "[anon:"};
   return std::ranges::any_of(prefixes, [&](auto prefix) { return name.starts_with(prefix); });
+}
+
+void give_up(CodeObject& object, const Error& why, const std::string& whose = "its") {
+  object.contents.trouble = why.cause + "; " + whose + " symbols are [unknown]" +
+                            (why.cure.empty() ? "" : "; " + why.cure);
 }
 
 }  // namespace
@@ -62,94 +69,104 @@ CodeObject& ObjectStore::object_of(const MappingRecord& mapping, CpuMode mode) {
   return entry->second;
 }
 
-void ObjectStore::name(CodeObject& object, Location& location) {
-  std::uint64_t address = location.file_offset;
-  SymbolTable* table = &loaded(object).symbols;
-  if (object.elf) {
-    const auto in_file = object.elf->address_of(address);
-    if (!in_file) return;
-    address = *in_file;
-  } else if (object.kind == Kind::kernel) {
-    table = &kernel_.image;
-    address += kernel_.shift;
-  }
-  if (const Symbol* symbol = table->empty() ? nullptr : table->find(address)) {
-    location.symbol = symbol->name;
-    location.symbol_offset = address - symbol->start;
+void ObjectStore::read_kept(CodeObject& object) {
+  object.has_read_kept = true;
+  if (reader_ == nullptr || !has_profile_libraries()) return;
+  const Bytes packed = reader_->attachment(object.kept_attachment());
+  if (packed.empty()) return;
+  if (auto unpacked = KeptCode::unpack(packed)) {
+    object.kept = std::move(*unpacked);
+  } else {
+    warnings_.push_back("the names that the recording keeps for " + object.path +
+                        " cannot be read");
   }
 }
 
-std::string ObjectStore::source_line(CodeObject& object, std::uint64_t file_offset) {
-  if (object.kind != Kind::file || !loaded(object).elf) return {};
-  const auto address = object.elf->address_of(file_offset);
-  if (!address) return {};
-  return printable((object.debug_elf ? object.debug_elf : object.elf)->source_line(*address));
+CodeObject::Contents& ObjectStore::loaded(CodeObject& object) {
+  std::string& trouble = quietly_loaded(object).trouble;
+  if (!trouble.empty()) warnings_.push_back(std::exchange(trouble, {}));
+  return object.contents;
 }
 
-void ObjectStore::load(CodeObject& object) {
-  object.is_loaded = true;
-  switch (object.kind) {
-    case Kind::file:
-      return load_file(object);
-    case Kind::vdso32:
-    case Kind::vdso64:
-      return load_vdso(object);
-    case Kind::generated:
-      return load_generated(object);
-    case Kind::kernel:
-      return load_kernel();
-    case Kind::module:
-      return load_module(object);
-    case Kind::other:
-      return;
+CodeObject::Contents& ObjectStore::quietly_loaded(CodeObject& object) {
+  CodeObject::Contents& contents = object.contents;
+  if (std::exchange(contents.is_loaded, true)) return contents;
+  if (object.kind == Kind::file) load_file(object);
+  if (object.kind == Kind::vdso32 || object.kind == Kind::vdso64) load_vdso(object);
+  if (object.kind == Kind::generated) load_generated(object);
+  if (object.kind == Kind::kernel) load_kernel(object);
+  if (object.kind == Kind::module) load_module(object);
+  const int machine = contents.elf ? contents.elf->header().machine : EM_NONE;
+  if (machine == EM_ARM || machine == EM_AARCH64)
+    contents.arm_functions = std::make_unique<ArmFunctions>(*contents.elf);
+  return contents;
+}
+
+SymbolTable& ObjectStore::symbols(CodeObject& object) {
+  if (object.kind == Kind::kernel) return kernel_.image;
+  std::optional<SymbolTable>& table = object.contents.symbols;
+  if (!table) table.emplace(elf_symbols(object), options_.demangle);
+  return *table;
+}
+
+Result<std::unique_ptr<ElfFile>> ObjectStore::find_file(const CodeObject& object) const {
+  if (reader_ == nullptr) {
+    if (object.local && object.local == LocalFile::at(object.local->path))
+      return ElfFile::open(object.local->path);
+    return Error{.cause = object.path + " is gone"};
   }
-}
-
-void ObjectStore::load_file(CodeObject& object) {
-  const Bytes checksum = reader_.attachment(checksum_attachment(object.path));
+  const Bytes checksum = reader_->attachment(checksum_attachment(object.path));
   WantedFile wanted{object.path,
                     object.build_id,
                     {reinterpret_cast<const char*>(checksum.data()), checksum.size()},
-                    reader_.info().architecture};
-  const auto files = reader_.files();
+                    info_.architecture};
+  const auto files = reader_->files();
   if (const auto listed = std::ranges::find(files, object.path, &RecordedFile::path);
       wanted.build_id.empty() && listed != files.end()) {
     wanted.build_id = listed->build_id;
   }
-  auto file = find_program(wanted, options_.symfs);
-  if (!file) return give_up(file.error());
-  object.elf = std::move(*file);
-  object.debug_elf = find_debug_file(*object.elf, object.path, options_.symfs, warnings_);
-  read_elf_symbols(object);
+  return find_program(wanted, options_.symfs);
+}
+
+void ObjectStore::load_file(CodeObject& object) {
+  auto file = find_file(object);
+  if (!file) return give_up(object, file.error());
+  CodeObject::Contents& contents = object.contents;
+  contents.elf = std::move(*file);
+  contents.debug_elf = find_debug_file(*contents.elf, object.path, options_.symfs, warnings_);
+  for (ElfFile* one : {contents.elf.get(), contents.debug_elf.get()}) {
+    if (one != nullptr && one->debug_bytes() > 0) contents.with_source = one;
+  }
 }
 
 void ObjectStore::load_vdso(CodeObject& object) {
   const bool is_64_bit = object.kind == Kind::vdso64;
-  Bytes image = reader_.attachment(vdso_attachment(is_64_bit));
+  Bytes image = reader_ != nullptr ? reader_->attachment(vdso_attachment(is_64_bit)) : Bytes{};
   std::vector<std::byte> own;
-  if (image.empty() && is_this_kernel(reader_.info())) image = own = copy_vdso(is_64_bit);
+  if (image.empty() && is_this_kernel(info_)) image = own = copy_vdso(is_64_bit);
   if (image.empty()) {
-    return give_up({.cause = "[vdso] is not in the recording, and cannot be had from this kernel"});
+    return give_up(object,
+                   {.cause = "[vdso] is not in the recording, and cannot be had from this kernel"});
   }
   auto file = ElfFile::from_memory(image);
-  if (!file) return give_up({.cause = "[vdso] " + file.error().cause});
-  object.elf = std::move(*file);
-  read_elf_symbols(object);
+  if (!file) return give_up(object, {.cause = "[vdso] " + file.error().cause});
+  object.contents.elf = std::move(*file);
 }
 
 void ObjectStore::load_generated(CodeObject& object) {
   if (!object.path.starts_with("/tmp/perf-")) return;
   const std::string path = options_.symfs + object.path;
-  if (options_.symfs.empty() && !reader_.info().hostname.empty() && !is_this_host(reader_.info())) {
+  if (options_.symfs.empty() && !info_.hostname.empty() && !is_this_host(info_)) {
     return give_up(
-        {.cause = path + " is on the recorded machine", .cure = "copy it under --symfs"});
+        object, {.cause = path + " is on the recorded machine", .cure = "copy it under --symfs"});
   }
   auto list = read_perf_map(path);
-  if (!list) return give_up({.cause = path + " " + list.error().cause, .cure = list.error().cure});
-  if (list->symbols.empty()) return give_up({.cause = path + " lists no code"});
+  if (!list)
+    return give_up(object, {.cause = path + " " + list.error().cause, .cure = list.error().cure});
+  if (list->symbols.empty()) return give_up(object, {.cause = path + " lists no code"});
   note_bad_lines(path, *list);
-  object.symbol_text = std::move(list->text);
-  object.symbols = SymbolTable(std::move(list->symbols), options_.demangle);
+  object.contents.symbol_text = std::move(list->text);
+  object.contents.symbols = SymbolTable(std::move(list->symbols), options_.demangle);
 }
 
 Result<void> ObjectStore::use_kallsyms(const std::string& path) {
@@ -165,23 +182,25 @@ Result<void> ObjectStore::use_kallsyms(const std::string& path) {
   return {};
 }
 
-void ObjectStore::load_kernel() {
+void ObjectStore::load_kernel(CodeObject& object) {
   if (std::exchange(kernel_.is_loaded, true)) return;
   const std::string whose = "the kernel's";
   if (!kernel_.list) {
-    if (!is_this_kernel(reader_.info())) {
-      return give_up({.cause = "the recording is not known to be of the kernel that runs here",
+    if (!is_this_kernel(info_)) {
+      return give_up(object,
+                     {.cause = "the recording is not known to be of the kernel that runs here",
                       .cure = "give that machine's /proc/kallsyms with --kallsyms"},
                      whose);
     }
     if (const auto used = use_kallsyms("/proc/kallsyms"); !used)
-      return give_up(used.error(), whose);
+      return give_up(object, used.error(), whose);
   }
   SymbolList& list = *kernel_.list;
   const auto anchor = std::ranges::find(list.symbols, kernel_.anchor_name, &Symbol::name);
   if (kernel_.anchor_address != 0 && !kernel_.anchor_name.empty()) {
     if (anchor == list.symbols.end()) {
-      return give_up({.cause = "the kallsyms lacks " + kernel_.anchor_name +
+      return give_up(object,
+                     {.cause = "the kallsyms lacks " + kernel_.anchor_name +
                                ", by which the kernel is placed"},
                      whose);
     }
@@ -192,28 +211,39 @@ void ObjectStore::load_kernel() {
 
 // pmu64 records a module as "[name]", and perf as the path of its file.
 void ObjectStore::load_module(CodeObject& object) {
-  load_kernel();
+  load_kernel(object);
   if (kernel_.image.empty()) return;
   std::string name = object.path.substr(object.path.rfind('/') + 1);
   if (!name.starts_with('[')) name = '[' + name.substr(0, name.find(".ko")) + ']';
   std::ranges::replace(name, '-', '_');
   const auto listed = kernel_.list->module_symbols.find(name);
   if (listed == kernel_.list->module_symbols.end())
-    return give_up({.cause = "the kallsyms lacks the module " + name});
+    return give_up(object, {.cause = "the kallsyms lacks the module " + name});
   if (kernel_.shift != 0)
-    return give_up(
-        {.cause = "the module " + name + " lay elsewhere in the boot that the kallsyms is of"});
-  object.symbols = SymbolTable(listed->second, options_.demangle);
+    return give_up(object, {.cause = "the module " + name +
+                                     " lay elsewhere in the boot that the kallsyms is of"});
+  object.contents.symbols = SymbolTable(listed->second, options_.demangle);
 }
 
-void ObjectStore::read_elf_symbols(CodeObject& object) const {
+std::vector<Symbol> ObjectStore::elf_symbols(CodeObject& object) {
+  CodeObject::Contents& contents = object.contents;
+  if (!contents.elf) return {};
   std::vector<Symbol> symbols;
-  if (object.debug_elf) symbols = object.debug_elf->full_symbols();
-  if (symbols.empty()) symbols = object.elf->full_symbols();
-  for (const auto& more : {object.elf->dynamic_symbols(), object.elf->plt_symbols()}) {
+  if (contents.debug_elf) symbols = contents.debug_elf->full_symbols();
+  if (symbols.empty()) symbols = contents.elf->full_symbols();
+  if (symbols.empty()) {
+    if (auto embedded = contents.elf->embedded_symbol_file(); !embedded) {
+      warnings_.push_back("the .gnu_debugdata of " + object.path + " " + embedded.error().cause +
+                          ", and was not used");
+    } else if (*embedded) {
+      contents.embedded_elf = std::move(*embedded);
+      symbols = contents.embedded_elf->full_symbols();
+    }
+  }
+  for (const auto& more : {contents.elf->dynamic_symbols(), contents.elf->plt_symbols()}) {
     symbols.insert(symbols.end(), more.begin(), more.end());
   }
-  object.symbols = SymbolTable(std::move(symbols), options_.demangle);
+  return symbols;
 }
 
 void ObjectStore::note_bad_lines(const std::string& path, const SymbolList& list) {
@@ -221,11 +251,6 @@ void ObjectStore::note_bad_lines(const std::string& path, const SymbolList& list
   warnings_.push_back(path + ": left out " + counted(list.bad_lines, "line") +
                       " that could not be read, the first being line " +
                       std::to_string(list.first_bad_line));
-}
-
-void ObjectStore::give_up(const Error& why, const std::string& whose) {
-  warnings_.push_back(why.cause + "; " + whose + " symbols are [unknown]" +
-                      (why.cure.empty() ? "" : "; " + why.cure));
 }
 
 }  // namespace pmu64

@@ -8,66 +8,60 @@
 #include <tuple>
 #include <vector>
 
+#include "code_object.hpp"
 #include "pmu64/profile.hpp"
 #include "symbol_lists.hpp"
-#include "symbol_table.hpp"
 
 namespace pmu64 {
 
-/// What a mapping shows. perf calls it a DSO.
-struct CodeObject {
-  enum class Kind : std::uint8_t { file, vdso32, vdso64, generated, kernel, module, other };
-
-  Kind kind = Kind::other;
-  std::string path;
-  std::string name;                 ///< The path, made printable.
-  std::vector<std::byte> build_id;  ///< Only if its mapping's record had one.
-
-  // ObjectStore fills these on first use.
-  bool is_loaded = false;
-  std::unique_ptr<ElfFile> elf;        ///< Null if it is missing or was refused.
-  std::unique_ptr<ElfFile> debug_elf;  ///< Null if there is none.
-  std::unique_ptr<std::string> symbol_text;
-  SymbolTable symbols;
-};
-
 class ObjectStore {
  public:
-  /// Both must outlive the store.
-  ObjectStore(const PerfDataReader& reader, const ProfileOptions& options)
-      : reader_(reader), options_(options) {}
+  using Key = std::tuple<CodeObject::Kind, std::string, std::vector<std::byte>>;
+
+  /// All must outlive the store. While recording there is no reader, and files are found by
+  /// CodeObject::local.
+  ObjectStore(const PerfDataReader* reader, const RecordingInfo& info,
+              const ProfileOptions& options)
+      : reader_(reader), info_(info), options_(options) {}
 
   /// Fails if the options name a folder or a file that cannot be used.
   Result<void> check_options();
 
   /// The object lasts as long as the store.
   CodeObject& object_of(const MappingRecord& mapping, CpuMode mode);
-  CodeObject& loaded(CodeObject& object) {
-    if (!object.is_loaded) load(object);
-    return object;
+  std::map<Key, CodeObject>& objects() { return objects_; }
+
+  /// Looks for its files, and warns if they cannot be used.
+  CodeObject::Contents& loaded(CodeObject& object);
+  CodeObject::Contents& quietly_loaded(CodeObject& object);
+  /// Of an object that is loaded. Reading them is slow, and unwinding seldom needs them.
+  SymbolTable& symbols(CodeObject& object);
+  KeptCode& kept(CodeObject& object) {
+    if (!object.has_read_kept) read_kept(object);
+    return object.kept;
   }
 
-  /// Fills in the symbol of a location whose `file_offset` is in `object`.
-  void name(CodeObject& object, Location& location);
-  std::string source_line(CodeObject& object, std::uint64_t file_offset);
-
   const std::vector<std::string>& warnings() const { return warnings_; }
+  const ProfileOptions& options() const { return options_; }
+  /// What to add to a recorded address of the kernel's for its symbols().
+  std::uint64_t kernel_shift() const { return kernel_.shift; }
 
  private:
-  void load(CodeObject& object);
+  void read_kept(CodeObject& object);
   void load_file(CodeObject& object);
+  Result<std::unique_ptr<ElfFile>> find_file(const CodeObject& object) const;
   void load_vdso(CodeObject& object);
   void load_generated(CodeObject& object);
-  void load_kernel();
+  void load_kernel(CodeObject& object);
   void load_module(CodeObject& object);
   Result<void> use_kallsyms(const std::string& path);
-  void read_elf_symbols(CodeObject& object) const;
+  std::vector<Symbol> elf_symbols(CodeObject& object);
   void note_bad_lines(const std::string& path, const SymbolList& list);
-  void give_up(const Error& why, const std::string& whose = "its");
 
-  const PerfDataReader& reader_;
+  const PerfDataReader* reader_;
+  const RecordingInfo& info_;
   const ProfileOptions& options_;
-  std::map<std::tuple<CodeObject::Kind, std::string, std::vector<std::byte>>, CodeObject> objects_;
+  std::map<Key, CodeObject> objects_;
   std::vector<std::string> warnings_;
 
   struct Kernel {

@@ -27,6 +27,13 @@ std::vector<Symbol> by_start(const std::vector<Symbol>& symbols) {
 
 }  // namespace
 
+std::string shown_name(std::string_view stored, bool demangle) {
+  const std::string_view suffix = stored.ends_with("@plt") ? "@plt" : "";
+  stored.remove_suffix(suffix.size());
+  const auto plain = demangle ? demangled(stored) : std::nullopt;
+  return printable(plain ? *plain : stored).append(suffix);
+}
+
 SymbolTable::SymbolTable(std::vector<Symbol> symbols, bool demangle)
     : symbols_(std::move(symbols)), demangle_(demangle) {
   if (!std::ranges::is_sorted(symbols_, {}, &Symbol::start)) symbols_ = by_start(symbols_);
@@ -66,9 +73,8 @@ const Symbol* SymbolTable::search(std::uint64_t address) {
 // Only when a symbol is needed, since most never are and demangling is slow.
 Symbol& SymbolTable::prepared(Symbol& symbol) {
   if (std::exchange(symbol.is_prepared, true)) return symbol;
-  const auto plain = demangle_ ? demangled(symbol.name) : std::nullopt;
-  symbol.name = names_.emplace_back(printable(plain ? *plain : symbol.name) +
-                                    (symbol.is_plt_entry ? "@plt" : ""));
+  symbol.name =
+      names_.emplace_back(shown_name(symbol.name, demangle_) + (symbol.is_plt_entry ? "@plt" : ""));
   return symbol;
 }
 

@@ -9,6 +9,9 @@
 
 namespace pmu64 {
 
+/// A stored name as it is shown: printable, and demangled if that is wanted.
+std::string shown_name(std::string_view stored, bool demangle);
+
 class SymbolTable {
  public:
   SymbolTable() = default;

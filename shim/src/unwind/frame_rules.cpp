@@ -6,6 +6,7 @@
 
 #include "arm_code_walk.hpp"
 #include "arm_exidx.hpp"
+#include "x86_code_walk.hpp"
 
 namespace pmu64 {
 namespace {
@@ -103,27 +104,51 @@ std::optional<FrameRule> frame_pointer_rule(const UnwindMachine& machine) {
                    .cfa_offset = 2 * word,
                    .saved = {{machine.frame_pointer, Saved::at_offset, -2 * word},
                              {machine.program_counter, Saved::at_offset, -word}},
-                   .return_register = machine.program_counter};
+                   .return_register = machine.program_counter,
+                   .is_frame_pointer_chain = true};
+}
+
+const Symbol* function_symbol(SymbolTable& symbols, std::uint64_t address) {
+  const Symbol* symbol = symbols.find(address);
+  return symbol != nullptr && symbol->is_function ? symbol : nullptr;
 }
 
 // A program's entry has no caller. Not every C library says so, and a stripped file has no symbol.
-bool is_entry_code(CodeObject& object, std::uint64_t address) {
-  constexpr std::uint64_t longest_entry_code = 64;
-  const std::uint64_t entry = object.elf->header().entry & ~std::uint64_t{1};
+bool is_entry_code(const CodeObject& object, const Symbol* symbol, std::uint64_t address) {
+  constexpr std::uint64_t longest_entry_code = 96;
+  const std::uint64_t entry = object.contents.elf->header().entry & ~std::uint64_t{1};
   if (entry == 0 || object.kind != CodeObject::Kind::file) return false;
-  const Symbol* symbol = object.symbols.find(address);
-  if (symbol != nullptr && symbol->is_function) return symbol->start == entry;
-  return address - entry < longest_entry_code;
+  return symbol != nullptr ? symbol->start == entry : address - entry < longest_entry_code;
 }
 
-// The way from the entry is surer, since the call may never return. But it may go round an alloca()
-// that the thread went through; the way out then shows it, by restoring sp from a frame pointer.
-std::optional<FrameRule> caller_rule_from_code(const ElfFile& file, const ArmPlace& place) {
-  auto returning =
-      place.address != place.function_end ? walk_to_return(file, place, true) : std::nullopt;
-  if (returning && returning->cfa_register != arm::sp) return returning;
-  auto entering = walk_from_entry(file, place);
-  return entering ? entering : returning;
+// `function` may be null.
+std::optional<FrameRule> rule_from_arm_code(const ElfFile& file, const ArmPlace& place,
+                                            const ArmFunction* function, bool after_call) {
+  std::optional<FrameRule> entering;
+  if (function != nullptr) {
+    // The instruction after a call that never returns may belong to another path. The call does
+    // not.
+    for (const std::uint32_t back : {0U, 4U, 2U}) {
+      if (!entering && after_call == (back != 0))
+        entering = function->rule_at(place.address - back);
+    }
+    if (entering && function->has_fixed_frame()) return entering;
+    // In a case of a switch the frame is that of the jump, except on the last steps to a return.
+    if (const auto& held = function->at_computed_jump();
+        !entering && held && function->has_fixed_frame()) {
+      const auto leaving =
+          after_call ? std::nullopt : walk_to_return(file, place, false, 100).at_return;
+      return leaving ? leaving : held;
+    }
+  }
+  if (after_call && place.address == place.function_end) return entering;
+  // The way from the entry may go round an alloca() that the thread went through; the way out then
+  // shows it, by restoring sp from a frame pointer.
+  const WaysOut ways = walk_to_return(file, place, after_call);
+  if (ways.at_return && (!after_call || !entering || ways.at_return->cfa_register != arm::sp))
+    return ways.at_return;
+  if (!entering && function != nullptr) entering = function->at_computed_jump();
+  return entering ? entering : ways.at_tail_call;
 }
 
 void renumber_for_aarch64(FrameRule& rule) {
@@ -135,35 +160,46 @@ void renumber_for_aarch64(FrameRule& rule) {
   for (SavedRegister& saved : rule.saved) saved.number = number(saved.number);
 }
 
-std::optional<FrameRule> arm_rule(CodeObject& object, std::uint64_t address,
-                                  const FramePlace& frame) {
-  const ElfFile& file = *object.elf;
-  const std::uint64_t inside = address - (frame.after_call ? 1 : 0);
+std::optional<FrameRule> arm_rule(CodeObject::Contents& contents, const Symbol* symbol,
+                                  std::uint64_t address, const FramePlace& frame) {
+  const ElfFile& file = *contents.elf;
   if (address >> 32 != 0) return std::nullopt;
-  ArmPlace place{static_cast<std::uint32_t>(address), Isa::a64};
-  if (file.header().machine == EM_ARM) {
-    place.isa =
-        (frame.is_thumb ? *frame.is_thumb : is_thumb_code(object, address)) ? Isa::t32 : Isa::a32;
+  const auto inside = static_cast<std::uint32_t>(address - (frame.after_call ? 1 : 0));
+  if (auto rule = frame.after_call ? exidx_rule(file, inside) : std::nullopt) return rule;
+
+  const bool is_a64 = file.header().machine == EM_AARCH64;
+  const ArmFunction* function = nullptr;
+  if (symbol != nullptr) {
+    const auto start = static_cast<std::uint32_t>(symbol->start);
+    const Isa isa = is_a64 ? Isa::a64 : symbol->is_thumb ? Isa::t32 : Isa::a32;
+    function =
+        &contents.arm_functions->of({start, isa, start, static_cast<std::uint32_t>(symbol->end)});
+  } else if (!is_a64) {
+    function = contents.arm_functions->around(inside);
   }
-  if (const Symbol* symbol = object.symbols.find(inside);
-      symbol != nullptr && symbol->is_function) {
-    place.function_start = static_cast<std::uint32_t>(symbol->start);
-    place.function_end = static_cast<std::uint32_t>(symbol->end);
+  ArmPlace place = function != nullptr ? function->bounds() : ArmPlace{.isa = Isa::a64};
+  place.address = static_cast<std::uint32_t>(address);
+  if (!is_a64 && symbol == nullptr && (function == nullptr || !function->rule_at(place.address))) {
+    const Isa isa = frame.is_thumb.value_or(looks_like_thumb(file, address)) ? Isa::t32 : Isa::a32;
+    if (std::exchange(place.isa, isa) != isa) function = nullptr;
   }
-  std::optional<FrameRule> rule =
-      frame.after_call ? exidx_rule(file, inside) : walk_to_return(file, place, false);
-  if (!rule)
-    rule = frame.after_call ? caller_rule_from_code(file, place) : exidx_rule(file, inside);
-  if (!rule && place.function_end == 0) rule = walk_from_guessed_entry(file, place);
-  if (rule && place.isa == Isa::a64) renumber_for_aarch64(*rule);
+  auto rule = rule_from_arm_code(file, place, function, frame.after_call);
+  if (!rule) rule = exidx_rule(file, inside);
+  if (rule && is_a64) renumber_for_aarch64(*rule);
   return rule;
 }
 
-std::optional<FrameRule> choose_rule(CodeObject& object, const UnwindMachine& machine,
-                                     const FramePlace& frame) {
+std::optional<FrameRule> choose_rule(ObjectStore& objects, CodeObject& object,
+                                     const UnwindMachine& machine, const FramePlace& frame) {
   if (object.kind == CodeObject::Kind::generated) return frame_pointer_rule(machine);
-  if (!object.elf || object.elf->header().machine != machine.elf_machine) return std::nullopt;
-  ElfFile& file = *object.elf;
+  const auto& kept = objects.kept(object).rules;
+  if (const auto rule = kept.find(frame.key()); rule != kept.end()) return rule->second;
+  CodeObject::Contents& contents = objects.loaded(object);
+  if (!contents.elf || contents.elf->header().machine != machine.elf_machine ||
+      (object.local && object.local->was_overwritten())) {
+    return std::nullopt;
+  }
+  ElfFile& file = *contents.elf;
   // A call may be the last instruction of its function, so a caller is looked up just before it.
   const auto inside = file.address_of(frame.file_offset - (frame.after_call ? 1 : 0));
   if (!inside) return std::nullopt;
@@ -172,13 +208,19 @@ std::optional<FrameRule> choose_rule(CodeObject& object, const UnwindMachine& ma
   auto rule = known_code_rule(file, machine, address, frame.after_call);
   if (!rule && frame.after_call) rule = signal_return_rule(file, machine, address);
   if (!rule) rule = file.frame_rule(*inside, machine.register_count);
-  if (!rule && object.debug_elf)
-    rule = object.debug_elf->frame_rule(*inside, machine.register_count);
+  if (!rule && contents.debug_elf)
+    rule = contents.debug_elf->frame_rule(*inside, machine.register_count);
   if (rule) return rule;
-  if (is_entry_code(object, *inside)) return FrameRule{.is_outermost = true};
   if (!frame.after_call && is_in_stub(file, address)) return leaf_rule(machine);
-  const bool is_arm = machine.elf_machine == EM_ARM || machine.elf_machine == EM_AARCH64;
-  return is_arm ? arm_rule(object, address, frame) : std::nullopt;
+  const Symbol* symbol = function_symbol(objects.symbols(object), *inside);
+  if (is_entry_code(object, symbol, *inside)) return FrameRule{.is_outermost = true};
+  // Go keeps frame pointers on x86-64, and many of its functions never return.
+  if (machine.elf_machine == EM_X86_64 && frame.after_call && file.section(".gopclntab"))
+    return frame_pointer_rule(machine);
+  if (contents.arm_functions) return arm_rule(contents, symbol, address, frame);
+  return walk_x86_code(
+      file, address, frame.after_call,
+      symbol != nullptr ? AddressRange{symbol->start, symbol->end} : AddressRange{});
 }
 
 }  // namespace
@@ -186,20 +228,26 @@ std::optional<FrameRule> choose_rule(CodeObject& object, const UnwindMachine& ma
 const FrameRule* FrameRules::find(CodeObject& object, const UnwindMachine& machine,
                                   const FramePlace& place) {
   // All generated code has the same rule, and there may be no end to its addresses.
-  const std::uint64_t offset = object.kind == CodeObject::Kind::generated ? 0 : place.file_offset;
-  const Key key{&object, &machine, offset * 2 + (place.after_call ? 1 : 0)};
+  const Key key{&object, &machine, object.kind == CodeObject::Kind::generated ? 0 : place.key()};
   Recent& recent = recent_[Hash()(key) % recent_.size()];
   if (recent.key == key) return recent.rule;
   const auto [entry, is_new] = rules_.try_emplace(key);
-  if (is_new) entry->second = choose_rule(objects_.loaded(object), machine, place);
-  recent = {key, entry->second ? &*entry->second : nullptr};
+  if (auto rule = is_new ? choose_rule(objects_, object, machine, place) : std::nullopt)
+    entry->second = &*distinct_.insert(std::move(*rule)).first;
+  recent = {key, entry->second};
   return recent.rule;
 }
 
-bool is_thumb_code(CodeObject& object, std::uint64_t address) {
-  const Symbol* symbol = object.symbols.find(address);
-  return symbol != nullptr && symbol->is_function ? symbol->is_thumb
-                                                  : looks_like_thumb(*object.elf, address);
+void FrameRules::pack(const CodeObject& object, KeptCodePacker& packer) const {
+  if (object.kind == CodeObject::Kind::generated) return;
+  for (const auto& [key, rule] : rules_) {
+    if (key.object == &object && rule != nullptr) packer.add(key.offset_and_kind, *rule);
+  }
+}
+
+bool is_thumb_code(const ElfFile& file, SymbolTable& symbols, std::uint64_t address) {
+  const Symbol* symbol = function_symbol(symbols, address);
+  return symbol != nullptr ? symbol->is_thumb : looks_like_thumb(file, address);
 }
 
 }  // namespace pmu64

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <set>
 #include <unordered_map>
 
 #include "object_store.hpp"
@@ -28,6 +29,8 @@ struct FramePlace {
   bool after_call = false;
   /// On 32-bit Arm, if it is known.
   std::optional<bool> is_thumb;
+
+  std::uint64_t key() const { return file_offset * 2 + (after_call ? 1 : 0); }
 };
 
 class FrameRules {
@@ -36,6 +39,8 @@ class FrameRules {
 
   /// Null if nothing says how to leave that frame.
   const FrameRule* find(CodeObject& object, const UnwindMachine& machine, const FramePlace& place);
+  /// Adds the rules that have been found in `object`.
+  void pack(const CodeObject& object, KeptCodePacker& packer) const;
 
  private:
   struct Key {
@@ -57,10 +62,11 @@ class FrameRules {
 
   ObjectStore& objects_;
   std::array<Recent, 1024> recent_{};  // By hash. It spares most frames the map's division.
-  std::unordered_map<Key, std::optional<FrameRule>, Hash> rules_;
+  std::unordered_map<Key, const FrameRule*, Hash> rules_;
+  std::set<FrameRule> distinct_;  // Many addresses share each.
 };
 
 /// Whether the code at a file's `address` is T32.
-bool is_thumb_code(CodeObject& object, std::uint64_t address);
+bool is_thumb_code(const ElfFile& file, SymbolTable& symbols, std::uint64_t address);
 
 }  // namespace pmu64

@@ -5,31 +5,6 @@
 namespace pmu64 {
 namespace {
 
-// The operations of DWARF 5, section 7.7.1.
-enum DwarfCode : std::uint8_t {
-  op_deref = 0x06,
-  op_const1u = 0x08,
-  op_consts = 0x11,
-  op_dup = 0x12,
-  op_drop = 0x13,
-  op_over = 0x14,
-  op_swap = 0x16,
-  op_and = 0x1a,
-  op_minus = 0x1c,
-  op_mul = 0x1e,
-  op_or = 0x21,
-  op_plus = 0x22,
-  op_plus_uconst = 0x23,
-  op_shl = 0x24,
-  op_shr = 0x25,
-  op_ge = 0x2a,
-  op_lt = 0x2d,
-  op_lit0 = 0x30,
-  op_breg0 = 0x70,
-  op_bregx = 0x92,
-  op_call_frame_cfa = 0x9c,
-};
-
 std::optional<std::uint64_t> combine(std::uint8_t code, std::uint64_t left, std::uint64_t right) {
   switch (code) {
     case op_and:

@@ -10,6 +10,14 @@
 
 namespace pmu64 {
 
+/// The part of a thread's stack that lies beyond a sample's copy.
+class OuterStack {
+ public:
+  virtual ~OuterStack() = default;
+  /// From `address` on, at least to the end of its aligned word. Empty if that is not known.
+  virtual Bytes bytes_at(std::uint64_t address) = 0;
+};
+
 /// Register numbers are DWARF's.
 struct MachineState {
   static constexpr std::uint32_t most_registers = 33;
@@ -21,6 +29,9 @@ struct MachineState {
   Bytes stack;
   std::uint64_t stack_start = 0;
   std::endian order = std::endian::native;
+  OuterStack* outer = nullptr;
+  /// Set when a word above `stack_start` was asked for in vain.
+  mutable bool missed_a_word = false;
 
   std::uint64_t wrapped(std::uint64_t value) const {
     return is_64_bit ? value : value & 0xffff'ffff;
@@ -38,8 +49,16 @@ struct MachineState {
   /// Nothing if the copy does not hold that word.
   std::optional<std::uint64_t> word_at(std::uint64_t address) const {
     const std::uint64_t offset = wrapped(address) - stack_start;
-    if (offset >= stack.size() || stack.size() - offset < (is_64_bit ? 8 : 4)) return std::nullopt;
-    const std::byte* place = stack.data() + offset;
+    const std::size_t size = is_64_bit ? 8 : 4;
+    Bytes bytes = offset < stack.size() ? stack.subspan(static_cast<std::size_t>(offset)) : Bytes{};
+    if (bytes.size() < size) [[unlikely]] {
+      if (outer != nullptr) bytes = outer->bytes_at(wrapped(address));
+      if (bytes.size() < size) {
+        missed_a_word = missed_a_word || wrapped(address) >= stack_start;
+        return std::nullopt;
+      }
+    }
+    const std::byte* place = bytes.data();
     return is_64_bit ? load<std::uint64_t>(place, order) : load<std::uint32_t>(place, order);
   }
 

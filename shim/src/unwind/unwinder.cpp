@@ -2,12 +2,10 @@
 
 #include <elf.h>
 
-#include "machine_state.hpp"
-
 namespace pmu64 {
 namespace {
 
-// Far more than fit in the largest stack copy. It ends a loop through signal frames.
+// More than fit in a record. It also ends a loop through signal frames.
 constexpr std::size_t most_frames = 16 * 1024;
 
 constexpr UnwindMachine i386_machine{EM_386, false, 9, 4, 5, 8};
@@ -43,12 +41,15 @@ std::optional<std::uint64_t> value_in_caller(const SavedRegister& saved, std::ui
   return result && saved.place == Place::at_expression ? saved_at(*result) : result;
 }
 
-// Makes `state` the caller's. Returns why it cannot, or StackEnd::complete.
+// Makes `state` the caller's. Returns why it cannot, or StackEnd::complete. For want of more stack
+// it leaves `state` as it was.
 StackEnd step_out(const FrameRule& rule, const UnwindMachine& machine, bool after_call,
                   MachineState& state) {
+  state.missed_a_word = false;
   const auto base = rule.cfa_expression.empty() ? state.get(rule.cfa_register)
                                                 : state.evaluate(rule.cfa_expression, 0);
-  if (!base) return StackEnd::no_unwind_information;
+  if (!base)
+    return state.missed_a_word ? StackEnd::stack_copy_too_small : StackEnd::no_unwind_information;
   const std::uint64_t cfa = state.wrapped(*base + rule.cfa_offset);
   const std::uint64_t stack_pointer = state.registers[machine.stack_pointer];
 
@@ -65,13 +66,14 @@ StackEnd step_out(const FrameRule& rule, const UnwindMachine& machine, bool afte
   }
   // A function that has made a call must have put its own return address somewhere.
   if (after_call && !saves_return_address) return StackEnd::no_unwind_information;
+  if (state.missed_a_word) return StackEnd::stack_copy_too_small;
 
   state.set(machine.stack_pointer, cfa);
   for (std::size_t index = 0; index < rule.saved.size(); ++index)
     state.set(rule.saved[index].number,
               is_known[index] ? std::optional(values[index]) : std::nullopt);
   const auto return_address = state.get(rule.return_register);
-  if (!return_address || !state.get(machine.stack_pointer)) return StackEnd::stack_copy_too_small;
+  if (!return_address || !state.get(machine.stack_pointer)) return StackEnd::bad_return_address;
   state.set(machine.program_counter, return_address);
   const bool moves_out =
       rule.is_signal_frame || cfa > stack_pointer || (cfa == stack_pointer && !after_call);
@@ -88,27 +90,33 @@ Unwinder::Unwinder(const TaskTable& tasks, ObjectStore& objects, std::string_vie
       is_arm_(architecture.starts_with("arm") || architecture.starts_with("aarch64")),
       order_(order) {}
 
-StackEnd Unwinder::unwind(const Sample& sample, std::vector<std::uint64_t>& addresses) {
-  addresses.clear();
-  const Registers sampled = sample.user_registers();
-  if (sampled.abi() == RegisterAbi::none) return StackEnd::complete;  // A kernel thread.
+StackEnd Unwinder::unwind(std::uint32_t pid, const Registers& registers, Bytes stack,
+                          StackWalk& walk, std::vector<UnwoundFrame>& frames) {
+  frames.clear();
+  if (registers.abi() == RegisterAbi::none) return StackEnd::complete;  // A kernel thread.
   if (!is_x86_ && !is_arm_) return StackEnd::no_unwind_information;
-  const bool is_64_bit = sampled.abi() == RegisterAbi::bits64;
+  const bool is_64_bit = registers.abi() == RegisterAbi::bits64;
   const UnwindMachine& machine = is_x86_ ? (is_64_bit ? x86_64_machine : i386_machine)
                                          : (is_64_bit ? aarch64_machine : arm_machine);
-  MachineState state{.is_64_bit = is_64_bit, .stack = sample.user_stack(), .order = order_};
-  load_registers(sampled, machine, state);
+  walk = {&machine, {.is_64_bit = is_64_bit, .stack = stack, .order = order_}, pid};
+  MachineState& state = walk.state;
+  load_registers(registers, machine, state);
   if (!state.get(machine.stack_pointer) || !state.get(machine.program_counter))
     return StackEnd::no_unwind_information;
-  state.stack_start = state.registers[machine.stack_pointer];
+  state.stack_start = walk.stack_pointer();
+  walk.address = state.registers[machine.program_counter];
+  return go_on(walk, frames);
+}
 
-  FramePlace place;
-  for (std::uint64_t address = state.registers[machine.program_counter];
-       addresses.size() < most_frames;) {
-    const Mapping* mapping = tasks_.find_user(sample.pid(), address - (place.after_call ? 1 : 0));
+StackEnd Unwinder::go_on(StackWalk& walk, std::vector<UnwoundFrame>& frames) {
+  const UnwindMachine& machine = *walk.machine;
+  MachineState& state = walk.state;
+  FramePlace& place = walk.place;
+  for (std::uint64_t& address = walk.address; frames.size() < most_frames;) {
+    const Mapping* mapping = tasks_.find_user(walk.pid, address - (place.after_call ? 1 : 0));
     if (mapping == nullptr || !mapping->executable) {
-      if (!addresses.empty()) break;
-      addresses.push_back(address);
+      if (!frames.empty()) break;
+      frames.push_back({address, walk.stack_pointer()});
       return StackEnd::no_unwind_information;
     }
     place.file_offset = mapping->offset_of(address);
@@ -116,9 +124,13 @@ StackEnd Unwinder::unwind(const Sample& sample, std::vector<std::uint64_t>& addr
     // A handler returns to the very start of the code that ends the signal; nothing called from
     // there.
     const bool is_call = place.after_call && (rule == nullptr || !rule->is_signal_frame);
-    addresses.push_back(address - (is_call ? 1 : 0));
+    frames.push_back({address - (is_call ? 1 : 0), walk.stack_pointer()});
     if (rule == nullptr) return StackEnd::no_unwind_information;
     if (rule->is_outermost) return StackEnd::complete;
+    if (rule->is_frame_pointer_chain && place.after_call &&
+        state.get(machine.frame_pointer) == 0U && mapping->object->kind == CodeObject::Kind::file) {
+      return StackEnd::complete;
+    }
     if (const StackEnd end = step_out(*rule, machine, place.after_call, state);
         end != StackEnd::complete)
       return end;

@@ -12,7 +12,7 @@ pmu64 record -q -m 8192 -e cpu-clock:u -F 5000 --call-graph dwarf -o /tmp/trees.
   sh -c 'for program in /work/trees/[!l]*; do "$program" 8000; done'
 pmu64 report -i /tmp/trees.data --folded >trees.txt
 
-pmu64 record -g -e cpu-clock:u -o /tmp/thumb.data -- /work/trees/t32-debug 2000 2>thumb.err
+pmu64 record --call-graph fp -e cpu-clock:u -o /tmp/thumb.data -- /work/trees/t32-debug 2000 2>thumb.err
 pmu64 report -i /tmp/thumb.data >/dev/null 2>>thumb.err
 
 pmu64 list >list.txt

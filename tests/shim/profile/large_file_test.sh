@@ -9,7 +9,7 @@ test_a_file_above_4_gib() {
   # Eight samples of 1 KiB for each fault. Sharing a CPU keeps the workload from outrunning the disk.
   local events=page-faults,minor-faults written
   events+=,$events events+=,$events
-  expect 0 taskset -c "$(first_cpu)" pmu64 record -e $events -c 1 -g -- profile_workload deep 600000
+  expect 0 taskset -c "$(first_cpu)" pmu64 record -e $events -c 1 --call-graph fp -- profile_workload deep 600000
   written=$(awk '$2 == "wrote" { print $3 }' err)
   (($(stat -c %s perf.data) > 1 << 32)) || fail "the file is too small: $(<err)"
 

@@ -120,7 +120,7 @@ TEST_F(Writer, TheFeatureBitmapIsInU64Words) {
   start().finish().value();
   std::uint64_t bits = 0;
   ASSERT_EQ(pread(file.descriptor(), &bits, sizeof bits, 72), 8);
-  EXPECT_EQ(bits, 0b11111U << 3 | 1U << 11 | 1U << 12 | 1U << 17);
+  EXPECT_EQ(bits, 0b11111U << 3 | 1U << 11 | 1U << 12 | 1U << 17 | 1U << 21);
 }
 
 // The filler passes for hardware trace, which readers skip, so its memory can be given back.

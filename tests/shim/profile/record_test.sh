@@ -12,7 +12,7 @@ has_samples() { [[ $(pmu64 script -F tid 2>/dev/null) ]]; }
 
 test_perf_names_the_functions_of_a_command() {
   need_sampling
-  expect 0 pmu64 record -g -- profile_workload spin 100
+  expect 0 pmu64 record --call-graph fp -- profile_workload spin 100
   has err 'wrote [0-9]+ samples to perf.data'
   equal "$(hottest)" spin_inner
   perf script -F ip,sym | awk -v RS= '{ print $2, $4, $6 }' >chains
@@ -58,7 +58,7 @@ test_a_running_process_with_addresses_above_4_gib() {
 
 test_all_cpus_with_kernel_functions() {
   need_sampling -a
-  pmu64 record -q -a -g -e page-faults -c 1 -m 1024 -- profile_workload faults 100 >/dev/null
+  pmu64 record -q -a --call-graph fp -e page-faults -c 1 -m 1024 -- profile_workload faults 100 >/dev/null
   perf script -F ip,sym,dso >frames
   has frames 'fault_below \('
   has frames 'load_elf_binary \(\[kernel.kallsyms\]\)'
@@ -167,7 +167,7 @@ test_a_pipe_carries_the_recording_alone() {
 
 test_compression_loses_nothing() {
   need_sampling
-  local options=(-T -e page-faults -c 1 -g -m 1024 -- profile_workload deep 2000)
+  local options=(-T -e page-faults -c 1 --call-graph fp -m 1024 -- profile_workload deep 2000)
   expect 0 pmu64 record -z "${options[@]}"
   agree perf.data
   equal "$(wc -l <ours)" "$(awk '/wrote/ { print $3 }' err)"

@@ -28,29 +28,29 @@ test_the_table_has_the_figures_of_perf() {
 
 test_a_recursive_function_counts_once_in_each_stack() {
   need_sampling -e cpu-clock:u
-  pmu64 record -q -g -e page-faults:u -c 1 -- profile_workload deep 1000 >/dev/null
+  pmu64 record -q --call-graph fp -e page-faults:u -c 1 -- profile_workload deep 1000 >/dev/null
   same_rows ' fault_below' -n
 }
 
 test_folded_stacks_add_up_and_events_stay_apart() {
-  record_family -e page-faults:u
+  record_family -e page-faults/period=1/u
   expect 0 pmu64 report --folded
   has out '^profile_workloa;.*main;spin_family;spin_outer;spin_inner [0-9]+$'
   has err 'this shows cpu-clock:u and leaves out 1 other event'
   equal "$(sed 's/ [0-9]*$//' out | sort | uniq -d)" ''
-  for event in cpu-clock page-faults; do
+  for event in cpu-clock page-faults/period=1/u; do
     equal "$(pmu64 report --folded --event $event | awk '{ sum += $NF } END { print sum }')" \
       "$(perf script -G -F event | grep -c $event)"
   done
   equal "$(pmu64 report | grep -c '^# Samples: ')" 2
   expect 2 pmu64 report --event cycles
-  has err 'it has cpu-clock:u, page-faults:u'
+  has err 'it has cpu-clock:u, page-faults/period=1/u'
 }
 
 test_mistakes_are_named() {
   cp "$here/samples/1.0-s390-on-s390x.data" perf.data
-  expect 2 pmu64 report --sort pid
-  has err "'pid' is not comm, dso or symbol"
+  expect 2 pmu64 report --sort parent
+  has err "'parent' is not comm, dso, symbol, srcline, pid, tid or cpu"
   expect 2 pmu64 report --flamegraph ./perf.data
   has err 'would replace the recording'
   expect 1 pmu64 report --flamegraph no/page.html

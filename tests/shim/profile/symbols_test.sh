@@ -5,12 +5,13 @@ source "$(dirname "$0")/harness.sh"
 
 build_names() { g++ -O1 -g -fno-omit-frame-pointer "$here/programs/names.cpp" -o names "$@"; }
 
-# A small program that faults once in main, so that each test is sure of a sample there.
+# A small program that faults once in main, so that each test is sure of a sample there. The
+# recording keeps no names, so they must come from the files.
 record_program() {
   need_sampling
   echo 'static char page[1 << 16]; int main(void) { return ((volatile char*)page)[40000] = 0; }' >program.c
   gcc -O1 -g program.c -o program "$@"
-  pmu64 record -q -e page-faults:u -c 1 -- ./program
+  pmu64 record -q --no-buildid -e page-faults:u -c 1 -- ./program
 }
 
 names_main() {
@@ -112,7 +113,7 @@ test_two_builds_at_one_path_are_told_apart() {
   # The first stays at the path until the recorder has seen it.
   ln first program
   # shellcheck disable=SC2016
-  pmu64 record -q -e page-faults:u -c 1 -- sh -c './program; until pmu64 script -F comm 2>/dev/null | grep -q program; do sleep 0.1; done
+  pmu64 record -q --no-buildid -e page-faults:u -c 1 -- sh -c './program; until pmu64 script -F comm 2>/dev/null | grep -q program; do sleep 0.1; done
     ln -f second program; ./program'
   expect 0 pmu64 script -F comm,sym,dso
   equal "$(grep -c '^ *program  main ' out)" 1
@@ -121,7 +122,7 @@ test_two_builds_at_one_path_are_told_apart() {
 
 test_a_damaged_file_never_crashes() {
   record_program
-  pmu64 record -q -e page-faults:u -c 1 --call-graph dwarf -- ./program
+  pmu64 record -q --no-buildid -e page-faults:u -c 1 --call-graph dwarf -- ./program
   cp program kept
   # The symfs holds the program alone, since reading libc's debug file would take most of the time.
   names_main --symfs .

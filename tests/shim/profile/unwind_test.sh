@@ -25,6 +25,8 @@ unwinds() {
 test_a_64_bit_program_with_shared_libraries() { unwinds shared gcc; }
 test_a_static_64_bit_program() { unwinds static gcc -static; }
 test_debug_frame_alone() { unwinds debug clang-19 -g -fno-asynchronous-unwind-tables -fno-unwind-tables; }
+test_no_tables_at_all() { unwinds bare gcc -fno-asynchronous-unwind-tables -fno-unwind-tables; }
+test_no_tables_in_a_32_bit_program() { unwinds bare i686-linux-gnu-gcc -static -fno-asynchronous-unwind-tables -fno-unwind-tables; }
 test_a_static_32_bit_program() { unwinds static i686-linux-gnu-gcc -static; }
 
 test_a_32_bit_program_with_shared_libraries() {
@@ -68,10 +70,11 @@ test_a_stack_that_stops_short_is_marked_and_counted() {
   expect 0 pmu64 script
   equal "$(grep -c ' \[truncated\]$' out)" "$marked"
 
-  build_call_tree bare gcc -fno-asynchronous-unwind-tables -fno-unwind-tables
+  # Nothing says where its main() begins, and that never returns.
+  build_call_tree bare gcc -fno-asynchronous-unwind-tables -fno-unwind-tables -s
   pmu64 record -q -e cpu-clock:u --call-graph dwarf -- ./bare $rounds
   expect 0 pmu64 report --folded
-  has out '^bare;\[truncated\];leaf [0-9]+$'
+  has out '^bare;\[truncated\];'
   has err 'in code without unwind information'
 }
 

@@ -17,4 +17,7 @@ inline constexpr std::uint32_t pc = 15;
 /// Nothing if the table has no entry for `address`, or one that says "cannot unwind".
 std::optional<FrameRule> exidx_rule(const ElfFile& file, std::uint64_t address);
 
+/// Where its entries begin. The linker merges neighbours that are alike, so some are missing.
+std::vector<std::uint32_t> exidx_starts(const ElfFile& file);
+
 }  // namespace pmu64

@@ -94,6 +94,16 @@ std::optional<FrameRule> rule_from_instructions(const std::vector<std::uint8_t>&
 
 }  // namespace
 
+std::vector<std::uint32_t> exidx_starts(const ElfFile& file) {
+  std::vector<std::uint32_t> starts;
+  const ElfFile::Section table = file.section(".ARM.exidx").value_or(ElfFile::Section{});
+  for (std::size_t at = 0; at + 8 <= table.bytes.size(); at += 8) {
+    const auto word = load<std::uint32_t>(&table.bytes[at], file.header().order);
+    starts.push_back(relative_address(table.address + at, word) & ~1U);
+  }
+  return starts;
+}
+
 std::optional<FrameRule> exidx_rule(const ElfFile& file, std::uint64_t address) {
   const auto table = file.section(".ARM.exidx");
   if (!table) return std::nullopt;

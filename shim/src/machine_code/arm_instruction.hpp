@@ -39,9 +39,15 @@ struct ArmInstruction {
   std::uint32_t condition = always;
   std::uint32_t size = 4;
   std::int32_t register_size = 4;
+  /// The constants among the code that it reads.
+  std::uint32_t literal = 0;
+  std::uint32_t literal_size = 0;
 };
 
 /// `code` starts at `address`. Nothing if it is too short. Instructions are little-endian.
 std::optional<ArmInstruction> decode_arm(Bytes code, std::uint32_t address, Isa isa);
+
+/// Where the four bytes `word` call, if they are A32's or T32's BL or BLX. Bit 0 is set for T32.
+std::optional<std::uint32_t> callee_of(std::uint32_t word, std::uint32_t address, Isa isa);
 
 }  // namespace pmu64

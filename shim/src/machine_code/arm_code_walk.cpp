@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <deque>
-#include <set>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "arm_exidx.hpp"
 #include "arm_instruction.hpp"
 
 namespace pmu64 {
 namespace {
-
-constexpr std::size_t most_steps = 20'000;
 
 // What a register holds, in terms of the registers and the memory where the walk began.
 struct Symbolic {
@@ -56,7 +55,13 @@ struct Path {
                                    : Symbolic{Symbolic::Kind::loaded, place.base, place.offset};
   }
 
-  void transfer(const ArmInstruction& instruction) {
+  // Whether `value` is a register of the caller's that has not been saved before.
+  bool is_first_save(const Symbolic& value) const {
+    return value == Symbolic::initial(value.base) && value.base >= 4 &&
+           std::ranges::none_of(stores, [&](const auto& one) { return one.second == value; });
+  }
+
+  void transfer(const ArmInstruction& instruction, bool only_saves) {
     const bool in_frame = instruction.base == arm::sp || instruction.base == 11;
     const Symbolic base = in_frame ? registers[instruction.base] : Symbolic{};
     Symbolic place = base.plus(instruction.offset);
@@ -65,7 +70,7 @@ struct Path {
     for (const std::uint32_t number : instruction.registers) {
       if (instruction.kind == ArmInstruction::Kind::load) {
         registers[number] = word_at(place);
-      } else if (may_point_to_frame(place)) {
+      } else if (may_point_to_frame(place) && (!only_saves || is_first_save(registers[number]))) {
         stores.emplace_back(place, registers[number]);
       }
       place = place.plus(instruction.register_size);
@@ -73,54 +78,69 @@ struct Path {
   }
 };
 
-// Tries the shortest paths first, and each instruction once.
+// Takes each instruction once. What follows a call comes last, since the call may never return and
+// then anything may follow it.
 class CodeWalk {
  public:
-  CodeWalk(const ElfFile& file, const ArmPlace& place, std::uint32_t start, bool has_lr)
-      : file_(file), place_(place) {
-    Path& path = paths_.emplace_back(Path{start});
+  enum class From : std::uint8_t { entry, sample, return_address };
+  enum class Moment : std::uint8_t { before_instruction, met_again, has_set_pc };
+
+  CodeWalk(const ElfFile& file, const ArmPlace& place, From from)
+      : file_(file), place_(place), from_(from) {
+    Path& path =
+        paths_.emplace_back(Path{from == From::entry ? place.function_start : place.address});
     for (std::uint32_t number = 0; number < arm::pc; ++number)
       path.registers[number] = Symbolic::initial(number);
-    if (!has_lr) path.registers[arm::lr] = {};
+    if (from == From::return_address) path.registers[arm::lr] = {};
   }
 
-  // `judge(path, leaves)` sees each path before each instruction, and again once it has set pc.
+  // Ends when `judge(path, moment)` is true.
   template <class Judge>
-  std::optional<FrameRule> run(Judge judge) {
-    for (std::size_t steps = 0; !paths_.empty() && steps < most_steps; ++steps) {
-      Path path = std::move(paths_.front());
-      paths_.pop_front();
-      if (!seen_.emplace(path.address, path.assumed).second) continue;
-      if (auto rule = judge(path, false)) return rule;
-      if (!step(path)) continue;
-      if (auto rule = judge(path, true)) return rule;
+  void run(std::size_t most_steps, Judge judge) {
+    for (std::size_t steps = 0; steps < most_steps; ++steps) {
+      std::deque<Path>& queue = paths_.empty() ? after_calls_ : paths_;
+      if (queue.empty()) return;
+      Path path = std::move(queue.front());
+      queue.pop_front();
+      if (literals_.contains(path.address)) continue;
+      const bool is_new = seen_.insert(std::uint64_t{path.assumed} << 32 | path.address).second;
+      const auto instruction = decode_arm(file_.bytes_at(path.address), path.address, place_.isa);
+      if (!instruction || is_next_function(*instruction, path)) continue;
+      if (judge(path, is_new ? Moment::before_instruction : Moment::met_again)) return;
+      if (is_new && step(*instruction, path) && judge(path, Moment::has_set_pc)) return;
     }
-    return std::nullopt;
   }
+
+  const std::unordered_set<std::uint32_t>& literals() const { return literals_; }
 
  private:
+  // No function saves lr after a call of its own has overwritten it.
+  static bool is_next_function(const ArmInstruction& instruction, const Path& path) {
+    return path.registers[arm::lr].kind == Symbolic::Kind::unknown && pushes_lr(instruction);
+  }
+
   // Queues what may follow. True instead if the instruction has set pc from a register or memory.
-  bool step(Path& path) {
-    auto instruction = decode_arm(file_.bytes_at(path.address), path.address, place_.isa);
-    if (!instruction) return false;
+  bool step(ArmInstruction instruction, Path& path) {
     if (path.if_then != 0) {
-      instruction->condition = std::min(path.if_then >> 4, ArmInstruction::always);
+      instruction.condition = std::min(path.if_then >> 4, ArmInstruction::always);
       path.if_then =
           (path.if_then & 7) == 0 ? 0 : (path.if_then & 0xe0) | (path.if_then << 1 & 0x1f);
     }
-    path.address += instruction->size;
-    const std::uint32_t opposite = instruction->condition ^ 1;
-    if (instruction->condition == ArmInstruction::always) {
+    for (std::uint32_t at = 0; at < instruction.literal_size; at += 2)
+      literals_.insert(instruction.literal + at);
+    path.address += instruction.size;
+    const std::uint32_t opposite = instruction.condition ^ 1;
+    if (instruction.condition == ArmInstruction::always) {
       path.assumed = ArmInstruction::always;
-    } else if (path.assumed != instruction->condition) {
+    } else if (path.assumed != instruction.condition) {
       const bool is_ruled_out = path.assumed == opposite;
       Path skipping = path;
       skipping.assumed = opposite;
-      go_on(std::move(skipping));
+      go_on(std::move(skipping), paths_);
       if (is_ruled_out) return false;
-      path.assumed = instruction->condition;
+      path.assumed = instruction.condition;
     }
-    return execute(*instruction, path);
+    return execute(instruction, path);
   }
 
   bool execute(const ArmInstruction& instruction, Path& path) {
@@ -136,7 +156,7 @@ class CodeWalk {
         break;
       case Kind::load:
       case Kind::store:
-        path.transfer(instruction);
+        path.transfer(instruction, from_ == From::entry);
         if (instruction.kind == Kind::load &&
             std::ranges::count(instruction.registers, arm::pc) > 0)
           return true;
@@ -144,11 +164,15 @@ class CodeWalk {
       case Kind::call:
         registers[0] = registers[1] = registers[2] = registers[3] = registers[12] =
             registers[arm::lr] = {};
-        break;
+        go_on(std::move(path), after_calls_);
+        return false;
       case Kind::jump:
       case Kind::branch:
         for (const std::uint32_t destination : instruction.destinations) {
-          paths_.push_back({destination, registers, path.stores});
+          const bool is_outside =
+              destination < place_.function_start || destination >= place_.function_end;
+          if (from_ != From::entry || !is_outside)
+            paths_.push_back({destination, registers, path.stores});
         }
         if (instruction.kind == Kind::jump) return false;
         break;
@@ -160,19 +184,22 @@ class CodeWalk {
       case Kind::other:
         break;
     }
-    go_on(std::move(path));
+    go_on(std::move(path), paths_);
     return false;
   }
 
   // A call that never returns may be a function's last instruction.
-  void go_on(Path path) {
-    if (path.address != place_.function_end) paths_.push_back(std::move(path));
+  void go_on(Path path, std::deque<Path>& queue) const {
+    if (path.address != place_.function_end) queue.push_back(std::move(path));
   }
 
   const ElfFile& file_;
   const ArmPlace& place_;
+  From from_;
   std::deque<Path> paths_;
-  std::set<std::pair<std::uint32_t, std::uint32_t>> seen_;
+  std::deque<Path> after_calls_;
+  std::unordered_set<std::uint64_t> seen_;
+  std::unordered_set<std::uint32_t> literals_;
 };
 
 // The rule for a path that leaves its function for the address `destination`.
@@ -222,69 +249,76 @@ std::optional<FrameRule> rule_since_entry(const Path& path) {
 
 }  // namespace
 
-std::optional<FrameRule> walk_to_return(const ElfFile& file, const ArmPlace& place,
-                                        bool after_call) {
-  // A jump through a register is a tail call, as in the PLT, or else a switch. So it answers only
-  // if no path returns, and the function's entry cannot say.
-  std::optional<FrameRule> at_tail_call;
-  auto rule = CodeWalk(file, place, place.address, !after_call)
-                  .run([&](const Path& path, bool leaves) -> std::optional<FrameRule> {
-                    if (!leaves) return std::nullopt;
-                    if (auto returning = rule_at_return(path, path.registers[arm::pc]))
-                      return returning;
-                    if (!at_tail_call) at_tail_call = rule_at_return(path, path.registers[arm::lr]);
-                    return std::nullopt;
-                  });
-  if (!rule) rule = walk_from_entry(file, place);
-  return rule ? rule : at_tail_call;
+bool pushes_lr(const ArmInstruction& instruction) {
+  return instruction.kind == ArmInstruction::Kind::store && instruction.base == arm::sp &&
+         instruction.write_back < 0 && std::ranges::count(instruction.registers, arm::lr) > 0;
 }
 
-std::optional<FrameRule> walk_from_entry(const ElfFile& file, const ArmPlace& place) {
-  if (place.function_end == 0) return std::nullopt;
-  return CodeWalk(file, place, place.function_start, true).run([&](const Path& path, bool leaves) {
-    return !leaves && path.address == place.address ? rule_since_entry(path) : std::nullopt;
+WaysOut walk_to_return(const ElfFile& file, const ArmPlace& place, bool after_call,
+                       std::size_t most_steps) {
+  WaysOut ways;
+  CodeWalk(file, place, after_call ? CodeWalk::From::return_address : CodeWalk::From::sample)
+      .run(most_steps, [&](const Path& path, CodeWalk::Moment moment) {
+        if (moment != CodeWalk::Moment::has_set_pc) return false;
+        ways.at_return = rule_at_return(path, path.registers[arm::pc]);
+        if (!ways.at_tail_call) ways.at_tail_call = rule_at_return(path, path.registers[arm::lr]);
+        return ways.at_return.has_value();
+      });
+  return ways;
+}
+
+ArmFunction::ArmFunction(const ElfFile& file, const ArmPlace& place) : bounds_(place) {
+  constexpr std::size_t most_steps = 200'000;
+  std::unordered_map<std::uint32_t, std::uint16_t> reached;
+  CodeWalk walk(file, place, CodeWalk::From::entry);
+  walk.run(most_steps, [&](const Path& path, CodeWalk::Moment moment) {
+    const std::optional<FrameRule> rule = rule_since_entry(path);
+    if (moment == CodeWalk::Moment::has_set_pc) {
+      const bool holds_frame = rule && (rule->cfa_register != arm::sp || rule->cfa_offset > 0) &&
+                               path.registers[arm::pc] != Symbolic::initial(arm::lr);
+      if (holds_frame && !at_computed_jump_) at_computed_jump_ = rule;
+      return false;
+    }
+    has_fixed_frame_ = has_fixed_frame_ && rule && rule->cfa_register == arm::sp;
+    const auto known = std::ranges::find(rules_, rule);
+    reached.try_emplace(path.address, known - rules_.begin());
+    if (known == rules_.end()) rules_.push_back(rule);
+    return rules_.size() > 1000;  // It is no function.
   });
+  places_.assign(reached.begin(), reached.end());
+  for (const std::uint32_t literal : walk.literals()) places_.emplace_back(literal, is_literal);
+  std::ranges::sort(places_);
 }
 
-std::optional<FrameRule> walk_from_guessed_entry(const ElfFile& file, ArmPlace place) {
-  constexpr std::uint32_t longest_function = 16 * 1024;
-  const std::uint32_t step = place.isa == Isa::t32 ? 2 : 4;
-  // Whether the instruction at `address` lowers sp, and whether it saves lr.
-  const auto grows_stack = [&](std::uint32_t address) {
-    const auto found =
-        decode_arm(file.bytes_at(address), address, place.isa).value_or(ArmInstruction{});
-    const bool pushes = found.kind == ArmInstruction::Kind::store && found.write_back < 0;
-    const bool lowers =
-        found.kind == ArmInstruction::Kind::assign && found.target == arm::sp && found.offset < 0;
-    return std::pair(found.base == arm::sp && (pushes || lowers),
-                     std::ranges::count(found.registers, arm::lr) > 0);
-  };
-  int tries = 0;
-  for (std::uint32_t back = step; back < longest_function && tries < 4; back += step) {
-    place.function_start = place.address - back;
-    if (grows_stack(place.function_start) != std::pair(true, true)) continue;
-    // A function with variable arguments makes room for them first.
-    if (grows_stack(place.function_start - step) == std::pair(true, false))
-      place.function_start -= step;
-    place.function_end = ~std::uint32_t{0};
-    if (auto rule = walk_from_entry(file, place)) return rule;
-    ++tries;
-  }
-  return std::nullopt;
+std::optional<std::uint16_t> ArmFunction::index_at(std::uint32_t address) const {
+  const auto found = std::ranges::lower_bound(places_, std::pair(address, std::uint16_t{0}));
+  if (found == places_.end() || found->first != address) return std::nullopt;
+  return found->second;
 }
 
-// Most A32 instructions have the condition "always" in their top four bits.
+std::optional<FrameRule> ArmFunction::rule_at(std::uint32_t address) const {
+  const std::uint16_t index = index_at(address).value_or(is_literal);
+  return index == is_literal ? std::nullopt : rules_[index];
+}
+
+// The top byte of an A32 word holds its condition, mostly "always", and its group. In T32 code that
+// byte is seldom one of A32's usual ones.
 bool looks_like_thumb(const ElfFile& file, std::uint64_t address) {
   if (address % 4 != 0) return true;
-  int words = 0;
-  int unconditional = 0;
-  for (std::uint64_t place = address - 64; place != address + 64; place += 4) {
+  const auto text = file.section(".text");
+  int for_a32 = 0;
+  for (std::uint64_t place = address - 32; place != address + 96; place += 4) {
     const Bytes code = file.bytes_at(place);
-    if (code.size() < 4) continue;
-    ++words;
-    unconditional += (code[3] >> 4) == std::byte{0xe} ? 1 : 0;
+    // The PLT before it is A32 in any case.
+    if (code.size() < 4 || (text && text->holds(address) && !text->holds(place))) continue;
+    const int top = std::to_integer<int>(code[3]);
+    const int group = top & 15;
+    const bool is_near_branch =
+        group == 10 && (code[2] == std::byte{0} || code[2] == std::byte{0xff});
+    const bool is_either = top >> 4 == 15 ? group >= 2 && group <= 5 : group <= 3 || group == 5;
+    for_a32 += top >> 4 == 14 ? (group <= 5 ? 3 : 1) : is_near_branch ? 3 : is_either ? 0 : -2;
   }
-  return unconditional * 5 < words * 2;
+  return for_a32 <= 0;
 }
 
 }  // namespace pmu64

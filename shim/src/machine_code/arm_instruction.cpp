@@ -105,6 +105,8 @@ ArmInstruction decode_narrow(std::uint32_t half, std::uint32_t address) {
   if ((half & 0xff00) == 0xb000)
     return assigns(arm::sp, arm::sp, with_sign(bits(half, 7) == 0, bits(half, 0, 7) * 4));
   if ((half & 0xf800) == 0xa800) return assigns(low_register, arm::sp, with_sign(true, byte * 4));
+  if ((half & 0xf800) == 0x4800)
+    return {.literal = ((address + 4) & ~3U) + byte * 4, .literal_size = 4};
   if ((half & 0xf000) == 0x9000)
     return moves(bits(half, 11) != 0, {low_register}, arm::sp, with_sign(true, byte * 4));
   if ((half & 0xf000) == 0x3000)
@@ -128,16 +130,19 @@ ArmInstruction decode_narrow(std::uint32_t half, std::uint32_t address) {
   return {};
 }
 
+std::uint32_t long_branch_distance(std::uint32_t word) {
+  const std::uint32_t sign = bits(word, 26);
+  const std::uint32_t high =
+      sign << 2 | (bits(word, 13) ^ sign ^ 1) << 1 | (bits(word, 11) ^ sign ^ 1);
+  return sign_extended(high << 22 | bits(word, 16, 10) << 12 | bits(word, 0, 11) << 1, 25);
+}
+
 ArmInstruction decode_wide_branch(std::uint32_t word, std::uint32_t address) {
   const std::uint32_t sign = bits(word, 26);
   const std::uint32_t low = bits(word, 0, 11) << 1;
   if (bits(word, 14) != 0) return {Does::call};
-  if (bits(word, 12) != 0) {
-    const std::uint32_t high =
-        sign << 2 | (bits(word, 13) ^ sign ^ 1) << 1 | (bits(word, 11) ^ sign ^ 1);
-    return goes_to(Does::jump,
-                   address + 4 + sign_extended(high << 22 | bits(word, 16, 10) << 12 | low, 25));
-  }
+  if (bits(word, 12) != 0) return goes_to(Does::jump, address + 4 + long_branch_distance(word));
+  if ((word & 0xfff0'f000) == 0xf7f0'a000) return {Does::trap};
   if (bits(word, 22, 4) >= 14) return {};
   const std::uint32_t high = sign << 2 | bits(word, 11) << 1 | bits(word, 13);
   return goes_to(Does::branch,
@@ -148,7 +153,7 @@ ArmInstruction decode_wide_branch(std::uint32_t word, std::uint32_t address) {
 ArmInstruction decode_table_branch(Bytes table, std::uint32_t table_address,
                                    std::size_t entry_size) {
   ArmInstruction jump{Does::jump};
-  std::size_t end = std::min<std::size_t>(table.size(), 1024);
+  std::size_t end = std::min<std::size_t>(table.size(), entry_size * 4096);
   for (std::size_t at = 0; at + entry_size <= end; at += entry_size) {
     const std::uint32_t distance =
         2 * (entry_size == 1 ? std::to_integer<std::uint32_t>(table[at])
@@ -156,7 +161,9 @@ ArmInstruction decode_table_branch(Bytes table, std::uint32_t table_address,
     if (distance <= at) break;  // Padding.
     end = std::min<std::size_t>(end, distance);
     jump.destinations.push_back(table_address + distance);
+    jump.literal_size += entry_size;
   }
+  jump.literal = table_address;
   return jump;
 }
 
@@ -256,7 +263,33 @@ ArmInstruction decode_a64(std::uint32_t word, std::uint32_t address) {
   return {};
 }
 
+// For LDR, LDRD and VLDR relative to `pc`.
+ArmInstruction with_literal(ArmInstruction instruction, std::uint32_t word, std::uint32_t pc,
+                            bool is_thumb) {
+  const bool is_floating = (word & 0x0f3f'0e00) == 0x0d1f'0a00;
+  const bool is_word =
+      is_thumb ? (word & 0xff7f'0000) == 0xf85f'0000 : (word & 0x0f7f'0000) == 0x051f'0000;
+  const bool is_pair = is_thumb && (word & 0xff7f'0000) == 0xe95f'0000;
+  if (!is_floating && !is_word && !is_pair) return instruction;
+  instruction.literal = (pc & ~3U) + with_sign(bits(word, 23) != 0,
+                                               is_word ? bits(word, 0, 12) : bits(word, 0, 8) * 4);
+  instruction.literal_size = is_pair || (is_floating && bits(word, 8) != 0) ? 8 : 4;
+  return instruction;
+}
+
 }  // namespace
+
+std::optional<std::uint32_t> callee_of(std::uint32_t word, std::uint32_t address, Isa isa) {
+  if (isa == Isa::a32) {
+    const std::uint32_t target = address + 8 + sign_extended(bits(word, 0, 24) << 2, 26);
+    if (word >> 25 == 0x7d) return target + bits(word, 24) * 2 + 1;
+    return word >> 24 == 0xeb ? std::optional(target) : std::nullopt;
+  }
+  word = std::rotl(word, 16);
+  if ((word & 0xf800'c000) != 0xf000'c000) return std::nullopt;
+  const std::uint32_t target = address + 4 + long_branch_distance(word);
+  return bits(word, 12) != 0 ? target + 1 : target & ~3U;
+}
 
 std::optional<ArmInstruction> decode_arm(Bytes code, std::uint32_t address, Isa isa) {
   const bool is_thumb = isa == Isa::t32;
@@ -269,13 +302,14 @@ std::optional<ArmInstruction> decode_arm(Bytes code, std::uint32_t address, Isa 
   }
   if (code.size() < 4) return std::nullopt;
   const auto word = load<std::uint32_t>(code.data(), std::endian::little);
-  if (is_thumb) return decode_wide(std::rotl(word, 16), address, code.subspan(4));
+  if (const std::uint32_t halves = std::rotl(word, 16); is_thumb)
+    return with_literal(decode_wide(halves, address, code.subspan(4)), halves, address + 4, true);
   if (isa == Isa::a64) {
     ArmInstruction wide = decode_a64(word, address);
     wide.register_size = 8;
     return wide;
   }
-  ArmInstruction instruction = decode_a32(word, address);
+  ArmInstruction instruction = with_literal(decode_a32(word, address), word, address + 8, false);
   instruction.condition = std::min(word >> 28, ArmInstruction::always);
   return instruction;
 }
