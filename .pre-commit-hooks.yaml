@@ -5,7 +5,8 @@
   entry: integrations/pre-commit-check.sh
   language: script
   pass_filenames: false
-  files: '(?i)\.(h|hh|hpp|hxx|h\+\+)$|abiparity'
+  # Flags, and included files of any name, change layouts too. The hook skips what they do not reach.
+  always_run: true
 - id: abiparity-drift
   name: abiparity drift
   description: Refuses a commit that breaks the ABI of HEAD.

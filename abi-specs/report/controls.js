@@ -34,6 +34,7 @@ function bringIntoView(element) {
 function showResults() {
   wanted = null;
   const first = applyFilters();
+  noteAbsent([]);
   writeAddress();
   measureBar();
   const results = all("#results")[0];
@@ -41,16 +42,41 @@ function showResults() {
   if (first) first.scrollIntoView({ block: "nearest" });
 }
 
+/** @type {(text: string, control: HTMLElement, otherwise: () => void) => void} */
+function copy(text, control, otherwise) {
+  // A page served over plain HTTP has no clipboard.
+  if (!navigator.clipboard) otherwise();
+  else navigator.clipboard.writeText(text).then(() => (control.textContent = "Copied"), otherwise);
+}
+
 /** @type {(button: HTMLElement) => void} */
 function copyDiff(button) {
   const diff = all("pre", /** @type {Element} */ (button.closest(".diff")))[0];
-  const select = () => {
+  copy(textOf(diff), button, () => {
     /** @type {Selection} */ (getSelection()).selectAllChildren(diff);
     button.textContent = "Selected: now copy it";
+  });
+}
+
+/** @type {(id: string) => void} */
+function noteReading(id) {
+  if (id === openedId) return;
+  openedId = id;
+  writeAddress();
+}
+
+/** Once the finding in the address has left the screen, the first open one on it takes its place. */
+function followScrolling() {
+  const top = form.getBoundingClientRect().bottom;
+  /** @type {(element: Element) => boolean} */
+  const isOnScreen = (element) => {
+    const box = element.getBoundingClientRect();
+    return box.height > 0 && box.bottom > top && box.top < innerHeight;
   };
-  // A page served over plain HTTP has no clipboard.
-  if (!navigator.clipboard) select();
-  else navigator.clipboard.writeText(textOf(diff)).then(() => (button.textContent = "Copied"), select);
+  const present = document.getElementById(openedId);
+  if (present && isOnScreen(present)) return;
+  const read = findings.find(({ element }) => element.open && !element.hidden && isOnScreen(element));
+  noteReading(read ? read.element.id : "");
 }
 
 form.addEventListener("input", showResults);
@@ -72,15 +98,49 @@ for (const link of all("#files a")) {
   });
 }
 
+all("#nothing button")[0].addEventListener("click", () => {
+  for (const field of fields) field.value = "";
+  for (const box of groupBoxes) box.checked = true;
+  showResults();
+});
+
+for (const link of all("#skip")) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    for (const first of all("main > :not([hidden]) > summary").slice(0, 1)) first.focus();
+  });
+}
+
+for (const list of all("#files tbody")) {
+  list.addEventListener("keydown", (event) => {
+    const links = all("tr:not([hidden]) a", list);
+    const step = Number(event.key === "ArrowDown") - Number(event.key === "ArrowUp");
+    const next = links[links.indexOf(/** @type {HTMLElement} */ (event.target)) + step];
+    if (step === 0 || !next) return;
+    event.preventDefault();
+    for (const link of links) link.tabIndex = link === next ? 0 : -1;
+    next.focus();
+  });
+}
+
 all("main")[0].addEventListener("click", (event) => {
   const clicked = /** @type {HTMLElement} */ (event.target);
-  if (clicked.matches(".diff button")) copyDiff(clicked);
-  const summary = clicked.closest("summary");
-  if (!summary) return;
+  const finding = /** @type {HTMLDetailsElement?} */ (clicked.closest("main > details"));
+  if (!finding) return;
   // The click has yet to toggle it.
-  const { id, open } = /** @type {HTMLDetailsElement} */ (summary.parentElement);
-  if (!open || id === openedId) openedId = open ? "" : id;
+  const isClosing = finding.open && clicked.closest("summary") !== null;
+  if (!isClosing || finding.id === openedId) noteReading(isClosing ? "" : finding.id);
+  if (clicked.matches(".diff button")) copyDiff(clicked);
+  if (!clicked.matches(".link")) return;
+  event.preventDefault();
   writeAddress();
+  copy(location.href, clicked, () => (clicked.textContent = "Now in the address bar"));
+});
+
+let scrollTimer = 0;
+addEventListener("scroll", () => {
+  clearTimeout(scrollTimer);
+  scrollTimer = setTimeout(followScrolling, 150);
 });
 
 // A browser scrolls to what the keyboard reaches only if none of it shows.

@@ -56,29 +56,36 @@ function searchedText({ element, texts }, view) {
   return String(texts.get(view));
 }
 
-/** @type {(finding: Finding, choice: Choice) => boolean} By every filter but the groups. */
-function matches(finding, { words, rule, scope, file }) {
-  return (
-    (!file || finding.file === file) &&
-    finding.rules.some(([name, on]) => (!rule || name === rule) && (!scope || on === scope)) &&
-    (words.length === 0 || holdsWords(searchedText(finding, scope || wholeView), words))
-  );
+/**
+ * The view in which it passes every filter but the groups, if there is one. The whole view gives
+ * only the first pair's numbers, so a search goes on to each pair's own.
+ * @type {(finding: Finding, choice: Choice) => string | undefined}
+ */
+function matchingView(finding, { words, rule, scope, file }) {
+  const held = finding.rules.filter(([name, on]) => (!rule || name === rule) && (!scope || on === scope));
+  if (held.length === 0 || (file && finding.file !== file)) return undefined;
+  const suffix = rule && finding.rules.some(([name]) => name !== rule) ? `@${rule}` : "";
+  const views = (scope ? [scope] : [wholeView, ...held.map(([, on]) => on)]).map((view) => view + suffix);
+  return views.find((view) => words.length === 0 || holdsWords(searchedText(finding, view), words));
 }
 
 /** @type {(finding: Finding, view: string) => void} */
 function showView(finding, view) {
   if (finding.view === view) return;
   finding.view = view;
-  for (const part of all("[data-views]", finding.element)) part.hidden = !isInView(part, view);
+  for (const part of all("[data-views]", finding.element)) {
+    // A map shows the whole record, whatever the rule.
+    part.hidden = !isInView(part, part.closest(".map") ? view.split("@")[0] : view);
+  }
 }
 
 /** @type {(choice: Choice) => Finding[]} Gives those that match, ticked or not. */
 function filterFindings(choice) {
   return findings.filter((finding) => {
-    const isMatch = matches(finding, choice);
-    const isShown = isMatch && choice.groups.includes(finding.group);
+    const view = matchingView(finding, choice);
+    const isShown = view !== undefined && choice.groups.includes(finding.group);
     finding.element.toggleAttribute("hidden", !isShown);
-    if (isShown) showView(finding, choice.scope || wholeView);
-    return isMatch;
+    if (isShown) showView(finding, view);
+    return view !== undefined;
   });
 }

@@ -6,6 +6,7 @@
 
 #include "compare/copied_members.hpp"
 #include "mirror/copy_comparison.hpp"
+#include "mirror/cure.hpp"
 #include "mirror/record_index.hpp"
 #include "mirror/source_finder.hpp"
 #include "model/rule_ids.hpp"
@@ -172,6 +173,11 @@ class Mirror {
 
   bool is_true_on_own_abi(const CopyComparison& pair) { return is_true(on_own_abi(pair)); }
 
+  bool has_one_layout(const CopyComparison& pair) {
+    const CopyComparison* own = on_own_abi(pair);
+    return !own || !comparer_.compare(own->records.right, pair.records.right).is_broken;
+  }
+
   /// Whether the kernel converts a record cannot be known here. So a fault gets its cure only if it
   /// is the same fault on the program's own ABI.
   MirrorFault::Fit fit_of(const CopyComparison& pair, const CopyFault& fault,
@@ -199,6 +205,11 @@ class Mirror {
       return !it->is_broken && own && own->is_broken;
     };
     if (!fits_only_kernel(&pair) || llvm::any_of(pair.inner, fits_only_kernel)) return;
+    // A 32-bit program's rlimit64 is the 64-bit kernel's rlimit.
+    for (const char* suffix : variant_suffixes) {
+      const std::string name = pair.records.right->name + suffix;
+      if (is_true_to(*own_originals_, pair.records.left, name)) return;
+    }
     const CopyComparison& own = *on_own_abi(pair);
     const auto first = std::ranges::find(own.faults, Level::Error, &CopyFault::level);
     CopyFault fault{{.kind = FaultKind::FitsKernelOnly, .other = sides_.right->abi->name}};
@@ -274,12 +285,23 @@ class Mirror {
     }
     const bool lacks_repr = copy.members.size() > 1 && sources_.repr_of(copy) == RustRepr::Default;
     if (lacks_repr && !pair.is_broken) add_finding(pair, {{FaultKind::OrderByLuck}}, holders);
+    const std::size_t first = result_.findings.size();
+    // A faulty record inside will change its size.
+    const bool has_cure = pair.is_broken &&
+                          llvm::none_of(pair.inner, [](auto* it) { return it->is_broken; }) &&
+                          has_one_layout(pair);
     for (CopyFault fault : pair.faults) {
       if (lacks_repr && fault.facts.kind == FaultKind::Offset)
         fault.facts.cause = MirrorFault::Cause::RustOrder;
       if (fault.facts.cause != MirrorFault::Cause::RustOrder)
         fault.facts.fit = fit_of(pair, fault, holders);
       add_finding(pair, std::move(fault), holders);
+    }
+    if (has_cure) {
+      const std::vector<Edit> edits = edits_for_copy(pair.records, sources_);
+      for (Finding& finding : llvm::drop_begin(result_.findings, first)) {
+        if (finding.level == Level::Error) finding.cure.edits = edits;
+      }
     }
     note_if_kernels_only(pair, holders);
   }

@@ -177,11 +177,21 @@ ByteMap byte_map(const Both<RecordPtr>& layouts, const std::string& member) {
                              parts_of(layouts.right.get(), has_go)};
   Parts differing = compare(parts[1], parts[0]);
   llvm::append_range(differing, compare(parts[0], parts[1]));
+  ByteMap map{.differs_within = differing.empty() && !member.empty()};
+  for (Parts& side : parts) {
+    for (MapPart& part : side) {
+      const auto [outer, inner] = llvm::StringRef(member).split(part.name);
+      const bool is_named = part.kind != Kind::Hole && outer.empty() &&
+                            (inner.empty() || inner.starts_with(".") || inner.starts_with("["));
+      if (!map.differs_within || !(is_named || part.name.starts_with(member + "."))) continue;
+      part.kind = Kind::Changed;
+      differing.push_back(part);
+    }
+  }
   std::ranges::stable_sort(differing, {}, [&](const MapPart& part) {
     return std::pair(part.range.begin, part.name != member);
   });
 
-  ByteMap map;
   if (!differing.empty()) map.divergence = differing.front().range.begin;
   const auto first_member =
       llvm::find_if(differing, [](const MapPart& part) { return part.kind != Kind::Hole; });

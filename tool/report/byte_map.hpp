@@ -47,6 +47,8 @@ struct ByteMap {
   std::optional<std::uint64_t> divergence;
   /// The first member that is not; empty if only holes differ.
   std::string diverging_member;
+  /// Every member keeps its place, so what is marked is the one that the finding names.
+  bool differs_within = false;
   /// Members that take no room, such as a flexible array.
   std::array<std::vector<MapPart>, 2> empty_parts;
 };

@@ -63,6 +63,7 @@ std::vector<Detail> details_of(const Finding& finding, std::size_t most) {
   }
   const Wording words = words_for(finding);
   add("Cause", {words.cause});
+  add("Original", {original_of(finding)});
   add("Path", {words.path});
   add("Elsewhere", other_figures(finding));
   add("And", std::move(further));
@@ -99,6 +100,17 @@ std::vector<const Finding*> worst_first(const Report& report, bool with_notes) {
 
 std::string place_of(const Location& location) {
   return location.line == 0 ? location.path() : text("{0}:{1}", location.path(), location.line);
+}
+
+std::string named_place(const Location& location) {
+  return location.line == 0 ? location.file() : text("{0}:{1}", location.file(), location.line);
+}
+
+std::string original_of(const Finding& finding) {
+  const RecordPtr& original = finding.occurrences.front().records.right;
+  if (!original || original->location.file().empty() || rule_of(finding.rule).group != "mirror")
+    return "";
+  return text("'{0}' in {1}", original->name, named_place(original->location));
 }
 
 std::string digest_of(llvm::StringRef key) {

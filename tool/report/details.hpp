@@ -35,6 +35,11 @@ std::vector<const Finding*> worst_first(const Report& report, bool with_notes);
 
 /// "meter.h:4".
 std::string place_of(const Location& location);
+/// The same by the file's name, for a report that travels and so names no folder of this machine.
+std::string named_place(const Location& location);
+
+/// In `mirror`: "'struct x' in linux/x.h:4". Else empty.
+std::string original_of(const Finding& finding);
 
 /// Gives each finding of a report a name of its own, which stays the same when lines move or the
 /// tree is checked out elsewhere.

@@ -24,4 +24,19 @@ std::vector<FindingView> views_of(const Finding& finding) {
   return views;
 }
 
+std::vector<Finding> parts_by_rule(const Finding& finding) {
+  const auto has_other_rule = [&](const Finding* fault) { return fault->rule != finding.rule; };
+  const std::vector<const Finding*> faults = faults_of(finding);
+  std::vector<Finding> parts;
+  if (llvm::none_of(faults, has_other_rule)) return parts;
+  for (const Finding* fault : faults) {
+    const auto part = std::ranges::find(parts, fault->rule, &Finding::rule);
+    Finding& own = (part == parts.end() ? parts : part->further).emplace_back(*fault);
+    own.further.clear();
+  }
+  // The cure is one for all of them.
+  for (Finding& part : parts) part.cure.summary = finding.cure.summary;
+  return parts;
+}
+
 }  // namespace abiparity

@@ -17,4 +17,7 @@ struct FindingView {
 
 std::vector<FindingView> views_of(const Finding& finding);
 
+/// Each of the finding's rules, with only its faults. Empty if it has just one.
+std::vector<Finding> parts_by_rule(const Finding& finding);
+
 }  // namespace abiparity

@@ -58,11 +58,14 @@ class HtmlWriter {
     write_head(script);
     write_filters();
     out_ << "<div id=\"results\">\n";
-    write_unchecked_panel(report_, out_);
-    if (report_.audit) write_driver_table(*report_.audit, out_);
+    out_ << R"(<p id="notice" role="status" hidden></p>)" << "\n";
+    write_unchecked_panel(report_, entries_, out_);
+    if (report_.audit) write_verdicts(*report_.audit);
     write_files_panel(report_, entries_, out_);
     write_legend();
-    out_ << "<main>\n";
+    out_
+        << R"(<p id="nothing" hidden><span></span> <button type="button">Show everything</button></p>)"
+        << "\n<main id=\"findings\">\n";
     const std::size_t shown = std::ranges::count_if(entries_, &HtmlEntry::is_ticked);
     for (const HtmlEntry& entry : entries_) {
       write_html_entry(entry, style_, shown <= most_unfolded && entry.is_ticked, out_);
@@ -91,8 +94,9 @@ class HtmlWriter {
          << "<title>" << title_of(report_)
          << (has_versions ? text(": {0} to {1}", before, after) : "") << "</title>\n<style>\n"
          << resource("report/style.css") << resource("report/maps.css") << "</style>\n"
-         << "<noscript><style>#filters, button { display: none; } "
+         << "<noscript><style>#filters, button, .link { display: none; } "
          << "main > [hidden] { display: block !important; }</style></noscript>\n"
+         << (entries_.empty() ? "" : R"(<a id="skip" href="#findings">Skip to the findings</a>)")
          << "<header><h1>" << title_of(report_) << "</h1>";
     if (has_versions) {
       out_ << text(R"(<dl id="versions"><dt>Old</dt> <dd>{0}</dd> <dt>New</dt> <dd>{1}</dd></dl>)",
@@ -126,6 +130,11 @@ class HtmlWriter {
       groups[entry.group].push_back(&entry);
       if (!entry.finding->location.file().empty()) files.insert(entry.finding->location.file());
     }
+    for (const Unchecked& entry : report_.unchecked) files.insert(entry.file);
+    for (const AuditedCall& call :
+         has_calls ? llvm::ArrayRef(report_.audit->calls) : std::nullopt) {
+      files.insert(call.location.file());
+    }
     for (const auto& [group, members] : groups) {
       out_ << text(R"(<label class="{0}"><input type="checkbox" name="group" value="{0}"{1}>)"
                    " {0} <b>{2}</b></label>\n",
@@ -140,6 +149,15 @@ class HtmlWriter {
     write_choice("file", file_noun(report_), files);
     out_ << R"(<button type="button" id="open-all">Open all</button> )"
          << R"(<output id="count"></output></form>)" << "\n";
+  }
+
+  void write_verdicts(const AuditSummary& audit) {
+    if (audit.calls.empty()) return;
+    out_
+        << R"(<p id="verdicts">From a 32-bit program, a call <b>works</b> if it is <i>same</i>, or )"
+        << "<i>translated</i> by the kernel. It is <b>broken</b> if it is <i>rejected</i> or "
+        << "<i>misread</i>. An <i>unknown</i> one could not be followed.</p>\n";
+    write_driver_table(audit, out_);
   }
 
   void write_legend() {

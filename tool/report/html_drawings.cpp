@@ -90,11 +90,16 @@ std::string draw_byte_map(const Both<RecordPtr>& layouts, const std::string& mem
     }
   }
   out << "<figcaption>";
-  if (map.divergence) {
+  if (map.differs_within) {
+    out << html_escaped(member) << " has the same place on both sides; what it holds differs.";
+  } else if (map.divergence) {
     out << "First divergence at " << describe_bit(*map.divergence) << ": "
         << (map.diverging_member.empty() ? "padding" : html_escaped(map.diverging_member));
+  } else if (layouts.left && layouts.right && layouts.left->align != layouts.right->align) {
+    out << "The members keep their places, but the record's alignment differs.";
   } else {
-    out << "Every member has the same place on both sides.";
+    out << "The places agree here; the finding is about what these bytes hold, or how they are "
+           "passed.";
   }
   out << "</figcaption>";
   return drawing;

@@ -18,11 +18,6 @@
 namespace abiparity {
 namespace {
 
-/// The page travels, so it names no folder of the machine that made it.
-std::string short_place(const Location& place) {
-  return place.line == 0 ? place.file() : text("{0}:{1}", place.file(), place.line);
-}
-
 /// "rule@scope" for each rule and each scope on which it holds.
 std::string rules_by_scope(const Finding& finding) {
   std::set<std::string> held;
@@ -49,7 +44,7 @@ std::string member_names(const Finding& finding) {
 
 std::string headline_markup(const Finding& finding) {
   return text("{0} <code>{1}</code>", html_escaped(words_for(finding).message),
-              html_escaped(short_place(finding.location)));
+              html_escaped(named_place(finding.location)));
 }
 
 std::string quote_markup(const Finding& finding) {
@@ -58,12 +53,11 @@ std::string quote_markup(const Finding& finding) {
 }
 
 std::string details_markup(const Finding& finding, const Suppressed* accepted) {
-  std::vector<Detail> details = details_of(finding, SIZE_MAX);
-  if (accepted) details.insert(details.begin(), {"Reason", {accepted->reason}});
-  std::string markup;
-  for (const Detail& detail : details) {
+  std::string markup =
+      accepted ? "<dt>Reason</dt> <dd>" + html_escaped(accepted->reason) + "</dd> " : "";
+  for (const Detail& detail : details_of(finding, SIZE_MAX)) {
     markup += text("<dt>{0}</dt> ", detail.label);
-    for (const std::string& words : detail.lines) markup += "<dd>" + html_escaped(words) + "</dd> ";
+    for (const std::string& words : detail.lines) markup += "<dd>" + html_prose(words) + "</dd> ";
   }
   llvm::MapVector<RuleId, llvm::SetVector<llvm::StringRef>> scopes_by_rule;
   for (const Finding* fault : faults_of(finding)) {
@@ -103,10 +97,18 @@ void write_html_entry(const HtmlEntry& entry, const ReportStyle& style, bool is_
                       llvm::raw_ostream& out) {
   const Finding& whole = *entry.finding;
   const std::vector<FindingView> views = views_of(whole);
+  std::vector<FindingView> rule_views;
+  for (Finding& part : parts_by_rule(whole)) {
+    const std::string suffix = text("@{0}", rule_name(part.rule));
+    for (FindingView& view : views_of(part))
+      rule_views.push_back({view.scope + suffix, std::move(view.finding)});
+    rule_views.push_back({whole_view + suffix, std::move(part)});
+  }
   const auto write_by_view = [&](const char* tag, const auto& markup_of) {
     ByView place;
     place.add(whole_view, markup_of(whole));
     for (const FindingView& view : views) place.add(view.scope, markup_of(view.finding));
+    for (const FindingView& view : rule_views) place.add(view.scope, markup_of(view.finding));
     place.write(tag, out);
   };
 
@@ -115,7 +117,7 @@ void write_html_entry(const HtmlEntry& entry, const ReportStyle& style, bool is_
       << "data-members=\"" << html_escaped(member_names(whole)) << "\"" << (is_open ? " open" : "")
       << (entry.is_ticked ? "" : " hidden") << "><summary><b>" << entry.group << "</b> ";
   write_by_view("span", headline_markup);
-  out << "</summary>\n";
+  out << text("</summary>\n<a class=\"link\" href=\"#{0}\">Copy link</a>", entry.id);
   write_by_view("pre", quote_markup);
   write_by_view("dl", [&](const Finding& it) { return details_markup(it, entry.accepted); });
   out << "\n";

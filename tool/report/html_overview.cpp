@@ -34,17 +34,40 @@ std::vector<FileRow> file_rows(const std::vector<HtmlEntry>& entries,
   return rows;
 }
 
+llvm::SetVector<const HtmlEntry*> entries_about(
+    const UncheckedHeader& header,
+    const std::multimap<std::string_view, const HtmlEntry*>& by_subject) {
+  llvm::SetVector<const HtmlEntry*> found;
+  for (const std::string& subject : header.subjects) {
+    for (const auto& [name, entry] : llvm::make_range(by_subject.equal_range(subject))) {
+      if (entry->finding->location.file() == header.file && found.size() < most_listed)
+        found.insert(entry);
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
-void write_unchecked_panel(const Report& report, llvm::raw_ostream& out) {
+void write_unchecked_panel(const Report& report, const std::vector<HtmlEntry>& entries,
+                           llvm::raw_ostream& out) {
   if (report.unchecked.empty()) return;
+  std::multimap<std::string_view, const HtmlEntry*> by_subject;
+  for (const HtmlEntry& entry : entries) by_subject.emplace(entry.finding->subject, &entry);
   const std::vector<UncheckedHeader> headers = group_unchecked(report.unchecked);
   out << "<details id=\"unchecked\"" << (headers.size() <= most_unfolded ? " open" : "")
       << "><summary>" << llvm::join(count_unchecked(report), ", ") << "</summary><ul>\n";
   for (const UncheckedHeader& header : headers) {
-    out << "<li><code>" << html_escaped(header.file) << "</code> " << header.extent() << " on "
-        << html_escaped(llvm::join(header.abis, ", ")) << ": " << html_escaped(header.reason)
-        << "</li>\n";
+    out << text(R"(<li data-file="{0}" data-abis="{1}"><code>{0}</code> <b>{2}</b> on {3}: {4})",
+                html_escaped(header.file), html_escaped(llvm::join(header.abis, " ")),
+                header.extent(), html_escaped(llvm::join(header.abis, ", ")),
+                html_escaped(header.reason));
+    const char* separator = ". See ";
+    for (const HtmlEntry* entry : entries_about(header, by_subject)) {
+      out << text(R"({0}<a href="#{1}">{2}</a>)", std::exchange(separator, ", "), entry->id,
+                  html_escaped(entry->finding->subject));
+    }
+    out << "</li>\n";
   }
   out << "</ul></details>\n";
 }

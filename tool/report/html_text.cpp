@@ -14,6 +14,17 @@ std::string html_escaped(llvm::StringRef words) {
   return result;
 }
 
+std::string html_prose(llvm::StringRef words) {
+  std::string markup;
+  while (words.count('`') >= 2) {
+    const auto [before, rest] = words.split('`');
+    const auto [code, after] = rest.split('`');
+    markup += html_escaped(before) + "<code>" + html_escaped(code) + "</code>";
+    words = after;
+  }
+  return markup + html_escaped(words);
+}
+
 std::string shown_in(const std::vector<std::string>& views) {
   return text(R"( data-views="{0}"{1})", html_escaped(llvm::join(views, " ")),
               llvm::is_contained(views, whole_view) ? "" : " hidden");

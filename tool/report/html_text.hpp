@@ -14,11 +14,15 @@ namespace abiparity {
 /// A longer list starts folded.
 inline constexpr std::size_t most_unfolded = 12;
 
-/// The page has a view for each pair or ABI, named after it, and this one of them all.
+/// The page has a view for each pair or ABI, named after it, and this one of them all. A finding
+/// of several rules also has "VIEW@RULE" for each.
 inline constexpr const char* whole_view = "all";
 
 /// For content and for quoted attributes.
 std::string html_escaped(llvm::StringRef words);
+
+/// For a sentence, in which `this` is code.
+std::string html_prose(llvm::StringRef words);
 
 /// The attributes of an element that only these views show. Without a script that is whole_view.
 std::string shown_in(const std::vector<std::string>& views);

@@ -98,7 +98,7 @@ Array fixes(const Finding& finding) {
         Object{{"artifactLocation", artifact(path)}, {"replacements", std::move(replacements)}});
   }
   Object fix{{"artifactChanges", std::move(changes)}};
-  fix["description"] = message(finding.cure.summary);
+  fix["description"] = message(words_for(finding).advice);
   return one(std::move(fix));
 }
 

@@ -139,6 +139,7 @@ class TextWriter {
     write_source(finding.location);
     const Wording words = words_for(finding);
     write_entry("cause:", words.cause);
+    write_entry("of:", original_of(finding));
     write_entry("path:", words.path);
     if (const Occurrence* shown = first_with_layouts(finding)) {
       write_layout_table(*shown, finding.member, 4, out_);

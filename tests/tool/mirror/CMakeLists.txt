@@ -1,5 +1,5 @@
 abiparity_add_tests(mirror
-  SOURCES copies_test.cpp damage_test.cpp debug_fuzzer.cpp files_test.cpp languages_test.cpp
+  SOURCES copies_test.cpp cures_test.cpp damage_test.cpp debug_fuzzer.cpp files_test.cpp languages_test.cpp
           layouts_test.cpp
   USES abi mirror model read read_debug report_words)
 

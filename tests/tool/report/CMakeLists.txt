@@ -6,9 +6,12 @@ foreach(name cmake github github_program gitlab pre_commit)
   set_tests_properties(report.ci.${name} PROPERTIES LABELS tool-slow)
 endforeach()
 
-add_test(NAME report.browser
-         COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/browser_test.js $<TARGET_FILE:abiparity>)
-set_tests_properties(report.browser PROPERTIES LABELS tool-slow)
+foreach(browser chromium firefox)
+  add_test(NAME report.${browser}
+           COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/browser_test.js $<TARGET_FILE:abiparity> ${browser})
+endforeach()
+set_tests_properties(report.chromium PROPERTIES LABELS tool-slow)
+set_tests_properties(report.firefox PROPERTIES LABELS tool-slow-rare)
 
 add_test(NAME report.sarif_schema
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/sarif_schema_test.sh $<TARGET_FILE:abiparity>)

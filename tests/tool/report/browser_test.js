@@ -1,5 +1,5 @@
-// Uses the HTML report of each command in Chromium, at a desktop's width and at a phone's.
-// usage: node browser_test.js ABIPARITY
+// Uses the HTML report of each command in a browser, at a desktop's width and at a phone's.
+// usage: node browser_test.js ABIPARITY chromium|firefox [WORDS OF A CASE'S NAME]
 "use strict";
 
 const assert = require("assert").strict;
@@ -7,7 +7,8 @@ const { spawnSync } = require("child_process");
 const fs = require("fs");
 const os = require("os");
 const path = require("path");
-const { Browser } = require("./browser");
+const { Chromium } = require("./chromium");
+const { Firefox } = require("./firefox");
 
 const program = path.resolve(process.argv[2]);
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "abiparity-browser-"));
@@ -35,6 +36,12 @@ function writeReports() {
   write(`api/${oddName}`, "struct reply {\r\n\tlong code;\r\n};\r\n");
   write("api/broken.h", "#error no good\n");
   report("check.html", 2, "check", "api");
+
+  write("calls/a.h", "#include <linux/ioctl.h>\nstruct job { long id; };\n#define RUN _IOW('j', 1, struct job)\n");
+  write("calls/b.h", "#include <linux/ioctl.h>\n#define STOP _IOW(MAGIC, 1, int)\n");
+  write("calls/c.h", "#ifdef __powerpc__\n#error not here\n#endif\n");
+  for (let i = 0; i < 13; i++) write(`calls/x${i}.h`, "#error no good\n");
+  report("calls.html", 2, "check", "calls");
 
   write("<v1>/a.h", "struct s { int a; long c; };\n");
   write("v2/a.h", "struct s { long a; long c; };\n#define ADDED 1\n");
@@ -113,6 +120,51 @@ const cases = {
     assert.ok(await page.ask("isInSight", "#unchecked li"));
   },
 
+  async "a rule has its own headline"(page) {
+    await page.open("check.html", "#rule=member-alignment&words=request");
+    assert.match((await page.ask("texts", `${finding} summary span`)).join("|"), /^'total' in[^|]*$/);
+    assert.ok((await page.ask("count", `${finding} .map`)) > 0);
+  },
+
+  async "finds an ioctl by its number on any pair"(page) {
+    await page.open("calls.html");
+    await page.search("0x80046A01");
+    assert.match((await page.ask("texts", `${finding} dl`))[0], /RUN is 0x80046a01 on ppc/);
+  },
+
+  async "a link names the finding and the filters, and says what is gone"(page) {
+    await page.open("check.html", "#scope=i386:x86_64");
+    await page.click(`${about("code")} .link`);
+    const link = new URL(await page.evaluate("navigator.clipboard.readText()"));
+    await page.open("check.html", link.hash);
+    assert.deepEqual(await page.ask("texts", ":focus code"), [`${oddName}:2`]);
+    assert.match(link.hash, /scope=i386:x86_64/);
+    await page.open("check.html", "#rule=tail-padding&open=0123");
+    assert.match((await page.ask("texts", "#notice"))[0], /the rule 'tail-padding' and a finding/);
+  },
+
+  async "the address follows the reader down the page"(page) {
+    await page.open("kernel.html", "#words=sound/&all=open");
+    const id = await page.evaluate("document.querySelectorAll('main > :not([hidden])')[5].id");
+    await page.evaluate(`document.getElementById("${id}").scrollIntoView()`);
+    await page.settle();
+    await page.evaluate("new Promise((done) => setTimeout(done, 300))");
+    const named = new URLSearchParams((await page.evaluate("location.hash")).slice(1)).get("open");
+    assert.equal(named, id);
+  },
+
+  async "the keyboard reaches the findings at once"(page) {
+    await page.open("kernel.html");
+    await page.evaluate("document.querySelector('#files a').focus()");
+    await page.press("ArrowDown");
+    assert.equal(await page.ask("count", "#files tr:nth-child(2) :focus"), 1);
+    await page.press("Tab");
+    assert.equal(await page.ask("count", `${finding} > :focus`), 1);
+    await page.evaluate("document.getElementById('skip').focus()");
+    await page.press("Enter");
+    assert.ok(await page.ask("isInSight", `${finding} > :focus`));
+  },
+
   async "the copied diffs mend every fault"(page) {
     await page.open("check.html");
     for (const [member, subject] of [["timeout", "struct request"], ["code", "struct reply"]]) {
@@ -133,6 +185,7 @@ const cases = {
   },
 
   async "needs a script only for the filters"(page) {
+    if (!page.canDisableScript) return;
     await page.open("drift.html", "", { script: false });
     assert.equal(await page.ask("count", "#filters"), 0);
     await page.click(`${finding}.compatible summary`);
@@ -157,6 +210,7 @@ const cases = {
     assert.doesNotMatch((await page.ask("texts", "main"))[0], /i386/);
     await page.open("mirror.html", "#words=litres");
     assert.deepEqual(await page.ask("texts", ".map strong"), ["i386 copy", "x86_64 original"]);
+    assert.match((await page.ask("texts", "main dl"))[0], /Original 'struct reading' in pump.h:4/);
     assert.equal(await page.ask("overflows"), false);
   },
 
@@ -166,6 +220,7 @@ const cases = {
     await page.search("BELL_RING");
     assert.deepEqual(await page.ask("texts", "#count"), ["0 shown, 1 call"]);
     assert.ok(await page.ask("isInSight", "#drivers li"));
+    assert.ok(await page.ask("isInSight", "#drivers td:last-child"));
     assert.equal(await page.ask("overflows"), false);
   },
 
@@ -196,7 +251,8 @@ const cases = {
     assert.ok(await page.ask("isInSight", `${finding}[open] summary`));
 
     await page.click(`${finding}[open] dd a`);
-    assert.ok(await page.ask("isInSight", "h3:target"));
+    assert.ok(await page.ask("isInSight", "h3#member-width"));
+    assert.match(await page.evaluate("location.hash"), /rule=member-width.*open=member-width/);
 
     await page.search("PERF_EVENT_IOC_ sound/nowhere");
     assert.equal(await page.ask("count", finding), 0);
@@ -209,13 +265,16 @@ const cases = {
   },
 };
 
+const Browser = process.argv[3] === "firefox" ? Firefox : Chromium;
+const chosen = Object.entries(cases).filter(([name]) => name.includes(process.argv[4] || ""));
+
 async function main() {
   const kernel = writeReports();
   const page = await Browser.start(folder);
   for (const [width, height] of [[1200, 900], [375, 740]]) {
     await page.resize(width, height);
     page.isPhone = width < height;
-    for (const [name, check] of Object.entries(cases)) {
+    for (const [name, check] of chosen) {
       try {
         await check(page, kernel);
         assert.deepEqual(page.errors.splice(0), []);

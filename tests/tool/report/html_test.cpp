@@ -30,6 +30,28 @@ TEST_F(Html, NamesTheFirstDivergence) {
   }
 }
 
+TEST_F(Html, MarksAMemberThatDiffersOnlyWithin) {
+  folder.write("old.h", "struct s { int a, words[4]; };");
+  folder.write("new.h", "struct s { int a; short words[8]; };");
+  const std::string page = page_of({"drift", "--abi", "arm", "old.h", "new.h"});
+  EXPECT_TRUE(contains(page, "words has the same place on both sides; what it holds differs"));
+  EXPECT_TRUE(contains(page, "class=\"changed first named\""));
+}
+
+TEST_F(Html, NamesAllThatARecordGrewBy) {
+  const std::array<const char*, 3> changes[] = {
+      {"struct s { int a; };", "struct s { int a, b, c, pad; };",
+       "&apos;b&apos;, &apos;c&apos;, &apos;pad&apos; were appended"},
+      {"struct s { int a; };", "struct s { int a, reserved; };",
+       "&apos;reserved&apos; was appended"},
+      {"union s { int a; };", "union s { char b[8]; int a; };", "&apos;b&apos; was added"}};
+  for (const auto& [before, after, cause] : changes) {
+    folder.write("old.h", before);
+    folder.write("new.h", after);
+    EXPECT_TRUE(contains(page_of({"drift", "--abi", "arm", "old.h", "new.h"}), cause));
+  }
+}
+
 TEST_F(Html, StaysSmallForAHugeRecord) {
   std::string members;
   for (int i = 0; i < 500; ++i) members += "char m" + std::to_string(i) + "[1000000];\n";

@@ -1,1 +1,1 @@
-abiparity_add_part(RULES USES abi model model/facts support)
+abiparity_add_part(RULES USES mirror abi model model/facts support)

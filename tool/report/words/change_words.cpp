@@ -4,6 +4,7 @@
 // tests/tool/policy/ holds each against such a baseline. Causes and advice are free to change.
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 
 #include "report/words/phrases.hpp"
 
@@ -222,13 +223,35 @@ struct ChangeWords : Phrases {
     return words;
   }
 
+  std::string what_grew() const {
+    const Record& old_record = *at.records.left;
+    llvm::StringSet<> old_paths;
+    std::uint64_t data_end = 0;
+    for (const Field& field : flatten(old_record)) {
+      old_paths.insert(field.path);
+      if (field.is_leaf()) data_end = std::max(data_end, field.end());
+    }
+    std::vector<std::string> added;
+    std::vector<std::string> longer;
+    for (const Field& field : flatten(*at.records.right)) {
+      if (!field.is_leaf() || field.member->name.empty() || field.end() <= data_end) continue;
+      (old_paths.contains(field.path) ? longer : added).push_back("'" + field.path + "'");
+    }
+    const std::vector<std::string>& names = added.empty() ? longer : added;
+    if (names.empty()) return "its padding or its alignment grew";
+    constexpr std::size_t most = 8;
+    std::string list = llvm::join(llvm::ArrayRef(names).take_front(most), ", ");
+    if (names.size() > most) list += text(" and {0} more", names.size() - most);
+    if (added.empty()) return list + (names.size() == 1 ? " now ends later" : " now end later");
+    return list + (names.size() == 1 ? " was " : " were ") +
+           (old_record.is_union ? "added" : "appended");
+  }
+
   Wording operator()(const fact::RecordGrew& fact) const {
     std::string verdict = "it does not carry its size";
     if (!fact.size_member.empty()) verdict = text("it carries its size in '{0}'", fact.size_member);
     if (fact.consequence) verdict = describe(*fact.consequence);
-    Wording words{text("{0} grew at its tail {1}; {2}", subject(), sizes(), verdict),
-                  at.fields.right ? text("'{0}' was appended", now().path)
-                                  : "its padding or its alignment grew"};
+    Wording words{text("{0} grew at its tail {1}; {2}", subject(), sizes(), verdict), what_grew()};
     if (!fact.doubtful_size_member.empty() && !fact.consequence) {
       words.cause += text("; only the name '{0}' suggests that it does", fact.doubtful_size_member);
       words.advice = cure_for_doubt;

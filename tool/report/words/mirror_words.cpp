@@ -1,5 +1,6 @@
 // The sentences of `mirror`. Each cure is in the language in which the copy is written.
 
+#include "mirror/spelling.hpp"
 #include "report/words/phrases.hpp"
 
 namespace abiparity {
@@ -132,33 +133,7 @@ class MirrorWords {
     return bit % 8 == 0 ? text("byte {0}", bit / 8) : text("bit {0}", bit);
   }
 
-  /// The original's type, in the copy's language.
-  std::string type_like(const Field& field) const {
-    const Type& type = field.member->type;
-    const bool is_number =
-        !type.is_aggregate() && type.kind != TypeKind::Other && type.element_bits <= 64;
-    const std::uint64_t bits = is_number ? type.element_bits : 8;
-    const bool is_float = is_number && type.kind == TypeKind::Float;
-    const bool is_signed = is_number && type.is_signed;
-    const bool is_array = type.is_array() || !is_number;
-    const std::uint64_t count = field.bits() / std::max<std::uint64_t>(bits, 1);
-    if (copy_.language == WrittenIn::Go) {
-      const std::string element = text("{0}{1}",
-                                       is_float    ? "float"
-                                       : is_signed ? "int"
-                                                   : "uint",
-                                       bits);
-      return is_array ? text("[{0}]{1}", count, element) : element;
-    }
-    if (copy_.language == WrittenIn::Rust) {
-      const std::string element = text("{0}{1}", is_float ? "f" : is_signed ? "i" : "u", bits);
-      return is_array ? text("[{0}; {1}]", element, count) : element;
-    }
-    std::string element = is_float ? (bits == 32 ? "float" : "double")
-                                   : text("{0}int{1}_t", is_signed ? "" : "u", bits);
-    if (field.member->is_bit_field) return text("{0} : {1}", element, field.bits());
-    return is_array ? text("{0}[{1}]", element, count) : element;
-  }
+  std::string type_like(const Field& field) const { return type_in(copy_.language, field); }
 
   std::string retype() const {
     if (mine_->member->type.is_aggregate() && theirs_->member->type.is_aggregate()) {
@@ -168,10 +143,7 @@ class MirrorWords {
   }
 
   std::string padding(std::uint64_t bits) const {
-    if (bits % 8 != 0) return text("`unsigned : {0};`", bits);
-    if (copy_.language == WrittenIn::Go) return text("`_ [{0}]byte`", bits / 8);
-    if (copy_.language == WrittenIn::Rust) return text("`_pad: [u8; {0}],`", bits / 8);
-    return text("`unsigned char pad[{0}];`", bits / 8);
+    return "`" + padding_in(copy_.language, bits, "pad") + "`";
   }
 
   std::string pack() const {

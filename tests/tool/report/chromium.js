@@ -3,18 +3,17 @@
 
 const { spawn } = require("child_process");
 const { once } = require("events");
-const fs = require("fs");
 const path = require("path");
 const { pathToFileURL } = require("url");
+const { Page, probe } = require("./page");
 
-const probe = fs.readFileSync(path.join(__dirname, "probe.js"), "utf8");
-const keyCodes = { Tab: 9, Enter: 13 };
+const keyCodes = { Tab: 9, Enter: 13, ArrowDown: 40 };
 const shiftModifier = 8;
 
-class Browser {
+class Chromium extends Page {
   /** Keeps its profile in `folder`, from which it also opens pages. */
   static async start(folder) {
-    const browser = new Browser(folder);
+    const browser = new Chromium(folder);
     const { targetId } = await browser.send("Target.createTarget", { url: "about:blank" });
     await browser.send("Browser.grantPermissions", {
       permissions: ["clipboardReadWrite", "clipboardSanitizedWrite"],
@@ -27,6 +26,7 @@ class Browser {
   }
 
   constructor(folder) {
+    super();
     const flags = [
       "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
       "--disable-background-networking", "--disable-component-update", "--disable-smooth-scrolling",
@@ -35,8 +35,7 @@ class Browser {
     if (process.getuid() === 0) flags.push("--no-sandbox");
     this.folder = folder;
     this.child = spawn("chromium", flags, { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
-    /** Uncaught exceptions, and what the content policy refused. */
-    this.errors = [];
+    this.canDisableScript = true;
     this.lastId = 0;
     let unread = "";
     this.child.stdio[4].setEncoding("utf8").on("data", (chunk) => {
@@ -89,42 +88,21 @@ class Browser {
     return result.value;
   }
 
-  /** Calls a function of probe.js. */
-  ask(name, ...args) {
-    return this.evaluate(`probe.${name}(...${JSON.stringify(args)})`);
-  }
-
-  async settle() {
-    if (this.hasScript) await this.ask("settle");
-  }
-
-  async click(selector) {
-    await this.ask("bringIntoView", selector);
-    await this.settle();
-    const point = await this.ask("pointOn", selector);
+  async clickAt(point) {
     for (const type of ["mousePressed", "mouseReleased"]) {
       await this.send("Input.dispatchMouseEvent", { type, ...point, button: "left", clickCount: 1 });
     }
-    await this.settle();
   }
 
-  async press(key, { shift = false } = {}) {
+  async strike(key, shift) {
     const event = { key, windowsVirtualKeyCode: keyCodes[key], modifiers: shift ? shiftModifier : 0 };
     await this.send("Input.dispatchKeyEvent", { type: "keyDown", text: key === "Enter" ? "\r" : "", ...event });
     await this.send("Input.dispatchKeyEvent", { type: "keyUp", ...event });
-    await this.settle();
   }
 
-  async search(text) {
-    await this.evaluate("document.querySelector('[name=words]').select()");
-    await this.send("Input.insertText", { text });
-    await this.settle();
-  }
-
-  async choose(name, value) {
-    await this.ask("choose", name, value);
-    await this.settle();
+  type(text) {
+    return this.send("Input.insertText", { text });
   }
 }
 
-module.exports = { Browser };
+module.exports = { Chromium };
