@@ -31,19 +31,17 @@ struct Symbolic {
   bool operator==(const Symbolic&) const = default;
 };
 
-// Other instructions than those decoded may write to any register, but by the calling convention
-// they leave alone the stack pointer and a frame pointer that is in use: r7, fp, or ip in a
-// prologue.
-bool may_point_to_frame(const Symbolic& value) {
-  return value.kind == Symbolic::Kind::sum &&
-         (value.base == arm::sp || value.base == 7 || value.base == 11 || value.base == 12);
-}
+// Other instructions than those decoded may write to any register, but they leave alone the stack
+// pointer and a frame pointer that is in use. Compilers take r7 or fp for that, and assembly any.
+bool may_point_to_frame(const Symbolic& value) { return value.kind == Symbolic::Kind::sum; }
 
 struct Path {
   std::uint32_t address = 0;
   std::array<Symbolic, 16> registers;
   std::vector<std::pair<Symbolic, Symbolic>> stores;  // Where and what, oldest first.
-  std::uint32_t if_then = 0;                          // T32's ITSTATE.
+  // The last comparison, which before a switch says how many cases that has.
+  std::pair<std::uint32_t, std::uint32_t> compared{arm::pc, 0};
+  std::uint32_t if_then = 0;  // T32's ITSTATE.
   // The condition that this path takes to hold, through one run of conditional instructions.
   std::uint32_t assumed = ArmInstruction::always;
 
@@ -126,6 +124,13 @@ class CodeWalk {
       path.if_then =
           (path.if_then & 7) == 0 ? 0 : (path.if_then & 0xe0) | (path.if_then << 1 & 0x1f);
     }
+    if (instruction.kind == ArmInstruction::Kind::table &&
+        path.compared.first == instruction.base &&
+        path.compared.second < instruction.destinations.size()) {
+      const std::uint32_t cases = path.compared.second + 1;
+      instruction.literal_size = instruction.literal_size / instruction.destinations.size() * cases;
+      instruction.destinations.resize(cases);
+    }
     for (std::uint32_t at = 0; at < instruction.literal_size; at += 2)
       literals_.insert(instruction.literal + at);
     path.address += instruction.size;
@@ -166,15 +171,19 @@ class CodeWalk {
             registers[arm::lr] = {};
         go_on(std::move(path), after_calls_);
         return false;
+      case Kind::compare:
+        path.compared = {instruction.target, instruction.offset};
+        break;
+      case Kind::table:
       case Kind::jump:
       case Kind::branch:
         for (const std::uint32_t destination : instruction.destinations) {
           const bool is_outside =
               destination < place_.function_start || destination >= place_.function_end;
           if (from_ != From::entry || !is_outside)
-            paths_.push_back({destination, registers, path.stores});
+            paths_.push_back({destination, registers, path.stores, path.compared});
         }
-        if (instruction.kind == Kind::jump) return false;
+        if (instruction.kind != Kind::branch) return false;
         break;
       case Kind::if_then:
         path.if_then = instruction.offset;
@@ -227,7 +236,7 @@ std::optional<FrameRule> rule_since_entry(const Path& path) {
   const auto in_frame = [](const Symbolic& value) {
     return value.kind == Symbolic::Kind::sum && value.base == arm::sp;
   };
-  constexpr std::array<std::uint32_t, 3> anchors{arm::sp, 7, 11};
+  constexpr std::array<std::uint32_t, 6> anchors{arm::sp, 7, 11, 10, 9, 8};
   const auto* anchor = std::ranges::find_if(
       anchors, [&](std::uint32_t number) { return in_frame(path.registers[number]); });
   if (anchor == anchors.end()) return std::nullopt;
@@ -248,6 +257,16 @@ std::optional<FrameRule> rule_since_entry(const Path& path) {
 }
 
 }  // namespace
+
+bool follows_arm_call(const ElfFile& file, std::uint32_t address, Isa isa) {
+  return std::ranges::any_of(std::array{4U, 2U}, [&](std::uint32_t back) {
+    const auto before = decode_arm(file.bytes_at(address - back), address - back, isa);
+    // Before Armv5, a call through a register was "mov lr, pc" and a jump.
+    return before && before->size == back &&
+           (before->kind == ArmInstruction::Kind::call ||
+            (isa == Isa::a32 && before->target == arm::pc));
+  });
+}
 
 bool pushes_lr(const ArmInstruction& instruction) {
   return instruction.kind == ArmInstruction::Kind::store && instruction.base == arm::sp &&

@@ -105,6 +105,7 @@ ArmInstruction decode_narrow(std::uint32_t half, std::uint32_t address) {
   if ((half & 0xff00) == 0xb000)
     return assigns(arm::sp, arm::sp, with_sign(bits(half, 7) == 0, bits(half, 0, 7) * 4));
   if ((half & 0xf800) == 0xa800) return assigns(low_register, arm::sp, with_sign(true, byte * 4));
+  if ((half & 0xf800) == 0x2800) return {Does::compare, low_register, 0, with_sign(true, byte)};
   if ((half & 0xf800) == 0x4800)
     return {.literal = ((address + 4) & ~3U) + byte * 4, .literal_size = 4};
   if ((half & 0xf000) == 0x9000)
@@ -149,10 +150,11 @@ ArmInstruction decode_wide_branch(std::uint32_t word, std::uint32_t address) {
                  address + 4 + sign_extended(high << 18 | bits(word, 16, 6) << 12 | low, 21));
 }
 
-// TBB and TBH. The table has no stated length, but ends where the first of its cases begins.
-ArmInstruction decode_table_branch(Bytes table, std::uint32_t table_address,
-                                   std::size_t entry_size) {
-  ArmInstruction jump{Does::jump};
+// TBB and TBH. The table has no stated length, but ends at the latest where one of its cases
+// begins.
+ArmInstruction decode_table_branch(Bytes table, std::uint32_t table_address, std::size_t entry_size,
+                                   std::uint32_t index) {
+  ArmInstruction jump{.kind = Does::table, .base = index};
   std::size_t end = std::min<std::size_t>(table.size(), entry_size * 4096);
   for (std::size_t at = 0; at + entry_size <= end; at += entry_size) {
     const std::uint32_t distance =
@@ -173,16 +175,17 @@ ArmInstruction decode_wide_arithmetic(std::uint32_t word) {
   const std::uint32_t base = bits(word, 16, 4);
   const std::uint32_t packed = bits(word, 26) << 11 | bits(word, 12, 3) << 8 | bits(word, 0, 8);
   const std::uint32_t operation = bits(word, 20, 6);
-  if (target == arm::pc) return {};  // A comparison.
+  const std::uint32_t constant =
+      packed < 0x100 ? packed : std::rotr(0x80 | bits(packed, 0, 7), static_cast<int>(packed >> 7));
+  if (target == arm::pc)
+    return operation == 0x1b ? ArmInstruction{Does::compare, base, 0, with_sign(true, constant)}
+                             : ArmInstruction{};
   if (operation == 0x20 || operation == 0x2a)
     return assigns(target, base, with_sign(operation == 0x20, packed));
   const bool adds = operation >> 1 == 0x08;
   if ((!adds && operation >> 1 != 0x0d) || (packed >= 0x100 && packed < 0x400))
     return overwrites(target);
-  return assigns(target, base,
-                 with_sign(adds, packed < 0x100 ? packed
-                                                : std::rotr(0x80 | bits(packed, 0, 7),
-                                                            static_cast<int>(packed >> 7))));
+  return assigns(target, base, with_sign(adds, constant));
 }
 
 ArmInstruction decode_wide(std::uint32_t word, std::uint32_t address, Bytes following) {
@@ -193,7 +196,7 @@ ArmInstruction decode_wide(std::uint32_t word, std::uint32_t address, Bytes foll
   const bool up = bits(word, 23) != 0;
   const bool writes_back = bits(word, 21) != 0;
   if ((word & 0xffff'ffe0) == 0xe8df'f000)
-    return decode_table_branch(following, address + 4, 1 + bits(word, 4));
+    return decode_table_branch(following, address + 4, 1 + bits(word, 4), bits(word, 0, 4));
   if ((word & 0xfe40'0000) == 0xe800'0000)
     return moves_many(loads, bits(word, 0, 16), base, up, before, writes_back);
   if ((word & 0xfe40'0000) == 0xe840'0000 && (before || writes_back)) {

@@ -26,6 +26,9 @@ struct ArmInstruction {
     jump,     ///< To one of `destinations`.
     branch,   ///< To one of `destinations`, or on to the next instruction.
     if_then,  ///< T32's IT, whose low byte is `offset`.
+    compare,  ///< `target` with the small constant `offset`.
+    table,    ///< A jump to the one of `destinations` that register `base` numbers. There may be
+              ///< fewer.
     trap,
   };
 

@@ -23,8 +23,10 @@ constexpr std::chrono::seconds idle_watch{10};
 constexpr std::uint32_t steady_sightings = 8;
 constexpr std::uint32_t least_sightings = 4;
 
+}  // namespace
+
 // What the snapshots have shown of the caller of one frame.
-struct CallHistory {
+struct OuterStacks::CallHistory {
   std::uint64_t caller = 0;
   std::uint64_t last_drain = 0;
   std::uint32_t in_a_row = 0;
@@ -43,8 +45,6 @@ struct CallHistory {
   }
   bool is_trusted() const { return !takes_turns && sightings >= least_sightings; }
 };
-
-}  // namespace
 
 // A walk to the thread's first function. calls[N] is of the caller of frames[N].
 struct OuterStacks::Chain {

@@ -16,6 +16,7 @@
 namespace pmu64 {
 
 class OuterStacks {
+  struct CallHistory;
   struct Chain;
   struct Watch;
 

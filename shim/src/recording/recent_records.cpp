@@ -5,8 +5,10 @@ namespace {
 
 template <class Visit>
 void for_each_record(Bytes block, Visit visit) {
-  for (; const auto record = Record::parse(block); block = block.subspan(record->size()))
+  while (const auto record = Record::parse(block)) {
     visit(*record);
+    block = block.subspan(record->size());
+  }
 }
 
 }  // namespace

@@ -65,7 +65,8 @@ class KeptReader {
                    .is_signal_frame = (flags & 1) != 0,
                    .is_outermost = (flags & 2) != 0,
                    .is_from_table = (flags & 4) != 0,
-                   .is_frame_pointer_chain = (flags & 8) != 0};
+                   .is_frame_pointer_chain = (flags & 8) != 0,
+                   .is_no_frame = (flags & 16) != 0};
     for (SavedRegister& saved : rule.saved) {
       saved = {small(kept_register_count - 1), static_cast<SavedRegister::Place>(number(3)),
                static_cast<std::int64_t>(number()), expression()};
@@ -151,7 +152,7 @@ void KeptCodePacker::add(std::uint64_t key, const FrameRule& rule) {
   put(kept_rule);
   put(key);
   put((rule.is_signal_frame ? 1 : 0) | (rule.is_outermost ? 2 : 0) | (rule.is_from_table ? 4 : 0) |
-      (rule.is_frame_pointer_chain ? 8 : 0));
+      (rule.is_frame_pointer_chain ? 8 : 0) | (rule.is_no_frame ? 16 : 0));
   put(rule.cfa_register);
   put(rule.cfa_offset);
   put_expression(rule.cfa_expression);

@@ -189,6 +189,15 @@ std::optional<FrameRule> arm_rule(CodeObject::Contents& contents, const Symbol* 
   return rule;
 }
 
+bool follows_call(const ElfFile& file, std::uint64_t address, const FramePlace& frame) {
+  const std::uint16_t machine = file.header().machine;
+  if (machine == EM_386 || machine == EM_X86_64) return follows_x86_call(file, address);
+  return follows_arm_call(file, static_cast<std::uint32_t>(address),
+                          machine == EM_AARCH64            ? Isa::a64
+                          : frame.is_thumb.value_or(false) ? Isa::t32
+                                                           : Isa::a32);
+}
+
 std::optional<FrameRule> choose_rule(ObjectStore& objects, CodeObject& object,
                                      const UnwindMachine& machine, const FramePlace& frame) {
   if (object.kind == CodeObject::Kind::generated) return frame_pointer_rule(machine);
@@ -217,6 +226,8 @@ std::optional<FrameRule> choose_rule(ObjectStore& objects, CodeObject& object,
   // Go keeps frame pointers on x86-64, and many of its functions never return.
   if (machine.elf_machine == EM_X86_64 && frame.after_call && file.section(".gopclntab"))
     return frame_pointer_rule(machine);
+  if (frame.after_call && !follows_call(file, address, frame))
+    return FrameRule{.is_no_frame = true};
   if (contents.arm_functions) return arm_rule(contents, symbol, address, frame);
   return walk_x86_code(
       file, address, frame.after_call,

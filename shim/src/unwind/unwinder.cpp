@@ -121,6 +121,7 @@ StackEnd Unwinder::go_on(StackWalk& walk, std::vector<UnwoundFrame>& frames) {
     }
     place.file_offset = mapping->offset_of(address);
     const FrameRule* rule = rules_.find(*mapping->object, machine, place);
+    if (rule != nullptr && rule->is_no_frame) break;
     // A handler returns to the very start of the code that ends the signal; nothing called from
     // there.
     const bool is_call = place.after_call && (rule == nullptr || !rule->is_signal_frame);
