@@ -23,6 +23,15 @@ void judge_layout(Finding& finding, Uses uses) {
   const Occurrence& at = finding.only_occurrence();
   if (finding.level == kBreaking || !(uses & (kSizeIsFixed | use::kGiven))) return;
   if (finding.rule == RuleId::RecordRealigned) finding.level = kBreaking;
+  // An empty class takes no register, and padding holds whatever an old program left there.
+  if (finding.rule == RuleId::ReservedUsed && at.fields.right && at.fields.right->holds_data()) {
+    const Record& was = *at.records.left;
+    const auto holds_it = [&](BitRange hole) {
+      return hole.begin < at.fields.right->end() && at.fields.right->begin < hole.end;
+    };
+    if (llvm::any_of(holes(was), holds_it)) finding.level = kReview;
+    if (was.members.empty() && (uses & kSizeIsFixed)) finding.level = kBreaking;
+  }
   const auto* growth = std::get_if<fact::RecordGrew>(&change_in(at));
   if (!growth) return;
   const bool states_size =

@@ -75,13 +75,17 @@ class CompiledChanges {
   }
 
   void add_tables(Matches<const Symbol*>& symbols) const {
-    llvm::StringMap<const Symbol*> tables;
+    // A class may have been compiled in two ways, as for the two ABIs of std::string.
+    llvm::StringMap<std::vector<const Symbol*>> tables;
     for (const Symbol& symbol : after_.library->unit.symbols) {
-      if (symbol.kind == Symbol::Kind::VirtualTable) tables[symbol.name] = &symbol;
+      if (symbol.kind == Symbol::Kind::VirtualTable) tables[symbol.name].push_back(&symbol);
     }
     for (const Symbol& was : before_.library->unit.symbols) {
       if (was.kind != Symbol::Kind::VirtualTable || !reach_.is_called_with(was.name)) continue;
-      if (const Symbol* is = tables.lookup(was.name)) symbols.kept.push_back({&was, is});
+      const std::vector<const Symbol*>& namesakes = tables[was.name];
+      const auto same = std::ranges::find(namesakes, was.definition, &Symbol::definition);
+      if (!namesakes.empty())
+        symbols.kept.push_back({&was, same == namesakes.end() ? namesakes.front() : *same});
     }
   }
 

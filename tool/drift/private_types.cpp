@@ -1,5 +1,6 @@
 #include "drift/private_types.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Path.h>
 
@@ -32,12 +33,7 @@ CallReach::IsOpaque not_defined_in(const std::vector<Unit>& headers) {
   };
 }
 
-}  // namespace
-
-CallReach::IsOpaque private_records_of(const Interface& interface, const NamedRecords& records) {
-  const Library& library = *interface.library;
-  if (library.has_headers) return not_defined_in(interface.units);
-
+CallReach::IsOpaque only_for_the_library(const Library& library, const NamedRecords& records) {
   const auto is_in_source = [](const Record& record) {
     return is_source_file(record.location.file());
   };
@@ -63,6 +59,26 @@ CallReach::IsOpaque private_records_of(const Interface& interface, const NamedRe
   }
   return
       [=](const Record& record) { return is_in_source(record) && handles.contains(record.name); };
+}
+
+}  // namespace
+
+CallReach::IsOpaque private_records_of(const Interface& interface, const NamedRecords& records) {
+  const Library& library = *interface.library;
+  const CallReach::IsOpaque is_private = library.has_headers
+                                             ? not_defined_in(interface.units)
+                                             : only_for_the_library(library, records);
+  // No program can instantiate a template with a private record.
+  return [is_private, &records](const Record& record) {
+    if (is_private(record)) return true;
+    for (llvm::StringRef rest = llvm::StringRef(record.name).split('<').second; !rest.empty();) {
+      const auto [word, more] = llvm::getToken(rest, "<>, ");
+      const llvm::ArrayRef<RecordPtr> argument = records.named(word);
+      if (!argument.empty() && !more.starts_with("*") && is_private(*argument.front())) return true;
+      rest = more;
+    }
+    return false;
+  };
 }
 
 }  // namespace abiparity

@@ -31,6 +31,14 @@ bool is_other_float(const Type& was, const Type& is) {
   return is_complex(was) != is_complex(is) || (!has_one_format && was.canonical != is.canonical);
 }
 
+/// Its members, and those of the records in it, however those are grouped.
+std::vector<Field> values_in(const Record& record) {
+  constexpr std::size_t most_opened = 1000;
+  return flatten(contents_of(record), [](const Field& field, std::size_t count) {
+    return !field.member->type.is_array() && count < most_opened;
+  });
+}
+
 }  // namespace
 
 std::optional<fact::InnerType> TypeChange::inner() const {
@@ -156,8 +164,8 @@ class TypeChanges::Walk {
     // Records that point to each other are taken to agree until something shows otherwise.
     const auto [known, is_new] = all_.same_layout_.try_emplace({&before, &after}, true);
     if (!is_new) return known->second;
-    const std::vector<Field> now = flatten(after);
-    const bool is_same = llvm::all_of(flatten(before), [&](const Field& field) {
+    const std::vector<Field> now = values_in(after);
+    const bool is_same = llvm::all_of(values_in(before), [&](const Field& field) {
       return !field.holds_data() || llvm::any_of(now, [&](const Field& other) {
         if (other.is_open || other.range() != field.range()) return false;
         const auto inner = all_.between(field.member->type, other.member->type);

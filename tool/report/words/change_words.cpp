@@ -485,7 +485,12 @@ std::string describe_change(const Constant& before, const Constant& after) {
 }
 
 Wording words_of(const Phrases& phrases, const ChangeFacts& facts) {
-  return std::visit(ChangeWords{phrases}, facts);
+  Wording words = std::visit(ChangeWords{phrases}, facts);
+  // `check` compares calls between two sides of one ABI, of which neither is the older.
+  const auto& [left, right] = phrases.at.sides;
+  if (left && left->label.ends_with(" (user)"))
+    words.message = text("from {0} to {1}, {2}", left->label, right->label, words.message);
+  return words;
 }
 
 }  // namespace abiparity
