@@ -249,8 +249,21 @@
     Both sides were therefore read by the same branch, though the other branch gives the subject
     another layout or value. A real build may well take one branch on each side.
 
+    Any other option is checked both ways, and is reported here only if the header does not compile
+    with it. 'mirror' and 'gen' serve one branch, so they report every option that matters.
+
     Give each side what its build defines, with --user-flags and --kernel-flags, or -UNAME if no
     build does. Until then, or until it is waived, the header counts as unchecked.
+
+- id: compiler-branch
+  level: warning
+  summary: A record or ioctl depends on the compiler
+  explanation: |
+    The header tests __clang__ or GCC's version, and the branches give the subject different layouts
+    or numbers. Each branch was checked, but a program and a kernel that are built with different
+    compilers would misread each other.
+
+    Give it one layout. If all is built with one compiler, say which: -U__clang__ or -D__clang__.
 
 - id: doubtful-padding
   level: warning

@@ -37,6 +37,7 @@ add_subdirectory(gcc)
 add_subdirectory(fix)
 add_subdirectory(gen)
 add_subdirectory(policy)
+add_subdirectory(readings)
 add_subdirectory(report)
 
 add_test(NAME install.DebWorksElsewhere

@@ -4,7 +4,7 @@ set(clang_headers ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include)
 file(GLOB_RECURSE own_files CONFIGURE_DEPENDS RELATIVE ${specs}
      ${specs}/builtin*/* ${specs}/kernel/* ${specs}/report/* ${specs}/rules/*)
 list(APPEND own_files abis.yaml c_library.h libc_prelude.h libperf_roles.yaml perf_event.yaml
-                      prelude.h)
+                      prelude.h compiler.h platform_words.txt time_names.txt)
 file(GLOB clang_files RELATIVE ${clang_headers} ${clang_headers}/__std*.h)
 list(REMOVE_ITEM clang_files __stddef_max_align_t.h)
 list(APPEND clang_files float.h iso646.h limits.h stdalign.h stdarg.h stdatomic.h stdbool.h

@@ -2,8 +2,10 @@
 
 #include <llvm/ADT/MapVector.h>
 
+#include "check/conditions.hpp"
 #include "check/constants.hpp"
 #include "check/record_comparison.hpp"
+#include "lex/tokens.hpp"
 
 namespace abiparity {
 namespace {
@@ -123,6 +125,36 @@ void report_lone_header(PairCheck& check, const Unit& unit, bool on_user) {
   }
 }
 
+/// A header serves both sizes of time by giving one name to one of two things, as SIOCGSTAMP stands
+/// for SIOCGSTAMP_OLD or SIOCGSTAMP_NEW. Nothing is misread if the other side has that thing too.
+bool only_chooses_by_time(const Finding& finding, const Occurrence& at,
+                          const std::vector<Interface>& interfaces) {
+  if (!at.is_in_other_reading || !has_kind(at.reading, Choice::Kind::Time)) return false;
+  const auto is_on_side = [&](const SidePtr& side, auto has) {
+    return llvm::any_of(interface_of(interfaces, side).units, [&](const Unit& unit) {
+      const Unit* read = unit_in(unit, at.reading);
+      return read && has(*read);
+    });
+  };
+  if (finding.rule == RuleId::OneSidedRecord) {
+    const auto has_its_text = [&](const Unit& unit) {
+      return llvm::any_of(unit.records, [&](const RecordPtr& it) {
+        return it->location.offset == finding.location.offset &&
+               it->location.file() == finding.location.file();
+      });
+    };
+    return is_on_side(at.sides.left, has_its_text) && is_on_side(at.sides.right, has_its_text);
+  }
+  const ConstantPtr& chosen = at.constants.left;
+  if (!chosen || !at.constants.right || chosen->value == at.constants.right->value) return false;
+  const std::vector<llvm::StringRef> names = identifiers_in(chosen->definition);
+  return is_on_side(at.sides.right, [&](const Unit& unit) {
+    return llvm::any_of(unit.constants, [&](const Constant& it) {
+      return it.value == chosen->value && llvm::is_contained(names, it.name);
+    });
+  });
+}
+
 std::vector<Finding> check_pair(const Interface& user, const Interface& kernel,
                                 const CheckOptions& options) {
   PairCheck check(user, kernel, options);
@@ -157,6 +189,36 @@ std::vector<Finding> check(const std::vector<Interface>& interfaces,
                       std::back_inserter(findings));
   }
   return merge_scopes(std::move(findings));
+}
+
+std::vector<Finding> check_every_reading(const std::vector<Interface>& interfaces,
+                                         const std::vector<SidePair>& pairs,
+                                         const CheckOptions& options) {
+  const auto run = [&](const std::vector<Interface>& sides) {
+    return check(sides, pairs, options);
+  };
+  const auto is_shared = [&](const Choices& reading) {
+    if (has_kind(reading, Choice::Kind::Kernel)) return false;
+    // A name that one side's flags define is meant for that side alone.
+    return llvm::none_of(reading, [&](const Choice& choice) {
+      const auto defines = [&](llvm::StringRef flag) {
+        flag.consume_front("-D");
+        return flag.split('=').first == choice.name;
+      };
+      return llvm::any_of(interfaces, [&](const Interface& it) {
+        return choice.kind != Choice::Kind::Time && llvm::any_of(it.side->flags, defines);
+      });
+    });
+  };
+  std::vector<Finding> findings = in_every_reading(interfaces, {run, is_shared});
+  for (Finding& finding : findings) {
+    std::erase_if(finding.occurrences, [&](const Occurrence& at) {
+      return only_chooses_by_time(finding, at, interfaces);
+    });
+  }
+  // No build may define a width or an architecture on both sides, so that is no proof of a fault.
+  return with_doubts(std::move(findings),
+                     [](const Occurrence& at) { return has_kind(at.reading, Choice::Kind::Side); });
 }
 
 }  // namespace abiparity

@@ -16,9 +16,14 @@ struct CheckOptions {
   std::vector<std::string> twins;
 };
 
-/// Runs the cross-ABI rules. Gives one finding a fault, merged across pairs and sorted.
-/// `interfaces` must hold every side of the pairs.
+/// Runs the cross-ABI rules on the main reading. Gives one finding a fault, merged across pairs and
+/// sorted. `interfaces` must hold every side of the pairs.
 std::vector<Finding> check(const std::vector<Interface>& interfaces,
                            const std::vector<SidePair>& pairs, const CheckOptions& options = {});
+
+/// The same, in every reading that both sides may be built with.
+std::vector<Finding> check_every_reading(const std::vector<Interface>& interfaces,
+                                         const std::vector<SidePair>& pairs,
+                                         const CheckOptions& options = {});
 
 }  // namespace abiparity

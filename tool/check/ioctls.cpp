@@ -1,6 +1,7 @@
 // Rules about an ioctl that both sides can compute: ioctl-number and ioctl-pointer.
 
 #include "check/constants.hpp"
+#include "compare/member_match.hpp"
 
 namespace abiparity {
 namespace {
@@ -35,6 +36,10 @@ void check_ioctl(PairCheck& check, const Constant& user, const Constant& kernel)
     if (const Finding* fault = foreign_fault(check, user, kernel)) {
       report_constant(check, RuleId::IoctlArgument, fault->level, user, kernel,
                       fact::ForeignArgument{std::make_shared<Finding>(*fault)});
+    } else if (!user.measures.empty() && !kernel.measures.empty() &&
+               have_other_lanes(user.measures.front(), kernel.measures.front())) {
+      report_constant(check, RuleId::IoctlArgument, Level::Error, user, kernel,
+                      fact::VectorArgument{});
     } else {
       // The argument may come from a header that is not checked for its own sake.
       for (const auto& [on_user, on_kernel] : llvm::zip(user.measures, kernel.measures)) {

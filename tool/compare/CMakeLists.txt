@@ -1,1 +1,1 @@
-abiparity_add_part(USES model)
+abiparity_add_part(USES model support)

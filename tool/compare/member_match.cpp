@@ -174,7 +174,8 @@ Differences differences(const MatchedField& field) {
           .element_size = mine.element_bits != theirs.element_bits,
           .extents = mine.extents != theirs.extents,
           .kind = mine.is_aggregate() != theirs.is_aggregate() ||
-                  (mine.kind == TypeKind::Float) != (theirs.kind == TypeKind::Float),
+                  (mine.kind == TypeKind::Float) != (theirs.kind == TypeKind::Float) ||
+                  have_other_lanes(mine, theirs),
           .sign = mine.is_signed != theirs.is_signed};
 }
 
@@ -227,6 +228,16 @@ MemberMatch::MemberMatch(Contents left_side, Contents right_side, const MatchOpt
     if (field.partner) field.differs = differences(field);
   }
   pairs = merged(left, right);
+}
+
+bool have_other_lanes(const Type& one, const Type& other) {
+  // Their number stands in the type's name: "__attribute__((__vector_size__(4 * sizeof(long))))
+  // long".
+  const auto lanes = [](const Type& type) {
+    return llvm::StringRef(type.canonical).split("__vector_size__(").second.split(' ').first;
+  };
+  return one.kind == TypeKind::Other && one.element_bits == other.element_bits &&
+         !lanes(one).empty() && !lanes(other).empty() && lanes(one) != lanes(other);
 }
 
 }  // namespace abiparity

@@ -88,4 +88,7 @@ class MemberMatch {
   auto end() const { return pairs.end(); }
 };
 
+/// Whether two vectors of one size are cut into other lanes, as one of longs is.
+bool have_other_lanes(const Type& one, const Type& other);
+
 }  // namespace abiparity

@@ -2,7 +2,10 @@
 
 #include <llvm/ADT/StringMap.h>
 
+#include <set>
+
 #include "compare/member_match.hpp"
+#include "compare/readings.hpp"
 #include "support/error.hpp"
 
 namespace abiparity {
@@ -57,6 +60,16 @@ std::vector<Change> for_each_unit(const std::vector<Interface>& before,
       const auto old = std::ranges::lower_bound(old_units, unit.header, {}, &Unit::header);
       if (old == old_units.end() || old->header != unit.header) continue;
       add(*old, unit, Change{.side = now.side, .header = unit.header}, changes);
+      std::set<Choices> readings;
+      for (const Variant& variant : llvm::concat<const Variant>(old->variants, unit.variants))
+        readings.insert(variant.reading);
+      for (const Choices& reading : readings) {
+        const Unit* was = unit_in(*old, reading);
+        const Unit* is = unit_in(unit, reading);
+        const Change blank{{"", unit.header}, now.side, unit.header, "no longer compiles", reading};
+        if (was && is) add(*was, *is, blank, changes);
+        if (was && !is && find_variant(unit, reading)) changes.push_back(blank);
+      }
     }
   }
   return changes;

@@ -14,10 +14,11 @@ struct Change {
   std::string header;
   /// "goes from 12 to 16 bytes".
   std::string words;
+  Choices reading;
 };
 
-/// Compares the headers that both have. New members and a new alignment are no change of layout,
-/// as long as every old member and the size stay.
+/// Compares the headers that both have, in every reading. New members and a new alignment are no
+/// change of layout, as long as every old member and the size stay.
 std::vector<Change> changes_between(const std::vector<Interface>& before,
                                     const std::vector<Interface>& after);
 

@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringMap.h>
 
 #include "compare/member_match.hpp"
+#include "fix/branches.hpp"
 #include "fix/changes.hpp"
 #include "fix/kept_side.hpp"
 #include "fix/propose.hpp"
@@ -42,10 +43,22 @@ Fault fault_of(const Finding& finding, const std::string& scope) {
 
 /// These say that something is not known, not that it differs.
 bool is_doubt(const Finding& finding) {
-  return llvm::is_contained({RuleId::IoctlUnresolved, RuleId::ConstantUnresolved,
-                             RuleId::UndefinedCondition, RuleId::DoubtfulPadding},
-                            finding.rule) ||
+  return llvm::is_contained(
+             {RuleId::IoctlUnresolved, RuleId::ConstantUnresolved, RuleId::UndefinedCondition,
+              RuleId::CompilerBranch, RuleId::DoubtfulPadding},
+             finding.rule) ||
          (finding.rule == RuleId::ArchConstant && finding.level == Level::Warning);
+}
+
+bool is_in_main_reading(const Finding& finding) {
+  return !std::ranges::all_of(finding.occurrences, &Occurrence::is_in_other_reading);
+}
+
+Harm harm_of(const Change& change) {
+  const std::string& name = change.subject.name.empty() ? change.header : change.subject.name;
+  return {change.subject, change.header,
+          text("'{0}' {1} on {2}{3}", name, change.words, change.side->label,
+               change.reading.empty() ? "" : " with " + describe(change.reading))};
 }
 
 FileSystemPtr files_of(const std::vector<SidePair>& pairs) {
@@ -77,7 +90,7 @@ class Mender {
          const MendOptions& options)
       : pairs_(pairs),
         options_(options),
-        start_{interfaces, check(interfaces, pairs, options.check)},
+        start_{interfaces, check_every_reading(interfaces, pairs, options.check)},
         proposer_(pairs, options) {
     for (const Finding& finding : start_.findings) {
       for (const std::string& scope : finding.scopes()) {
@@ -141,9 +154,24 @@ class Mender {
       target.level = std::max(target.level, finding.level);
       target.rules.insert(finding.rule);
     }
+    refuse_what_cannot_be_proven(report);
     for (const Suppressed& accepted : report.suppressed) {
       refusals_[subject_of(accepted.finding)] =
           text("a {0} accepts one of its findings, so its layout may be fixed", accepted.by);
+    }
+  }
+
+  void refuse_what_cannot_be_proven(const Report& report) {
+    std::set<Subject> in_main;
+    for (const Finding& finding : report.findings) {
+      if (finding.level != Level::Note && is_in_main_reading(finding))
+        in_main.insert(subject_of(finding));
+    }
+    for (const Finding& finding : report.findings) {
+      if (finding.level == Level::Note || in_main.contains(subject_of(finding))) continue;
+      refusals_[subject_of(finding)] =
+          text("it is at fault only with {0}; give the flags of that build",
+               describe(finding.occurrences.front().reading));
     }
   }
 
@@ -185,7 +213,7 @@ class Mender {
     auto interfaces = read_sides(sides_of(pairs_), reading);
     if (!interfaces) return interfaces.takeError();
     if (options_.after_reading) options_.after_reading(*interfaces);
-    std::vector<Finding> findings = check(*interfaces, pairs_, options_.check);
+    std::vector<Finding> findings = check_every_reading(*interfaces, pairs_, options_.check);
     return Outcome{std::move(*interfaces), std::move(findings)};
   }
 
@@ -207,6 +235,7 @@ class Mender {
     llvm::MapVector<Subject, Finding, std::map<Subject, unsigned>> open;
     for (const Finding& finding : outcome.findings) {
       if (!needs_mending(finding) || refusals_.contains(subject_of(finding))) continue;
+      if (!is_in_main_reading(finding)) continue;
       const auto [entry, is_first] = open.insert({subject_of(finding), finding});
       if (!is_first) llvm::append_range(entry->second.occurrences, finding.occurrences);
     }
@@ -219,6 +248,10 @@ class Mender {
     bool has_added = false;
     for (const auto& [subject, finding] : open) {
       Fix* earlier = fix_of(subject);
+      if (std::string gap = earlier ? "" : branches_.gap_for(subject); !gap.empty()) {
+        refusals_[subject] = std::move(gap);
+        continue;
+      }
       Fix fix = earlier ? *earlier : Fix{.subject = subject, .location = finding.subject_location};
       for (const std::string& name : finding.affected_names()) fix.affects.insert(name);
       if (Error error = proposer_.propose(finding, index, parsed, fix)) {
@@ -249,14 +282,10 @@ class Mender {
     for (const Change& change : changes_between(start_.interfaces, outcome.interfaces)) {
       const auto keeps = [&](const SidePair& pair) { return kept_side(pair) == change.side; };
       if (llvm::none_of(pairs_, keeps) || may_renumber(change.subject)) continue;
-      harms.push_back(
-          {change.subject, change.header,
-           text("'{0}' {1} on {2}", change.subject.name, change.words, change.side->label)});
+      harms.push_back(harm_of(change));
     }
     for (const Change& change : code_changes_between(start_.interfaces, outcome.interfaces)) {
-      harms.push_back(
-          {change.subject, change.header,
-           text("'{0}' {1} on {2}", change.subject.name, change.words, change.side->label)});
+      harms.push_back(harm_of(change));
     }
     for (const Finding& finding : outcome.findings) {
       if (!is_new(finding)) continue;
@@ -342,7 +371,7 @@ class Mender {
     using Lines = llvm::MapVector<std::string, std::vector<std::string>, llvm::StringMap<unsigned>>;
     std::map<std::string, std::vector<Change>> by_name;
     for (Change& change : changes_between(start_.interfaces, outcome.interfaces)) {
-      by_name[change.subject.name].push_back(std::move(change));
+      if (change.reading.empty()) by_name[change.subject.name].push_back(std::move(change));
     }
     for (Fix& fix : fixes_) {
       Lines lines;
@@ -372,6 +401,7 @@ class Mender {
   const std::vector<SidePair>& pairs_;
   const MendOptions& options_;
   Outcome start_;
+  Branches branches_{start_.interfaces};
   Proposer proposer_;
   std::map<Fault, Level> old_faults_;
   llvm::MapVector<Subject, Target, std::map<Subject, unsigned>> targets_;

@@ -56,10 +56,10 @@ struct MendOptions {
   bool name_pointee = false;
 };
 
-/// Mends the report's errors and warnings, and proves it: with all the fixes, every header still
-/// parses on every ABI, its own functions and initializers compute as before, their findings are
-/// gone, none is new, and nothing on a 64-bit side has moved. `interfaces` and `report`, with one
-/// finding a fault, must come from the headers of `pairs`. Writes nothing.
+/// Mends the report's errors and warnings, and proves it: with all the fixes and in every reading,
+/// every header still parses on every ABI, its own functions and initializers compute as before,
+/// their findings are gone, none is new, and nothing on a 64-bit side has moved. `interfaces` and
+/// `report`, with one finding a fault, must come from the headers of `pairs`. Writes nothing.
 Expected<Mending> mend(const std::vector<SidePair>& pairs, const std::vector<Interface>& interfaces,
                        const Report& report, const MendOptions& options);
 

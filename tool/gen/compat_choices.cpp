@@ -40,7 +40,8 @@ Error refuse(const CompatChoice& choice, const std::string& reason) {
   return fail("{0}:{1}: {2}", choice.location.path(), choice.location.line, reason);
 }
 
-Choices::Choices(const Record& record, const std::vector<CompatChoice>& all) : record_(record) {
+CompatChoices::CompatChoices(const Record& record, const std::vector<CompatChoice>& all)
+    : record_(record) {
   for (const CompatChoice& choice : all) {
     if (choice.record == record.name) choices_.push_back(&choice);
   }
@@ -48,7 +49,7 @@ Choices::Choices(const Record& record, const std::vector<CompatChoice>& all) : r
   for (const Field& field : flatten(record)) paths_[field.member] = field.path;
 }
 
-Error Choices::check() const {
+Error CompatChoices::check() const {
   for (const CompatChoice* choice : choices_) {
     const auto entry =
         llvm::find_if(paths_, [&](const auto& known) { return known.second == choice->member; });
@@ -72,23 +73,23 @@ Error Choices::check() const {
   return Error::success();
 }
 
-const CompatChoice* Choices::of(const Member* member) const {
+const CompatChoice* CompatChoices::of(const Member* member) const {
   const auto path = paths_.find(member);
   if (path == paths_.end()) return nullptr;
   const auto choice = std::ranges::find(choices_, path->second, &CompatChoice::member);
   return choice == choices_.end() ? nullptr : *choice;
 }
 
-bool Choices::has_count() const {
+bool CompatChoices::has_count() const {
   return llvm::any_of(choices_, [](const CompatChoice* choice) { return is_counted(*choice); });
 }
 
-std::string Choices::entry_for(const Member* member) const {
+std::string CompatChoices::entry_for(const Member* member) const {
   std::string entry = text("\n  compat:\n    - record: {0}", record_.name);
   return member ? entry + text("\n      member: \"{0}\"", paths_.at(member)) : entry;
 }
 
-Expected<std::string> Choices::count_of(const Member& array) const {
+Expected<std::string> CompatChoices::count_of(const Member& array) const {
   if (const CompatChoice* choice = of(&array)) return is_counted(*choice) ? choice->count : "";
   if (!paths_.contains(&array)) return refuse_count(array);
   return fail(
@@ -97,12 +98,12 @@ Expected<std::string> Choices::count_of(const Member& array) const {
       paths_.at(&array), entry_for(&array));
 }
 
-Error Choices::refuse_count(const Member& array) const {
+Error CompatChoices::refuse_count(const Member& array) const {
   return fail("the flexible array '{0}' lies in a union or an array, so it cannot be counted",
               array.name);
 }
 
-Error Choices::ask_for_view(const Member* holder, const std::vector<Member>& views) const {
+Error CompatChoices::ask_for_view(const Member* holder, const std::vector<Member>& views) const {
   std::vector<std::string> names;
   llvm::transform(views, std::back_inserter(names), name_of_view);
   const std::string list = llvm::join(names, ", ");

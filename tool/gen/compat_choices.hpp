@@ -10,9 +10,9 @@
 namespace abiparity {
 
 /// The spec's answers about one record's unions and flexible arrays, and the questions it lacks.
-class Choices {
+class CompatChoices {
  public:
-  Choices(const Record& record, const std::vector<CompatChoice>& all);
+  CompatChoices(const Record& record, const std::vector<CompatChoice>& all);
 
   /// Fails if an answer names what the record does not have.
   Error check() const;

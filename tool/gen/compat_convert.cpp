@@ -231,7 +231,7 @@ class ConverterWriter {
     const Record& native = *sides.native->type.record;
     calls_.push_back(sides);
     const std::string function = shapes_.converter_name(native, from_compat_);
-    const char* room = Choices(native, shapes_.options.choices).has_count() ? ", 0" : "";
+    const char* room = CompatChoices(native, shapes_.options.choices).has_count() ? ", 0" : "";
     if (place.user_align >= user.align && place.native_align >= native.align) {
       const bool casts = is_const(*sides.native) || is_volatile(*sides.native);
       line("error = {0}({3}&to->{1}, {4}&from->{1}{2});", function, name, room,
@@ -411,7 +411,7 @@ class ConverterWriter {
   const Record& user_;
   const Record& native_;
   CompatShapes& shapes_;
-  const Choices choices_;
+  const CompatChoices choices_;
   const bool from_compat_;
   std::size_t depth_ = 1;
   /// The members that are being written lie in a const struct or union.

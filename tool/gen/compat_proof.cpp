@@ -11,6 +11,7 @@ Expected<CompatCode> generate_proven_compat(const std::vector<Interface>& interf
   kernels.reserve(pairs.size());
   for (const SidePair& pair : pairs) kernels.push_back(pair.kernel);
   reading.with_code = true;
+  reading.with_variants = false;
   reading.progress = nullptr;
   // Each pass drops at least one converter, or is the last.
   for (;;) {

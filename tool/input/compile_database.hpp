@@ -17,6 +17,7 @@ class CompileDatabase {
     std::string folder;
     /// Without the compiler's name.
     Flags arguments;
+    bool is_cxx = false;
   };
 
   /// `path` is the file or its folder.
@@ -24,8 +25,12 @@ class CompileDatabase {
 
   const std::vector<Command>& commands() const { return commands_; }
 
-  /// The flags that matter for a file, given by its absolute path. A header has no command, so it
-  /// takes that of the source of the same name, else of the nearest one.
+  /// Those that bear on what a header means.
+  Expected<Flags> flags_of(const Command& command);
+  /// The distinct flags of each command for a file, given by its absolute path. A file that has no
+  /// command takes that of the source of the same name, else of the nearest one.
+  Expected<std::vector<Flags>> all_flags_for(llvm::StringRef file);
+  /// The first of those.
   Expected<Flags> flags_for(llvm::StringRef file);
 
  private:

@@ -136,6 +136,42 @@ std::vector<std::string> system_folders(const Flags& flags) {
   return values_of(flags, {OPT_isystem});
 }
 
+std::vector<std::string> forced_includes(const Flags& flags) {
+  return values_of(flags, {OPT_include, OPT_imacros});
+}
+
+std::vector<MacroFlag> macro_flags(const Flags& flags) {
+  std::vector<MacroFlag> macros;
+  for (const StringRef flag : values_of(flags, {OPT_D, OPT_U})) {
+    macros.push_back(
+        {flag.substr(0, flag.find_first_of("=(")).str(), flag.split('=').second.str()});
+  }
+  return macros;
+}
+
+bool decides(const Flags& flags, Choice::Kind kind, StringRef name) {
+  const std::vector<MacroFlag> macros = macro_flags(flags);
+  const auto mentions = [&](StringRef macro) {
+    return std::ranges::count(macros, macro, &MacroFlag::name) > 0;
+  };
+  if (kind == Choice::Kind::Compiler) {
+    return mentions("__clang__") || mentions("__GNUC__") ||
+           llvm::any_of(flags, [](StringRef it) { return it.starts_with("-fgnuc-version"); });
+  }
+  if (kind != Choice::Kind::Time) return mentions(name);
+  // A 64-bit time_t needs a 64-bit off_t, but not the other way round.
+  return mentions("_TIME_BITS") || mentions("__USE_TIME_BITS64") ||
+         llvm::any_of(macros, [](const MacroFlag& it) {
+           return it.name == "_FILE_OFFSET_BITS" && it.value != "64";
+         });
+}
+
+std::optional<bool> names_cxx(const Flags& flags) {
+  const std::vector<std::string> languages = values_of(flags, {OPT_x});
+  if (languages.empty() || languages.back() == "none") return std::nullopt;
+  return StringRef(languages.back()).contains("++");
+}
+
 Expected<Flags> flags_that_matter(llvm::ArrayRef<std::string> arguments, StringRef folder,
                                   llvm::vfs::FileSystem& files) {
   llvm::SmallVector<const char*> words;

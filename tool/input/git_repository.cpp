@@ -361,6 +361,33 @@ Expected<std::vector<std::string>> GitRepository::changed_since(const std::strin
   return paths;
 }
 
+Expected<std::vector<std::string>> GitRepository::ignored_files() const {
+  auto names = GitProcess::output_of(
+      {"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--full-name", ":/"});
+  if (!names) return names.takeError();
+  std::vector<std::string> paths;
+  for (const StringRef name : llvm::split(*names, '\0')) {
+    if (!name.empty()) paths.push_back(join_path(top_, name));
+  }
+  return paths;
+}
+
+bool GitRepository::is_any_included(const std::vector<std::string>& files) {
+  if (files.empty()) return false;
+  std::vector<std::string> command{"grep", "-qI", "--untracked", "-F"};
+  for (const std::string& file : files) {
+    // Also as the value of a macro, or after -include in a makefile.
+    const StringRef name = llvm::sys::path::filename(file);
+    for (const char* form : {"\"{0}\"", "/{0}\"", "<{0}>", "/{0}>"})
+      command.insert(command.end(), {"-e", text(form, name)});
+    if (!name.ends_with(".c")) command.insert(command.end(), {"-e", name.str()});
+  }
+  command.insert(command.end(), {"--", ":/", ":/!*.md", ":/!*.rst", ":/!*.txt"});
+  // It fails without a word where it finds nothing.
+  auto found = GitProcess::output_of(command);
+  return found || toString(found.takeError()) != "git grep failed";
+}
+
 Expected<FileSystemPtr> GitRepository::work_tree() const {
   const FileSystemPtr on_disk = llvm::makeIntrusiveRefCnt<WorkTree>(*this);
   auto is_sparse =

@@ -33,6 +33,11 @@ class GitRepository {
   /// The absolute paths of the files that differ between a tree and the work tree.
   Expected<std::vector<std::string>> changed_since(const std::string& tree) const;
 
+  /// The absolute paths of all that git ignores.
+  Expected<std::vector<std::string>> ignored_files() const;
+  /// Whether some #include in the work tree may name one of the files.
+  static bool is_any_included(const std::vector<std::string>& files);
+
   /// In a sparse checkout, the files that are left out come from the index.
   Expected<FileSystemPtr> work_tree() const;
   /// The machine's files, with that tree in place of the work tree.

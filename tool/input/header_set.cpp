@@ -6,7 +6,8 @@
 #include <algorithm>
 #include <set>
 
-#include "input/compile_database.hpp"
+#include "input/compile_flags.hpp"
+#include "input/header_commands.hpp"
 #include "input/kernel_tree.hpp"
 #include "input/paths.hpp"
 #include "input/system_headers.hpp"
@@ -185,7 +186,10 @@ void name_headers(HeaderSet& set) {
 /// The absolute folders that `folders_in` finds among the flags of the set and of its headers.
 std::set<std::string> folders_of(const HeaderSet& set, Flags (*folders_in)(const Flags&)) {
   std::set<Flags> distinct{set.flags};
-  for (const Header& header : set.headers) distinct.insert(header.flags);
+  for (const Header& header : set.headers) {
+    distinct.insert(header.flags);
+    for (const HeaderCommand& command : header.other_commands) distinct.insert(command.flags);
+  }
   std::set<std::string> folders;
   for (const Flags& flags : distinct) {
     for (const std::string& folder : folders_in(flags))
@@ -292,11 +296,7 @@ Expected<HeaderSet> find_headers(const Side& side) {
   name_headers(set);
 
   if (!request.compile_commands.empty()) {
-    auto database = CompileDatabase::read(request.files, request.compile_commands);
-    if (!database) return database.takeError();
-    for (Header& header : set.headers) {
-      if (Error error = database->flags_for(header.path).moveInto(header.flags)) return error;
-    }
+    if (Error error = assign_commands(set, request.files, request.compile_commands)) return error;
   }
   if (abi.is_linux) hide_other_architectures(set, *request.files);
   auto is_skipped = skip_filter(side.skip);

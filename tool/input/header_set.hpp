@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,13 +13,24 @@
 
 namespace abiparity {
 
+struct HeaderCommand {
+  /// The flags that set it apart, for reports.
+  std::string label;
+  std::vector<std::string> flags;
+
+  bool operator==(const HeaderCommand&) const = default;
+};
+
 struct Header {
   /// Its SourceFile::name.
   std::string name;
   /// Absolute.
   std::string path;
-  /// From compile_commands.json.
+  /// From compile_commands.json: the flags of its main reading, and of the others.
   std::vector<std::string> flags;
+  std::vector<HeaderCommand> other_commands;
+  /// Some source of that database includes it.
+  bool has_includer = false;
 };
 
 /// A folder that file names are relative to.
@@ -60,6 +72,8 @@ struct HeaderSet {
   std::vector<std::string> vendor_folders;
   /// The folders that `flags` add to the search path, made absolute.
   std::vector<std::string> flag_folders;
+  /// The macros that the sources of a compile database define, or what they include.
+  std::set<std::string> defined_by_sources;
   /// Whether Side::skip matches a name. Such a file is someone else's wherever it is included.
   std::function<bool(llvm::StringRef)> is_skipped;
 

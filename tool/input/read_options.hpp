@@ -22,8 +22,8 @@ struct ReadOptions {
 
   /// What to read besides records and constants. See Unit.
   bool with_symbols = false;
-  bool with_open_conditions = false;
   bool with_code = false;
+  bool with_variants = true;
 
   /// The names of the headers to read, if not all.
   std::optional<std::set<std::string>> only_headers;

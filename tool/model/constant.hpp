@@ -48,6 +48,8 @@ struct Constant {
   Location location;
   /// For an ioctl that is a function-like macro, what it was given: "(1)".
   std::string arguments;
+  /// For one that is unresolved, the first thing that it lacks: "HZ", "struct job". May be empty.
+  std::string missing;
   /// It has its value only through abi-specs/known_macros.h.
   bool uses_known_macros = false;
   ConstantRole role = ConstantRole::Unstated;

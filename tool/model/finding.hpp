@@ -44,6 +44,8 @@ struct Affected {
   How how = How::Unspecified;
   Both<RecordPtr> records;
   Both<ConstantPtr> constants;
+  /// The main reading does not show it.
+  bool is_in_other_reading = false;
 };
 
 /// A finding as it stands on one pair, or in `drift` on one ABI.
@@ -59,6 +61,10 @@ struct Occurrence {
   Both<ConstantPtr> constants;
   std::vector<Affected> affects;
   Both<std::shared_ptr<const Symbol>> symbols;
+  /// The choices with which it holds, where it does not hold with all. They are the main reading's
+  /// own, such as a 32-bit time_t, unless it is in another.
+  Choices reading;
+  bool is_in_other_reading = false;
 };
 
 /// Replaces `length` bytes at `at.offset`.

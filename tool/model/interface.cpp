@@ -6,6 +6,21 @@
 #include <cassert>
 
 namespace abiparity {
+namespace {
+
+template <typename AnyUnit>
+std::vector<AnyUnit*> with_variants(std::span<AnyUnit> units) {
+  std::vector<AnyUnit*> all;
+  for (AnyUnit& unit : units) {
+    all.push_back(&unit);
+    for (auto& variant : unit.variants) {
+      if (variant.unit) all.push_back(&*variant.unit);
+    }
+  }
+  return all;
+}
+
+}  // namespace
 
 std::vector<SidePtr> sides_of(const std::vector<SidePair>& pairs) {
   std::vector<SidePtr> sides;
@@ -16,6 +31,10 @@ std::vector<SidePtr> sides_of(const std::vector<SidePair>& pairs) {
   }
   return sides;
 }
+
+std::vector<Unit*> Interface::all_units() { return with_variants<Unit>(units); }
+
+std::vector<const Unit*> Interface::all_units() const { return with_variants<const Unit>(units); }
 
 const Interface& interface_of(std::span<const Interface> interfaces, const SidePtr& side) {
   const auto found = std::ranges::find(interfaces, side, &Interface::side);

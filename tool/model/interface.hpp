@@ -3,23 +3,25 @@
 
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "model/constant.hpp"
+#include "model/reading.hpp"
 #include "model/record.hpp"
 #include "model/side.hpp"
 #include "model/symbol.hpp"
 
 namespace abiparity {
 
-/// An #if on a name that nothing defines, though a real build may: __KERNEL__, CONFIG_ARM64.
-struct OpenCondition {
-  std::string name;
-  Location location;
-  /// The records and constants that would be otherwise if it were defined.
-  std::vector<std::string> subjects;
+struct Variant;
+
+/// Text that an #if leaves out.
+struct SkippedText {
+  Location start;
+  std::uint32_t end_offset = 0;
 };
 
 /// A function body or an initializer in a header.
@@ -40,14 +42,31 @@ struct Unit {
   std::vector<RecordPtr> records;
   std::vector<Enumeration> enumerations;
   std::vector<Constant> constants;
-  /// These three are read only where ReadOptions asks for them.
+  /// These two are read only where ReadOptions asks for them.
   std::vector<Symbol> symbols;
-  std::vector<OpenCondition> open_conditions;
   std::vector<Code> code;
   /// There is code, whether it was read or not.
   bool has_code = false;
   /// Along with symbols: the records of other headers that its types lead to, by Type::parts.
   std::vector<RecordPtr> reached;
+  /// The other readings, where they give anything else.
+  std::vector<Variant> variants;
+  /// The files that it is made of, and what no reading has entered of them.
+  std::vector<std::shared_ptr<const SourceFile>> files;
+  std::vector<SkippedText> skipped;
+};
+
+/// A header in another reading than the main one.
+struct Variant {
+  Choices reading;
+  /// Where the header first depends on the last choice that led here.
+  Location location;
+  /// Empty if the header does not compile so.
+  std::optional<Unit> unit;
+  /// Why it does not compile, and the records and constants that are unknown for that. There are
+  /// none if the header itself refuses the reading, with #error or an assertion.
+  std::string failure;
+  std::vector<std::string> at_stake;
 };
 
 /// What a shared library offers to programs.
@@ -86,8 +105,13 @@ struct Interface {
   bool has_symbols = false;
   /// Set if the source is one shared library, or a snapshot of one.
   std::optional<Library> library;
+  /// False for a source that has only one reading, such as debug information.
+  bool has_variants = false;
 
   const Abi& abi() const { return *side->abi; }
+  /// With those of the variants, for whoever looks for a declaration in any reading.
+  std::vector<Unit*> all_units();
+  std::vector<const Unit*> all_units() const;
 };
 
 /// The side must be among those that were read.

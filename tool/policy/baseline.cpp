@@ -128,6 +128,42 @@ void mark_news(Finding& finding, const Entries& entries, const EntryIndex& index
   }
 }
 
+/// An earlier release read each header in one way, and without what it expects from its tree. Where
+/// its baseline accepts a subject, it accepts what the other readings add to that.
+class EarlierRelease {
+ public:
+  explicit EarlierRelease(const Baseline& baseline) {
+    if (baseline.covers_readings) return;
+    for (const BaselineEntry& entry : baseline.entries) {
+      Level& level = levels_[entry.subject];
+      level = std::max(level, entry.level);
+      if (!entry.rule.ends_with("-unresolved")) continue;
+      unresolved_.insert(entry.subject);
+      unresolved_.insert(entry.affects.begin(), entry.affects.end());
+    }
+  }
+
+  bool accepts(const Finding& finding, const Occurrence& at) const {
+    const auto level = levels_.find(as_utf8(finding.subject));
+    return at.is_in_other_reading && level != levels_.end() && level->second >= finding.level;
+  }
+
+  void drop_news(Finding& finding) const {
+    if (levels_.empty()) return;
+    for (const Occurrence& at : finding.occurrences) {
+      if (accepts(finding, at)) std::erase(finding.new_scopes, at.scope);
+      for (const Affected& it : at.affects) {
+        if (it.is_in_other_reading || accepts(finding, at) || unresolved_.contains(it.name))
+          std::erase(finding.newly_affected, it.name);
+      }
+    }
+  }
+
+ private:
+  std::map<std::string, Level> levels_;
+  std::set<std::string> unresolved_;
+};
+
 std::set<std::string> checked_headers(const std::vector<Interface>& interfaces,
                                       const Report& report) {
   std::set<std::string> checked;
@@ -214,10 +250,14 @@ Expected<Baseline> renew_baseline(const std::string& path, const std::vector<Int
 void apply_baseline(const Baseline& baseline, const std::vector<Interface>& interfaces,
                     const MessageOf& message_of, Report& report) {
   EntryIndex index(baseline, report.findings, message_of);
+  const EarlierRelease earlier(baseline);
   std::vector<Finding> kept;
   for (Finding& finding : report.findings) {
-    if (const Entries entries = index.claim(finding); !entries.empty()) {
+    const auto was_accepted = [&](const Occurrence& at) { return earlier.accepts(finding, at); };
+    const Entries entries = index.claim(finding);
+    if (!entries.empty() || llvm::all_of(finding.occurrences, was_accepted)) {
       mark_news(finding, entries, index);
+      earlier.drop_news(finding);
       if (finding.new_scopes.empty() && finding.newly_affected.empty()) {
         report.suppressed.push_back({std::move(finding), "baseline", "listed in " + baseline.path});
         continue;

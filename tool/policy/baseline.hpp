@@ -35,6 +35,8 @@ struct Baseline {
   std::string path;
   ReportKind kind = ReportKind::Check;
   std::vector<BaselineEntry> entries;
+  /// False for one from a release that had only the main reading.
+  bool covers_readings = true;
 };
 
 /// What is to replace the file at `path`: the report's findings, sorted, and the file's entries for

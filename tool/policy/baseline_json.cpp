@@ -62,7 +62,7 @@ Expected<Baseline> read_document(const JsonNode& root, const std::string& path, 
     return error;
   const JsonNode accepted = root["accepted"];
   if (!accepted.exists()) accepted.refuse("is missing");
-  Baseline baseline{.path = path, .kind = kind};
+  Baseline baseline{.path = path, .kind = kind, .covers_readings = root["readings"].flag()};
   for (const JsonNode& node : accepted.items()) baseline.entries.push_back(read_entry(node));
   return baseline;
 }
@@ -106,7 +106,7 @@ Expected<Baseline> read_baseline(const std::string& path, ReportKind kind) {
 
 void write_baseline(const Baseline& baseline, llvm::raw_ostream& out) {
   out << R"({"schema":)" << schema_of(baseline.kind) << R"(,"baseline":")"
-      << command_of(baseline.kind) << R"(","accepted":[)";
+      << command_of(baseline.kind) << R"(","readings":true,"accepted":[)";
   const char* separator = "\n";
   for (const BaselineEntry& entry : baseline.entries) {
     out << std::exchange(separator, ",\n");

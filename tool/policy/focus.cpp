@@ -23,8 +23,8 @@ class Reach {
  public:
   explicit Reach(const std::vector<Interface>& interfaces) {
     for (const Interface& interface : interfaces) {
-      for (const Unit& unit : interface.units) {
-        for (const RecordPtr& record : unit.records)
+      for (const Unit* unit : interface.all_units()) {
+        for (const RecordPtr& record : unit->records)
           declared_[bare_name(record->name)].push_back(record.get());
       }
     }
@@ -87,8 +87,8 @@ Expected<llvm::StringSet<>> names_in_focus(const Focus& focus, const Spec& spec,
   Reach reach(interfaces);
   std::set<std::string> unmatched(focus.records.begin(), focus.records.end());
   for (const Interface& interface : interfaces) {
-    for (const Unit& unit : interface.units) {
-      for (const RecordPtr& record : unit.records) {
+    for (const Unit* unit : interface.all_units()) {
+      for (const RecordPtr& record : unit->records) {
         if (focus.crossing && is_claimed(spec, *record)) reach.add(*record, true);
         for (const std::string& pattern : focus.records) {
           if (!answers_to(pattern, *record)) continue;
@@ -96,7 +96,7 @@ Expected<llvm::StringSet<>> names_in_focus(const Focus& focus, const Spec& spec,
           reach.add(*record, false);
         }
       }
-      for (const Constant& constant : unit.constants) {
+      for (const Constant& constant : unit->constants) {
         if (focus.crossing && constant.is_ioctl) reach.add_ioctl(constant);
       }
     }
@@ -108,8 +108,8 @@ Expected<llvm::StringSet<>> names_in_focus(const Focus& focus, const Spec& spec,
         "--crossing finds no ioctl, role or twin to start from; name what crosses with --record");
   }
   for (const Interface& interface : interfaces) {
-    for (const Unit& unit : interface.units) {
-      for (const Constant& constant : unit.constants) {
+    for (const Unit* unit : interface.all_units()) {
+      for (const Constant& constant : unit->constants) {
         if (reach.names.contains(constant.enumeration)) reach.names.insert(constant.name);
       }
     }

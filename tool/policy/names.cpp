@@ -30,7 +30,8 @@ void apply_names(const std::vector<NameClaim>& claims, std::vector<Interface>& i
   if (claims.empty()) return;
   llvm::DenseSet<const Record*> seen;
   for (Interface& interface : interfaces) {
-    for (Unit& unit : interface.units) {
+    for (Unit* each : interface.all_units()) {
+      Unit& unit = *each;
       for (const RecordPtr& record : unit.records) apply_to_record(claims, record, seen);
       for (Constant& constant : unit.constants) {
         for (const Type& type : constant.measures) apply_to_record(claims, type.record, seen);

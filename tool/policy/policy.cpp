@@ -7,6 +7,7 @@
 #include <set>
 
 #include "abi/rule_catalog.hpp"
+#include "model/facts/constant.hpp"
 #include "model/rule_ids.hpp"
 #include "policy/comment_waivers.hpp"
 #include "policy/matching.hpp"
@@ -107,6 +108,12 @@ bool covers_file(const Waiver& waiver, const Location& location) {
 }
 
 bool covers(const Waiver& waiver, const Finding& finding) {
+  // A report shows the constants that lack one name under that name, and one of the two rules.
+  const std::string missing = missing_name_of(finding);
+  if (!missing.empty() && waiver.subject == missing &&
+      (waiver.rule == finding.rule || waiver.rule == RuleId::IoctlUnresolved)) {
+    return covers_file(waiver, finding.location);
+  }
   return waiver.rule == finding.rule && matches(waiver.subject, finding.subject) &&
          matches(waiver.member, finding.member) && covers_file(waiver, finding.location);
 }

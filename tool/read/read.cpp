@@ -41,7 +41,7 @@ Expected<std::vector<Interface>> read_sides(const std::vector<SidePtr>& sides,
     }
   }
   if (Error error = read_compiled(compiled, options)) return error;
-  if (Error error = read_headers(of_headers, options)) return error;
+  if (Error error = read_headers(of_headers, options, interfaces)) return error;
   if (!interfaces.empty() && llvm::all_of(interfaces, is_all_skipped)) return fail_all_skipped();
   return interfaces;
 }

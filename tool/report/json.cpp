@@ -65,6 +65,7 @@ class JsonWriter {
 
   void write(const Finding& finding, const Occurrence& occurrence) {
     words(report_.kind == ReportKind::Check ? "pair" : "abi", occurrence.scope);
+    if (!occurrence.reading.empty()) words("with", describe(occurrence.reading));
     write(words_for(finding, occurrence));
     json_.attributeObject("figures", [&] {
       for (const auto& [key, values] : figures_of(occurrence)) {

@@ -17,6 +17,9 @@ std::set<std::pair<std::string, std::string>> names_in(const Unit& unit) {
   llvm::for_each(unit.enumerations, add);
   llvm::for_each(unit.constants, add);
   llvm::for_each(unit.symbols, add);
+  for (const Variant& variant : unit.variants) {
+    if (variant.unit) names.merge(names_in(*variant.unit));
+  }
   return names;
 }
 
@@ -56,20 +59,24 @@ void stand_in_for(const std::set<std::string>& unchanged, Interface& interface) 
 
 bool has_headers(const SidePtr& side) { return std::holds_alternative<HeaderFiles>(side->source); }
 
+bool has_many_headers(const Side& side) {
+  const auto set = llvm::expectedToStdOptional(find_headers(side));
+  return set && set->headers.size() > most_read_regardless;
+}
+
 }  // namespace
 
 Expected<Versions> read_versions(const std::vector<SidePtr>& sides, ReadOptions options) {
   Versions versions;
   std::optional<Reach> reach;
   std::set<std::string> needed;
-  if (llvm::all_of(sides, has_headers)) {
+  if (llvm::all_of(sides, has_headers) && has_many_headers(*sides.back())) {
     const llvm::ArrayRef all = sides;
     const std::size_t half = all.size() / 2;
     if (Error error = Reach::between(all.take_front(half), all.drop_front(half)).moveInto(reach))
       return error;
     versions.unchanged = reach->all();
     needed = reach->reached();
-    if (versions.unchanged.size() <= most_read_regardless) versions.unchanged.clear();
     // Past half of them, one reading of all is cheaper than two of most.
     if (!options.isolated && 2 * needed.size() < versions.unchanged.size())
       options.only_headers = needed;

@@ -1,17 +1,17 @@
 #include "run/check_run.hpp"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BuryPointer.h>
 
 #include "abi/rule_catalog.hpp"
+#include "check/missing_names.hpp"
 #include "check/roles.hpp"
 #include "check/twins.hpp"
-#include "model/facts/facts.hpp"
 #include "model/rule_ids.hpp"
 #include "policy/names.hpp"
 #include "policy/policy.hpp"
 #include "read/read.hpp"
 #include "run/since.hpp"
+#include "run/unchecked_parts.hpp"
 
 namespace abiparity {
 namespace {
@@ -34,9 +34,11 @@ Expected<std::vector<Interface>> read_originals(const Spec& spec, const CheckRun
   return read_sides(sides, run.mend_options.read);
 }
 
-Coverage coverage_of(const CheckSettings& settings, const Spec& spec) {
+Coverage coverage_of(const CheckSettings& settings, const Spec& spec, const ReadOptions& read) {
+  // --since reads all that the spec is about, unless it reads nothing.
+  const bool is_idle = read.only_headers && read.only_headers->empty();
   const InputSettings& input = settings.input;
-  Coverage coverage{.all_headers = input.paths.empty() && input.skip.empty() && input.since.empty(),
+  Coverage coverage{.all_headers = input.paths.empty() && input.skip.empty() && !is_idle,
                     .all_scopes = input.pairs.empty()};
   std::vector<RuleId>& idle = coverage.idle_rules;
   // One spec serves `audit` and `mirror` too, whose waivers this run cannot use.
@@ -62,35 +64,6 @@ Error check_claims(const Spec& spec, const Coverage& coverage, CheckRun& run) {
   return Error::success();
 }
 
-/// Some findings say that something could not be checked. Those that nothing accepts make the run
-/// incomplete, as a header that does not parse does.
-void list_what_was_not_checked(Report& report) {
-  std::map<std::tuple<std::string, std::string, std::string>, std::set<std::string>> names;
-  for (const Finding& finding : report.findings) {
-    if (finding.level == Level::Note) continue;
-    for (const Occurrence& at : finding.occurrences) {
-      const auto* condition =
-          std::get_if<fact::UndefinedCondition>(std::get_if<ConstantFacts>(&at.facts->family));
-      for (const bool is_user : {true, false}) {
-        const ConstantPtr& ioctl = at.constants.on(is_user);
-        const bool lacks_number =
-            finding.rule == RuleId::IoctlUnresolved && ioctl->validity == Validity::Unresolved;
-        if (!lacks_number && !condition) continue;
-        const std::string what =
-            condition ? text("the other branch of its #if on {0}, for", condition->name)
-                      : "the number of";
-        names[{finding.location.file(), at.sides.on(is_user)->abi->name, what}].insert(
-            finding.subject);
-      }
-    }
-  }
-  for (const auto& [place, subjects] : names) {
-    const auto& [file, abi, what] = place;
-    report.unchecked.push_back({file, abi, what + " " + llvm::join(subjects, ", ")});
-  }
-  std::ranges::sort(report.unchecked);
-}
-
 }  // namespace
 
 bool CheckRun::reads_installed_headers() const {
@@ -109,24 +82,23 @@ Expected<CheckRun> run_check(const CheckSettings& settings, const Spec& spec, bo
   if (Error error = pairs_for(*input, spec).moveInto(run.pairs)) return error;
   const Focus focus =
       settings.focus.is_narrow() ? settings.focus : Focus{spec.crossing, spec.records};
-  auto since = Since::open(settings.input.since, input->paths, spec, settings.baseline);
+  auto since = Since::open(*input, spec, settings.baseline);
   if (!since) return since.takeError();
   // Twins and a focus tie headers together that do not include each other.
   if (spec.twins.empty() && !focus.is_narrow()) {
     if (Error error =
-            since->reached_headers(sides_of(run.pairs)).moveInto(input->read.only_headers))
+            since->reached_headers(sides_of(run.pairs), spec).moveInto(input->read.only_headers))
       return error;
     run.mend_options.read = input->read;
   }
-  input->read.with_open_conditions = true;
   if (Error error = read_pairs(run.pairs, input->read).moveInto(run.interfaces)) return error;
 
   apply_names(spec.names, run.interfaces);
 
   Report& report = run.report;
   for (const SidePair& pair : run.pairs) report.scopes.push_back(pair.name());
-  report.findings = check(run.interfaces, run.pairs, run.mend_options.check);
-  const Coverage coverage = with_claims ? coverage_of(settings, spec) : Coverage{};
+  report.findings = check_every_reading(run.interfaces, run.pairs, run.mend_options.check);
+  const Coverage coverage = with_claims ? coverage_of(settings, spec, input->read) : Coverage{};
   if (Error error = with_claims ? check_claims(spec, coverage, run) : Error::success())
     return error;
   report.cover(run.interfaces);
@@ -139,7 +111,7 @@ Expected<CheckRun> run_check(const CheckSettings& settings, const Spec& spec, bo
                                  report)) {
     return error;
   }
-  list_what_was_not_checked(report);
+  list_unchecked_parts(report);
   return run;
 }
 
@@ -149,7 +121,7 @@ Expected<Report> finish_check(CheckRun run, std::optional<bool> with_fixes) {
                           run.report.header_count <= most_headers_mended_unasked)) {
     if (Error error = run.mend().moveInto(mending)) return error;
   }
-  run.report.findings = fold_by_subject(std::move(run.report.findings));
+  run.report.findings = fold_by_subject(fold_by_missing_name(std::move(run.report.findings)));
   if (mending) attach_fixes(*mending, run.report.findings);
   // Freeing the model piece by piece would only delay the exit.
   llvm::BuryPointer(std::make_unique<std::vector<Interface>>(std::move(run.interfaces)));

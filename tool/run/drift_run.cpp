@@ -10,6 +10,7 @@
 #include "policy/policy.hpp"
 #include "read/read.hpp"
 #include "run/changed_headers.hpp"
+#include "run/drift_readings.hpp"
 #include "run/public_headers.hpp"
 #include "run/unchecked_versions.hpp"
 #include "run/versions.hpp"
@@ -130,6 +131,9 @@ Expected<Versions> read_both(const DriftSettings& settings, const Spec& spec,
   ReadOptions options = settings.input.read;
   options.with_symbols =
       are_libraries || versions.left.compiled.empty() || versions.right.compiled.empty();
+  // A compiled file has one reading, and so has a side that is told from the other by its flags.
+  options.with_variants = versions.left.compiled.empty() && versions.right.compiled.empty() &&
+                          !settings.only_flags_differ();
   if (!are_libraries && !settings.only_flags_differ()) return read_versions(sides, options);
 
   Versions read;
@@ -170,7 +174,8 @@ Expected<DriftRun> run_drift(DriftSettings settings, Spec spec) {
       report.lacks_symbols |=
           !side->has_symbols && !side->units.empty() && !(old_side.library && new_side.library);
   }
-  report.findings = drift(*before, after, settings.only_flags_differ());
+  report.findings = drift_in_every_reading(*before, after, settings.only_flags_differ());
+  report.unchecked = unread_branches(*before, after);
   report.cover(*before);
   report.cover(after);
   report.record_count =

@@ -3,13 +3,18 @@
 #include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/FileSystem.h>
 
+#include "check/check.hpp"
+#include "check/conditions.hpp"
 #include "gen/asserts.hpp"
 #include "gen/compat_proof.hpp"
 #include "input/header_set.hpp"
+#include "model/facts/constant.hpp"
 #include "policy/names.hpp"
+#include "policy/policy.hpp"
 #include "read/read.hpp"
 #include "read/snapshot/snapshot.hpp"
 #include "run/compiled_inputs.hpp"
+#include "run/unchecked_parts.hpp"
 #include "support/glob.hpp"
 #include "support/output_file.hpp"
 
@@ -38,10 +43,71 @@ Expected<std::vector<Interface>> read_each_abi(Expected<InputSettings> input, co
   return read_sides(*sides, input->read);
 }
 
+/// Generated code follows the main reading. This gives a finding for each choice under which it
+/// would be another. Assertions are made for every record, so for them a new one counts too.
+std::vector<Finding> open_choices(const std::vector<Interface>& interfaces, bool for_asserts) {
+  std::vector<Finding> findings;
+  for (const Interface& side : interfaces) {
+    for (const Unit& unit : side.units) {
+      for (const OpenCondition& condition : open_conditions(unit, for_asserts)) {
+        // They are there to stop a build whose time is of another size.
+        if (for_asserts && condition.choice.kind == Choice::Kind::Time) continue;
+        findings.push_back(doubt_about(condition, {side.abi().name, {side.side, side.side}}));
+      }
+    }
+  }
+  return merge_scopes(std::move(findings));
+}
+
+/// Also for a record that only another reading declares, if it needs a converter.
+std::vector<Finding> open_choices(const std::vector<Interface>& interfaces,
+                                  const std::vector<SidePair>& pairs) {
+  std::vector<Finding> findings = open_choices(interfaces, /*for_asserts=*/false);
+  const auto has_variants = [](const Interface& side) {
+    return side.all_units().size() > side.units.size();
+  };
+  if (llvm::none_of(interfaces, has_variants)) return findings;
+  for (Finding& finding : with_doubts(check_every_reading(interfaces, pairs),
+                                      [](const Occurrence&) { return true; })) {
+    const fact::UndefinedCondition* doubt = undefined_condition_in(finding.occurrences.front());
+    const auto is_same = [&](const Finding& it) {
+      return it.location.file() == finding.location.file() &&
+             undefined_condition_in(it.occurrences.front())->choice == doubt->choice;
+    };
+    if (doubt && !doubt->choice.may_part_sides() && llvm::none_of(findings, is_same))
+      findings.push_back(std::move(finding));
+  }
+  return findings;
+}
+
+/// A snapshot holds every reading that compiles.
+std::vector<Unchecked> unread_branches(const std::vector<Interface>& interfaces) {
+  std::vector<Unchecked> unread;
+  for (const Interface& side : interfaces) {
+    for (const Unit& unit : side.units) {
+      for (const OpenCondition& condition : open_conditions(unit)) {
+        if (!condition.variant->failure.empty())
+          unread.push_back(as_unchecked(condition, side.abi()));
+      }
+    }
+  }
+  return unread;
+}
+
+/// Those that the spec does not waive.
+std::vector<Unchecked> as_unchecked(std::vector<Finding> findings, const Spec& spec) {
+  if (findings.empty()) return {};
+  Report report{.scopes = findings.front().scopes(), .findings = std::move(findings)};
+  apply_policy(spec, {}, Coverage{}, report);
+  list_unchecked_parts(report);
+  return report.unchecked;
+}
+
 Expected<Leftovers> finish(std::vector<Interface>& interfaces, const std::string& output,
                            llvm::function_ref<void(llvm::raw_ostream&)> write,
+                           std::vector<Unchecked> open = {},
                            std::vector<Unconverted> unconverted = {}) {
-  Report report;
+  Report report{.unchecked = std::move(open)};
   report.cover(interfaces);
   // A mistyped path must not empty what the last run wrote.
   if (!report.read_nothing || !llvm::sys::fs::is_regular_file(output)) {
@@ -61,7 +127,9 @@ Expected<Leftovers> run_dump(InputSettings input, const Spec& spec, const std::s
   auto interfaces = compiled->empty() ? read_each_abi(with_headers_of(spec, input), spec)
                                       : read_compiled_inputs(*compiled, input);
   if (!interfaces) return interfaces.takeError();
-  return finish(*interfaces, output, [&](auto& out) { write_snapshot(*interfaces, out); });
+  return finish(
+      *interfaces, output, [&](auto& out) { write_snapshot(*interfaces, out); },
+      unread_branches(*interfaces));
 }
 
 Expected<Leftovers> run_gen_asserts(const InputSettings& input, const Spec& spec,
@@ -70,7 +138,9 @@ Expected<Leftovers> run_gen_asserts(const InputSettings& input, const Spec& spec
   if (!interfaces) return interfaces.takeError();
   auto code = generate_asserts(*interfaces);
   if (!code) return code.takeError();
-  return finish(*interfaces, output, [&](auto& out) { out << *code; });
+  return finish(
+      *interfaces, output, [&](auto& out) { out << *code; },
+      as_unchecked(open_choices(*interfaces, /*for_asserts=*/true), spec));
 }
 
 Expected<Leftovers> run_gen_compat(const InputSettings& typed, const Spec& spec,
@@ -86,7 +156,8 @@ Expected<Leftovers> run_gen_compat(const InputSettings& typed, const Spec& spec,
   auto code = generate_proven_compat(*interfaces, *pairs, std::move(options), input->read);
   if (!code) return code.takeError();
   return finish(
-      *interfaces, output, [&](auto& out) { out << code->header; }, std::move(code->left));
+      *interfaces, output, [&](auto& out) { out << code->header; },
+      as_unchecked(open_choices(*interfaces, *pairs), spec), std::move(code->left));
 }
 
 }  // namespace abiparity

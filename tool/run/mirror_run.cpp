@@ -14,6 +14,8 @@
 #include "read/debug/debug_reader.hpp"
 #include "read/read.hpp"
 #include "run/compiled_inputs.hpp"
+#include "run/mirror_readings.hpp"
+#include "run/unchecked_parts.hpp"
 
 namespace abiparity {
 namespace {
@@ -48,7 +50,7 @@ class MirrorRun {
     if (is_one_side_lost) return report;
 
     options.are_installed = input_.system;
-    auto mirroring = mirror(program, originals, options);
+    auto mirroring = mirror_in_every_reading(*interfaces, options);
     if (!mirroring) return mirroring.takeError();
     report.findings = std::move(mirroring->findings);
     report.record_count = mirroring->compared;
@@ -63,6 +65,7 @@ class MirrorRun {
     }
     apply_policy(spec_, {}, Coverage{}, report);
     if (Error error = use_baseline(settings_.baseline, spec_, {}, report)) return error;
+    list_unchecked_parts(report);
     report.findings = fold_by_subject(std::move(report.findings));
     // Freeing the model piece by piece would only delay the exit.
     llvm::BuryPointer(std::make_unique<std::vector<Interface>>(std::move(*interfaces)));

@@ -41,10 +41,16 @@ class SideFlags {
     return made;
   }
 
-  Expected<Flags> for_file(const std::string& path) {
-    Flags given;
-    if (Error error = database_ ? database_->flags_for(path).moveInto(given) : Error::success())
-      return error;
+  /// One for each command that compiles it.
+  Expected<std::vector<Flags>> for_file(const std::string& path) {
+    auto all = database_ ? database_->all_flags_for(path) : std::vector<Flags>(1);
+    if (!all) return all;
+    for (Flags& flags : *all) flags = whole_line(path, flags);
+    return all;
+  }
+
+ private:
+  Flags whole_line(const std::string& path, Flags given) const {
     llvm::append_range(given, own_);
     const bool is_cxx = is_cxx_source(path, given);
     // GCC 12 accepts what these name, and two of them are faults that the audit is to report.
@@ -73,7 +79,6 @@ class SideFlags {
     return flags;
   }
 
- private:
   Flags own_;
   SystemHeaders system_;
   std::optional<CompileDatabase> database_;
@@ -115,14 +120,19 @@ Expected<Report> run_program_audit(const AuditSettings& settings, const Spec& sp
     auto kernel = SideFlags::of(*pair.kernel);
     if (!kernel) return kernel.takeError();
     for (const FoundSource& file : *files) {
-      ProgramSource& source = sources.emplace_back(ProgramSource{file.path, pair});
-      if (Error error = user->for_file(file.path).moveInto(source.flags.left)) return error;
-      if (Error error = kernel->for_file(file.path).moveInto(source.flags.right)) return error;
+      Both<std::vector<Flags>> lines;
+      if (Error error = user->for_file(file.path).moveInto(lines.left)) return error;
+      if (Error error = kernel->for_file(file.path).moveInto(lines.right)) return error;
+      for (const auto& [index, own] : llvm::enumerate(lines.left))
+        sources.push_back(
+            {file.path, pair, {own, lines.right[std::min(index, lines.right.size() - 1)]}});
     }
   }
-  auto since = Since::open(settings.input.since, settings.input.paths, spec, settings.baseline);
+  auto since = Since::open(settings.input, spec, settings.baseline);
   if (Error error = since ? since->keep_reached(sources) : since.takeError()) return error;
-  report.audit->source_count = sources.size() / pairs->size();
+  llvm::StringSet<> paths;
+  for (const ProgramSource& source : sources) paths.insert(source.path);
+  report.audit->source_count = paths.size();
   auto audit = audit_programs(sources, options);
   if (!audit) return audit.takeError();
   report.findings = merge_scopes(std::move(audit->findings));

@@ -4,32 +4,43 @@
 
 #include <set>
 
-#include "input/git_repository.hpp"
+#include "input/history.hpp"
 #include "input/source_files.hpp"
-#include "policy/spec.hpp"
 #include "program_audit/audit_programs.hpp"
 #include "run/baselines.hpp"
+#include "run/settings.hpp"
 
 namespace abiparity {
 
-/// Where it cannot tell, everything is reached: for paths that git does not track, after a change
-/// to the spec or the baseline, and when a baseline is to be written.
+/// It leaves out only what it can show to be unchanged. So everything is reached after a change to
+/// the spec, the baseline, a compile database, or a file that may hold the flags of the run.
 class Since {
  public:
   /// With an empty revision, everything is reached.
+  static Expected<Since> open(const InputSettings& input, const Spec& spec,
+                              const BaselineSettings& baseline);
   static Expected<Since> open(const std::string& revision, const std::vector<std::string>& paths,
-                              const Spec& spec, const BaselineSettings& baseline);
+                              const Spec& spec, const BaselineSettings& baseline) {
+    return open({.paths = paths, .since = revision}, spec, baseline);
+  }
 
-  /// By name; nothing for all of them.
-  Expected<std::optional<std::set<std::string>>> reached_headers(const std::vector<SidePtr>& sides);
+  /// By name; nothing for all of them. If there are any, they hold all that the spec's roles and
+  /// waivers can be about.
+  Expected<std::optional<std::set<std::string>>> reached_headers(const std::vector<SidePtr>& sides,
+                                                                 const Spec& spec) const;
   Error keep_reached(std::vector<ProgramSource>& sources) const;
-  /// `tree` is the folder of the kernel's sources.
-  Error keep_reached(std::vector<FoundSource>& sources, llvm::StringRef tree) const;
+  /// `tree` is the folder of the kernel's sources, and `build` that of its .config, if another.
+  Error keep_reached(std::vector<FoundSource>& sources, llvm::StringRef tree,
+                     llvm::StringRef build = "") const;
 
  private:
+  bool may_have_new_flags(const std::set<std::string>& included) const;
+  Expected<bool> is_kernel_build_known(llvm::StringRef tree, llvm::StringRef build) const;
+
   /// Empty if everything is reached.
-  std::optional<GitRepository> repository_;
-  std::string tree_;
+  std::optional<History> history_;
+  std::vector<std::string> changed_;
+  std::vector<std::string> flag_folders_;
 };
 
 }  // namespace abiparity

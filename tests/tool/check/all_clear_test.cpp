@@ -40,7 +40,8 @@ TEST_F(AllClear, AHeadersOwnMacroWinsOverTheKnownOne) {
 TEST_F(AllClear, AConstantWithoutAValueIsNamed) {
   const Outcome outcome =
       check("#define LIMIT VENDOR_SCALE(4)\n#define TWICE (2 * LIMIT)\n#define NAME \"x\"");
-  EXPECT_EQ(findings_in(outcome), Words{"warning constant-unresolved LIMIT all -> TWICE"});
+  EXPECT_EQ(findings_in(outcome),
+            Words{"warning constant-unresolved VENDOR_SCALE all -> LIMIT, TWICE"});
   EXPECT_EQ(outcome.status, 0);
 }
 

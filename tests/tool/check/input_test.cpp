@@ -60,7 +60,8 @@ TEST_F(Input, AHeadersOwnDefinitionsWin) {
 
 TEST_F(Input, LibcTypesNeedNoInclude) {
   write("a.h", "struct a { pid_t p; struct sockaddr s; off_t o; };\n");
-  EXPECT_EQ(check({"a.h"}), Words{"error member-width struct a.o all"});
+  EXPECT_EQ(check({"a.h"}),
+            (Words{"error member-width struct a.o all", "error member-alignment struct a.o i386"}));
 }
 
 TEST_F(Input, ATestOfTheWordSizeNeedsNoInclude) {

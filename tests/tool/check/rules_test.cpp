@@ -133,7 +133,7 @@ const Case c_cases[] = {
      {"error ioctl-argument A ppc"}},
     {"IoctlOfUnknownType",
      "#define A _IOW(1, 1, struct a)",
-     {"warning ioctl-unresolved A all", "unchecked a.h"}},
+     {"warning ioctl-unresolved struct a all -> A", "unchecked a.h"}},
     {"IoctlOnOneSide",
      "#ifdef __LP64__\n#define A _IO(1, 1)\n#define B 2\n#endif",
      {"error one-sided-constant A all", "warning one-sided-constant B all"}},
@@ -155,7 +155,7 @@ const Case c_cases[] = {
      "#define A do { } while (0)\n#define B \"text\"\n#define C __LINE__\n#define D (\n"
      "#define E unsigned long\n#define F 1.5\n#define G call(1)\n#define H ((void *)-1)\n"
      "#define I(x) x\n#define J I(\n#define K (~0UL)",
-     {"warning constant-unresolved G all", "error constant-value K all"}},
+     {"warning constant-unresolved call all -> G", "error constant-value K all"}},
     {"ParameterLeavesScope",
      "enum { N = sizeof(long) };\nvoid f(int N);\nstatic inline void g(int N) {}\n"
      "struct a { char c[N]; };",

@@ -38,9 +38,10 @@ TEST_F(Baselines, AreSortedWithOneFaultALine) {
     return R"({"file":"a.h","subject":")" + subject + R"(","member":")" + member +
            R"(","rule":"member-width","level":"error","on":["i386:x86_64"]})";
   };
-  EXPECT_EQ(folder.read("base.json"), "{\"schema\":1,\"baseline\":\"check\",\"accepted\":[\n" +
-                                          line("struct a", "z") + ",\n" + line("struct b", "x") +
-                                          ",\n" + line("struct b", "y") + "\n]}\n");
+  EXPECT_EQ(folder.read("base.json"),
+            "{\"schema\":1,\"baseline\":\"check\",\"readings\":true,\"accepted\":[\n" +
+                line("struct a", "z") + ",\n" + line("struct b", "x") + ",\n" +
+                line("struct b", "y") + "\n]}\n");
 }
 
 TEST_F(Baselines, FailANewFaultInAListedStruct) {

@@ -77,7 +77,7 @@ class TangledHeaders {
     const std::size_t shared = below(4);
     const std::size_t own = names_++;
     const char* type = std::array{"char", "int", "long", "long long"}[below(4)];
-    switch (below(14)) {
+    switch (below(17)) {
       case 0:
         return include(file);
       case 1:
@@ -106,6 +106,12 @@ class TangledHeaders {
       case 11:
         return below(4) == 0 ? text("struct s{0} {{ u{1} v; };", own, 8 << below(5))
                              : text("#define C{0} (M{1} + 1)", own, shared);
+      case 12:
+        return text("#ifdef OPTION{0}\nstruct s{1} {{ {2} v; };\n#endif", shared, own, type);
+      case 13:
+        return text("#if LEVEL > {0}\n#undef M{0}\n#define M{0} 4\n#endif", shared);
+      case 14:
+        return text("#define RUN{0} _IOW('t', 1, struct s{1})", own, below(names_));
       default:
         return text("struct s{0} {{ int a; {1} b; };\nenum {{ E{0} = {2} };", own, type, shared);
     }

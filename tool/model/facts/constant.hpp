@@ -21,9 +21,16 @@ struct Architectural {};
 /// It looks like a count of words or bits, but nothing shows that it is meant to be one.
 struct MayCountWords {};
 
-/// The subject depends on an #if on this name, which nothing defines.
+/// The subject depends on a choice whose other side was not checked.
 struct UndefinedCondition {
-  std::string name;
+  Choice choice;
+  /// Set if that is because the header does not compile with it.
+  std::string failure;
+};
+
+/// This compiler's branch gives the subject another layout than GCC 12's.
+struct CompilerBranch {
+  std::string compiler;
 };
 
 struct NotEvaluated {};
@@ -38,12 +45,22 @@ struct ForeignArgument {
   std::shared_ptr<const Finding> fault;
 };
 
+/// An ioctl has one number, but passes a vector whose lanes differ.
+struct VectorArgument {};
+
 }  // namespace fact
 
-using ConstantFacts = std::variant<fact::ConstantValue, fact::ConstantWidth, fact::Architectural,
-                                   fact::NotEvaluated, fact::IoctlNumber, fact::ForeignArgument,
-                                   fact::MayCountWords, fact::UndefinedCondition>;
+using ConstantFacts =
+    std::variant<fact::ConstantValue, fact::ConstantWidth, fact::Architectural, fact::NotEvaluated,
+                 fact::IoctlNumber, fact::ForeignArgument, fact::MayCountWords,
+                 fact::UndefinedCondition, fact::CompilerBranch, fact::VectorArgument>;
 
 FactsPtr facts_of(ConstantFacts facts);
+
+/// Null for any other facts.
+const fact::UndefinedCondition* undefined_condition_in(const Occurrence& occurrence);
+
+/// What a finding's constant lacks in order to have a value. Empty for any other finding.
+std::string missing_name_of(const Finding& finding);
 
 }  // namespace abiparity

@@ -1,1 +1,1 @@
-abiparity_add_part(USES input lex model support LINKS Boost::headers clangFrontend clangParse clangSema)
+abiparity_add_part(USES abi compare input lex model support LINKS Boost::headers clangFrontend clangParse clangSema)

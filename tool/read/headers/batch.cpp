@@ -5,30 +5,73 @@
 
 #include <map>
 
+#include "compare/unit_differences.hpp"
+#include "input/compile_flags.hpp"
 #include "input/paths.hpp"
 #include "input/system_headers.hpp"
+#include "read/headers/directives.hpp"
 #include "read/headers/layered_reader.hpp"
-#include "read/headers/open_conditions.hpp"
+#include "read/headers/providers.hpp"
+#include "read/headers/variant_finder.hpp"
 #include "support/workers.hpp"
 
 namespace abiparity {
 namespace {
 
-/// One header, and the best that has been made of it so far.
+/// What a provider defines may lack something in its turn.
+constexpr int longest_chain_of_providers = 8;
+/// Each holds all that it has parsed.
+constexpr std::size_t most_parsers = 12;
+
 struct Job : ScannedHeader {
-  std::size_t number = 0;
-  Language language = Language::C;
-  HeaderResult result;
-  bool is_done = false;
+  const BatchItem* item = nullptr;
+  const Job* next = nullptr;
 };
 
-/// The constants that the C library's types might give a value.
+/// What a header needs besides its flags, in order to compile.
+struct Setup {
+  const Flags* flags = nullptr;
+  Language language = Language::C;
+  /// abi-specs/libc_prelude.h, and then these, are read before it.
+  bool has_libc = false;
+  Includes providers;
+  /// Clang's, where GCC's branch does not compile.
+  Choices compiler;
+};
+
+/// The best that has been made of a header so far.
+struct Attempt {
+  Setup setup;
+  Parse parse;
+};
+
 std::size_t count_unresolved(const Unit& unit) {
-  return llvm::count_if(unit.constants, [](const Constant& constant) {
+  return std::ranges::count(unit.constants, Validity::Unresolved, &Constant::validity);
+}
+
+/// Whether the C library's types might give one more constant a value.
+bool may_lack_libc(const Unit& unit) {
+  return llvm::any_of(unit.constants, [](const Constant& constant) {
     const llvm::StringRef definition = constant.definition;
     return constant.validity == Validity::Unresolved &&
            (constant.is_ioctl || definition.contains("sizeof") || definition.contains("_t)"));
   });
+}
+
+std::set<std::string> missing_names(const Unit& unit) {
+  std::set<std::string> names;
+  for (const Constant& constant : unit.constants) {
+    if (!constant.missing.empty()) names.insert(constant.missing);
+  }
+  return names;
+}
+
+/// More constants have a value; or as many, and they have come to lack something else.
+bool is_better(const Parse& one, const Parse& other) {
+  const std::size_t count = count_unresolved(*one.unit);
+  const std::size_t other_count = count_unresolved(*other.unit);
+  return count < other_count ||
+         (count == other_count && missing_names(*one.unit) != missing_names(*other.unit));
 }
 
 bool starts_like_cxx(llvm::StringRef line) {
@@ -59,61 +102,41 @@ bool looks_like_cxx(const SourceFile& source) {
 
 class BatchReader {
  public:
-  using OnDone = llvm::function_ref<void(std::size_t, const HeaderResult&)>;
-
-  BatchReader(const HeaderSet& set, const ReadOptions& options, OnDone on_done)
+  BatchReader(const HeaderSet& set, const ReadOptions& options)
       : set_(set),
         options_(options),
-        on_done_(on_done),
-        sources_(llvm::makeIntrusiveRefCnt<SourceCache>(set)) {}
+        sources_(llvm::makeIntrusiveRefCnt<SourceCache>(set)),
+        providers_(set, *sources_, outlines_) {}
 
-  Error read(llvm::ArrayRef<BatchItem> items) {
-    for (const BatchItem& item : items) jobs_.push_back(plan(item));
-    std::ranges::stable_sort(jobs_, {}, [](const Job& job) -> auto& { return job.leading.names; });
-
-    const Includes plain{"<linux/ioctl.h>"};
-    const Includes with_libc{plain[0], text("\"{0}/libc_prelude.h\"", resource_folder)};
-    if (Error error = attempt({plain, with_libc})) return error;
-    for (Job& job : jobs_) {
-      if (job.is_done) continue;
-      if (job.result.unit || job.language == Language::Cxx || !looks_like_cxx(*job.source)) {
-        finish(job);
+  void read(llvm::ArrayRef<BatchItem> items,
+            llvm::function_ref<void(std::size_t, const HeaderResult&)> on_done) {
+    std::vector<Job> jobs;
+    for (const BatchItem& item : items) {
+      begin_item(item.number);
+      if (const auto source = sources_->source(item.header->path)) {
+        jobs.push_back(plan(item, **source));
       } else {
-        job.language = Language::Cxx;
-        job.result.failure.clear();
+        on_done(item.number, {.failure = source.getError().message()});
       }
     }
-    if (Error error = attempt({plain})) return error;
-    for (Job& job : jobs_) {
-      if (!job.is_done) finish(job);
+    std::ranges::stable_sort(
+        jobs, {}, [](const Job& job) { return std::tie(job.header->flags, job.leading.names); });
+    for (Job& job : jobs) {
+      if (&job != &jobs.back()) job.next = &job + 1;
+      begin_item(job.item->number);
+      on_done(job.item->number, read_every_command(job));
     }
-    return Error::success();
   }
 
  private:
-  void finish(Job& job) {
-    on_done_(job.number, std::exchange(job.result, {}));
-    job.is_done = true;
-  }
-
-  Job plan(const BatchItem& item) {
-    begin_item(item.number);
-    const Header& header = *item.header;
-    Job job{{.header = &header}, item.number, language_of(set_, header)};
-    const auto source = sources_->source(header.path);
-    if (!source) {
-      job.result.failure = source.getError().message();
-      finish(job);
-      return job;
-    }
-    job.source = source->get();
-    job.leading = scan_leading_includes(job.source->content);
+  Job plan(const BatchItem& item, const SourceFile& source) {
+    Job job{{item.header, &source, scan_leading_includes(source.content)}, &item};
     Includes& names = job.leading.names;
     for (auto name = names.begin(); name != names.end(); ++name) {
       if (name->front() == '<') continue;
       // A layer has no folder of its own to search.
-      const std::string path =
-          join_path(llvm::sys::path::parent_path(header.path), llvm::StringRef(*name).trim('"'));
+      const std::string path = join_path(llvm::sys::path::parent_path(item.header->path),
+                                         llvm::StringRef(*name).trim('"'));
       if (!sources_->exists(path)) {
         names.erase(name, names.end());
         break;
@@ -123,104 +146,199 @@ class BatchReader {
     return job;
   }
 
-  /// Tries every header that is not done, after each of the preludes in turn.
-  Error attempt(llvm::ArrayRef<Includes> preludes) {
-    std::map<std::pair<Language, std::vector<std::string>>, std::vector<Job*>> groups;
-    for (Job& job : jobs_) {
-      if (!job.is_done) groups[{job.language, job.header->flags}].push_back(&job);
+  Parse parse(const Job& job, const Setup& setup, const Choices& reading = {}) {
+    // Parses that start alike share a parser, so that each finds the last one's layers.
+    const ParserKey key{setup.language, *setup.flags, setup.has_libc,
+                        has_kind(reading, Choice::Kind::Time)};
+    if (!readers_.contains(key) && readers_.size() == most_parsers) readers_.clear();
+    auto reader = readers_.find(key);
+    if (reader == readers_.end()) {
+      auto invocation = make_invocation(set_, setup.language, *setup.flags);
+      if (!invocation) fail_work(invocation.takeError());
+      reader = readers_.try_emplace(key, *invocation, set_, *sources_, options_).first;
     }
-    for (auto& [key, jobs] : groups) {
-      auto invocation = make_invocation(set_, key.first, key.second);
-      if (!invocation) return invocation.takeError();
-      LayeredReader reader(*invocation, set_, *sources_, options_);
-      for (const Includes& prelude : preludes) {
-        std::erase_if(jobs, [](const Job* job) { return job->is_done; });
-        for (std::size_t i = 0; i < jobs.size(); ++i)
-          read_one(reader, prelude, *jobs[i], i + 1 < jobs.size() ? jobs[i + 1] : nullptr);
+    Includes prelude{"<linux/ioctl.h>"};
+    if (setup.has_libc) prelude.push_back(text("\"{0}/libc_prelude.h\"", resource_folder));
+    llvm::append_range(prelude, setup.providers);
+    return reader->second.read(directives_for(joined(setup.compiler, reading)), prelude, job,
+                               reading.empty() ? job.next : nullptr);
+  }
+
+  /// Keeps the best unit, and the first failure. Gives the name for whose lack this one failed.
+  std::string attempt(const Job& job, Setup setup, Attempt& best) {
+    Parse made = parse(job, setup);
+    if (!made.unit) {
+      if (!best.parse.unit && best.parse.failure.empty()) best = {std::move(setup), made};
+      return made.missing;
+    }
+    if (!best.parse.unit || is_better(made, best.parse)) best = {std::move(setup), std::move(made)};
+    return "";
+  }
+
+  /// Tries it after the header of its own tree that defines the name, and what that one lacks.
+  void supply(const Job& job, Setup setup, std::string name, Attempt& best) {
+    for (int depth = 0; depth < longest_chain_of_providers && !name.empty(); ++depth) {
+      const std::string path = providers_.find(*job.header, name);
+      const std::string quoted = '"' + path + '"';
+      if (path.empty() || llvm::is_contained(setup.providers, quoted)) return;
+      setup.providers.insert(setup.providers.begin(), quoted);
+      name = attempt(job, setup, best);
+    }
+  }
+
+  /// Gives the header more help, step by step, until it needs none.
+  Attempt read_main(const Job& job, const Flags& flags) {
+    const Setup plain{&flags, language_of(set_, job.header->path, flags)};
+    const Setup with_libc{&flags, plain.language, /*has_libc=*/true};
+    Attempt best;
+    const std::string lacks_alone = attempt(job, plain, best);
+    const bool needs_libc = !best.parse.unit || may_lack_libc(*best.parse.unit);
+    const std::string lacks_with_libc = needs_libc ? attempt(job, with_libc, best) : "";
+    if (!best.parse.unit && plain.language == Language::C && looks_like_cxx(*job.source)) {
+      const Setup cxx{&flags, Language::Cxx};
+      best = {};
+      supply(job, cxx, attempt(job, cxx, best), best);
+    } else {
+      if (!best.parse.unit) supply(job, plain, lacks_alone, best);
+      if (!best.parse.unit) supply(job, with_libc, lacks_with_libc, best);
+    }
+    for (std::set<std::string> tried; best.parse.unit;) {
+      const std::set<std::string> missing = missing_names(*best.parse.unit);
+      const auto name = llvm::find_if(missing, [&](const auto& it) { return !tried.contains(it); });
+      if (name != missing.end()) {
+        supply(job, best.setup, *tried.insert(*name).first, best);
+        continue;
+      }
+      if (missing.empty() || needs_libc) break;
+      Setup last = best.setup;
+      last.has_libc = true;
+      attempt(job, std::move(last), best);
+      break;
+    }
+    return best;
+  }
+
+  Location locate(const SourceFile& file, std::uint32_t offset) {
+    const llvm::StringRef before = llvm::StringRef(file.content).take_front(offset);
+    return {.source = *sources_->source(file.path),
+            .line = static_cast<std::uint32_t>(before.count('\n') + 1),
+            .column = static_cast<std::uint32_t>(offset - before.rfind('\n')),
+            .offset = offset};
+  }
+
+  bool is_decided(const Job& job, const Setup& setup, const Fork& fork) {
+    // A compile database says what the real build defines, and its sources the rest.
+    if (fork.kind == Choice::Kind::Option && job.header->has_includer &&
+        !set_.defined_by_sources.contains(fork.name)) {
+      return true;
+    }
+    if (fork.kind == Choice::Kind::Compiler && !setup.compiler.empty()) return true;
+    const auto [known, is_new] = decided_.try_emplace({setup.flags, fork.name});
+    if (is_new) {
+      known->second =
+          decides(set_.flags, fork.kind, fork.name) || decides(*setup.flags, fork.kind, fork.name);
+    }
+    return known->second;
+  }
+
+  void add_variants(const Job& job, Attempt& main, std::vector<Choices> demanded) {
+    const auto read = [&](const Choices& reading) { return parse(job, main.setup, reading); };
+    const auto decided = [&](const Fork& fork) { return is_decided(job, main.setup, fork); };
+    const auto is_read_itself = [&](const SourceFile& file) {
+      return file.name != job.header->name &&
+             std::ranges::binary_search(set_.headers, file.name, {}, &Header::name);
+    };
+    const auto place = [&](const Fork& fork) { return locate(*fork.file, fork.offset); };
+    FoundVariants found =
+        find_variants(main.parse, {read, decided, is_read_itself, place, outlines_,
+                                   std::move(demanded), options_.with_symbols});
+    Unit& unit = *main.parse.unit;
+    unit.variants = std::move(found.variants);
+    for (const SourceFile* file : main.parse.own)
+      unit.files.push_back(*sources_->source(file->path));
+    std::ranges::sort(unit.files, {}, &SourceFile::name);
+    for (const SkippedRange& range : found.never_read)
+      unit.skipped.push_back({locate(*range.file, range.begin), range.end});
+  }
+
+  /// Clang cannot parse all that GCC can. Its own branch is then read, and GCC's is reported.
+  std::optional<Variant> fall_back_on_clang(const Job& job, const Flags& flags, Attempt& best) {
+    if (decides(set_.flags, Choice::Kind::Compiler, "") || set_.abi->is_built_with_clang())
+      return std::nullopt;
+    const std::string failure = best.parse.failure;
+    const bool is_refused = best.parse.is_refused;
+    attempt(job,
+            {.flags = &flags,
+             .language = best.setup.language,
+             .compiler = {Choice::compiler(Choice::clang)}},
+            best);
+    if (!best.parse.unit) return std::nullopt;
+    Variant gcc{{Choice::compiler(Choice::gcc)}, locate(*job.source, 0), std::nullopt, failure};
+    for (const Fork& fork : best.parse.forks) {
+      if (fork.kind != Choice::Kind::Compiler || fork.file->foreign || is_refused) continue;
+      llvm::append_range(gcc.at_stake, names_at_stake(fork, *best.parse.unit, true, outlines_));
+    }
+    return gcc;
+  }
+
+  /// With one command's flags. `command` is its choice, or empty for the first.
+  HeaderResult read_command(const Job& job, const Flags& flags, const Choices& command) {
+    Attempt best = read_main(job, flags);
+    std::optional<Variant> unread =
+        best.parse.unit ? std::nullopt : fall_back_on_clang(job, flags, best);
+    if (!best.parse.unit) return {.failure = best.parse.failure};
+    std::vector<Choices> demanded;
+    for (Choices reading : job.item->demanded) {
+      const bool is_this_command = command.empty() ? !has_kind(reading, Choice::Kind::Command)
+                                                   : reading.front() == command.front();
+      std::erase_if(reading, [](const Choice& it) { return it.kind == Choice::Kind::Command; });
+      if (is_this_command && !reading.empty()) demanded.push_back(std::move(reading));
+    }
+    if (options_.with_variants) add_variants(job, best, std::move(demanded));
+    if (unread) best.parse.unit->variants.push_back(std::move(*unread));
+    return {std::move(best.parse.unit)};
+  }
+
+  HeaderResult read_every_command(const Job& job) {
+    HeaderResult main = read_command(job, job.header->flags, {});
+    if (!main.unit || !options_.with_variants) return main;
+    Unit& unit = *main.unit;
+    for (const HeaderCommand& command : job.header->other_commands) {
+      const Choices choice{{Choice::Kind::Command, command.label}};
+      HeaderResult other = read_command(job, command.flags, choice);
+      Variant variant{choice, locate(*job.source, 0), std::move(other.unit), other.failure};
+      std::vector<Variant> more;
+      if (variant.unit) {
+        more = std::exchange(variant.unit->variants, {});
+        if (more.empty() && new_or_changed_names(unit, *variant.unit).empty()) continue;
+      } else {
+        variant.at_stake = {unit.header};
+      }
+      unit.variants.push_back(std::move(variant));
+      for (Variant& further : more) {
+        further.reading = joined(further.reading, choice);
+        unit.variants.push_back(std::move(further));
       }
     }
-    return Error::success();
+    return main;
   }
 
-  /// Keeps the best unit and the first failure.
-  void read_one(LayeredReader& reader, const Includes& prelude, Job& job, const Job* next) {
-    begin_item(job.number);
-    const bool alone = options_.isolated || job.language == Language::Cxx;
-    Expected<Unit> unit =
-        alone ? reader.read_alone(prelude, job) : reader.read_shared(prelude, job, next);
-    HeaderResult& best = job.result;
-    if (!unit) {
-      const std::string reason = toString(unit.takeError());
-      if (best.failure.empty()) best.failure = reason;
-    } else if (!best.unit || count_unresolved(*unit) < count_unresolved(*best.unit)) {
-      best.unit = std::move(*unit);
-      if (options_.with_open_conditions) add_open_conditions(reader.parser(), prelude, job);
-      if (count_unresolved(*best.unit) == 0) finish(job);
-    }
-  }
-
-  /// Reads the header alone, with one more flag if that is not empty.
-  Expected<Unit> reread(const Job& job, const Includes& prelude, const std::string& flag,
-                        bool with_includes) {
-    std::vector<std::string> flags = job.header->flags;
-    if (!flag.empty()) flags.push_back(flag);
-    auto invocation = make_invocation(set_, job.language, flags);
-    if (!invocation) return invocation.takeError();
-    ReadOptions options = options_;
-    options.with_symbols = with_includes;
-    return LayeredReader(*invocation, set_, *sources_, options)
-        .read_alone(prelude, job, with_includes);
-  }
-
-  /// A test in a header that many include is judged once, in that header.
-  bool matters_to_includers(const Job& includer, const Includes& prelude,
-                            const HeaderParser::UndefinedName& name) {
-    const SourceFile& source = *name.places.front().source;
-    const auto [known, is_new] = tests_that_matter_.try_emplace(
-        {source.path, name.name, name.values, includer.header->flags, prelude, includer.language});
-    if (!is_new) return known->second;
-    const Header header{source.name, absolute_path(*set_.files, source.path),
-                        includer.header->flags};
-    const Job job{{.header = &header, .source = &source}, includer.number, includer.language};
-    const auto with_flag = [&](const std::string& flag) {
-      return reread(job, prelude, flag, true);
-    };
-    const auto unit = llvm::expectedToStdOptional(with_flag(""));
-    if (!unit) return known->second = true;
-    const Bearing bearing = bearing_of(*unit, name, with_flag);
-    const bool is_checked_itself =
-        std::ranges::binary_search(set_.headers, source.name, {}, &Header::name);
-    return known->second = bearing == Bearing::OnIncluders ||
-                           (bearing == Bearing::OnItself && !is_checked_itself);
-  }
-
-  void add_open_conditions(const HeaderParser& parser, const Includes& prelude, Job& job) {
-    const auto names = parser.undefined_names(
-        *job.header, [&](const auto& name) { return matters_to_includers(job, prelude, name); });
-    if (names.empty()) return;
-    std::vector<std::string> flags = set_.flags;
-    llvm::append_range(flags, job.header->flags);
-    job.result.unit->open_conditions = find_open_conditions(
-        *job.result.unit, names, flags,
-        [&](const std::string& flag) { return reread(job, prelude, flag, false); });
-  }
+  using ParserKey = std::tuple<Language, Flags, bool, bool>;
 
   const HeaderSet& set_;
   const ReadOptions& options_;
-  const OnDone on_done_;
   llvm::IntrusiveRefCntPtr<SourceCache> sources_;
-  std::vector<Job> jobs_;
-  std::map<std::tuple<std::string, std::string, std::set<std::string>, std::vector<std::string>,
-                      Includes, Language>,
-           bool>
-      tests_that_matter_;
+  Outlines outlines_;
+  Providers providers_;
+  std::map<ParserKey, LayeredReader> readers_;
+  std::map<std::pair<const Flags*, std::string>, bool> decided_;
 };
 
 }  // namespace
 
-Error read_batch(const HeaderSet& set, llvm::ArrayRef<BatchItem> items, const ReadOptions& options,
-                 llvm::function_ref<void(std::size_t, const HeaderResult&)> on_done) {
-  return BatchReader(set, options, on_done).read(items);
+void read_batch(const HeaderSet& set, llvm::ArrayRef<BatchItem> items, const ReadOptions& options,
+                llvm::function_ref<void(std::size_t, const HeaderResult&)> on_done) {
+  BatchReader(set, options).read(items, on_done);
 }
 
 }  // namespace abiparity

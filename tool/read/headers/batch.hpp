@@ -14,6 +14,8 @@ struct BatchItem {
   /// As support/workers.hpp knows it.
   std::size_t number = 0;
   const Header* header = nullptr;
+  /// Readings that it must have a variant for, whatever they give.
+  std::vector<Choices> demanded;
 };
 
 /// A unit, or why there is none.
@@ -23,8 +25,8 @@ struct HeaderResult {
 };
 
 /// Calls `on_done` once for each header, in no particular order, with the result that it has alone.
-/// Fails on flags that Clang refuses.
-Error read_batch(const HeaderSet& set, llvm::ArrayRef<BatchItem> items, const ReadOptions& options,
-                 llvm::function_ref<void(std::size_t number, const HeaderResult&)> on_done);
+/// Flags that Clang refuses end the whole work.
+void read_batch(const HeaderSet& set, llvm::ArrayRef<BatchItem> items, const ReadOptions& options,
+                llvm::function_ref<void(std::size_t number, const HeaderResult&)> on_done);
 
 }  // namespace abiparity

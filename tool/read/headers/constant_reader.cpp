@@ -116,7 +116,7 @@ std::optional<Constant> ConstantReader::read_macro(clang::IdentifierInfo& name,
   if (trap.hasErrorOccurred() || !expression || !evaluate(*expression, constant)) {
     const bool is_ioctl = constant.is_ioctl || calls_unknown_ioctl_macro(name.getName());
     if (!is_ioctl && !may_be_integer(name.getName())) return std::nullopt;
-    constant = {.validity = Validity::Unresolved, .is_ioctl = is_ioctl};
+    constant = {.validity = Validity::Unresolved, .is_ioctl = is_ioctl, .missing = first_missing()};
   }
   if (macro.isFunctionLike()) {
     if (!constant.is_ioctl) return std::nullopt;
@@ -154,6 +154,24 @@ bool ConstantReader::is_unknown(const clang::Token& token) const {
   return !found || (function && function->isImplicit());
 }
 
+std::string ConstantReader::first_missing() const {
+  for (const auto& [index, token] : llvm::enumerate(tokens_)) {
+    if (token.isNot(tok::identifier)) continue;
+    const clang::Token& previous = tokens_[index > 0 ? index - 1 : 0];
+    clang::IdentifierInfo* name = token.getIdentifierInfo();
+    if (previous.isOneOf(tok::kw_struct, tok::kw_union, tok::kw_enum)) {
+      const auto* tag = llvm::dyn_cast_if_present<clang::TagDecl>(
+          sema_.LookupSingleName(sema_.TUScope, name, {}, clang::Sema::LookupTagName));
+      const bool is_pointer = index + 1 < tokens_.size() && tokens_[index + 1].is(tok::star);
+      if ((!tag || !tag->getDefinition()) && !is_pointer)
+        return text("{0} {1}", previous.getIdentifierInfo()->getName(), name->getName());
+    } else if (!previous.isOneOf(tok::period, tok::arrow) && is_unknown(token)) {
+      return name->getName().str();
+    }
+  }
+  return "";
+}
+
 /// Whether the expansion calls something undefined that is named like a maker of ioctls, or is
 /// given a type as those are.
 bool ConstantReader::calls_unknown_ioctl_macro(llvm::StringRef name) const {
@@ -180,6 +198,11 @@ bool ConstantReader::may_be_integer(llvm::StringRef name) const {
       (name != name.upper() && llvm::none_of(tokens_, [](const clang::Token& token) {
          return token.isOneOf(tok::numeric_constant, tok::kw_sizeof);
        }))) {
+    return false;
+  }
+  // So is one that stands alone, whatever the macro's own name.
+  if (tokens_.size() == 1 && tokens_[0].is(tok::identifier) &&
+      llvm::none_of(tokens_[0].getIdentifierInfo()->getName(), llvm::isUpper)) {
     return false;
   }
   bool lacks_something = false;

@@ -27,6 +27,7 @@ class ConstantReader {
                       llvm::SmallPtrSetImpl<const clang::MacroInfo*>& seen) const;
   ParseLog::Expansion expand(clang::IdentifierInfo& name, const clang::MacroInfo& macro);
   bool is_unknown(const clang::Token& token) const;
+  std::string first_missing() const;
   bool calls_unknown_ioctl_macro(llvm::StringRef name) const;
   bool may_be_integer(llvm::StringRef name) const;
   void fold_shift_counts();

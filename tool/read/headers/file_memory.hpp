@@ -14,9 +14,9 @@ namespace abiparity {
 class FileMemory {
  public:
   /// Parses the file at the top level. False after an error.
-  using Parse = std::function<bool(clang::FileEntryRef)>;
+  using ParseFile = std::function<bool(clang::FileEntryRef)>;
 
-  FileMemory(clang::Preprocessor& preprocessor, ParseLog& log, Parse parse)
+  FileMemory(clang::Preprocessor& preprocessor, ParseLog& log, ParseFile parse)
       : preprocessor_(preprocessor), log_(log), parse_(std::move(parse)) {}
 
   /// The file that `#include name` in `from` means, if it can be entered without the directive.
@@ -43,7 +43,7 @@ class FileMemory {
 
   clang::Preprocessor& preprocessor_;
   ParseLog& log_;
-  const Parse parse_;
+  const ParseFile parse_;
   /// By name, since a link to a file has other neighbours.
   std::map<const void*, File> files_;
   llvm::DenseMap<const clang::FileEntry*, bool> has_include_next_;

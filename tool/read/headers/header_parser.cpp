@@ -8,6 +8,8 @@
 
 #include "input/clang_compiler.hpp"
 #include "input/system_headers.hpp"
+#include "read/headers/condition_names.hpp"
+#include "read/headers/directives.hpp"
 #include "read/headers/file_memory.hpp"
 #include "read/headers/gcc_layout.hpp"
 #include "read/headers/unit_reader.hpp"
@@ -24,6 +26,13 @@ class FirstError : public clang::DiagnosticConsumer {
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic& diagnostic) override {
     if (level < clang::DiagnosticsEngine::Error || muted) return;
+    llvm::SmallString<128> words;
+    diagnostic.FormatDiagnostic(words);
+    // GCC's `malloc` attribute may name the function that frees, and glibc's headers do.
+    if (diagnostic.getID() == clang::diag::err_attribute_wrong_number_arguments &&
+        words.str().contains("malloc")) {
+      return;
+    }
     // Where bodies are read, one that does not compile costs only itself.
     const bool is_local = bodies_of && level != clang::DiagnosticsEngine::Fatal;
     const clang::Decl* function = is_local ? bodies_of->getCurFunctionDecl() : nullptr;
@@ -34,9 +43,8 @@ class FirstError : public clang::DiagnosticConsumer {
         message = text("{0}:{1}:{2}: ", place.file(), place.line, place.column);
       }
     }
-    llvm::SmallString<128> words;
-    diagnostic.FormatDiagnostic(words);
     message += words;
+    if (!function) classify(diagnostic.getID(), words);
     if (diagnostic.getID() == clang::diag::err_pp_file_not_found) {
       message += "; " + cure_for_missing(diagnostic.getArgStdStr(0));
     } else if (diagnostic.getID() == clang::diag::err_unknown_typename &&
@@ -46,12 +54,28 @@ class FirstError : public clang::DiagnosticConsumer {
   }
 
   std::string first;
+  /// Of the first. See Parse.
+  bool is_refusal = false;
+  std::string missing;
   llvm::DenseMap<const clang::Decl*, std::string> in_bodies;
   const clang::Sema* bodies_of = nullptr;
   bool muted = false;
   ParseLog* log = nullptr;
 
  private:
+  void classify(unsigned id, StringRef words) {
+    namespace diag = clang::diag;
+    is_refusal =
+        llvm::is_contained({diag::err_pp_hash_error}, id) ||
+        llvm::is_contained(
+            {diag::err_static_assert_failed, diag::err_static_assert_requirement_failed}, id);
+    const bool lacks_a_name = llvm::is_contained(
+        {diag::err_unknown_typename, diag::err_undeclared_var_use,
+         diag::err_field_incomplete_or_sizeless, diag::err_array_incomplete_or_sizeless_type},
+        id);
+    missing = lacks_a_name ? words.split('\'').second.split('\'').first : "";
+  }
+
   std::string cure_for_missing(StringRef name) const {
     const Abi& abi = *set_.abi;
     const bool is_cxx = !name.contains('.');
@@ -188,7 +212,8 @@ struct HeaderParser::State {
 };
 
 HeaderParser::HeaderParser(const clang::CompilerInvocation& invocation, const HeaderSet& set,
-                           SourceCache& sources, const ReadOptions& options)
+                           SourceCache& sources, const ReadOptions& options,
+                           const std::string& directives)
     : state_(std::make_unique<State>(set, options)) {
   clang::CompilerInstance& compiler = state_->compiler;
   set_up_compiler(compiler, invocation, state_->errors, &sources);
@@ -208,9 +233,10 @@ HeaderParser::HeaderParser(const clang::CompilerInvocation& invocation, const He
   // The prelude goes before -D and -include, which so overrule it.
   std::string predefines = preprocessor.getPredefines();
   predefines.insert(predefines.find("# 1 \"<command line>\""),
-                    text("#include \"{0}/prelude.h\"\n", resource_folder));
+                    opening_directives(invocation) + directives);
   preprocessor.setPredefines(std::move(predefines));
-  auto conditions = std::make_unique<ConditionWatch>(preprocessor, !set.abi->is_built_with_clang());
+  auto conditions = std::make_unique<ConditionWatch>(preprocessor, !set.abi->is_built_with_clang(),
+                                                     set.abi->is_linux && set.abi->long_bits == 32);
   state_->conditions = conditions.get();
   auto log = std::make_unique<ParseLog>(preprocessor, sources, *conditions);
   preprocessor.addPPCallbacks(std::move(conditions));
@@ -251,7 +277,8 @@ void HeaderParser::include(const std::string& name) {
     return;
   }
   state_->parse(state_->compiler.getSourceManager().createFileID(
-      llvm::MemoryBuffer::getMemBufferCopy("#include " + name + "\n", "includes"),
+      llvm::MemoryBuffer::getMemBufferCopy(name.starts_with('#') ? name : "#include " + name + "\n",
+                                           "includes"),
       clang::SrcMgr::C_User, 0, 0, state_->log->origin()));
 }
 
@@ -328,37 +355,16 @@ bool HeaderParser::defines(const std::string& macro) const {
   return state_->compiler.getPreprocessor().isMacroDefined(macro);
 }
 
-std::vector<HeaderParser::UndefinedName> HeaderParser::undefined_names(
-    const Header& header, llvm::function_ref<bool(const UndefinedName&)> matters) const {
-  std::vector<UndefinedName> names;
-  if (state_->conditions->tests.empty()) return names;
-  const FileSet own = state_->files_of(header);
-  for (const ConditionWatch::Test& test : state_->conditions->tests) {
-    const Location place = state_->log->locate(test.location);
-    if (!place.source || place.source->foreign || place.path().starts_with(resource_folder))
-      continue;
-    UndefinedName tested{test.name->getName().str(), {place}, {"1"}};
-    for (const std::string& number : test.numbers)
-      tested.values.insert({number, text("({0}+1)", number)});
-    if (!own.contains(place.source.get()) && !matters(tested)) continue;
-    const auto earlier = std::ranges::find(names, tested.name, &UndefinedName::name);
-    if (earlier == names.end()) {
-      names.push_back(std::move(tested));
-    } else {
-      earlier->places.push_back(place);
-      earlier->values.merge(tested.values);
-    }
+Parse HeaderParser::result_for(const Header& header) {
+  if (!error().empty()) {
+    return {.failure = error(),
+            .is_refused = state_->errors.is_refusal,
+            .missing = state_->errors.missing};
   }
-  return names;
-}
-
-Expected<Unit> HeaderParser::unit_of(const Header& header, bool with_includes) {
-  if (!error().empty()) return fail("{0}", error());
   ParseLog& log = *state_->log;
-  FileSet files = state_->files_of(header);
-  for (const ParseLog::Visit& visit : log.visits()) {
-    if (with_includes && !visit.file->foreign) files.insert(visit.file);
-  }
+  Parse parse{.own = state_->files_of(header)};
+  const FileSet& files = parse.own;
+  for (const ParseLog::Visit& visit : log.visits()) parse.files.push_back(visit.file);
 
   // A macro that is no expression is no fault of the header's.
   state_->errors.muted = true;
@@ -369,8 +375,26 @@ Expected<Unit> HeaderParser::unit_of(const Header& header, bool with_includes) {
                 state_->options);
   state_->errors.muted = false;
   state_->compiler.getDiagnostics().Reset(/*soft=*/true);
-  if (unit) unit->header = header.name;
-  return unit;
+  if (!unit) return {.failure = toString(unit.takeError())};
+  parse.unit = std::move(*unit);
+  parse.unit->header = header.name;
+  parse.forks = state_->conditions->forks;
+  // Text of a file that is entered twice may have been read the other time.
+  const std::vector<SkippedRange>& skipped = state_->conditions->skipped;
+  llvm::copy_if(skipped, std::back_inserter(parse.skipped), [&](const SkippedRange& range) {
+    const auto visits = llvm::count(parse.files, range.file);
+    return visits == 1 ||
+           visits <= llvm::count_if(skipped, [&](const SkippedRange& it) {
+             return it.file == range.file && it.begin <= range.begin && range.end <= it.end;
+           });
+  });
+  // Without the C library, `struct stat` and the like are the header's own.
+  if (!defines("_FEATURES_H") && !defines("__BIONIC__")) {
+    std::erase_if(parse.forks, [](const Fork& it) {
+      return it.kind == Choice::Kind::Time && !is_time_switch(it.name);
+    });
+  }
+  return parse;
 }
 
 }  // namespace abiparity

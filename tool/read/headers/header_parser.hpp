@@ -6,11 +6,11 @@
 #include <llvm/ADT/ArrayRef.h>
 
 #include <memory>
-#include <set>
 
 #include "input/read_options.hpp"
 #include "input/source_cache.hpp"
 #include "read/headers/invocation.hpp"
+#include "read/headers/parse.hpp"
 
 namespace abiparity {
 
@@ -18,14 +18,16 @@ namespace abiparity {
 /// It may end the process with give_up(), so it runs only in a worker.
 class HeaderParser {
  public:
+  /// `directives` are read before the flags' -D and -include.
   HeaderParser(const clang::CompilerInvocation& invocation, const HeaderSet& set,
-               SourceCache& sources, const ReadOptions& options);
+               SourceCache& sources, const ReadOptions& options,
+               const std::string& directives = "");
   ~HeaderParser();
 
   /// Lets it rewind to here, and reuse what it has parsed. Only for C.
   void start_sharing();
 
-  /// Each adds a layer. `name` has its brackets or quotes.
+  /// Each adds a layer. `name` has its brackets or quotes, or is a run of directives.
   void include(const std::string& name);
   void enter(const Header& header);
 
@@ -47,20 +49,8 @@ class HeaderParser {
   bool skipped_first_includes(const Header& header, std::size_t count) const;
   bool defines(const std::string& macro) const;
 
-  /// `with_includes`: all that it includes counts as its own.
-  Expected<Unit> unit_of(const Header& header, bool with_includes = false);
-
-  /// A name that the user's files test, that a build may define, and that nothing has.
-  struct UndefinedName {
-    std::string name;
-    /// Where it is tested.
-    std::vector<Location> places;
-    /// The values that could send a test the other way.
-    std::set<std::string> values;
-  };
-  /// Of the tests in files that are no part of the header, only those that `matters` picks.
-  std::vector<UndefinedName> undefined_names(
-      const Header& header, llvm::function_ref<bool(const UndefinedName&)> matters) const;
+  /// Of the header in the top layer, or why it does not compile.
+  Parse result_for(const Header& header);
 
  private:
   struct State;

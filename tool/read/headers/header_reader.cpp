@@ -2,8 +2,7 @@
 
 #include <llvm/Support/Threading.h>
 
-#include <numeric>
-
+#include "compare/readings.hpp"
 #include "input/paths.hpp"
 #include "input/system_headers.hpp"
 #include "read/headers/batch.hpp"
@@ -16,11 +15,13 @@ namespace {
 /// Below this, a batch spends more on starting its parser than a second core gains.
 constexpr std::size_t least_batch = 16;
 
-/// One header on one side.
+/// One header on one side, and what became of it.
 struct Item {
   Interface* interface;
   const HeaderSet* set;
   const Header* header;
+  std::vector<Choices> demanded;
+  HeaderResult result;
 };
 
 void replace_headers(HeaderSet& set, const std::string& text) {
@@ -42,49 +43,30 @@ Expected<HeaderSet> headers_of(Side side, const ReadOptions& options) {
   if (options.files) std::get<HeaderFiles>(side.source).files = options.files;
   auto set = find_headers(side);
   if (set && !options.generated.empty()) replace_headers(*set, options.generated);
-  if (set && options.only_headers) {
-    std::erase_if(set->headers,
-                  [&](const Header& it) { return !options.only_headers->contains(it.name); });
-  }
   return set;
 }
 
 /// Neighbours in a set share most includes, so each set is cut into as few runs as fill the jobs.
-std::vector<Batch> split(const std::vector<HeaderSet>& sets, unsigned jobs) {
+std::vector<Batch> split(llvm::ArrayRef<Item*> items, unsigned jobs) {
+  std::vector<Batch> whole;
+  for (const auto& [number, item] : llvm::enumerate(items)) {
+    if (number == 0 || items[number - 1]->set != item->set) whole.emplace_back();
+    whole.back().push_back(number);
+  }
   std::vector<Batch> batches;
-  std::size_t first = 0;
-  for (const HeaderSet& set : sets) {
-    const std::size_t shares = llvm::divideCeil(jobs, sets.size());
-    const std::size_t size = std::max(least_batch, llvm::divideCeil(set.headers.size(), shares));
-    for (const std::size_t end = first + set.headers.size(); first < end;) {
-      Batch& batch = batches.emplace_back(std::min(size, end - first));
-      std::iota(batch.begin(), batch.end(), first);
-      first += batch.size();
-    }
+  for (llvm::ArrayRef rest : whole) {
+    const std::size_t shares = llvm::divideCeil(jobs, whole.size());
+    const std::size_t size = std::max(least_batch, llvm::divideCeil(rest.size(), shares));
+    for (; !rest.empty(); rest = rest.drop_front(batches.back().size()))
+      batches.emplace_back(rest.take_front(size));
   }
   return batches;
 }
 
-}  // namespace
-
-Error read_headers(llvm::ArrayRef<Interface*> interfaces, const ReadOptions& options) {
-  std::vector<HeaderSet> sets(interfaces.size());
-  std::vector<Item> items;
-  for (auto [interface, set] : llvm::zip_equal(interfaces, sets)) {
-    if (Error error = headers_of(*interface->side, options).moveInto(set)) return error;
-    interface->unchecked = set.unchecked;
-    interface->has_symbols = options.with_symbols;
-    for (const Header& header : set.headers) items.push_back({interface, &set, &header});
-  }
-
+Error read_items(llvm::ArrayRef<Item*> items, const ReadOptions& options) {
   std::size_t done = 0;
   const auto settle = [&](std::size_t number, HeaderResult result) {
-    const Item& item = items[number];
-    if (result.unit) {
-      item.interface->units.push_back(std::move(*result.unit));
-    } else {
-      item.interface->unchecked.push_back({item.header->name, item.set->abi->name, result.failure});
-    }
+    items[number]->result = std::move(result);
     ++done;
     if (options.progress) options.progress(done, items.size());
   };
@@ -92,15 +74,18 @@ Error read_headers(llvm::ArrayRef<Interface*> interfaces, const ReadOptions& opt
   Encoder encoder;
   std::map<std::size_t, Decoder> decoders;
   const unsigned jobs = llvm::hardware_concurrency(options.jobs).compute_thread_count();
-  IsolatedWork work{.batches = split(sets, jobs), .jobs = jobs, .cpu_seconds = options.cpu_seconds};
+  IsolatedWork work{
+      .batches = split(items, jobs), .jobs = jobs, .cpu_seconds = options.cpu_seconds};
   work.run = [&](llvm::ArrayRef<std::size_t> numbers) -> Error {
     if (numbers.empty()) return Error::success();
     std::vector<BatchItem> batch;
-    for (const std::size_t number : numbers) batch.push_back({number, items[number].header});
-    return read_batch(*items[numbers.front()].set, batch, options,
-                      [&](std::size_t number, const HeaderResult& result) {
-                        deliver(number, encoder.encode(result));
-                      });
+    for (const std::size_t number : numbers)
+      batch.push_back({number, items[number]->header, items[number]->demanded});
+    read_batch(*items[numbers.front()]->set, batch, options,
+               [&](std::size_t number, const HeaderResult& result) {
+                 deliver(number, encoder.encode(result));
+               });
+    return Error::success();
   };
   work.on_result = [&](std::size_t worker, std::size_t number, llvm::StringRef bytes) {
     settle(number, decoders[worker].decode<HeaderResult>(bytes));
@@ -110,11 +95,75 @@ Error read_headers(llvm::ArrayRef<Interface*> interfaces, const ReadOptions& opt
   };
   if (Error error = run_isolated(work)) return error;
   assert(done == items.size() && "no header may go unmentioned");
+  return Error::success();
+}
 
-  for (Interface* interface : interfaces) {
-    std::ranges::sort(interface->units, {}, &Unit::header);
-    std::ranges::sort(interface->unchecked);
+/// Sides are compared reading by reading, but each has found its own: one tests `N > 2` and the
+/// other `N > 5`. Gives the items that must be read again, with the readings that they lack.
+std::vector<Item*> items_that_lack_readings(std::vector<Item>& items,
+                                            llvm::ArrayRef<Interface> others) {
+  // Single headers are compared whatever their names.
+  const auto key_of = [](const Item& item) {
+    return item.set->headers.size() == 1 ? llvm::StringRef() : llvm::StringRef(item.header->name);
+  };
+  std::map<llvm::StringRef, std::set<Choices>> readings;
+  const auto add = [&](llvm::StringRef key, const Unit& unit) {
+    for (const Variant& variant : unit.variants) {
+      if (variant.unit) readings[key].insert(variant.reading);
+    }
+  };
+  for (const Item& item : items) {
+    if (item.result.unit) add(key_of(item), *item.result.unit);
   }
+  for (const Interface& other : others) {
+    for (const Unit& unit : other.units)
+      add(other.units.size() == 1 ? llvm::StringRef() : unit.header, unit);
+  }
+  std::vector<Item*> lacking;
+  for (Item& item : items) {
+    if (!item.result.unit || item.result.unit->variants.empty()) continue;
+    for (const Choices& reading : readings[key_of(item)]) {
+      Choices own = part_that_matters(*item.result.unit, reading);
+      if (!own.empty() && !find_variant(*item.result.unit, own))
+        item.demanded.push_back(std::move(own));
+    }
+    if (!item.demanded.empty()) lacking.push_back(&item);
+  }
+  return lacking;
+}
+
+}  // namespace
+
+Error read_headers(llvm::ArrayRef<Interface*> interfaces, const ReadOptions& options,
+                   llvm::ArrayRef<Interface> others) {
+  std::vector<HeaderSet> sets(interfaces.size());
+  std::vector<Item> items;
+  for (auto [interface, set] : llvm::zip_equal(interfaces, sets)) {
+    if (Error error = headers_of(*interface->side, options).moveInto(set)) return error;
+    interface->unchecked = set.unchecked;
+    interface->has_symbols = options.with_symbols;
+    interface->has_variants = options.with_variants;
+    for (const Header& header : set.headers) {
+      if (!options.only_headers || options.only_headers->contains(header.name))
+        items.push_back({interface, &set, &header});
+    }
+  }
+  if (Error error = read_items(llvm::to_vector(llvm::make_pointer_range(items)), options))
+    return error;
+  if (const std::vector<Item*> lacking = items_that_lack_readings(items, others);
+      !lacking.empty()) {
+    if (Error error = read_items(lacking, options)) return error;
+  }
+
+  for (Item& item : items) {
+    if (item.result.unit) {
+      item.interface->units.push_back(std::move(*item.result.unit));
+    } else {
+      item.interface->unchecked.push_back(
+          {item.header->name, item.set->abi->name, item.result.failure});
+    }
+  }
+  for (Interface* interface : interfaces) std::ranges::sort(interface->unchecked);
   return Error::success();
 }
 

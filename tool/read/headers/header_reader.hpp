@@ -12,6 +12,8 @@
 namespace abiparity {
 
 /// Fills in interfaces that have only their side. Each header has the result that it has alone.
-Error read_headers(llvm::ArrayRef<Interface*> interfaces, const ReadOptions& options);
+/// It also gets the readings that its namesake has in `others`, with which it will be compared.
+Error read_headers(llvm::ArrayRef<Interface*> interfaces, const ReadOptions& options,
+                   llvm::ArrayRef<Interface> others = {});
 
 }  // namespace abiparity

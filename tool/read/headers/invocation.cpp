@@ -12,6 +12,12 @@ using llvm::StringRef;
 
 Language language_in(StringRef flag) { return flag.contains("++") ? Language::Cxx : Language::C; }
 
+bool asks_for_clang(const Flags& flags) {
+  return llvm::any_of(flags, [](StringRef flag) {
+    return flag == "-D__clang__" || flag.starts_with("-D__clang__=");
+  });
+}
+
 /// -x and -std= of another language would stop Clang, and a folder can hold headers of both.
 void append_for(Language language, const Flags& flags, Flags& arguments) {
   for (std::size_t i = 0; i < flags.size(); ++i) {
@@ -30,6 +36,9 @@ Flags arguments_for(const HeaderSet& set, Language language, const Flags& header
                   "-fno-builtin",    "-fno-spell-checking",
                   "-ferror-limit=0", "-x",
                   cxx ? "c++" : "c", cxx ? "-std=gnu++20" : "-std=gnu17"};
+  if (!set.abi->is_built_with_clang() && !asks_for_clang(set.flags) &&
+      !asks_for_clang(header_flags))
+    arguments.emplace_back("-fgnuc-version=12.2.0");
   llvm::append_range(arguments, set.abi->flags);
   append_for(language, header_flags, arguments);
   append_for(language, set.flags, arguments);
@@ -56,10 +65,10 @@ Flags arguments_for(const HeaderSet& set, Language language, const Flags& header
 
 }  // namespace
 
-Language language_of(const HeaderSet& set, const Header& header) {
-  if (is_cxx_header_name(header.path)) return Language::Cxx;
+Language language_of(const HeaderSet& set, StringRef path, const Flags& header_flags) {
+  if (is_cxx_header_name(path)) return Language::Cxx;
   Language language = Language::C;
-  for (const Flags* flags : {&header.flags, &set.flags}) {
+  for (const Flags* flags : {&header_flags, &set.flags}) {
     StringRef previous;
     for (const StringRef flag : *flags) {
       if (previous == "-x" || flag.starts_with("-x") || flag.starts_with("-std=")) {

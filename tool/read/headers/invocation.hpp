@@ -17,7 +17,8 @@ enum class Language : std::uint8_t { C, Cxx };
 using InvocationPtr = std::shared_ptr<const clang::CompilerInvocation>;
 
 /// By the flags where they name a language, else by the header's suffix.
-Language language_of(const HeaderSet& set, const Header& header);
+Language language_of(const HeaderSet& set, llvm::StringRef path,
+                     const std::vector<std::string>& header_flags);
 
 /// Fails on flags that Clang refuses.
 Expected<InvocationPtr> make_invocation(const HeaderSet& set, Language language,

@@ -1,5 +1,8 @@
 #include "read/headers/layered_reader.hpp"
 
+#include <clang/Frontend/CompilerInvocation.h>
+#include <clang/Lex/PreprocessorOptions.h>
+
 #include <cstring>
 
 namespace abiparity {
@@ -23,9 +26,26 @@ Error enter_header(HeaderParser& parser, const ScannedHeader& header) {
 
 }  // namespace
 
-Expected<Unit> LayeredReader::read_shared(const Includes& prelude, const ScannedHeader& header,
-                                          const ScannedHeader* next) {
-  alone_.reset();
+Parse LayeredReader::read(const std::string& directives, const Includes& prelude,
+                          const ScannedHeader& header, const ScannedHeader* next) {
+  // A file of -include is parsed before any layer, so the directives would come too late for it.
+  const clang::PreprocessorOptions& flags = invocation_->getPreprocessorOpts();
+  const bool is_too_late =
+      !directives.empty() && !(flags.Includes.empty() && flags.MacroIncludes.empty());
+  if (!options_.isolated && !invocation_->getLangOpts().CPlusPlus && !is_too_late) {
+    Includes first = prelude;
+    if (!directives.empty()) first.insert(first.begin(), directives);
+    if (std::optional<Parse> parse = read_shared(first, header, next)) return std::move(*parse);
+  }
+  HeaderParser alone(*invocation_, set_, sources_, options_, directives);
+  for (const std::string& name : prelude) alone.include(name);
+  if (Error error = enter_header(alone, header)) return {.failure = toString(std::move(error))};
+  return alone.result_for(*header.header);
+}
+
+std::optional<Parse> LayeredReader::read_shared(const Includes& prelude,
+                                                const ScannedHeader& header,
+                                                const ScannedHeader* next) {
   Includes layers = prelude;
   llvm::append_range(layers, header.leading.names);
   const std::size_t with_next = next ? common_length(header.leading.names, next->leading.names) : 0;
@@ -40,19 +60,11 @@ Expected<Unit> LayeredReader::read_shared(const Includes& prelude, const Scanned
     }
     if (!shared_->error().empty()) break;
     if (shared_->skipped_first_includes(*header.header, hoisted))
-      return shared_->unit_of(*header.header);
+      return shared_->result_for(*header.header);
   }
   // The fault may be one of sharing.
   if (!shared_->error().empty()) shared_->give_up_layer();
-  return read_alone(prelude, header);
-}
-
-Expected<Unit> LayeredReader::read_alone(const Includes& prelude, const ScannedHeader& header,
-                                         bool with_includes) {
-  alone_.emplace(*invocation_, set_, sources_, options_);
-  for (const std::string& name : prelude) alone_->include(name);
-  if (Error error = enter_header(*alone_, header)) return error;
-  return alone_->unit_of(*header.header, with_includes);
+  return std::nullopt;
 }
 
 void LayeredReader::stack(const Includes& layers) {

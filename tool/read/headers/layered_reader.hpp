@@ -23,18 +23,14 @@ class LayeredReader {
                 const ReadOptions& options)
       : invocation_(std::move(invocation)), set_(set), sources_(sources), options_(options) {}
 
-  /// Each reads the header after the includes of `prelude`, with the same result. This one is for
-  /// C.
-  Expected<Unit> read_shared(const Includes& prelude, const ScannedHeader& header,
-                             const ScannedHeader* next);
-  /// `with_includes`: all that it includes counts as its own.
-  Expected<Unit> read_alone(const Includes& prelude, const ScannedHeader& header,
-                            bool with_includes = false);
-
-  /// The one that gave the last unit.
-  const HeaderParser& parser() const { return alone_ ? *alone_ : *shared_; }
+  /// Reads the directives, the includes of `prelude`, and the header, with the result that they
+  /// have in a parser of their own. `next` is the header that will probably follow.
+  Parse read(const std::string& directives, const Includes& prelude, const ScannedHeader& header,
+             const ScannedHeader* next);
 
  private:
+  std::optional<Parse> read_shared(const Includes& prelude, const ScannedHeader& header,
+                                   const ScannedHeader* next);
   void stack(const Includes& layers);
   bool layers_depend_on(const ScannedHeader& header, std::size_t first) const;
 
@@ -43,7 +39,6 @@ class LayeredReader {
   SourceCache& sources_;
   const ReadOptions& options_;
   std::optional<HeaderParser> shared_;
-  std::optional<HeaderParser> alone_;
   Includes layers_;
 };
 

@@ -17,6 +17,7 @@ ParseLog::ParseLog(clang::Preprocessor& preprocessor, SourceCache& sources,
       manager_(preprocessor.getSourceManager()),
       sources_(sources),
       conditions_(conditions) {
+  conditions.file_at = [this](SourceLocation location) { return file_at(location).get(); };
   preprocessor.setPreprocessToken(true);
   preprocessor.setTokenWatcher([this](const clang::Token& token) {
     conditions_.see(token);

@@ -39,7 +39,7 @@ class ParseLog : public clang::PPCallbacks {
   };
   /// A moment to go back to: how long each list was.
   struct Mark {
-    std::size_t macros, visits, inclusions, declarations, scoped, tests;
+    std::size_t macros, visits, inclusions, declarations, scoped, forks, skipped;
     Totals totals;
   };
   /// What a name meant when a step first met it.
@@ -60,7 +60,8 @@ class ParseLog : public clang::PPCallbacks {
     std::vector<Inclusion> inclusions;
     std::vector<clang::Decl*> declarations;
     std::vector<clang::NamedDecl*> scoped;
-    std::vector<ConditionWatch::Test> tests;
+    std::vector<Fork> forks;
+    std::vector<SkippedRange> skipped;
     /// Its own tokens and bytes, and the lasting changes before it.
     Totals totals;
   };

@@ -59,13 +59,9 @@ void ParseLog::end_step() {
 
 ParseLog::Mark ParseLog::mark() {
   end_step();
-  return {macros_.size(),
-          visits_.size(),
-          inclusions_.size(),
-          declarations_.size(),
-          scoped_.size(),
-          conditions_.tests.size(),
-          totals_};
+  return {
+      macros_.size(), visits_.size(),           inclusions_.size(),         declarations_.size(),
+      scoped_.size(), conditions_.forks.size(), conditions_.skipped.size(), totals_};
 }
 
 void ParseLog::apply(clang::IdentifierInfo* name, clang::MacroInfo* macro) {
@@ -100,7 +96,8 @@ bool ParseLog::undo(const Mark& mark) {
   }
   inclusions_.resize(mark.inclusions);
   declarations_.resize(mark.declarations);
-  conditions_.tests.resize(mark.tests);
+  conditions_.forks.resize(mark.forks);
+  conditions_.skipped.resize(mark.skipped);
   totals_ = mark.totals;
   track_names(*sema_);
   return true;
@@ -117,7 +114,8 @@ std::optional<ParseLog::Step> ParseLog::record(llvm::function_ref<void()> parse)
   step.inclusions = from(inclusions_, start.inclusions);
   step.declarations = from(declarations_, start.declarations);
   step.scoped = from(scoped_, start.scoped);
-  step.tests = from(conditions_.tests, start.tests);
+  step.forks = from(conditions_.forks, start.forks);
+  step.skipped = from(conditions_.skipped, start.skipped);
   step.totals = {totals_.expanded_tokens - start.totals.expanded_tokens,
                  totals_.included_bytes - start.totals.included_bytes, totals_.lasting_changes};
   for (Visit& visit : step.visits) {
@@ -152,7 +150,8 @@ bool ParseLog::redo(const Step& step) {
   llvm::append_range(inclusions_, step.inclusions);
   llvm::append_range(declarations_, step.declarations);
   llvm::append_range(scoped_, step.scoped);
-  llvm::append_range(conditions_.tests, step.tests);
+  llvm::append_range(conditions_.forks, step.forks);
+  llvm::append_range(conditions_.skipped, step.skipped);
   totals_.expanded_tokens += step.totals.expanded_tokens;
   totals_.included_bytes += step.totals.included_bytes;
   track_names(*sema_);

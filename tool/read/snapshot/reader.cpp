@@ -277,6 +277,26 @@ Library read_library(const JsonNode& node, const Abi& abi) {
           node["has_headers"].flag()};
 }
 
+void read_reading(const JsonNode& node, Interface& interface) {
+  Choices reading;
+  const JsonNode choices = node["with"];
+  for (const JsonNode& it : choices.items()) {
+    reading = joined(reading, {{read_word<Choice::Kind>(it["kind"], kChoiceKindWords),
+                                it["name"].string().str(), it["value"].string().str()}});
+  }
+  if (reading.empty()) choices.refuse("is empty");
+  const auto add = [&](const std::string& header, Variant variant) {
+    const auto unit = std::ranges::find(interface.units, header, &Unit::header);
+    if (unit == interface.units.end())
+      node.refuse(text("names '{0}', which is not listed", header));
+    unit->variants.push_back(std::move(variant));
+  };
+  const Interface part = InterfaceReader(node, interface.abi()).read();
+  for (const Unit& unit : part.units) add(unit.header, {reading, location_in(unit.header), unit});
+  for (const Unchecked& it : part.unchecked)
+    add(it.file, {reading, location_in(it.file), std::nullopt, it.reason});
+}
+
 std::vector<Interface> read_interfaces(const JsonNode& root) {
   if (const auto schema = root["schema"].number(1, kMostBits); schema > kSnapshotSchema) {
     throw JsonFault(
@@ -294,6 +314,9 @@ std::vector<Interface> read_interfaces(const JsonNode& root) {
       node.refuse("repeats " + (*abi)->name);
     }
     interfaces.push_back(InterfaceReader(node, **abi).read());
+    const JsonNode readings = node["readings"];
+    interfaces.back().has_variants = readings.exists();
+    for (const JsonNode& reading : readings.items()) read_reading(reading, interfaces.back());
     if (const JsonNode library = node["library"]; library.exists())
       interfaces.back().library = read_library(library, **abi);
   }
@@ -325,7 +348,8 @@ Error read_snapshot(Interface& interface) {
   }
   llvm::copy_if(stored->units, std::back_inserter(interface.units),
                 [&](const Unit& unit) { return !(*is_skipped)(unit.header); });
-  for (Unit& unit : interface.units) {
+  for (Unit* each : interface.all_units()) {
+    Unit& unit = *each;
     const auto in_skipped_file = [&](const auto& item) {
       return (*is_skipped)(item.location.file());
     };
@@ -343,6 +367,7 @@ Error read_snapshot(Interface& interface) {
                   [&](const RecordPtr& it) { return (*is_skipped)(it->location.file()); });
   }
   interface.has_symbols = stored->has_symbols;
+  interface.has_variants = stored->has_variants;
   interface.library = stored->library;
   llvm::copy_if(stored->unchecked, std::back_inserter(interface.unchecked),
                 [&](const Unchecked& entry) { return !(*is_skipped)(entry.file); });

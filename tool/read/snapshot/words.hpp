@@ -15,6 +15,8 @@ inline constexpr std::array<llvm::StringRef, 3> kValidityWords = {"valid", "over
                                                                   "unresolved"};
 
 inline constexpr std::array<llvm::StringRef, 3> kByteOrderWords = {"native", "little", "big"};
+inline constexpr std::array<llvm::StringRef, 6> kChoiceKindWords = {
+    "command", "kernel", "side", "option", "time", "compiler"};
 inline constexpr std::array<llvm::StringRef, 3> kPassingWords = {"unknown", "copy", "address"};
 inline constexpr std::array<llvm::StringRef, 6> kSymbolKindWords = {
     "typedef", "function", "variable", "inline", "macro", "virtual_table"};

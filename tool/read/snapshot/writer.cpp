@@ -250,6 +250,33 @@ class InterfaceWriter {
   llvm::StringMap<std::vector<const Declarations::Entry*>> by_name_;
 };
 
+/// Each other reading has the keys of an ABI, for the headers that differ in it.
+void write_readings(const Interface& interface, llvm::raw_ostream& out) {
+  std::map<Choices, Interface> readings;
+  for (const Unit& unit : interface.units) {
+    for (const Variant& variant : unit.variants) {
+      Interface& part = readings[variant.reading];
+      if (variant.unit) part.units.push_back(*variant.unit);
+      if (!variant.unit) part.unchecked.push_back({unit.header, "", variant.failure});
+    }
+  }
+  const auto object_of = [](const Choice& it) {
+    return Keys()
+        .string("kind", kChoiceKindWords[static_cast<std::size_t>(it.kind)])
+        .string("name", it.name)
+        .string("value", it.value)
+        .object();
+  };
+  out << ",\n    \"readings\": [";
+  llvm::ListSeparator comma(",");
+  for (const auto& [reading, part] : readings) {
+    out << comma << "\n   {" << Keys().list("with", reading, object_of).keys() << ",";
+    InterfaceWriter(part.units, part.unchecked, interface.has_symbols).write(out);
+    out << "}";
+  }
+  out << "]";
+}
+
 }  // namespace
 
 void write_snapshot(const std::vector<Interface>& interfaces, llvm::raw_ostream& out) {
@@ -261,6 +288,7 @@ void write_snapshot(const std::vector<Interface>& interfaces, llvm::raw_ostream&
   for (const auto& [abi, interface] : by_abi) {
     out << comma << "\n  " << as_json(abi) << ": {";
     InterfaceWriter(interface->units, interface->unchecked, interface->has_symbols).write(out);
+    if (interface->has_variants) write_readings(*interface, out);
     if (const auto& library = interface->library) {
       out << ",\n    \"library\": {"
           << Keys()

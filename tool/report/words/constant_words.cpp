@@ -5,6 +5,15 @@
 namespace abiparity {
 namespace {
 
+std::string how_to_rule_out(const Choice& choice) {
+  if (choice.kind == Choice::Kind::Command) return "";
+  if (choice.kind == Choice::Kind::Time) return "; or -U_TIME_BITS if all have a 32-bit time_t";
+  if (choice.kind == Choice::Kind::Compiler)
+    return choice.value == Choice::gcc ? "; or -D__clang__ if all is built with Clang"
+                                       : "; or -U__clang__ if all is built with GCC";
+  return text("; or -U{0} if no build defines it", choice.name);
+}
+
 struct ConstantWords : Phrases {
   const Constant& user() const { return *at.constants.left; }
   const Constant& kernel() const { return *at.constants.right; }
@@ -51,22 +60,47 @@ struct ConstantWords : Phrases {
   }
 
   Wording operator()(const fact::UndefinedCondition& fact) const {
-    const bool is_kernel = llvm::StringRef(fact.name).trim('_') == "KERNEL";
-    return {text("{0} depends on {1}, which neither side defines", subject(), fact.name),
-            "so both sides were read by one branch of the #if, and the other was not checked",
-            text("give each side what its build defines, as in --kernel-flags=-D{0}{1}; or -U{0} "
-                 "if none does",
-                 fact.name, is_kernel ? "" : "=VALUE")};
+    const Choice& choice = fact.choice;
+    if (!fact.failure.empty()) {
+      return {text("{0} cannot be checked with {1}", subject(), describe({choice})),
+              "the header does not compile so: " + fact.failure,
+              "give the flags that it needs there" + how_to_rule_out(choice)};
+    }
+    if (choice.kind != Choice::Kind::Option && !choice.may_part_sides()) {
+      return {text("{0} is another with {1}", subject(), describe({choice})),
+              "only one reading can be served, and the other was not checked",
+              "give the flags of the real build" + how_to_rule_out(choice)};
+    }
+    return {
+        text("{0} depends on {1}, which neither side defines", subject(), choice.name),
+        "so both sides were read by one branch of the #if, and the other was not checked",
+        text("give each side what its build defines, as in --kernel-flags=-D{0}{1}{2}", choice.name,
+             choice.kind == Choice::Kind::Side ? "=VALUE" : "", how_to_rule_out(choice))};
+  }
+
+  Wording operator()(const fact::CompilerBranch& fact) const {
+    return {
+        text("{0} is laid out one way by GCC 12 and another by {1}", subject(), fact.compiler),
+        "the header tests the compiler, so two sides agree only if they are built with the same",
+        "give it one layout; or, if all is built with one compiler, -U__clang__ or -D__clang__"};
   }
 
   Wording operator()(fact::NotEvaluated) const {
     std::string where;
     if (user().validity == Validity::Valid) where = " on " + names.right;
     if (kernel().validity == Validity::Valid) where = " on " + names.left;
-    return {
-        text("{0} cannot be computed{1}, so it is not checked", subject(), where),
-        text("'{0}' uses a type or a name that this header does not define", kernel().definition),
-        "include the header that defines it"};
+    const std::string& missing = kernel().missing.empty() ? user().missing : kernel().missing;
+    if (missing.empty()) {
+      return {text("{0} cannot be computed{1}, so it is not checked", subject(), where),
+              text("'{0}' is no integer constant there", kernel().definition),
+              "include the header that defines what it needs"};
+    }
+    // A report lists all the constants under the name, and the first among them.
+    const std::size_t others = at.affects.size() - std::size_t{finding.subject == missing};
+    return {text("'{0}' is not defined{1}, so '{2}'{3} cannot be checked", missing, where,
+                 kernel().name, others == 0 ? "" : text(" and {0} more", others)),
+            text("'{0}' needs it, and no one header of the tree supplies it", kernel().definition),
+            "include the header that defines it, or give that with -include"};
   }
 
   Wording operator()(const fact::IoctlNumber& fact) const {
@@ -88,6 +122,13 @@ struct ConstantWords : Phrases {
             text("its number holds the size of '{0}', which is {1}", right.spelling, sizes),
             right.is_aggregate() ? "pass a struct made of fixed-width types"
                                  : "pass " + fixed_width_for(right)};
+  }
+
+  Wording operator()(fact::VectorArgument) const {
+    return {text("{0} has one number, but its argument differs on {1} and {2}", subject(),
+                 names.left, names.right),
+            text("the lanes of '{0}' have two widths", kernel().measures.front().spelling),
+            "make it a vector of a fixed-width type"};
   }
 
   Wording operator()(const fact::ForeignArgument& fact) const {

@@ -4,6 +4,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 
+#include <map>
+
 #include "report/words/phrases.hpp"
 
 namespace abiparity {
@@ -73,6 +75,21 @@ std::vector<const Occurrence*> addresses_of(const std::vector<Occurrence>& occur
   return {addresses.begin(), addresses.end()};
 }
 
+/// " (with a 64-bit time_t)", for a finding that does not hold in every reading.
+std::string readings_of(const Finding& finding) {
+  std::map<Choices, std::vector<const Occurrence*>> groups;
+  for (const Occurrence& occurrence : finding.occurrences)
+    groups[occurrence.reading].push_back(&occurrence);
+  std::string words;
+  for (const auto& [reading, occurrences] : groups) {
+    if (reading.empty()) continue;
+    words += groups.size() == 1
+                 ? text(" (with {0})", describe(reading))
+                 : text(" (on {0} only with {1})", scopes_of(occurrences), describe(reading));
+  }
+  return words;
+}
+
 }  // namespace
 
 Wording words_for(const Finding& finding, const Occurrence& occurrence) {
@@ -86,6 +103,7 @@ Wording words_for(const Finding& finding) {
   if (is_change(first) && by_figures(finding).size() > 1) {
     words.message += text(" (on {0})", first.scope);
   }
+  words.message += readings_of(finding);
   if (!finding.waived.empty()) {
     words.message +=
         text(" (waived on {0}, but not on {1})", scopes_of(addresses_of(finding.waived)),

@@ -1,8 +1,10 @@
-#include "read/headers/include_scan.hpp"
+#include "input/include_scan.hpp"
 
 #include <clang/Basic/CharInfo.h>
 #include <clang/Lex/DependencyDirectivesScanner.h>
+
 #include <cstring>
+#include <optional>
 
 namespace abiparity {
 namespace {
@@ -30,12 +32,12 @@ std::optional<IncludedName> name_at(llvm::StringRef rest) {
 
 }  // namespace
 
-std::optional<std::vector<IncludedName>> scan_includes(llvm::StringRef content) {
-  if (embeds(content)) return std::nullopt;
+IncludeScan scan_includes(llvm::StringRef content) {
+  IncludeScan found{.is_whole = !embeds(content)};
   llvm::SmallVector<scan::Token, 0> tokens;
   llvm::SmallVector<scan::Directive, 0> directives;
-  if (clang::scanSourceForDependencyDirectives(content, tokens, directives)) return std::nullopt;
-  std::vector<IncludedName> names;
+  if (clang::scanSourceForDependencyDirectives(content, tokens, directives))
+    return {.is_whole = false};
   for (const scan::Directive& directive : directives) {
     const llvm::ArrayRef<scan::Token> words = directive.Tokens;
     const bool includes = llvm::is_contained(
@@ -45,18 +47,20 @@ std::optional<std::vector<IncludedName>> scan_includes(llvm::StringRef content) 
     };
     // Another name for the operator. A directive's last token is its line's end.
     if (directive.Kind == scan::pp_define && words.size() == 5 && is_operator(3))
-      return std::nullopt;
+      found.is_whole = false;
+    if (directive.Kind == scan::pp_define && words.size() > 2)
+      found.macros.emplace_back(content.substr(words[2].Offset, words[2].Length));
     for (std::size_t at = 0; at + 2 < words.size(); ++at) {
       const bool asks = words[at + 1].is(clang::tok::l_paren) && is_operator(at);
       if (!asks && (!includes || at > 0)) continue;
       // A stand-in for compilers that lack the operator.
       if (asks && at == 2 && directive.Kind == scan::pp_define) continue;
       auto name = name_at(content.slice(words[at + 2].Offset, words.back().getEnd()));
-      if (!name) return std::nullopt;
-      names.push_back(std::move(*name));
+      found.is_whole &= name.has_value();
+      if (name) found.includes.push_back(std::move(*name));
     }
   }
-  return names;
+  return found;
 }
 
 bool mentions(llvm::StringRef content, const llvm::StringSet<>& identifiers) {

@@ -5,7 +5,6 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <llvm/ADT/StringSet.h>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,9 +15,17 @@ struct IncludedName {
   bool is_quoted = false;
 };
 
-/// Those of #include and its kin, and of __has_include. Nothing, if a macro makes one of the names.
+struct IncludeScan {
+  /// Those of #include and its kin, and of __has_include.
+  std::vector<IncludedName> includes;
+  /// False if there may be more, as where a macro makes a name.
+  bool is_whole = true;
+  /// Those of #define.
+  std::vector<std::string> macros;
+};
+
 /// `content` must end in a NUL.
-std::optional<std::vector<IncludedName>> scan_includes(llvm::StringRef content);
+IncludeScan scan_includes(llvm::StringRef content);
 
 /// Whether one of the identifiers stands anywhere in the text.
 bool mentions(llvm::StringRef content, const llvm::StringSet<>& identifiers);
