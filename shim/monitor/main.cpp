@@ -14,6 +14,7 @@
 #include "run_command.hpp"
 #include "script_command.hpp"
 #include "stat_command.hpp"
+#include "top_command.hpp"
 #include "trace_command.hpp"
 
 namespace pmu64::monitor {
@@ -63,6 +64,7 @@ int run(int argc, char** argv) {
   add_record_command(app, status);
   add_script_command(app, status);
   add_report_command(app, status);
+  add_top_command(app, status);
   add_run_command(app);
   add_trace_command(app, status);
   std::vector<std::string> arguments = arguments_for_cli11(argc, argv);

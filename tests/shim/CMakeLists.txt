@@ -69,9 +69,11 @@ if(NOT CMAKE_CROSSCOMPILING)
   add_test(NAME shim.perf_names COMMAND pmu64_perf_names_test)
   set_tests_properties(shim.kernel.slow shim.perf_names PROPERTIES LABELS slow)
   if(PMU64_BUILD_MONITOR)
-    add_test(NAME shim.programs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs_test.sh
-                                        $<TARGET_FILE_DIR:pmu64_monitor>)
-    set_tests_properties(shim.programs PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+    foreach(suite programs top)
+      add_test(NAME shim.${suite} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.sh
+                                          $<TARGET_FILE_DIR:pmu64_monitor>)
+      set_tests_properties(shim.${suite} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+    endforeach()
   endif()
 
   # Linked with libFuzzer only where the library has its coverage hooks: see docs/pmu64-testing.md.

@@ -28,5 +28,24 @@ run 0 taskset 2 pmu64 record -e arm_ac57::CPU_CYCLES -c 200000 sh work 1000
 shows 'wrote [1-9][0-9]+ samples'
 run 0 pmu64 stat -x, -e l1d_read_access:u true
 shows ',armv8_cortex_a53/l1d_read_access/u,'
+run 0 pmu64 record -e l1d_read_access:u -e cs true
+shows 'one kind of core, so what runs on CPU 1 is not sampled'
+
+# The command brings CPU 1 online, and works there once the monitor has had time to notice.
+switch=/sys/devices/system/cpu/cpu1/online
+late="echo 1 >$switch; sleep 0.5; taskset 2 sh work 2000"
+for target in -a --sample-cpu; do
+  echo 0 >$switch
+  run 0 pmu64 record $target -e cycles:u,page-faults:u -c 100000 sh -c "$late"
+  run 0 pmu64 script -F comm,cpu,event
+  [ "$(grep -c 'sh \[001\].* cycles' out)" -gt 50 ] || fail "record $target misses the late CPU"
+  lacks '^pmu64: '
+done
+echo 0 >$switch
+run 0 pmu64 stat -x, -a -A -e instructions:u sh -c "$late"
+shows '^CPU1,[1-9][0-9]{7,},'
+echo 0 >$switch
+run 0 pmu64 stat -x, -a -e instructions:u sh -c "$late"
+shows '^[1-9][0-9]{7,},'
 
 finish

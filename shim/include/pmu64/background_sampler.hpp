@@ -12,8 +12,8 @@ namespace pmu64 {
 
 class PMU64_API BackgroundSampler {
  public:
-  /// `visit` is called on a background thread, in time order, about two seconds behind while
-  /// samples keep coming. Empty `events` mean cycles, or else cpu-clock. The background threads'
+  /// `visit` is called on a background thread, in time order, about a third of a second behind.
+  /// Empty `events` mean cycles, or else cpu-clock. The background threads'
   /// own samples are left out.
   static Result<BackgroundSampler> start(std::string_view events, Profile::Visitor visit,
                                          const Target& target = Target::this_process(),
@@ -24,6 +24,14 @@ class PMU64_API BackgroundSampler {
   BackgroundSampler& operator=(BackgroundSampler&&) noexcept;
   /// Stops, as stop() does.
   ~BackgroundSampler();
+
+  struct Status {
+    std::vector<std::string> events;  ///< Their names, by ResolvedSample::event.
+    std::uint64_t lost = 0;           ///< So far, as is the next.
+    std::uint64_t throttles = 0;
+  };
+  /// Not for the visitor to call.
+  Status status() const;
 
   /// Returns once every sample has been visited. Not for the visitor to call. An exception that the
   /// visitor threw ended the visits, and is thrown again here.

@@ -109,6 +109,10 @@ class PMU64_API Profile {
   std::string tracepoint_text(const ResolvedSample& sample);
 
   std::uint64_t lost_samples() const;
+  /// How often the kernel stopped the sampling for being too frequent, and for how many nanoseconds
+  /// at most. No sample stands for that time, and none counts as lost.
+  std::uint64_t throttles() const;
+  std::uint64_t throttled_time() const;
   /// All that was lost, left out, refused or cut short so far, a sentence each.
   std::vector<std::string> warnings() const;
 

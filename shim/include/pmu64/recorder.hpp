@@ -22,7 +22,7 @@ enum class CallGraph : std::uint8_t {
 };
 
 struct RecorderOptions {
-  /// As in SamplerOptions.
+  /// As in SamplerOptions, but a frequency above the kernel's limit is lowered, with a warning.
   std::uint64_t period = 0;
   std::uint64_t frequency = 0;
   CallGraph call_graph = CallGraph::none;
@@ -52,6 +52,9 @@ struct RecorderPlan {
   bool starts_paused = false;
   /// Whether a file keeps the names and source lines that its samples need. A pipe never does.
   bool keeps_names = true;
+  /// For a reader that follows a pipe: each drain passes on all that it has, at the cost of a
+  /// write.
+  bool is_live = false;
 };
 
 /// One thread at a time may use it.
@@ -88,6 +91,10 @@ class PMU64_API Recorder {
 
   std::uint64_t samples() const;
   std::uint64_t lost() const;
+  /// See Profile::throttles().
+  std::uint64_t throttles() const;
+  /// As the recording lists them.
+  std::span<const RecordedEvent> events() const;
   /// What would help if samples were lost, as options of `pmu64 record`.
   std::string advice_on_losses() const;
   /// Bytes written so far.

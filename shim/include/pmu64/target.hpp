@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -12,8 +13,16 @@ namespace pmu64 {
 
 /// Where one kernel event counts: perf_event_open's `pid` and `cpu`.
 struct Placement {
-  std::int32_t thread = 0;  ///< 0: the calling thread; -1: every thread.
-  std::int32_t cpu = -1;    ///< -1: any CPU.
+  /// 0: the calling thread; -1: every thread; or else Placement::in_cgroup().
+  std::int32_t thread = 0;
+  std::int32_t cpu = -1;  ///< -1: any CPU.
+
+  /// The `thread` that stands for all in the cgroup whose folder is open as `descriptor`.
+  static constexpr std::int32_t in_cgroup(std::int32_t descriptor) {
+    return INT32_MIN + descriptor;
+  }
+  static constexpr bool is_cgroup(std::int32_t thread) { return thread < INT32_MIN / 2; }
+
   bool operator==(const Placement&) const = default;
 };
 
@@ -22,7 +31,7 @@ struct PMU64_API Target {
     threads,    ///< Those threads alone.
     processes,  ///< All their threads, and the threads and children that these go on to start.
     command,    ///< Like `processes`, but counting begins by itself at the next exec.
-    cpus,       ///< Whatever runs there. No ids: every online CPU.
+    cpus,       ///< Whatever runs there. See cpus() and cgroup().
   };
 
   Kind kind = Kind::threads;
@@ -36,6 +45,17 @@ struct PMU64_API Target {
   static Target command(std::int32_t pid) { return {Kind::command, {pid}}; }
   static Target cpu(std::int32_t cpu) { return {Kind::cpus, {cpu}}; }
   static Target all_cpus() { return {Kind::cpus, {}}; }
+  /// What runs in a cgroup or below it, on those CPUs or else on all. `descriptor` is that of the
+  /// cgroup's folder, and must stay open.
+  static Target cgroup(std::int32_t descriptor, std::vector<std::int32_t> cpus = {}) {
+    cpus.push_back(Placement::in_cgroup(descriptor));
+    return {Kind::cpus, std::move(cpus)};
+  }
+
+  /// For Kind::cpus: those that it names, ascending. None: every online CPU.
+  std::vector<std::int32_t> cpus() const;
+  /// For Kind::cpus: its placement on that CPU, unless it names only others.
+  std::optional<Placement> placement_on(std::int32_t cpu) const;
 
   bool follows_children() const { return kind == Kind::processes || kind == Kind::command; }
 

@@ -70,6 +70,10 @@ inline void add_workload_options(CLI::App& command, WorkloadOptions& options) {
   command.add_option("-C,--cpu", options.cpus, "Watch these CPUs, such as 0-3,8")
       ->type_name("LIST")
       ->excludes(pids, tids);
+  command.add_option("-G,--cgroup", options.cgroup, "Watch what runs in this cgroup, or below it")
+      ->type_name("NAME")
+      ->check([](const std::string& name) { return name.empty() ? "the name is empty" : ""; })
+      ->excludes(pids, tids);
   add_command_words(command, options.command, "Run this, and stop when it exits");
 }
 

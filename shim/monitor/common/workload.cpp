@@ -1,5 +1,7 @@
 #include "workload.hpp"
 
+#include <fcntl.h>
+#include <mntent.h>
 #include <poll.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -42,6 +44,40 @@ bool has_exited(std::int32_t id, bool whole_process) {
     if (line.starts_with("Threads:")) return zombie && (!whole_process || line == "Threads:\t1");
   }
   return true;
+}
+
+// Where the perf_event controller is: in a hierarchy of version 1 if one has it, or else in version
+// 2's.
+std::string cgroup_root() {
+  std::string unified;
+  std::FILE* mounts = setmntent("/proc/self/mounts", "re");
+  require(mounts != nullptr, "cannot read /proc/self/mounts");
+  std::string separate;
+  while (const mntent* mount = getmntent(mounts)) {
+    const std::string_view type = mount->mnt_type;
+    if (type == "cgroup2" && unified.empty()) unified = mount->mnt_dir;
+    if (type == "cgroup" && hasmntopt(mount, "perf_event") != nullptr) separate = mount->mnt_dir;
+  }
+  endmntent(mounts);
+  return separate.empty() ? unified : separate;
+}
+
+// By its name, as in /proc/PID/cgroup, or by its folder's whole path.
+OwnedDescriptor open_cgroup(const std::string& name) {
+  const std::string root = cgroup_root();
+  if (root.empty()) {
+    Error{Errc::not_supported, "no cgroup file system is mounted",
+          "run 'mount -t cgroup2 none /sys/fs/cgroup'"}
+        .raise();
+  }
+  const std::string path = (name + '/').starts_with(root + '/') ? name : root + '/' + name;
+  OwnedDescriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (folder.get() >= 0) return folder;
+  const int failure = errno;
+  Error error =
+      Error::from_errno("cannot open cgroup '" + printable(name) + "' in " + root, failure);
+  if (name.find(',') != std::string::npos) error.cure = "-G takes one cgroup, for all the events";
+  error.raise();
 }
 
 // What the monitor changes in itself, but each command must get as the monitor got it.
@@ -89,6 +125,12 @@ Workload::Workload(const WorkloadOptions& options) {
   } else if (!options.tids.empty()) {
     target_ = {Target::Kind::threads, options.tids};
     description_ = "thread id '" + id_list(options.tids) + "'";
+  } else if (!options.cgroup.empty()) {
+    target_ = Target::cgroup(
+        cgroup_.emplace(open_cgroup(options.cgroup)).get(),
+        options.cpus.empty() ? std::vector<std::int32_t>{} : parse_cpu_list(options.cpus).value());
+    description_ = "cgroup '" + options.cgroup + "'" +
+                   (options.cpus.empty() ? "" : " on CPU(s) " + options.cpus);
   } else if (!options.cpus.empty()) {
     target_ = {Target::Kind::cpus, parse_cpu_list(options.cpus).value()};
     description_ = "'CPU(s) " + options.cpus + "'";

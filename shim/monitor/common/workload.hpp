@@ -1,4 +1,4 @@
-// What a command watches (-p, -t, -a, -C or a COMMAND), and when the watching ends.
+// What a command watches (-p, -t, -a, -C, -G or a COMMAND), and when the watching ends.
 #pragma once
 
 #include <sys/resource.h>
@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "owned_descriptor.hpp"
 #include "pmu64/target.hpp"
 
 namespace pmu64::monitor {
@@ -18,6 +19,7 @@ struct WorkloadOptions {
   std::vector<std::int32_t> tids;
   bool all_cpus = false;
   std::string cpus;
+  std::string cgroup;
   std::vector<std::string> command;
 };
 
@@ -58,6 +60,7 @@ class Workload {
   void handle_signal();
   bool watched_tasks_exited() const;
 
+  std::optional<OwnedDescriptor> cgroup_;
   Target target_;
   std::string description_;
   std::string program_;

@@ -1,5 +1,5 @@
-// Draws a call tree as a flame graph. The picture is plain SVG, which shows without scripts too;
-// the script in it adds zoom and search.
+// Draws a call tree as a flame graph. The result holds a plain picture, and the whole tree with a
+// script that puts a page with zoom, search, an inverted view and a table in the picture's place.
 #pragma once
 
 #include <string>
@@ -8,7 +8,9 @@
 
 namespace pmu64::monitor {
 
-/// An HTML page, or with `as_svg` the picture alone. Neither refers to anything outside itself.
-std::string flame_graph(const CallTree& tree, const std::string& event, bool as_svg);
+/// An HTML page, or with `as_svg` an SVG file. Neither refers to anything outside itself. With a
+/// `baseline`, a frame is red or blue by how its share has changed since.
+std::string flame_graph(const CallTree& tree, const std::string& event, bool as_svg,
+                        const CallTree* baseline = nullptr);
 
 }  // namespace pmu64::monitor

@@ -3,7 +3,9 @@
 #include <filesystem>
 #include <fstream>
 
+#include "firefox.hpp"
 #include "flame_graph.hpp"
+#include "pprof.hpp"
 
 namespace pmu64::monitor {
 namespace {
@@ -26,13 +28,51 @@ void print_folded(const CallTree& tree, TextOutput& out) {
   });
 }
 
+void write_output(const std::string& bytes, const std::string& path, TextOutput& out) {
+  if (path == "-") return out.put(bytes);
+  std::ofstream file(path, std::ios::binary);
+  if (!(file << bytes << std::flush)) Error::from_errno("cannot write " + path, errno).raise();
+}
+
 void write_flame_graph(const CallTree& tree, const std::string& event, const std::string& path,
                        TextOutput& out) {
-  const std::string page =
-      flame_graph(tree, event, path.ends_with(".svg") || path.ends_with(".SVG"));
-  if (path == "-") return out.put(page);
-  std::ofstream file(path, std::ios::binary);
-  if (!(file << page << std::flush)) Error::from_errno("cannot write " + path, errno).raise();
+  write_output(flame_graph(tree, event, path.ends_with(".svg") || path.ends_with(".SVG")), path,
+               out);
+}
+
+void warn_of_no_samples(const ReportOptions& options) {
+  warn(options.input.filter == FilterOptions{} ? "the recording has no samples"
+                                               : "no sample passes the filters");
+}
+
+template <class Export>
+int write_export(const ReportOptions& options, const std::string& path, RecordingInput& input,
+                 const std::vector<bool>& chosen) {
+  Export samples(input.profile());
+  bool is_empty = true;
+  input.read(
+      [&](const ResolvedSample& sample) {
+        if (!chosen[sample.event]) return;
+        is_empty = false;
+        samples.add(sample);
+      },
+      ProfileOptions::Detail::inlined, true, CodeFilter::in_any_frame);
+  if (is_empty) warn_of_no_samples(options);
+  TextOutput out;
+  write_output(samples.bytes(), path, out);
+  out.flush();
+  input.finish();
+  return 0;
+}
+
+std::string table_heading(const Profile& profile) {
+  std::string heading = "# Total Lost Samples: " + std::to_string(profile.lost_samples()) + '\n';
+  if (profile.throttles() > 0) {
+    heading += "# Throttled: " + counted(profile.throttles(), "time") +
+               printed(", for up to %.1f ms; what ran then is missing below\n",
+                       static_cast<double>(profile.throttled_time()) / 1e6);
+  }
+  return heading + "#\n";
 }
 
 }  // namespace
@@ -51,16 +91,20 @@ std::vector<bool> chosen_events(std::span<const RecordedEvent> events, const std
 }
 
 int run_report(const ReportOptions& options) {
-  if (std::error_code missing;
-      options.flame_graph_path &&
-      std::filesystem::equivalent(*options.flame_graph_path, options.input.path, missing)) {
-    Error{Errc::invalid_argument, "the flame graph would replace the recording",
-          "give the recording with -i"}
-        .raise();
+  for (const auto& path : {options.flame_graph_path, options.pprof_path, options.firefox_path}) {
+    if (std::error_code missing;
+        path && std::filesystem::equivalent(*path, options.input.path, missing))
+      Error{Errc::invalid_argument, "the output would replace the recording",
+            "give the recording with -i"}
+          .raise();
   }
   RecordingInput input(options.input);
   const auto events = input.profile().reader().events();
   const std::vector<bool> chosen = chosen_events(events, options.event);
+  if (options.pprof_path)
+    return write_export<PprofExport>(options, *options.pprof_path, input, chosen);
+  if (options.firefox_path)
+    return write_export<FirefoxExport>(options, *options.firefox_path, input, chosen);
   const bool as_table = !options.folded && !options.flame_graph_path;
   const FrameKeys keys =
       as_table ? options.table.keys() : FrameKeys{.object = false, .mode = !options.folded};
@@ -90,12 +134,9 @@ int run_report(const ReportOptions& options) {
       });
 
   TextOutput out;
-  if (trees.empty())
-    warn(options.input.filter == FilterOptions{} ? "the recording has no samples"
-                                                 : "no sample passes the filters");
+  if (trees.empty()) warn_of_no_samples(options);
   if (as_table) {
-    if (!options.table.quiet)
-      out.put("# Total Lost Samples: " + std::to_string(input.profile().lost_samples()) + "\n#\n");
+    if (!options.table.quiet) out.put(table_heading(input.profile()));
     for (const auto& [event, tree] : trees)
       print_table(tree, events[event].name, options.table, out);
   } else {

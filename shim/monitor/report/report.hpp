@@ -13,6 +13,8 @@ struct ReportOptions {
   TableOptions table;
   bool folded = false;
   std::optional<std::string> flame_graph_path;
+  std::optional<std::string> pprof_path;
+  std::optional<std::string> firefox_path;
 };
 
 int run_report(const ReportOptions& options);

@@ -73,11 +73,18 @@ inline void add_report_command(CLI::App& app, int& status) {
   auto* stdio = report.add_flag("--stdio")->description("Print a table (the default)");
   auto* folded = report.add_flag("--folded", options->folded, "Print each stack and its weight")
                      ->excludes(stdio);
-  report
-      .add_option("--flamegraph", options->flame_graph_path,
-                  "Draw a flame graph: a page, or a picture if FILE ends in .svg")
+  auto* flame_graph =
+      report
+          .add_option("--flamegraph", options->flame_graph_path,
+                      "Draw a flame graph: a page, or a picture if FILE ends in .svg")
+          ->type_name("FILE")
+          ->excludes(stdio, folded);
+  auto* pprof = report.add_option("--pprof", options->pprof_path, "Write a profile for pprof")
+                    ->type_name("FILE")
+                    ->excludes(stdio, folded, flame_graph);
+  report.add_option("--firefox", options->firefox_path, "Write a profile for the Firefox Profiler")
       ->type_name("FILE")
-      ->excludes(stdio, folded);
+      ->excludes(stdio, folded, flame_graph, pprof);
   report.add_option("-e,--event", options->event, "Only this event")->type_name("EVENT");
   report
       .add_option_function<std::vector<std::string>>(

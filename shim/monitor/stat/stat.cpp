@@ -66,7 +66,7 @@ std::optional<CpuTimes> cpu_times(const Workload& workload) {
 int run_stat(const StatOptions& options) {
   if (options.runs > 1 && options.workload.command.empty())
     Error{Errc::invalid_argument, "-r needs a command to repeat"}.raise();
-  const StatTable table{options.separator, options.json, options.per_cpu};
+  const StatTable table{options.separator, options.json, options.per_cpu, options.workload.cgroup};
   std::optional<Output> output;
   StatRuns runs;
   for (std::uint32_t run = 1;; ++run) {

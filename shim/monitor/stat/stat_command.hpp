@@ -28,6 +28,7 @@ inline void add_stat_command(CLI::App& app, int& status) {
   stat.add_flag("-A,--no-aggr", options->per_cpu, "Print each CPU of -a or -C by itself")
       ->excludes("--per-thread");
   add_workload_options(stat, options->workload);
+  stat.get_option("-G")->excludes("--per-thread");
   stat.callback([options, &status] { status = run_stat(*options); });
 }
 

@@ -51,9 +51,10 @@ StatCounters::StatCounters(const StatOptions& options, const Target& target) {
   const bool is_cpus = target.kind == Target::Kind::cpus;
   if (options.per_cpu) {
     if (!is_cpus) Error{Errc::invalid_argument, "-A needs -a or -C"}.raise();
-    if (target.ids.empty()) groups_for_new_cpus_ = groups;
+    if (target.cpus().empty()) groups_for_new_cpus_ = groups;
+    every_thread_ = target.placements().value().front().thread;
     for (const Placement placement : target.placements().value()) {
-      add(groups, Target::cpu(placement.cpu), std::to_string(placement.cpu), placement.cpu).value();
+      add_cpu(groups, placement.cpu);
     }
   } else if (options.per_thread) {
     if (target.kind == Target::Kind::command || (is_cpus && !target.ids.empty())) {
@@ -63,6 +64,12 @@ StatCounters::StatCounters(const StatOptions& options, const Target& target) {
   } else {
     add(groups, target, "").value();
   }
+}
+
+void StatCounters::add_cpu(const std::vector<EventGroup>& groups, std::int32_t cpu) {
+  Target target = Target::cpu(cpu);
+  if (Placement::is_cgroup(every_thread_)) target.ids.push_back(every_thread_);
+  add(groups, target, std::to_string(cpu), cpu).value();
 }
 
 void StatCounters::add_threads(const std::vector<EventGroup>& groups, const Target& target) {
@@ -125,7 +132,7 @@ void StatCounters::add_new_cpus() {
   if (groups_for_new_cpus_.empty()) return;
   for (const std::int32_t cpu : online_cpus().value()) {
     if (std::ranges::find(parts_, cpu, &Part::cpu) != parts_.end()) continue;
-    add(groups_for_new_cpus_, Target::cpu(cpu), std::to_string(cpu), cpu).value();
+    add_cpu(groups_for_new_cpus_, cpu);
     parts_.back().counters.enable().value();
   }
 }

@@ -30,6 +30,7 @@ class StatCounters {
     std::vector<Count> previous;
   };
 
+  void add_cpu(const std::vector<EventGroup>& groups, std::int32_t cpu);
   void add_new_cpus();
   void add_threads(const std::vector<EventGroup>& groups, const Target& target);
   Result<void> add(const std::vector<EventGroup>& groups, const Target& target, std::string label,
@@ -38,6 +39,7 @@ class StatCounters {
   std::vector<Part> parts_;
   // Under -A: what a CPU counts that has no part yet.
   std::vector<EventGroup> groups_for_new_cpus_;
+  std::int32_t every_thread_ = -1;  // Or those of a cgroup.
   bool hides_idle_threads_ = false;
 };
 

@@ -1,8 +1,8 @@
 #include "stat_table.hpp"
 
+#include "json_text.hpp"
 #include "messages.hpp"
 #include "stat_metric.hpp"
-#include "utf8.hpp"
 
 namespace pmu64::monitor {
 namespace {
@@ -26,15 +26,6 @@ std::string share_text(const Count& count) {
                              static_cast<double>(count.time_enabled));
 }
 
-std::string json_text(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char letter : valid_utf8(printable(text))) {
-    if (letter == '"' || letter == '\\') quoted += '\\';
-    quoted += letter;
-  }
-  return quoted + '"';
-}
-
 // `time` is empty outside an interval.
 struct Line {
   const StatTable& table;
@@ -50,6 +41,7 @@ struct Line {
       text += printed(table.labels_are_cpus ? "%-10s" : "%24s ", label().c_str());
     text += printed("%18s %-4s %-32s", value_text(row, false).c_str(), row.spec.unit.c_str(),
                     row.spec.name.c_str());
+    if (!table.cgroup.empty()) text += ' ' + printable(table.cgroup);
     text += printed(" %c %8s %-20s", metric.value.empty() ? ' ' : '#', metric.value.c_str(),
                     metric.unit.c_str());
     if (row.noise && row.was_counted()) text += printed("  ( +-%6.2f%% )", *row.noise);
@@ -67,6 +59,7 @@ struct Line {
     if (!row.label.empty()) add(label());
     for (const std::string& column : {value_text(row, false), row.spec.unit, row.spec.name})
       add(column);
+    if (!table.cgroup.empty()) add(table.cgroup);
     if (row.noise) add(printed("%.2f%%", *row.noise));
     for (const std::string& column :
          {std::to_string(row.count.time_running), share_text(row.count), metric.value})
@@ -84,6 +77,7 @@ struct Line {
     add("counter-value", json_text(value_text(row, true)));
     add("unit", json_text(row.spec.unit));
     add("event", json_text(row.spec.name));
+    if (!table.cgroup.empty()) add("cgroup", json_text(table.cgroup));
     if (row.noise) add("variance", printed("%.2f", *row.noise));
     add("event-runtime", std::to_string(row.count.time_running));
     add("pcnt-running", share_text(row.count));

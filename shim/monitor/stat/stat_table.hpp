@@ -50,6 +50,7 @@ struct StatTable {
   std::string separator;
   bool json = false;
   bool labels_are_cpus = false;
+  std::string cgroup;  ///< If not empty, a column after the event.
 };
 
 }  // namespace pmu64::monitor

@@ -55,14 +55,14 @@ Result<void> OpenEvents::add(const std::vector<Placement>& placements) {
 }
 
 Result<void> OpenEvents::add_cpu(std::int32_t cpu) {
-  std::vector<Placement> placements{{.thread = -1, .cpu = cpu}};
+  std::vector<Placement> placements;
   if (target.kind != Target::Kind::cpus) {
     auto threads = target.placements();
     if (!threads) return threads.error();
     placements = std::move(*threads);
     for (Placement& placement : placements) placement.cpu = cpu;
-  } else if (!target.ids.empty() && std::ranges::find(target.ids, cpu) == target.ids.end()) {
-    return {};
+  } else if (const auto placement = target.placement_on(cpu)) {
+    placements = {*placement};
   }
   kinds = CoreKinds();  // Some PMUs list only their online CPUs.
   std::size_t next = groups.size();
@@ -81,7 +81,7 @@ std::vector<Placement> OpenEvents::sites_of(Members members,
   // A PMU that CPUs share would otherwise be counted once for each of them.
   const std::vector<std::int32_t>& readers = group.front().cpus;
   const bool is_shared =
-      target.kind == Target::Kind::cpus && target.ids.empty() && !readers.empty();
+      target.kind == Target::Kind::cpus && target.cpus().empty() && !readers.empty();
   std::vector<Placement> sites;
   for (const Placement placement : placements) {
     if (is_split && placement.cpu < 0) {

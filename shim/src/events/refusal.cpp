@@ -70,7 +70,7 @@ std::optional<std::string> refused_attribute(const Attempt& attempt) {
 std::string permission_cure(const Attempt& attempt) {
   const auto paranoid = kernel_setting("perf_event_paranoid");
   const bool sees_kernel = (attempt.attr.flags & wire::attr_flag::exclude_kernel) == 0;
-  const int needed = attempt.placement.thread == -1 ? 0 : sees_kernel ? 1 : 2;
+  const int needed = attempt.placement.thread < 0 ? 0 : sees_kernel ? 1 : 2;
   if (paranoid && *paranoid > needed) {
     // The levels above 2 are Debian's and Android's, whose check is older than CAP_PERFMON.
     const char* capability = *paranoid > 2 ? "CAP_SYS_ADMIN" : "CAP_PERFMON";
@@ -119,7 +119,13 @@ std::optional<Explanation> explain_unsupported(const EventSpec& spec, const Atte
                        "sample less often, or raise kernel.perf_event_max_sample_rate (now " +
                            std::to_string(*most_hz) + ")"};
   }
-  if (!spec.cpus.empty() && attempt.placement.thread != -1) {
+  if (Placement::is_cgroup(attempt.placement.thread) &&
+      Attempt{attr, {-1, attempt.placement.cpu}, -1}.opens_with([](auto&) {})) {
+    return Explanation{"the kernel cannot confine it to that cgroup",
+                       "that takes CONFIG_CGROUP_PERF and, in version 2, that the root's "
+                       "cgroup.subtree_control has once had a controller: write +pids to it"};
+  }
+  if (!spec.cpus.empty() && attempt.placement.thread >= 0) {
     return Explanation{"its PMU cannot follow a thread", "watch CPUs instead (-a)"};
   }
   if ((attr.sample_type & wire::sample_field::read) != 0 &&
@@ -202,6 +208,9 @@ Error explain_refusal(const EventSpec& spec, Placement placement, int group_lead
                                                  " bytes and lacks " + member,
                                              "leave that 0, or use a newer kernel"});
     }
+    case EBADF:
+      if (!Placement::is_cgroup(placement.thread)) return error;
+      [[fallthrough]];
     case EINVAL:
     case ENODEV:
     case ENOENT:

@@ -29,7 +29,8 @@ Result<std::vector<std::int32_t>> threads_of(std::int32_t pid) {
   return threads;
 }
 
-Result<std::vector<Placement>> cpu_placements(const std::vector<std::int32_t>& chosen) {
+Result<std::vector<Placement>> cpu_placements(const Target& target) {
+  const std::vector<std::int32_t> chosen = target.cpus();
   const auto online = online_cpus();
   if (!online) return online.error();
   std::vector<Placement> placements;
@@ -38,7 +39,7 @@ Result<std::vector<Placement>> cpu_placements(const std::vector<std::int32_t>& c
       return Error{.code = Errc::no_such_target,
                    .cause = "CPU " + std::to_string(cpu) + " is not online"};
     }
-    placements.push_back({.thread = -1, .cpu = cpu});
+    placements.push_back(*target.placement_on(cpu));
   }
   return placements;
 }
@@ -52,8 +53,21 @@ std::vector<std::int32_t> without_repeats(std::vector<std::int32_t> ids) {
 
 }  // namespace
 
+std::vector<std::int32_t> Target::cpus() const {
+  std::vector<std::int32_t> chosen = without_repeats(ids);
+  std::erase_if(chosen, Placement::is_cgroup);
+  return chosen;
+}
+
+std::optional<Placement> Target::placement_on(std::int32_t cpu) const {
+  const std::vector<std::int32_t> chosen = cpus();
+  if (!chosen.empty() && !std::ranges::binary_search(chosen, cpu)) return std::nullopt;
+  const auto cgroup = std::ranges::find_if(ids, Placement::is_cgroup);
+  return Placement{.thread = cgroup == ids.end() ? -1 : *cgroup, .cpu = cpu};
+}
+
 Result<std::vector<Placement>> Target::placements() const {
-  if (kind == Kind::cpus) return cpu_placements(without_repeats(ids));
+  if (kind == Kind::cpus) return cpu_placements(*this);
   if (ids.empty() || std::ranges::min(ids) < 0) {
     return Error{.code = Errc::invalid_argument,
                  .cause = "a target needs process or thread ids, none of them negative"};

@@ -5,8 +5,10 @@
 #include <poll.h>
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <mutex>
 #include <thread>
 
 #include "pmu64/vendor_events.hpp"
@@ -56,9 +58,18 @@ struct BackgroundSampler::State {
         {{stop_request.reading.get(), POLLIN}, {recorder->descriptor(), POLLIN}}};
     while (recorded && sources[0].revents == 0) {
       poll(sources.data(), sources.size(), Recorder::drain_interval_ms);
+      const std::lock_guard alone(using_recorder);
       recorded = recorder->drain();
     }
+    const std::lock_guard alone(using_recorder);
     if (recorded) recorded = recorder->finish();
+  }
+
+  // With the lock held.
+  void update_status() {
+    if (!recorder) return;
+    status = {.lost = recorder->lost(), .throttles = recorder->throttles()};
+    for (const RecordedEvent& event : recorder->events()) status.events.push_back(event.name);
   }
 
   void run_reader(const Profile::Visitor& visit, const ProfileOptions& options) {
@@ -92,7 +103,9 @@ struct BackgroundSampler::State {
 
   Pipe records;
   Pipe stop_request;
+  std::mutex using_recorder;
   std::optional<Recorder> recorder;
+  Status status;
   std::optional<Profile> profile;
   std::thread recording_thread;
   std::thread reading_thread;
@@ -114,9 +127,9 @@ Result<BackgroundSampler> BackgroundSampler::start(std::string_view events, Prof
   // The reader comes first: what the recorder writes as it starts may not fit in the pipe.
   state->reading_thread = start_without_signals(
       [shared, visit = std::move(visit), resolving] { shared->run_reader(visit, resolving); });
-  state->recorder =
-      Recorder::start(groups, target, recording, state->records.writing.get(), PerfDataLayout::pipe)
-          .value();
+  state->recorder = Recorder::start(groups, target, recording, {.is_live = true},
+                                    state->records.writing.get(), PerfDataLayout::pipe)
+                        .value();
   state->recording_thread = start_without_signals([shared] { shared->run_recorder(); });
   return BackgroundSampler(std::move(state));
 } catch (const Exception& exception) {
@@ -130,15 +143,26 @@ BackgroundSampler::BackgroundSampler(BackgroundSampler&&) noexcept = default;
 BackgroundSampler& BackgroundSampler::operator=(BackgroundSampler&&) noexcept = default;
 BackgroundSampler::~BackgroundSampler() = default;
 
+BackgroundSampler::Status BackgroundSampler::status() const {
+  const std::lock_guard alone(state_->using_recorder);
+  state_->update_status();
+  return state_->status;
+}
+
 Result<void> BackgroundSampler::stop() {
   State& state = *state_;
   if (!state.recorder) return {};
   state.join();
+  const std::lock_guard alone(state.using_recorder);
+  state.update_status();
   state.warnings = state.recorder->take_warnings();
   state.recorder.reset();
   for (const std::string& warning :
-       state.profile ? state.profile->warnings() : std::vector<std::string>{})
-    state.warnings.push_back(warning);
+       state.profile ? state.profile->warnings() : std::vector<std::string>{}) {
+    // Both tell of throttling.
+    if (std::ranges::find(state.warnings, warning) == state.warnings.end())
+      state.warnings.push_back(warning);
+  }
   if (state.thrown) std::rethrow_exception(state.thrown);
   return state.recorded ? state.resolved : state.recorded;
 }

@@ -138,9 +138,31 @@ std::vector<EventGroup> as_planned(std::vector<EventGroup> groups, const Recorde
   return groups;
 }
 
-Sampler open_sampler(const std::vector<EventGroup>& groups, const Target& target,
+// The kernel would refuse it. It also lowers its limit by itself when interrupts take too long.
+void lower_frequencies(std::vector<EventGroup>& groups, SamplerOptions& sampling,
+                       std::vector<std::string>& warnings) {
+  const std::uint64_t limit = kernel_setting("perf_event_max_sample_rate").value_or(INT64_MAX);
+  std::uint64_t highest = 0;
+  const auto lower = [&](std::uint64_t& frequency) {
+    highest = std::max(highest, frequency);
+    frequency = std::min(frequency, limit);
+  };
+  if (sampling.period == 0) lower(sampling.frequency);
+  for (EventGroup& group : groups) {
+    for (EventSpec& event : group) {
+      if ((event.attr.flags & flag::freq) != 0) lower(event.attr.sample_period);
+    }
+  }
+  if (highest <= limit) return;
+  warnings.push_back(std::to_string(highest) +
+                     " Hz is above the kernel's limit, so this samples at " +
+                     std::to_string(limit) + " Hz; see kernel.perf_event_max_sample_rate");
+}
+
+Sampler open_sampler(std::vector<EventGroup> groups, const Target& target,
                      const RecorderOptions& options, const RecorderPlan& plan,
-                     const SamplerOptions& sampling, std::vector<std::string>& warnings) {
+                     SamplerOptions sampling, std::vector<std::string>& warnings) {
+  lower_frequencies(groups, sampling, warnings);
   const auto open = [&](const std::vector<EventGroup>& chosen) {
     return open_with_largest_ring(as_planned(chosen, plan), target, options, sampling);
   };

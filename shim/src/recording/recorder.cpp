@@ -12,6 +12,7 @@
 #include "host_description.hpp"
 #include "off_cpu.hpp"
 #include "recording_output.hpp"
+#include "throttling.hpp"
 #include "tracing_data.hpp"
 
 namespace pmu64 {
@@ -36,6 +37,7 @@ RecordingOutput::Settings output_settings(const RecordedSampler& opened,
                                           const RecorderOptions& options,
                                           const RecorderPlan& plan) {
   RecordingOutput::Settings settings{opened.events, describe_host(), options.compression};
+  settings.is_live = plan.is_live;
   settings.info.tracing_data = tracing_data(opened.events);
   for (RecordedEvent& event : settings.events) {
     if (options.call_graph == CallGraph::unwound)
@@ -97,6 +99,7 @@ struct Recorder::State {
   void take_from_ring(Record record) {
     const auto sample = decoder.sample(record);
     if (sample && !needs_order && opened.events.size() == 1) return output.add(record);
+    if (!sample) throttling.add(record, decoder);
     OwnedRecord copy =
         sample && unwinds() ? CallchainWriter::shortened(*sample) : OwnedRecord(record.bytes());
     const SampleId who = sample ? SampleId{.time = sample->time(), .id = sample->id()}
@@ -165,6 +168,13 @@ struct Recorder::State {
     callchains.release(false);
     for (std::string& warning : opened.sampler.take_warnings())
       warnings.push_back(std::move(warning));
+    // Each id has its own running counts, so a listed one cannot stand for a later one.
+    if ((decoder.attr().sample_type & wire::sample_field::read) != 0 &&
+        !listed_ids.contains(opened.sampler.ids(0).back()) &&
+        !std::exchange(has_warned_of_counts, true)) {
+      warnings.emplace_back(
+          "readers will drop the samples with counts (:S) of a CPU that came online later");
+    }
     if (programs.outer_stacks().was_refused() && !std::exchange(has_warned_of_refusal, true)) {
       warnings.emplace_back(
           "some stacks stay truncated, since this user may not read their threads' memory; see "
@@ -243,10 +253,12 @@ struct Recorder::State {
   std::unordered_set<std::uint64_t> listed_ids;
   RecordQueue queue;
   UserStack stack;
+  Throttling throttling;
   std::uint64_t drains = 0;
   std::uint64_t current_drain = 0;  // That which found the record in hand.
   Clock::time_point last_at_rings;
   bool has_warned_of_refusal = false;
+  bool has_warned_of_counts = false;
 };
 
 Result<Recorder> Recorder::start(const std::vector<EventGroup>& groups, const Target& target,
@@ -291,6 +303,7 @@ Result<void> Recorder::drain() {
 Result<void> Recorder::finish() {
   State& state = *state_;
   if (auto stopped = state.stop_sampling(); !stopped) return stopped;
+  if (state.throttling.times() > 0) state.warnings.push_back(state.throttling.sentence());
   state.callchains.release(true);
   return state.output.finish(state.closing());
 }
@@ -338,6 +351,8 @@ std::string Recorder::advice_on_losses() const {
 std::int32_t Recorder::descriptor() const { return state_->opened.sampler.descriptor(); }
 std::uint64_t Recorder::samples() const { return state_->output.samples(); }
 std::uint64_t Recorder::lost() const { return state_->opened.sampler.lost(); }
+std::uint64_t Recorder::throttles() const { return state_->throttling.times(); }
+std::span<const RecordedEvent> Recorder::events() const { return state_->opened.events; }
 std::uint64_t Recorder::size() const { return state_->output.size(); }
 std::vector<std::string> Recorder::take_warnings() { return std::exchange(state_->warnings, {}); }
 

@@ -62,8 +62,14 @@ void RecordingOutput::add(Record record) {
 }
 
 Result<void> RecordingOutput::end_drain() {
+  // A reader holds a round back until the next one ends, so an empty round follows the last.
+  if (settings_.is_live && std::exchange(had_records_, round_bytes_ > 0) && round_bytes_ == 0) {
+    const wire::EventHeader empty_round{file_record_type::finished_round, 0, sizeof empty_round};
+    writer_.add({reinterpret_cast<const std::byte*>(&empty_round), empty_round});
+  }
   const auto now = std::chrono::steady_clock::now();
-  if (round_bytes_ < max_round_bytes && now - round_start_ < max_round_time) return {};
+  if (!settings_.is_live && round_bytes_ < max_round_bytes && now - round_start_ < max_round_time)
+    return {};
   round_bytes_ = 0;
   round_start_ = now;
   return writer_.end_round();

@@ -19,6 +19,7 @@ class RecordingOutput {
     RecordingInfo info;
     std::uint32_t compression = 0;
     std::size_t overwrite_bytes = 0;  ///< 0 to keep everything.
+    bool is_live = false;
   };
   /// Adds what ends a recording. It is told whether that is the last.
   using Closing = std::function<void(PerfDataWriter&, bool is_last)>;
@@ -52,6 +53,7 @@ class RecordingOutput {
   std::size_t listed_ = 0;
   std::uint64_t samples_ = 0;
   std::uint64_t round_bytes_ = 0;
+  bool had_records_ = false;
   std::chrono::steady_clock::time_point round_start_ = std::chrono::steady_clock::now();
 };
 

@@ -14,6 +14,7 @@ void Omissions::add(Record record, const Decoder& decoder) {
   } else if (type < file_record_type::first && record_type_name(type).empty()) {
     ++unknown_types[type];
   }
+  throttling.add(record, decoder);
   has_hardware_trace = has_hardware_trace || type == file_record_type::auxtrace;
   has_counts = has_counts || type == file_record_type::stat;
 }
@@ -24,6 +25,7 @@ std::uint64_t Omissions::lost() const { return std::max(lost_records, lost_sampl
 std::vector<std::string> Omissions::sentences() const {
   std::vector<std::string> all;
   if (lost() > 0) all.push_back("the recording lost " + counted(lost(), "sample"));
+  if (throttling.times() > 0) all.push_back(throttling.sentence());
   if (has_hardware_trace)
     all.emplace_back("hardware trace (AUXTRACE records) is not supported: left out");
   if (has_counts) all.emplace_back("the counts of perf stat record are not supported: left out");

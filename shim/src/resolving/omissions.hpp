@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "pmu64/profile.hpp"
+#include "throttling.hpp"
 
 namespace pmu64 {
 
@@ -18,6 +19,7 @@ struct Omissions {
 
   std::uint64_t lost_records = 0;
   std::uint64_t lost_samples = 0;
+  Throttling throttling;
   bool has_hardware_trace = false;
   bool has_counts = false;
   std::map<std::uint32_t, std::uint64_t> unknown_types;

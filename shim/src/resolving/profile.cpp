@@ -73,6 +73,14 @@ std::uint64_t Profile::lost_samples() const {
   return state_->resolver ? state_->resolver->omissions().lost() : 0;
 }
 
+std::uint64_t Profile::throttles() const {
+  return state_->resolver ? state_->resolver->omissions().throttling.times() : 0;
+}
+
+std::uint64_t Profile::throttled_time() const {
+  return state_->resolver ? state_->resolver->omissions().throttling.nanoseconds() : 0;
+}
+
 std::vector<std::string> Profile::warnings() const {
   if (!state_->resolver) return {};
   std::vector<std::string> all;

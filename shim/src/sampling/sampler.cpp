@@ -200,8 +200,7 @@ struct Sampler::State {
   void warn_of_unsampled_cpus() {
     const auto is_sampled = [this](std::int32_t cpu) {
       const Target& target = open.target;
-      const bool is_left_out = target.kind == Target::Kind::cpus && !target.ids.empty() &&
-                               std::ranges::find(target.ids, cpu) == target.ids.end();
+      const bool is_left_out = target.kind == Target::Kind::cpus && !target.placement_on(cpu);
       return is_left_out || std::ranges::any_of(open.specs, [&](const EventSpec& spec) {
                return open.kinds.splits(spec) && open.kinds.counts_on(spec, cpu);
              });

@@ -18,6 +18,8 @@
 #include <memory>
 #include <string_view>
 
+#include "pmu64/target.hpp"
+
 namespace pmu64::sys {
 namespace {
 
@@ -64,8 +66,11 @@ bool Mapping::present() const {
 Descriptor perf_event_open(wire::EventAttr& attr, std::int32_t thread, std::int32_t cpu,
                            int group_leader) {
   constexpr unsigned long close_on_exec = 8;
-  return Descriptor(
-      or_errno(syscall(SYS_perf_event_open, &attr, thread, cpu, group_leader, close_on_exec)));
+  constexpr unsigned long pid_is_cgroup = 4;
+  const bool is_cgroup = Placement::is_cgroup(thread);
+  return Descriptor(or_errno(
+      syscall(SYS_perf_event_open, &attr, is_cgroup ? thread - Placement::in_cgroup(0) : thread,
+              cpu, group_leader, close_on_exec | (is_cgroup ? pid_is_cgroup : 0))));
 }
 
 int control(int descriptor, std::uint32_t request, std::uintptr_t argument) {

@@ -35,7 +35,7 @@ add_test(NAME profile.script_output COMMAND profile_script_tests --gtest_filter=
 add_test(NAME profile.script_limits COMMAND profile_script_tests --gtest_filter=ManyForks.*)
 set_tests_properties(profile.script_limits PROPERTIES LABELS slow)
 
-foreach(suite record script symbols unwind report flame_graph snapshot captures)
+foreach(suite record script symbols unwind report flame_graph exports snapshot captures)
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.sh)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
   file(STRINGS ${script} definitions REGEX "^test_[a-z0-9_]+\\(\\)")

@@ -7,7 +7,7 @@ browse() {
   local options=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync --user-data-dir="$PWD/browser")
   ((EUID != 0)) || options+=(--no-sandbox)
-  chromium "${options[@]}" --dump-dom "file://$PWD/$1" 2>/dev/null
+  chromium "${options[@]}" --window-size=500,400 --virtual-time-budget=20000 --dump-dom "file://$PWD/$1" 2>/dev/null
 }
 
 test_it_zooms_and_searches_and_names_stay_text() {
@@ -20,11 +20,12 @@ test_it_zooms_and_searches_and_names_stay_text() {
   lacks page.html '(src|href)=|url\('
   { echo '<script>' && cat "$here/flame_graph_probe.js" && echo '</script>'; } >>page.html
   browse page.html >seen
-  has seen '<title>found true; Matched: (9[0-9]|100)\.[0-9]+%; zoomed 100,0; back true; text true</title>'
+  has seen '<title>wrong: \[\]</title>'
 
   pmu64 report --flamegraph picture.svg
   browse picture.svg >seen
-  has seen '>spin_inner</text>'
+  has picture.svg '>spin_inner</text>'
+  has seen '>spin_inner</div>'
   lacks seen parsererror
 }
 
@@ -36,7 +37,7 @@ test_its_script_is_lint_clean() {
   # Debian's modules, also under a node from elsewhere.
   export NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs
   /usr/bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2019 --typeRoots . "${scripts[@]}"
-  echo '{"extends": "eslint:recommended", "env": {"browser": true, "es6": true}}' >eslint.json
+  echo '{"extends": "eslint:recommended", "env": {"browser": true, "es6": true}, "parserOptions": {"ecmaVersion": 2019}}' >eslint.json
   /usr/bin/eslint --no-eslintrc --config eslint.json --format unix "${scripts[@]}"
 }
 

@@ -203,7 +203,9 @@ int main(int argc, char** argv) {
     struct perf_event_attr attr = breakpoint(HW_BREAKPOINT_W, number, 1);
     attr.exclude_kernel = 0;
     /* So that the low half is an address of the program too. */
-    (void)mmap((void*)(uintptr_t)number, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    require(mmap((void*)(uintptr_t)number, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) !=
+                MAP_FAILED,
+            "mmap");
     syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
     puts("asked");
   }

@@ -86,6 +86,7 @@ run 2 pmu64 run
 
 # What the kernel forbids an ordinary user. These change its settings, so they need a guest.
 if required own-kernel; then
+  # shellcheck disable=SC2317 # run calls it.
   as_nobody() { su nobody -c "PATH=$PATH; $1"; }
   run 0 as_nobody 'pmu64 run pmu64_naive_monitor execute'
   cp /bin/busybox true
