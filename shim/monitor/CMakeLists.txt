@@ -32,6 +32,8 @@ file(READ report/flame_graph.js script)
 configure_file(report/flame_graph_assets.hpp.in flame_graph_assets.hpp @ONLY)
 target_include_directories(pmu64_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
+pmu64_folder(diff SOURCES diff.cpp USES pmu64_report)
+
 if(TARGET pmu64_trace_libraries)
   pmu64_folder(trace
       SOURCES coresight_decoder.cpp crash_guard.cpp ini_file.cpp mapped_file.cpp snapshot.cpp
@@ -43,7 +45,7 @@ endif()
 
 add_executable(pmu64_monitor main.cpp)
 target_link_libraries(pmu64_monitor PRIVATE
-    pmu64_common pmu64_info pmu64_list pmu64_record pmu64_report pmu64_run pmu64_script pmu64_stat
+    pmu64_common pmu64_diff pmu64_info pmu64_list pmu64_record pmu64_report pmu64_run pmu64_script pmu64_stat
     pmu64_exports pmu64_top pmu64_trace)
 set_target_properties(pmu64_monitor PROPERTIES OUTPUT_NAME pmu64)
 

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <numeric>
 
+#include "diff_command.hpp"
 #include "info_command.hpp"
 #include "list_command.hpp"
 #include "pmu64/kernel.hpp"
@@ -64,6 +65,7 @@ int run(int argc, char** argv) {
   add_record_command(app, status);
   add_script_command(app, status);
   add_report_command(app, status);
+  add_diff_command(app, status);
   add_top_command(app, status);
   add_run_command(app);
   add_trace_command(app, status);

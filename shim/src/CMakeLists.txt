@@ -40,8 +40,8 @@ pmu64_folder(host
     SOURCES host_description.cpp running_tasks.cpp thread_memory.cpp tracing_data.cpp vdso.cpp
     USES pmu64_system)
 pmu64_folder(machine_code
-    SOURCES arm_code_walk.cpp arm_exidx.cpp arm_functions.cpp arm_instruction.cpp x86_code_walk.cpp
-            x86_instruction.cpp
+    SOURCES arm_code_walk.cpp arm_exidx.cpp arm_functions.cpp arm_instruction.cpp calls.cpp
+            x86_code_walk.cpp x86_instruction.cpp
     USES pmu64_external)
 pmu64_folder(symbols
     SOURCES file_search.cpp kept_code.cpp namer.cpp object_store.cpp symbol_lists.cpp
@@ -52,7 +52,7 @@ pmu64_folder(resolving SOURCES omissions.cpp profile.cpp resolver.cpp USES pmu64
 pmu64_folder(recording
     SOURCES background_sampler.cpp callchain_writer.cpp event_setup.cpp live_programs.cpp
             mapped_programs.cpp off_cpu.cpp outer_stacks.cpp recent_records.cpp recorder.cpp
-            recording_output.cpp
+            recording_output.cpp ring_minder.cpp
     USES pmu64_host pmu64_unwind)
 pmu64_folder(profile_c_api SOURCES profile_c_api.cpp USES pmu64_c_api)
 

@@ -27,7 +27,8 @@ struct SamplerOptions {
   std::uint64_t fields = wire::sample_field::ip | wire::sample_field::tid |
                          wire::sample_field::time | wire::sample_field::period;
   /// wire::attr_flag values that ask for other records, such as mmap, comm and task. Only the
-  /// first event gets them, so that each record comes once.
+  /// first event gets them, so that each record comes once. With RingMode::overwrite they have
+  /// forward rings of their own, of the default size, where no sample overwrites them.
   std::uint64_t side_band = 0;
   /// Data pages in each ring, a power of two. The default is 256 KiB, which with larger pages than
   /// 4 KiB still fits an ordinary user's locked memory.

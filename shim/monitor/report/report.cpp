@@ -34,12 +34,6 @@ void write_output(const std::string& bytes, const std::string& path, TextOutput&
   if (!(file << bytes << std::flush)) Error::from_errno("cannot write " + path, errno).raise();
 }
 
-void write_flame_graph(const CallTree& tree, const std::string& event, const std::string& path,
-                       TextOutput& out) {
-  write_output(flame_graph(tree, event, path.ends_with(".svg") || path.ends_with(".SVG")), path,
-               out);
-}
-
 void warn_of_no_samples(const ReportOptions& options) {
   warn(options.input.filter == FilterOptions{} ? "the recording has no samples"
                                                : "no sample passes the filters");
@@ -76,6 +70,12 @@ std::string table_heading(const Profile& profile) {
 }
 
 }  // namespace
+
+void write_flame_graph(const CallTree& tree, const std::string& event, const std::string& path,
+                       TextOutput& out, const CallTree* baseline) {
+  const bool as_svg = path.ends_with(".svg") || path.ends_with(".SVG");
+  write_output(flame_graph(tree, event, as_svg, baseline), path, out);
+}
 
 // A name may leave out the modifiers, such as the ":u" that an ordinary user's event gets.
 std::vector<bool> chosen_events(std::span<const RecordedEvent> events, const std::string& name) {

@@ -19,6 +19,10 @@ struct ReportOptions {
 
 int run_report(const ReportOptions& options);
 
+/// To the file at `path`, or for "-" to `out`. Throws pmu64::Exception.
+void write_flame_graph(const CallTree& tree, const std::string& event, const std::string& path,
+                       TextOutput& out, const CallTree* baseline = nullptr);
+
 /// By index: whether each event is the one that --event names. Throws pmu64::Exception.
 std::vector<bool> chosen_events(std::span<const RecordedEvent> events, const std::string& name);
 

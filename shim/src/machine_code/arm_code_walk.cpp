@@ -258,16 +258,6 @@ std::optional<FrameRule> rule_since_entry(const Path& path) {
 
 }  // namespace
 
-bool follows_arm_call(const ElfFile& file, std::uint32_t address, Isa isa) {
-  return std::ranges::any_of(std::array{4U, 2U}, [&](std::uint32_t back) {
-    const auto before = decode_arm(file.bytes_at(address - back), address - back, isa);
-    // Before Armv5, a call through a register was "mov lr, pc" and a jump.
-    return before && before->size == back &&
-           (before->kind == ArmInstruction::Kind::call ||
-            (isa == Isa::a32 && before->target == arm::pc));
-  });
-}
-
 bool pushes_lr(const ArmInstruction& instruction) {
   return instruction.kind == ArmInstruction::Kind::store && instruction.base == arm::sp &&
          instruction.write_back < 0 && std::ranges::count(instruction.registers, arm::lr) > 0;

@@ -53,8 +53,6 @@ class ArmFunction {
   bool has_fixed_frame_ = true;
 };
 
-/// Whether `address` can be a return address.
-bool follows_arm_call(const ElfFile& file, std::uint32_t address, Isa isa);
 bool pushes_lr(const ArmInstruction& instruction);
 
 /// Judges by the code around `address`, for where no symbol says.

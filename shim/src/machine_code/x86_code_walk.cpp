@@ -237,13 +237,4 @@ std::optional<FrameRule> walk_x86_code(const ElfFile& file, std::uint64_t addres
                                    : X86Walk(file, function.end).run(function.start, address);
 }
 
-bool follows_x86_call(const ElfFile& file, std::uint64_t address) {
-  for (std::uint32_t back = 2; back <= 7; ++back) {
-    const auto before =
-        decode_x86(file.bytes_at(address - back), file.header().machine == EM_X86_64);
-    if (before && before->kind == X86Instruction::Kind::call && before->size == back) return true;
-  }
-  return false;
-}
-
 }  // namespace pmu64

@@ -11,7 +11,4 @@ namespace pmu64 {
 std::optional<FrameRule> walk_x86_code(const ElfFile& file, std::uint64_t address, bool after_call,
                                        AddressRange function);
 
-/// Whether `address` can be a return address.
-bool follows_x86_call(const ElfFile& file, std::uint64_t address);
-
 }  // namespace pmu64

@@ -7,32 +7,14 @@
 
 #include <algorithm>
 #include <atomic>
-#include <csignal>
 #include <mutex>
 #include <thread>
 
 #include "pmu64/vendor_events.hpp"
+#include "quiet_thread.hpp"
 #include "system.hpp"
 
 namespace pmu64 {
-namespace {
-
-// The program's signals are not for these threads.
-template <class Work>
-std::thread start_without_signals(Work work) {
-  struct Blocked {
-    sigset_t previous{};
-    Blocked() {
-      sigset_t all{};
-      sigfillset(&all);
-      pthread_sigmask(SIG_SETMASK, &all, &previous);
-    }
-    ~Blocked() { pthread_sigmask(SIG_SETMASK, &previous, nullptr); }
-  } const blocked;
-  return std::thread(std::move(work));
-}
-
-}  // namespace
 
 struct BackgroundSampler::State {
   struct Pipe {

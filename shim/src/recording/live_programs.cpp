@@ -44,7 +44,7 @@ LivePrograms::LivePrograms(RecordingInfo info, bool keeps_names)
       keeps_names_(keeps_names),
       objects_(nullptr, info_, options_),
       unwinder_(tasks_, objects_, info_.architecture, std::endian::native),
-      outer_stacks_(unwinder_) {}
+      outer_stacks_(tasks_, objects_, unwinder_) {}
 
 // A path through /proc goes with its process, so the latest is the best.
 void LivePrograms::locate(const MappingRecord& mapping, const LocalFile& file) {
@@ -142,7 +142,8 @@ void LivePrograms::note_addresses(const Sample& sample, const UserStack* stack) 
     if (frame.mode == CpuMode::user) note(pid, frame.mode, frame.address - 1);
   }
   if (stack == nullptr) return;
-  for (const auto frames : {std::span(stack->frames), stack->completion.frames()}) {
+  for (const auto frames :
+       {std::span(stack->frames), stack->completion.frames(), stack->completion.functions()}) {
     for (const UnwoundFrame& frame : frames) note(pid, CpuMode::user, frame.address);
   }
 }

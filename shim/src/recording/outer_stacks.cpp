@@ -4,6 +4,8 @@
 #include <chrono>
 #include <set>
 
+#include "calls.hpp"
+
 namespace pmu64 {
 namespace {
 
@@ -27,28 +29,30 @@ constexpr std::uint32_t least_sightings = 4;
 
 // What the snapshots have shown of the caller of one frame.
 struct OuterStacks::CallHistory {
-  std::uint64_t caller = 0;
-  std::uint64_t last_drain = 0;
-  std::uint32_t in_a_row = 0;
-  std::uint32_t sightings = 0;
-  bool takes_turns = false;
+  struct Sightings {
+    std::uint64_t last = 0;
+    std::uint32_t in_a_row = 0;
+    bool takes_turns = false;
 
-  void note(std::uint64_t seen, std::uint64_t drain) {
-    if (drain <= last_drain) return;
-    last_drain = drain;
-    if (std::exchange(caller, seen) != seen) {
-      takes_turns = takes_turns || (sightings > 0 && in_a_row < steady_sightings);
-      in_a_row = 0;
+    void note(std::uint64_t seen) {
+      if (std::exchange(last, seen) != seen) {
+        takes_turns = takes_turns || (in_a_row > 0 && in_a_row < steady_sightings);
+        in_a_row = 0;
+      }
+      ++in_a_row;
     }
-    ++in_a_row;
-    ++sightings;
-  }
-  bool is_trusted() const { return !takes_turns && sightings >= least_sightings; }
+  };
+
+  Sightings function;
+  Sightings place;
+  std::uint64_t last_drain = 0;
+  std::uint32_t count = 0;
 };
 
 // A walk to the thread's first function. calls[N] is of the caller of frames[N].
 struct OuterStacks::Chain {
   std::vector<UnwoundFrame> frames;
+  std::vector<UnwoundFrame> functions;
   std::vector<const CallHistory*> calls;
 };
 
@@ -106,10 +110,42 @@ std::span<const UnwoundFrame> OuterStacks::Completion::frames() const {
   return chain_ ? std::span(chain_->frames).subspan(first_ + 1) : std::span<const UnwoundFrame>{};
 }
 
-std::span<const UnwoundFrame> OuterStacks::Completion::trusted_frames() const {
-  if (!chain_) return {};
-  const auto calls = std::span(chain_->calls).subspan(first_);
-  return frames().first(std::ranges::find_if_not(calls, &CallHistory::is_trusted) - calls.begin());
+std::span<const UnwoundFrame> OuterStacks::Completion::functions() const {
+  return chain_ ? std::span(chain_->functions).subspan(first_ + 1)
+                : std::span<const UnwoundFrame>{};
+}
+
+std::vector<UnwoundFrame> OuterStacks::Completion::trusted_frames() const {
+  std::vector<UnwoundFrame> trusted;
+  for (std::size_t index = first_; index < chain_->calls.size(); ++index) {
+    const CallHistory& call = *chain_->calls[index];
+    if (call.function.takes_turns || call.count < least_sightings) break;
+    trusted.push_back((call.place.takes_turns ? chain_->functions : chain_->frames)[index + 1]);
+  }
+  return trusted;
+}
+
+std::uint64_t OuterStacks::function_start(std::uint32_t pid, std::uint64_t address) {
+  const Mapping* mapping = tasks_.find_user(pid, address);
+  if (mapping == nullptr || !mapping->object->local) return address;
+  CodeObject& object = *mapping->object;
+  const auto [known, is_new] =
+      function_offsets_.try_emplace({&object, mapping->offset_of(address)});
+  if (is_new && !object.local->was_overwritten())
+    known->second = namer_.function_at(object, mapping->offset_of(address)).offset;
+  return address - known->second;
+}
+
+// `call` is the last byte of a call. The sampled function may have returned, and its caller called
+// on.
+bool OuterStacks::calls_another(std::uint32_t pid, std::uint64_t call,
+                                std::uint64_t function) const {
+  const Mapping* mapping = tasks_.find_user(pid, call);
+  const ElfFile* file = mapping != nullptr ? mapping->object->contents.elf.get() : nullptr;
+  const auto last = file != nullptr ? file->address_of(mapping->offset_of(call)) : std::nullopt;
+  if (!last || (mapping->object->local && mapping->object->local->was_overwritten())) return false;
+  const auto callee = direct_callee(*file, *last + 1);
+  return callee && *callee + (call - *last) != function;
 }
 
 void OuterStacks::read_stacks(std::uint64_t drain) {
@@ -154,7 +190,8 @@ OuterStacks::Completion OuterStacks::complete(wire::ThreadIds thread, const Stac
     const Completion found = follow(watch, snapshot, walk);
     lacks_a_page = std::exchange(snapshot.lacks_a_page, false);
     if (agreeing == 0 && snapshot.drain + 1 == drain) agreed = found;
-    if (!found.empty() && !agreed.empty() && std::ranges::equal(found.frames(), agreed.frames()))
+    if (!found.empty() && !agreed.empty() &&
+        std::ranges::equal(found.functions(), agreed.functions()))
       ++agreeing;
   }
   if (lacks_a_page || walk.state.stack.size() < copy_size) scout(*watch, walk, copy_size);
@@ -171,9 +208,11 @@ void OuterStacks::scout(Watch& watch, const StackWalk& walk, std::uint32_t copy_
   std::vector<UnwoundFrame> frames;
   unwinder_.go_on(scouting, frames);
   if (now.pages.empty()) return;
+  if (watch.snapshots.empty()) watch.snapshots.emplace_back(drain_);
   for (const auto& [page, bytes] : now.pages) {
-    if (watched_pages_ < most_watched_pages && watch.wanted_pages.insert(page).second)
-      ++watched_pages_;
+    if (watched_pages_ >= most_watched_pages || !watch.wanted_pages.insert(page).second) continue;
+    ++watched_pages_;
+    watch.snapshots.back().pages[page] = bytes;
   }
   const std::uint64_t end = std::min(walk.state.stack_start + copy_size, now.pages.rbegin()->first);
   std::array<std::byte, 1> any{};
@@ -203,11 +242,19 @@ OuterStacks::Completion OuterStacks::follow(const std::shared_ptr<Watch>& watch,
       watch->calls.size() + chain.frames.size() > most_calls) {
     return {};
   }
+  for (const UnwoundFrame& frame : chain.frames)
+    chain.functions.push_back({function_start(walk.pid, frame.address), frame.stack_pointer});
   for (std::size_t index = 1; index < chain.frames.size(); ++index) {
     const UnwoundFrame& caller = chain.frames[index];
     CallHistory& call = watch->calls[{chain.frames[index - 1].stack_pointer, caller.stack_pointer}];
-    call.note(caller.address, snapshot.drain);
     chain.calls.push_back(&call);
+    if (index == 1 && calls_another(walk.pid, caller.address, chain.functions[0].address))
+      call.place.takes_turns = true;
+    if (snapshot.drain <= call.last_drain) continue;
+    call.last_drain = snapshot.drain;
+    call.function.note(chain.functions[index].address);
+    call.place.note(caller.address);
+    ++call.count;
   }
   found.chain_ = snapshot.chain = std::make_shared<const Chain>(std::move(chain));
   return found;

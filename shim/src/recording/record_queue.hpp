@@ -58,7 +58,7 @@ class RecordQueue {
   std::uint64_t newest_time() const { return newest_; }
   std::size_t bytes() const { return bytes_; }
 
-  /// Calls `take(Entry&)` for those up to `time`. It may add() more, which wait for the next call.
+  /// Calls `take(Entry&)` for those up to `time`.
   template <class Take>
   void take_until(std::uint64_t time, Take take) {
     const auto order = [](const Entry& entry) { return std::pair(entry.time, entry.serial); };

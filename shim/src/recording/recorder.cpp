@@ -3,7 +3,6 @@
 // written.
 #include "pmu64/recorder.hpp"
 
-#include <chrono>
 #include <system_error>
 #include <unordered_set>
 
@@ -12,17 +11,14 @@
 #include "host_description.hpp"
 #include "off_cpu.hpp"
 #include "recording_output.hpp"
+#include "ring_minder.hpp"
 #include "throttling.hpp"
 #include "tracing_data.hpp"
 
 namespace pmu64 {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-// Unwinding through code for the first time is slow, and the rings must not fill meanwhile. If it
-// stays slow, they do fill, and the kernel counts what it drops.
-constexpr std::chrono::milliseconds longest_time_from_rings{2};
+// Beyond this the rings are left to fill, and the kernel counts what it drops.
 constexpr std::size_t max_queued_bytes = std::size_t{8} << 20;
 
 RecorderOptions as_possible(RecorderOptions options, const RecorderPlan& plan) {
@@ -70,6 +66,8 @@ struct Recorder::State {
         needs_order(keeps_names || unwinds() || plan.off_cpu || plan.overwrite) {
     for (const RecordedEvent& event : opened.events)
       listed_ids.insert(event.ids.begin(), event.ids.end());
+    if (needs_order && (decoder.attr().sample_type & wire::sample_field::stack_user) != 0)
+      minder.emplace([this] { mind_rings(); });
     if (!plan.off_cpu) return;
     off_cpu.emplace(decoder, opened.events.back().ids.front(),
                     [this](Record sample, const UserStack* known) {
@@ -96,12 +94,14 @@ struct Recorder::State {
                opened.events[opened.sampler.index_of(id).value_or(0)].ids.front());
   }
 
-  void take_from_ring(Record record) {
+  OwnedRecord copy_of(Record record) const {
+    const auto sample = unwinds() ? decoder.sample(record) : std::nullopt;
+    return sample ? CallchainWriter::shortened(*sample) : OwnedRecord(record.bytes());
+  }
+
+  void take_in(OwnedRecord copy) {
+    const Record record = copy.view();
     const auto sample = decoder.sample(record);
-    if (sample && !needs_order && opened.events.size() == 1) return output.add(record);
-    if (!sample) throttling.add(record, decoder);
-    OwnedRecord copy =
-        sample && unwinds() ? CallchainWriter::shortened(*sample) : OwnedRecord(record.bytes());
     const SampleId who = sample ? SampleId{.time = sample->time(), .id = sample->id()}
                                 : decoder.sample_id(record).value_or(SampleId{});
     use_listed_id(copy, who.id);
@@ -118,13 +118,31 @@ struct Recorder::State {
     queue.add({who.time, drains, std::move(copy)});
   }
 
+  template <class Take>
+  Result<void> drain_rings(Take take) {
+    if (auto drained = opened.tracker ? opened.tracker->drain(take) : Result<void>(); !drained)
+      return drained;
+    return opened.sampler.drain(take);
+  }
+
   void empty_rings() {
-    for (Sampler* sampler : {opened.tracker ? &*opened.tracker : nullptr, &opened.sampler}) {
-      if (sampler == nullptr) continue;
-      const auto drained = sampler->drain([this](Record record) { take_from_ring(record); });
-      if (!drained) warnings.push_back(drained.error().message());
+    for (OwnedRecord& record : std::exchange(minded, {})) take_in(std::move(record));
+    minded_bytes = 0;
+    const bool can_write_at_once = !needs_order && opened.events.size() == 1;
+    const auto drained = drain_rings([&](Record record) {
+      can_write_at_once&& record.type() == wire::record_type::sample ? output.add(record)
+                                                                     : take_in(copy_of(record));
+    });
+    for (const auto& outcome : {std::exchange(minded_outcome, {}), drained}) {
+      if (!outcome) warnings.push_back(outcome.error().message());
     }
-    last_at_rings = Clock::now();
+  }
+
+  // On the minder's thread, so it touches only the rings and what is named after it.
+  void mind_rings() {
+    if (minded_bytes >= max_queued_bytes || !minded_outcome) return;
+    minded_outcome = drain_rings(
+        [this](Record record) { minded_bytes += minded.emplace_back(copy_of(record)).size(); });
   }
 
   void add_sample(const Sample& sample, std::uint64_t drain, const UserStack* known) {
@@ -135,9 +153,6 @@ struct Recorder::State {
     }
     programs.note_addresses(sample, known);
     unwinds() ? callchains.add(sample, *known) : output.add(sample.record());
-    if (has_copy && Clock::now() - last_at_rings > longest_time_from_rings &&
-        queue.bytes() < max_queued_bytes)
-      empty_rings();
   }
 
   void take_from_queue(const RecordQueue::Entry& entry) {
@@ -162,9 +177,17 @@ struct Recorder::State {
     const std::uint64_t safe_time = queue.newest_time();
     if (unwinds()) programs.outer_stacks().read_stacks(drains);
     if (needs_order) empty_rings();
-    queue.take_until(has_stopped ? ~std::uint64_t{0} : safe_time,
-                     [this](const RecordQueue::Entry& entry) { take_from_queue(entry); });
-    if (off_cpu && unwinds()) off_cpu->unwind_sleepers(programs);
+    const auto work = [&] {
+      queue.take_until(has_stopped ? ~std::uint64_t{0} : safe_time,
+                       [this](const RecordQueue::Entry& entry) { take_from_queue(entry); });
+      if (off_cpu && unwinds()) off_cpu->unwind_sleepers(programs);
+    };
+    if (minder && queue.bytes() > 0) {
+      minder->away(work);
+      empty_rings();
+    } else {
+      work();
+    }
     callchains.release(false);
     for (std::string& warning : opened.sampler.take_warnings())
       warnings.push_back(std::move(warning));
@@ -256,9 +279,12 @@ struct Recorder::State {
   Throttling throttling;
   std::uint64_t drains = 0;
   std::uint64_t current_drain = 0;  // That which found the record in hand.
-  Clock::time_point last_at_rings;
   bool has_warned_of_refusal = false;
   bool has_warned_of_counts = false;
+  std::vector<OwnedRecord> minded;
+  std::size_t minded_bytes = 0;
+  Result<void> minded_outcome;
+  std::optional<RingMinder> minder;
 };
 
 Result<Recorder> Recorder::start(const std::vector<EventGroup>& groups, const Target& target,

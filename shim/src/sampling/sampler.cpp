@@ -124,6 +124,42 @@ struct Sampler::State {
   std::int32_t live_groups = 0;
   std::optional<CpuArrivals> arrivals;
   std::vector<std::string> warnings;
+  // Beside overwrite rings, this has the side band. Its rings and ids are taken over.
+  std::optional<Sampler> tracker;
+  std::size_t tracker_ids_taken = 0;
+
+  void take_over_tracker() {
+    State& other = *tracker->state_;
+    for (Ring& ring : std::exchange(other.rings, {})) rings.push_back(std::move(ring));
+    for (; tracker_ids_taken < other.ids.front().size(); ++tracker_ids_taken) {
+      ids.front().push_back(other.ids.front()[tracker_ids_taken]);
+      index_by_id[ids.front().back()] = 0;
+    }
+  }
+
+  // Samples would soon overwrite the records that name them.
+  static Result<Sampler> open_with_tracker(const std::vector<EventGroup>& groups,
+                                           const Target& target, SamplerOptions options) {
+    namespace field = wire::sample_field;
+    const std::uint64_t side_band = std::exchange(options.side_band, 0);
+    auto sampler = Sampler::open(groups, target, options);
+    if (!sampler) return sampler;
+    State& state = *sampler->state_;
+    const wire::EventAttr& first = state.decoder.attr();
+    EventSpec dummy = *parse_event("dummy:u");
+    dummy.attr.flags |= first.flags & wire::attr_flag::use_clockid;
+    dummy.attr.clockid = first.clockid;
+    const std::uint64_t trailer =
+        field::tid | field::time | field::id | field::stream_id | field::cpu | field::identifier;
+    auto tracker =
+        Sampler::open({{dummy}}, target,
+                      {.period = 1, .fields = first.sample_type & trailer, .side_band = side_band});
+    if (!tracker) return tracker;
+    state.tracker = std::move(*tracker);
+    state.take_over_tracker();
+    state.open.specs.front().attr.flags |= side_band;
+    return sampler;
+  }
 
   Result<void> note_new_groups() {
     for (; groups_seen < open.groups.size(); ++groups_seen) {
@@ -226,6 +262,8 @@ Sampler::~Sampler() = default;
 
 Result<Sampler> Sampler::open(const std::vector<EventGroup>& groups, const Target& target,
                               const SamplerOptions& options) {
+  if (options.mode == RingMode::overwrite && options.side_band != 0)
+    return State::open_with_tracker(groups, target, options);
   const auto places = target.placements();
   if (!places) return places.error();
   // The kernel maps an inherited event only if it is bound to a CPU.
@@ -263,8 +301,16 @@ Result<Sampler> Sampler::start(std::string_view events, const Target& target,
                       [&](const auto& groups) { return open(groups, target, options); });
 }
 
-Result<void> Sampler::enable() { return state_->open.enable(); }
-Result<void> Sampler::disable() { return state_->open.disable(); }
+Result<void> Sampler::enable() {
+  if (auto enabled = state_->tracker ? state_->tracker->enable() : Result<void>(); !enabled)
+    return enabled;
+  return state_->open.enable();
+}
+
+Result<void> Sampler::disable() {
+  if (auto disabled = state_->open.disable(); !disabled) return disabled;
+  return state_->tracker ? state_->tracker->disable() : Result<void>();
+}
 
 Result<void> Sampler::set_filter(std::uint32_t index, const std::string& filter) {
   if (index >= size()) return Error{Errc::invalid_argument, "there is no event of that number"};
@@ -285,6 +331,7 @@ Result<bool> Sampler::wait(std::int32_t timeout_ms) {
   if (state_->arrivals && state_->live_groups != 0 && state_->arrivals->has_news()) {
     for (const std::int32_t cpu : state_->arrivals->take()) state_->add_cpu(cpu);
   }
+  if (state_->tracker && state_->tracker->wait(0)) state_->take_over_tracker();
   return state_->live_groups != 0;
 }
 

@@ -6,6 +6,7 @@
 
 #include "arm_code_walk.hpp"
 #include "arm_exidx.hpp"
+#include "calls.hpp"
 #include "x86_code_walk.hpp"
 
 namespace pmu64 {
@@ -189,15 +190,6 @@ std::optional<FrameRule> arm_rule(CodeObject::Contents& contents, const Symbol* 
   return rule;
 }
 
-bool follows_call(const ElfFile& file, std::uint64_t address, const FramePlace& frame) {
-  const std::uint16_t machine = file.header().machine;
-  if (machine == EM_386 || machine == EM_X86_64) return follows_x86_call(file, address);
-  return follows_arm_call(file, static_cast<std::uint32_t>(address),
-                          machine == EM_AARCH64            ? Isa::a64
-                          : frame.is_thumb.value_or(false) ? Isa::t32
-                                                           : Isa::a32);
-}
-
 std::optional<FrameRule> choose_rule(ObjectStore& objects, CodeObject& object,
                                      const UnwindMachine& machine, const FramePlace& frame) {
   if (object.kind == CodeObject::Kind::generated) return frame_pointer_rule(machine);
@@ -214,6 +206,7 @@ std::optional<FrameRule> choose_rule(ObjectStore& objects, CodeObject& object,
   if (!inside) return std::nullopt;
   const std::uint64_t address = *inside + (frame.after_call ? 1 : 0);
 
+  if (frame.distrusts_table) return walk_x86_code(file, address, false, {});
   auto rule = known_code_rule(file, machine, address, frame.after_call);
   if (!rule && frame.after_call) rule = signal_return_rule(file, machine, address);
   if (!rule) rule = file.frame_rule(*inside, machine.register_count);
@@ -226,7 +219,7 @@ std::optional<FrameRule> choose_rule(ObjectStore& objects, CodeObject& object,
   // Go keeps frame pointers on x86-64, and many of its functions never return.
   if (machine.elf_machine == EM_X86_64 && frame.after_call && file.section(".gopclntab"))
     return frame_pointer_rule(machine);
-  if (frame.after_call && !follows_call(file, address, frame))
+  if (frame.after_call && !follows_call(file, address, frame.is_thumb.value_or(false)))
     return FrameRule{.is_no_frame = true};
   if (contents.arm_functions) return arm_rule(contents, symbol, address, frame);
   return walk_x86_code(

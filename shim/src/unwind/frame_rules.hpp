@@ -29,8 +29,12 @@ struct FramePlace {
   bool after_call = false;
   /// On 32-bit Arm, if it is known.
   std::optional<bool> is_thumb;
+  /// The table's rule led nowhere. Those of glibc's i386 string functions are often wrong.
+  bool distrusts_table = false;
 
-  std::uint64_t key() const { return file_offset * 2 + (after_call ? 1 : 0); }
+  std::uint64_t key() const {
+    return file_offset * 4 + (distrusts_table ? 2 : 0) + (after_call ? 1 : 0);
+  }
 };
 
 class FrameRules {

@@ -60,7 +60,8 @@ StackEnd step_out(const FrameRule& rule, const UnwindMachine& machine, bool afte
   for (std::size_t index = 0; index < rule.saved.size(); ++index) {
     const SavedRegister& saved = rule.saved[index];
     saves_return_address = saves_return_address || saved.number == rule.return_register;
-    const auto value = value_in_caller(saved, cfa, after_call ? 0 : stack_pointer, state);
+    const bool may_be_popped = !after_call && saved.number != machine.program_counter;
+    const auto value = value_in_caller(saved, cfa, may_be_popped ? stack_pointer : 0, state);
     values[index] = value.value_or(0);
     is_known[index] = value.has_value();
   }
@@ -105,7 +106,14 @@ StackEnd Unwinder::unwind(std::uint32_t pid, const Registers& registers, Bytes s
     return StackEnd::no_unwind_information;
   state.stack_start = walk.stack_pointer();
   walk.address = state.registers[machine.program_counter];
-  return go_on(walk, frames);
+  const StackEnd end = go_on(walk, frames);
+  if (end != StackEnd::bad_return_address || frames.size() != 1 || !is_x86_) return end;
+  load_registers(registers, machine, state);
+  walk.address = state.registers[machine.program_counter];
+  walk.place = {.distrusts_table = true};
+  frames.clear();
+  const StackEnd second_end = go_on(walk, frames);
+  return second_end == StackEnd::no_unwind_information ? end : second_end;
 }
 
 StackEnd Unwinder::go_on(StackWalk& walk, std::vector<UnwoundFrame>& frames) {
@@ -139,7 +147,7 @@ StackEnd Unwinder::go_on(StackWalk& walk, std::vector<UnwoundFrame>& frames) {
     address = state.registers[machine.program_counter];
     // Some runtimes end a thread's stack with a return address of 0. A guessed rule may only
     // stumble on one.
-    if (address == 0 && rule->is_from_table) return StackEnd::complete;
+    if (address == 0 && rule->is_from_table && place.after_call) return StackEnd::complete;
     place = {.after_call = !rule->is_signal_frame};
     if (machine.elf_machine == EM_ARM) {
       constexpr std::uint64_t thumb_state = 1U << 5;

@@ -10,7 +10,8 @@ target_link_libraries(profile_live_tests PRIVATE pmu64_profile)
 
 # Never built: the tests compile these in several ways. This gives them to the linter.
 add_library(profile_programs OBJECT EXCLUDE_FROM_ALL
-    programs/call_tree.c programs/call_tree_library.c programs/generated_code.c programs/names.cpp)
+    programs/call_tree.c programs/call_tree_library.c programs/generated_code.c programs/jobs.c
+    programs/names.cpp)
 set_target_properties(profile_programs PROPERTIES UNITY_BUILD OFF)
 
 # Frames that the kernel can follow, and none of a sanitizer's.
@@ -35,7 +36,7 @@ add_test(NAME profile.script_output COMMAND profile_script_tests --gtest_filter=
 add_test(NAME profile.script_limits COMMAND profile_script_tests --gtest_filter=ManyForks.*)
 set_tests_properties(profile.script_limits PROPERTIES LABELS slow)
 
-foreach(suite record script symbols unwind report flame_graph exports snapshot captures)
+foreach(suite record script symbols unwind jobs report flame_graph exports snapshot captures)
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.sh)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
   file(STRINGS ${script} definitions REGEX "^test_[a-z0-9_]+\\(\\)")

@@ -4,6 +4,8 @@
 source "$(dirname "$0")/harness.sh"
 # shellcheck source=tests/shim/profile/call_tree.sh
 source "$here/call_tree.sh"
+# shellcheck source=tests/shim/profile/judge_jobs.sh
+source "$here/judge_jobs.sh"
 
 # Hexadecimal numbers are compared as text, since awk's numbers have 53 bits.
 count_in_kernel_text() {
@@ -113,6 +115,14 @@ test_arm_answers_without_perf() {
   # Counting on one kind alone would give half.
   awk -F, 'NR == FNR { plain = $1; next } { exit !($1 > 0.95 * plain && $1 < 1.05 * plain) }' plain.txt hybrid.txt ||
     fail "the kinds of core do not add up: $(cat plain.txt hybrid.txt)"
+}
+
+test_the_jobs_on_arm() {
+  local job names=(frames weights stripped callers builds waits overwrite control orphan)
+  build_jobs arm-linux-gnueabihf
+  "$here/../../../scripts/guest" --timeout 1800 --add "$bin/pmu64" --add programs --out . arm64 \
+    "$here/jobs.sh" /work/programs /out "${names[@]}"
+  for job in "${names[@]}"; do "judge_$job"; done
 }
 
 test_s390_on_s390x() { check_guest s390x s390x; }

@@ -1,4 +1,6 @@
 // The stream of resolved samples, from this kernel, in C++ and in C.
+#include <sys/prctl.h>
+
 #include <algorithm>
 
 #include "kernel/live.hpp"
@@ -17,6 +19,35 @@ using LiveProfile = Live;
 constexpr std::string_view caller = "pmu64::test::touch_pages";
 constexpr RecorderOptions every_fault{
     .period = 1, .call_graph = CallGraph::dwarf, .data_addresses = true};
+
+TEST_F(LiveProfile, AnOverwriteRingKeepsTheNameOfAThreadThatItLongAgoOverwrote) {
+  const SamplerOptions options{
+      .period = 1, .side_band = wire::attr_flag::comm, .pages = 1, .mode = RingMode::overwrite};
+  auto sampler =
+      Sampler::start("page-faults:u,cpu-clock/period=1000000000/u", Target::this_thread(), options)
+          .value();
+  std::array<char, 16> own_name{};
+  prctl(PR_GET_NAME, own_name.data());
+  prctl(PR_SET_NAME, "renamed");
+  FreshPages(3000).touch();
+  sampler.disable().value();
+  prctl(PR_SET_NAME, own_name.data());
+
+  const MemoryFile file;
+  auto writer =
+      PerfDataWriter::attach(file.descriptor(), PerfDataLayout::file, recorded_events(sampler), {})
+          .value();
+  sampler.drain([&](Record record) { writer.add(record); }).value();
+  writer.finish().value();
+  std::vector<std::string> commands;
+  Profile::open(file.path())
+      .value()
+      .read([&](const ResolvedSample& one) { commands.emplace_back(one.command); })
+      .value();
+  EXPECT_GT(commands.size(), 10U);
+  EXPECT_LT(commands.size(), 3000U);
+  EXPECT_EQ(commands, std::vector<std::string>(commands.size(), "renamed"));
+}
 
 TEST_F(LiveProfile, EachSampleReachesABackgroundVisitorWithItsStack) {
   FreshPages pages(50);
