@@ -79,10 +79,19 @@ std::string reason_to_keep(const std::string& path, StringRef target, OutputKind
   if (StringRef(head).starts_with("\177ELF") || StringRef(head).starts_with("!<arch>\n")) {
     return "it is compiled code";
   }
+  if (llvm::Regex("(^|\n)schema:").match(head)) return "it is a spec";
   if (is_baseline(head)) return kind == OutputKind::Baseline ? "" : "it is a baseline";
   if (kind == OutputKind::Baseline && !StringRef(head).trim().empty())
     return "it is not a baseline";
   return is_snapshot(head) && kind != OutputKind::Snapshot ? "it is a snapshot" : "";
+}
+
+/// For "-" and for names such as /dev/stdout, whose file the shell may have opened for appending.
+llvm::raw_ostream* stream_named(StringRef path) {
+  if (llvm::is_contained({"-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"}, path))
+    return &llvm::outs();
+  return llvm::is_contained({"/dev/stderr", "/dev/fd/2", "/proc/self/fd/2"}, path) ? &llvm::errs()
+                                                                                   : nullptr;
 }
 
 Error refusal(StringRef path, StringRef reason) {
@@ -109,7 +118,7 @@ class RefusingFiles : public llvm::vfs::ProxyFileSystem {
 bool is_generated_code(const std::string& path) { return is_generated(head_of(path)); }
 
 Error announce_output(const std::string& path, OutputKind kind) {
-  if (path == "-") return Error::success();
+  if (stream_named(path)) return Error::success();
   fs::file_status status;
   const bool exists = !fs::status(path, status);
   if (fs::is_directory(status)) return refusal(path, "it is a folder");
@@ -160,8 +169,8 @@ Error write_output(const std::string& path, llvm::function_ref<void(llvm::raw_os
   for (const Output& output : outputs) {
     if (output.was_read && *output.was_read) return refusal_of_input(output.path);
   }
-  if (path == "-") {
-    write(llvm::outs());
+  if (llvm::raw_ostream* stream = stream_named(path)) {
+    write(*stream);
     return Error::success();
   }
   if (std::ranges::count(outputs, path, &Output::path) == 0) {

@@ -47,6 +47,8 @@ TEST_F(OutputGate, KeepsSourceFilesFromEveryOption) {
     for (const Words& writer : writers) expect_kept(writer, name, "it is source code");
     expect_kept({"gen", "asserts", "include", "-o"}, name, "did not make it");
   }
+  folder.write("other.yaml", "# Not the one in use.\nschema: 1\n");
+  expect_kept({"check", "include", "-o"}, "other.yaml", "it is a spec");
   folder.write("a.out", "\177ELF");
   expect_kept({"check", "include", "-o"}, "a.out", "compiled code");
 }
@@ -56,6 +58,12 @@ TEST_F(OutputGate, KeepsAnIncludedFileOfAnyName) {
   expect_kept({"check", "c.h", "-o"}, "table.txt", "one of the inputs");
   expect_kept({"audit", "p.c", "-o"}, "table.txt", "one of the inputs");
   expect_kept({"audit", "p.c", "--patch"}, "table.txt", "one of the inputs");
+}
+
+TEST_F(OutputGate, AppendsToALogThatIsItsStandardOutput) {
+  folder.write("log", "earlier\n");
+  folder.run({"sh", "-c", "\"$0\" check -q other -o /dev/stdout >>log", ABIPARITY_CHECKER});
+  EXPECT_TRUE(folder.read("log").starts_with("earlier\nother/b.h:1"));
 }
 
 TEST_F(OutputGate, KeepsWhatAnotherCommandStored) {
