@@ -1,7 +1,7 @@
 #include "cli/input_options.hpp"
 #include "cli/output_options.hpp"
 #include "cli/policy_options.hpp"
-#include "run/drift_run.hpp"
+#include "run/drift_cures.hpp"
 
 namespace abiparity {
 namespace {
@@ -17,6 +17,8 @@ struct DriftCommand {
     if (!spec) return spec.takeError();
     auto compared = run_drift(settings, *spec);
     if (!compared) return compared.takeError();
+    if (output.format == "html" || output.format == "sarif")
+      attach_cures(settings, *spec, compared->report);
     output.style.versions = compared->version_names;
     return output.emit(compared->report);
   }

@@ -1,1 +1,1 @@
-abiparity_add_part(USES check compare gen input lex model model/facts read report/words support)
+abiparity_add_part(USES check compare drift gen input lex model model/facts read report/words support)

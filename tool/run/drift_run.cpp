@@ -12,6 +12,7 @@
 #include "run/changed_headers.hpp"
 #include "run/drift_readings.hpp"
 #include "run/public_headers.hpp"
+#include "run/snapshot_places.hpp"
 #include "run/unchecked_versions.hpp"
 #include "run/versions.hpp"
 
@@ -153,6 +154,8 @@ Expected<DriftRun> run_drift(DriftSettings settings, Spec spec) {
   if (Error error = spell_out(settings, spec)) return error;
   auto versions = find_versions(settings, spec);
   if (!versions) return versions.takeError();
+  if (settings.edit_new_version)
+    versions->right.files = settings.edit_new_version(versions->right.files);
   InputSettings& input = settings.input;
   if (!settings.git && input.paths.size() == (settings.only_flags_differ() ? 0 : 1))
     input.system |= spec.system;
@@ -184,6 +187,7 @@ Expected<DriftRun> run_drift(DriftSettings settings, Spec spec) {
   apply_policy(spec, after, Coverage{}, report);
   if (Error error = use_baseline(settings.baseline, spec, after, report)) return error;
   report.findings = fold_changes(std::move(report.findings));
+  place_snapshot_findings(report.findings);
   // Freeing the model piece by piece would only delay the exit.
   llvm::BuryPointer(std::make_unique<Both<std::vector<Interface>>>(
       Both<std::vector<Interface>>{std::move(*before), std::move(after)}));

@@ -18,6 +18,8 @@ struct DriftSettings {
   bool time64 = false;
   /// The public headers of two shared libraries.
   Both<std::vector<std::string>> headers;
+  /// Gives the new version's files as they would be with a cure.
+  std::function<FileSystemPtr(const FileSystemPtr&)> edit_new_version;
 
   bool only_flags_differ() const {
     return !git && (time64 || !flags.left.empty() || !flags.right.empty());

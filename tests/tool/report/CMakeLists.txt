@@ -1,4 +1,4 @@
-abiparity_add_tests(report SOURCES formats_test.cpp html_test.cpp)
+abiparity_add_tests(report SOURCES drift_cures_test.cpp formats_test.cpp html_test.cpp)
 
 foreach(name cmake github github_program gitlab pre_commit)
   add_test(NAME report.ci.${name}
