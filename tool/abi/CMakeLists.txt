@@ -2,7 +2,7 @@ set(specs ${PROJECT_SOURCE_DIR}/abi-specs)
 set(clang_headers ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include)
 
 file(GLOB_RECURSE own_files CONFIGURE_DEPENDS RELATIVE ${specs}
-     ${specs}/builtin*/* ${specs}/kernel/* ${specs}/report/* ${specs}/rules/*)
+     ${specs}/builtin*/* ${specs}/kernel/* ${specs}/rules/*)
 list(APPEND own_files abis.yaml c_library.h libc_prelude.h libperf_roles.yaml perf_event.yaml
                       prelude.h compiler.h platform_words.txt time_names.txt)
 file(GLOB clang_files RELATIVE ${clang_headers} ${clang_headers}/__std*.h)
@@ -13,6 +13,12 @@ list(APPEND clang_files float.h iso646.h limits.h stdalign.h stdarg.h stdatomic.
 foreach(name IN LISTS own_files)
   list(APPEND entries ${name}=${specs}/${name})
   list(APPEND inputs ${specs}/${name})
+endforeach()
+set(page ${PROJECT_SOURCE_DIR}/tool/report/page)
+file(GLOB page_files CONFIGURE_DEPENDS RELATIVE ${page} ${page}/*)
+foreach(name IN LISTS page_files)
+  list(APPEND entries report/${name}=${page}/${name})
+  list(APPEND inputs ${page}/${name})
 endforeach()
 foreach(name IN LISTS clang_files)
   list(APPEND entries clang/${name}=${clang_headers}/${name})

@@ -132,6 +132,21 @@ const cases = {
     assert.match((await page.ask("texts", `${finding} dl`))[0], /RUN is 0x80046a01 on ppc/);
   },
 
+  async "what was not checked is counted, follows the filters and leads to its finding"(page) {
+    await page.open("calls.html");
+    assert.deepEqual(await page.ask("texts", "#unchecked summary"), ["14 headers not checked, 1 header checked in part"]);
+    await page.search("here");
+    assert.deepEqual(await page.ask("texts", "#unchecked li code"), ["c.h"]);
+    await page.choose("scope", "arm:aarch64");
+    assert.equal(await page.ask("count", "#unchecked"), 0);
+    await page.click("#nothing button");
+    assert.equal(await page.ask("count", "#unchecked:not([open])"), 1);
+    await page.choose("file", "b.h");
+    await page.click("#unchecked summary");
+    await page.click("#unchecked li a");
+    assert.deepEqual(await page.ask("texts", ":focus code"), ["b.h:2"]);
+  },
+
   async "a link names the finding and the filters, and says what is gone"(page) {
     await page.open("check.html", "#scope=i386:x86_64");
     await page.click(`${about("code")} .link`);

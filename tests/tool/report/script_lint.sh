@@ -7,8 +7,8 @@ tests=tests/tool/report
 # Debian's modules, also under a node from elsewhere.
 export NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs
 /usr/bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2019 \
-  --typeRoots "$tests/none" abi-specs/report/*.js "$tests/probe.js"
+  --typeRoots "$tests/none" tool/report/page/*.js "$tests/probe.js"
 lint=(/usr/bin/eslint --no-eslintrc --config "$tests/eslint.json" --format unix)
 # The page holds its parts as one script.
-cat abi-specs/report/*.js | "${lint[@]}" --stdin
+cat tool/report/page/*.js | "${lint[@]}" --stdin
 "${lint[@]}" --env node "$tests"/*.js
