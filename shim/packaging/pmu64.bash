@@ -12,7 +12,7 @@ _pmu64() {
     choices='fp dwarf'
   elif [[ $previous == -s || $previous == --sort ]]; then
     [[ $word != *,* ]] || prefix=${word%,*},
-    choices='comm dso symbol'
+    choices='comm dso symbol srcline pid tid cpu'
   elif [[ $word == -* ]]; then
     choices=$("$program" "$command" --help 2>/dev/null | sed -n 's/^  \(-[^ ]*\).*/\1/p' | sed 's/{[^}]*}//g; s/,/ /g')
   else

@@ -66,7 +66,8 @@ struct Recorder::State {
         needs_order(keeps_names || unwinds() || plan.off_cpu || plan.overwrite) {
     for (const RecordedEvent& event : opened.events)
       listed_ids.insert(event.ids.begin(), event.ids.end());
-    if (needs_order && (decoder.attr().sample_type & wire::sample_field::stack_user) != 0)
+    if (plan.overwrite ||
+        (needs_order && (decoder.attr().sample_type & wire::sample_field::stack_user) != 0))
       minder.emplace([this] { mind_rings(); });
     if (!plan.off_cpu) return;
     off_cpu.emplace(decoder, opened.events.back().ids.front(),
@@ -252,9 +253,8 @@ struct Recorder::State {
   }
 
   RecordingOutput::Closing closing() {
-    return [this](PerfDataWriter& writer, bool is_last) {
-      if (const std::uint64_t count = opened.sampler.lost(); count > 0)
-        writer.add_lost_samples(count);
+    return [this, lost = opened.sampler.lost()](PerfDataWriter& writer, bool is_last) {
+      if (lost > 0) writer.add_lost_samples(lost);
       files.add_vdsos(writer);
       programs.keep_names(writer, options.call_graph == CallGraph::dwarf, is_last, warnings);
     };
@@ -352,7 +352,11 @@ Result<std::uint64_t> Recorder::dump(std::int32_t descriptor) {
   State& state = *state_;
   state.drain(false);
   state.callchains.release(true);
-  return state.output.dump(descriptor, state.closing());
+  const RecordingOutput::Closing closing = state.closing();
+  Result<std::uint64_t> samples = std::uint64_t{0};
+  const auto write = [&] { samples = state.output.dump(descriptor, closing); };
+  state.minder ? state.minder->away(write) : write();
+  return samples;
 }
 
 std::string Recorder::advice_on_losses() const {

@@ -1,5 +1,6 @@
 // Empties a Recorder's rings while the recorder itself is slow to come back to them. Unwinding
-// through a large program for the first time can take longer than a ring takes to fill.
+// through a large program for the first time, or writing a dump, can take longer than a ring takes
+// to fill.
 #pragma once
 
 #include <condition_variable>
