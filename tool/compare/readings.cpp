@@ -21,6 +21,14 @@ Fault fault_of(const Finding& finding, const Occurrence& at) {
           at.scope};
 }
 
+/// The same by its place, since an option may only give a record another name.
+Fault fault_by_place(const Finding& finding, const Occurrence& at) {
+  Fault fault = fault_of(finding, at);
+  if (at.records.left && finding.subject_location.offset != 0)
+    std::get<0>(fault) = std::to_string(finding.subject_location.offset);
+  return fault;
+}
+
 class Faults {
  public:
   explicit Faults(const std::vector<Finding>& findings) { add(findings); }
@@ -28,15 +36,18 @@ class Faults {
   void add(const std::vector<Finding>& findings) {
     for (const Finding& finding : findings) {
       for (const Occurrence& at : finding.occurrences) {
-        Level& level = levels_[fault_of(finding, at)];
-        level = std::max(level, finding.level);
+        for (const Fault& fault : {fault_of(finding, at), fault_by_place(finding, at)})
+          levels_[fault] = std::max(levels_[fault], finding.level);
       }
     }
   }
 
   bool has(const Finding& finding, const Occurrence& at) const {
-    const auto known = levels_.find(fault_of(finding, at));
-    return known != levels_.end() && known->second >= finding.level;
+    return llvm::any_of(std::array{fault_of(finding, at), fault_by_place(finding, at)},
+                        [&](const Fault& fault) {
+                          const auto known = levels_.find(fault);
+                          return known != levels_.end() && known->second >= finding.level;
+                        });
   }
 
   void remove_from(std::vector<Finding>& findings) const {

@@ -137,6 +137,24 @@ void add_what_is_lacking(const Unit& unit, Unit& other) {
   });
 }
 
+void undo_changes(const Unit& unit, Unit& other,
+                  llvm::function_ref<bool(const SourceFile&)> is_picked) {
+  const auto is_in_picked = [&](const auto& entry) {
+    const Location& location = item(entry).location;
+    return location.source && is_picked(*location.source);
+  };
+  for_each_list([&](auto list) {
+    if (llvm::none_of(other.*list, is_in_picked)) return;
+    const auto known = by_name(unit.*list);
+    std::erase_if(other.*list, [&](const auto& it) {
+      return is_in_picked(it) && !known.contains(item(it).name);
+    });
+    for (auto& entry : other.*list) {
+      if (is_in_picked(entry)) entry = *known.lookup(item(entry).name);
+    }
+  });
+}
+
 void drop_what_is_new(const Unit& unit, Unit& other) {
   for_each_list([&](auto list) {
     const auto known = by_name(unit.*list);

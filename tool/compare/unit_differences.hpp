@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include "model/interface.hpp"
 
 namespace abiparity {
@@ -16,6 +18,9 @@ std::vector<std::string> names_laid_out_otherwise(const Unit& unit, const Unit& 
 
 /// Gives `other` the declarations that only `unit` has.
 void add_what_is_lacking(const Unit& unit, Unit& other);
+/// Makes what `other` has from the picked files as it is in `unit`.
+void undo_changes(const Unit& unit, Unit& other,
+                  llvm::function_ref<bool(const SourceFile&)> is_picked);
 /// Takes from `other` the declarations that `unit` lacks.
 void drop_what_is_new(const Unit& unit, Unit& other);
 

@@ -149,6 +149,16 @@ TEST_F(Readings, AnOptionInAnIncludedFileCounts) {
             Words{"error member-width struct a.v i386 with -DWIDE"});
 }
 
+TEST_F(Readings, AnIncluderHasItsOwnFaultsUnderAnothersOption) {
+  write("b.h", "struct b {\n#ifdef WIDE\n__u64 v;\n#else\nint v;\n#endif\n};\n");
+  EXPECT_EQ(findings("#include \"b.h\"\nstruct a { struct b b; int id; };", {"b.h"}),
+            Words{"error tail-padding struct a i386 with -DWIDE"});
+}
+
+TEST_F(Readings, AnOptionThatOnlyRenamesAddsNoFinding) {
+  EXPECT_EQ(findings("#ifdef PREFIX\n#define a my_a\n#endif\nstruct a { long v; };").size(), 1);
+}
+
 TEST_F(Readings, WhatNoBuildOfThePairDefinesIsNotRead) {
   for (const char* condition :
        {"#ifdef _WIN32", "#if defined(__APPLE__) || defined(__sparc__)", "#if 0",

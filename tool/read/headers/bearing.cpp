@@ -33,6 +33,16 @@ bool is_decoration(const Tokens& tokens, const Definition& macro) {
          });
 }
 
+/// A function's prototype, or a function-like macro that makes no ioctl.
+bool is_only_a_symbol(const Tokens& tokens, const Definition& it) {
+  if (it.is_macro) {
+    return tokens.defines_function_macro(*tokens.directive_of(it.begin)) &&
+           !any_word(tokens, it, [](StringRef word) { return word.contains("IO"); });
+  }
+  return it.names.empty() && tokens[it.end - 2].text == ")" && !tokens.contains(it, "=") &&
+         !tokens.contains(it, "{");
+}
+
 bool has_lasting_directive(const Tokens& tokens, TokenRange range) {
   return llvm::any_of(tokens.directives(), [&](const Directive& line) {
     return line.begin >= range.begin && line.end <= range.end &&
@@ -44,8 +54,8 @@ bool has_lasting_directive(const Tokens& tokens, TokenRange range) {
 /// Follows names from definition to definition, through the files of one parse.
 class Spread {
  public:
-  Spread(const Fork& fork, const Parse& parse, bool own_file_counts, Outlines& outlines)
-      : fork_(fork), parse_(parse), own_file_counts_(own_file_counts), outlines_(outlines) {}
+  Spread(const Fork& fork, const Parse& parse, const Concern& concern, Outlines& outlines)
+      : fork_(fork), parse_(parse), concern_(concern), outlines_(outlines) {}
 
   bool reaches_the_header(const Outline& home, TokenRange branches) {
     for (const Definition* definition : home.definitions_in(branches)) {
@@ -80,12 +90,13 @@ class Spread {
   bool add(const SourceFile& file, const Definition& definition) {
     names_.insert(definition.names.begin(), definition.names.end());
     return definition.is_opaque ||
-           (parse_.own.contains(&file) && (own_file_counts_ || &file != fork_.file));
+           (concern_.has_file(file) &&
+            (concern_.has_symbols || !is_only_a_symbol(outlines_.of(file).tokens(), definition)));
   }
 
   const Fork& fork_;
   const Parse& parse_;
-  const bool own_file_counts_;
+  const Concern& concern_;
   Outlines& outlines_;
   llvm::SetVector<StringRef> names_;
   std::vector<StringRef> decorations_;
@@ -110,12 +121,12 @@ bool Outlines::defines(const SourceFile& file, StringRef name) {
   return may && of(file).defines(name);
 }
 
-bool may_bear(const Fork& fork, const Parse& parse, bool own_file_counts, Outlines& outlines) {
+bool may_bear(const Fork& fork, const Parse& parse, const Concern& concern, Outlines& outlines) {
   const Outline& home = outlines.of(*fork.file);
   const TokenRange branches = home.conditional_at(fork.offset);
   if (branches.end == 0 || fork.has_default || has_lasting_directive(home.tokens(), branches))
     return true;
-  return Spread(fork, parse, own_file_counts, outlines).reaches_the_header(home, branches);
+  return Spread(fork, parse, concern, outlines).reaches_the_header(home, branches);
 }
 
 std::vector<std::string> names_at_stake(const Fork& fork, const Unit& unit, bool with_new,

@@ -21,9 +21,15 @@ class Outlines {
   std::map<const SourceFile*, Outline> outlines_;
 };
 
-/// Whether the other branches of the fork's #if could change the header's unit. What the fork's
-/// own file declares counts only if `own_file_counts`.
-bool may_bear(const Fork& fork, const Parse& parse, bool own_file_counts, Outlines& outlines);
+/// What a header's other readings answer for.
+struct Concern {
+  llvm::function_ref<bool(const SourceFile&)> has_file;
+  /// Functions, and macros that are no integers.
+  bool has_symbols = false;
+};
+
+/// Whether the other branches of the fork's #if could change any of that.
+bool may_bear(const Fork& fork, const Parse& parse, const Concern& concern, Outlines& outlines);
 
 /// For a reading in which the header does not compile: the records and constants that the fork's
 /// #if could shape. `with_new`: and the records and ioctls that only its other branches declare.

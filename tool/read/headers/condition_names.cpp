@@ -20,10 +20,14 @@ std::vector<StringRef> words_of_resource(std::string_view name) {
 }
 
 bool is_of_a_platform(StringRef name) {
-  static const std::vector<StringRef> known = words_of_resource("platform_words.txt");
+  static const llvm::StringSet<> known = [] {
+    llvm::StringSet<> words;
+    for (const StringRef word : words_of_resource("platform_words.txt")) words.insert(word);
+    return words;
+  }();
   const std::string lower = name.ltrim('_').lower();
   const auto [first, rest] = StringRef(lower).split('_');
-  const auto is_known = [&](StringRef word) { return llvm::is_contained(known, word); };
+  const auto is_known = [&](StringRef word) { return known.contains(word); };
   if (name.starts_with("_")) return is_known(first) || is_known(first.rtrim("0123456789"));
   // LITTLE_ENDIAN and TIME64 are no platforms, though WIN32 and i386 are.
   return rest.empty() && (llvm::is_contained({"WIN32", "WIN64", "OS2", "i386"}, name) ||

@@ -12,7 +12,7 @@ inline constexpr std::uint64_t inclusions_per_header = 100'000;
 inline constexpr std::uint64_t included_bytes_per_header = std::uint64_t{256} << 20;
 inline constexpr std::uint64_t readings_per_header = 2'000;
 /// Past this many, options are still read one by one, but no longer two at a time.
-inline constexpr std::uint64_t readings_with_pairs = 200;
+inline constexpr std::uint64_t readings_with_pairs = 100;
 inline constexpr unsigned record_depth = 256;
 inline constexpr std::uint64_t members_per_record = 100'000;
 inline constexpr std::uint64_t record_bytes = std::uint64_t{1} << 53;

@@ -1,11 +1,13 @@
 #include "read/headers/variant_finder.hpp"
 
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Path.h>
 
 #include <deque>
 #include <set>
 
 #include "compare/unit_differences.hpp"
+#include "input/paths.hpp"
 #include "read/headers/limits.hpp"
 
 namespace abiparity {
@@ -56,6 +58,9 @@ bool has_reached(const Parse& parse, const Fork& fork) {
 class VariantFinder {
  public:
   VariantFinder(const Parse& main, const VariantSearch& search) : main_(main), search_(search) {
+    for (const SourceFile* file : main.own) {
+      if (file->name == main.unit->header) folder_ = llvm::sys::path::parent_path(file->path);
+    }
     llvm::copy_if(main.skipped, std::back_inserter(found_.never_read),
                   [&](const SkippedRange& it) { return main.own.contains(it.file); });
   }
@@ -90,6 +95,7 @@ class VariantFinder {
     ++readings_;
     Parse parse = search_.read(reading);
     if (!parse.unit) return parse;
+    undo_changes(*main_.unit, *parse.unit, [&](const SourceFile& it) { return is_anothers(it); });
     std::vector<SkippedRange> still;
     for (const SkippedRange& range : found_.never_read) {
       if (!llvm::is_contained(parse.files, range.file)) still.push_back(range);
@@ -103,13 +109,34 @@ class VariantFinder {
     return parse;
   }
 
+  /// Another library, which happens to be installed where a folder of -I has it.
+  bool is_installed_apart(const SourceFile& file) const {
+    return file.path.starts_with("/usr/include/") && !is_architecture_file(file.name) &&
+           !path_below(file.path, folder_);
+  }
+
+  /// A header answers for the readings of what it includes only where nobody else does. Else each
+  /// option would cost a parse of every includer.
+  bool is_anothers(const SourceFile& file) {
+    const auto [known, is_new] = anothers_.try_emplace(&file);
+    if (is_new) known->second = search_.is_read_itself(file) || is_installed_apart(file);
+    return known->second;
+  }
+
   bool is_open(const Fork& fork, const Parse& parse) {
+    const auto [known, is_new] = open_.try_emplace({place_of(fork), fork.name, parse.files.size()});
+    if (is_new) known->second = work_out_whether_open(fork, parse);
+    return known->second;
+  }
+
+  bool work_out_whether_open(const Fork& fork, const Parse& parse) {
     if (search_.is_decided(fork)) return false;
     if (fork.kind == Kind::Time) return true;
     const bool is_own = parse.own.contains(fork.file);
     if (fork.kind != Kind::Compiler) {
       // An architecture's files answer such tests among themselves.
       if (!is_own && (fork.file->foreign || is_architecture_file(fork.file->name))) return false;
+      if (is_installed_apart(*fork.file) && !search_.is_read_itself(*fork.file)) return false;
       // They also tell the header that includes them what they have, as by __KVM_HAVE_PIT.
       const auto is_architectural = [](const SourceFile* it) {
         return is_architecture_file(it->name);
@@ -124,9 +151,11 @@ class VariantFinder {
       if (fork.has_default ? !is_a_switch(fork, parse) : llvm::any_of(parse.files, defines))
         return false;
     }
-    const bool counts_itself = is_own && !search_.is_read_itself(*fork.file);
-    return (counts_itself && search_.with_symbols) ||
-           may_bear(fork, parse, counts_itself, search_.outlines);
+    const auto is_its_concern = [&](const SourceFile& it) {
+      return parse.own.contains(&it) && !is_anothers(it);
+    };
+    return (search_.with_symbols && is_its_concern(*fork.file)) ||
+           may_bear(fork, parse, {is_its_concern, search_.with_symbols}, search_.outlines);
   }
 
   /// Whether a name with a default is also the condition of an #if.
@@ -299,6 +328,11 @@ class VariantFinder {
 
   const Parse& main_;
   const VariantSearch& search_;
+  /// The header's.
+  llvm::StringRef folder_;
+  llvm::DenseMap<const SourceFile*, bool> anothers_;
+  /// The number of files stands for what a reading includes.
+  std::map<std::tuple<Place, std::string, std::size_t>, bool> open_;
   FoundVariants found_;
   std::deque<Base> pending_;
   std::set<Choices> tried_;
