@@ -89,7 +89,7 @@ Outline::Outline(std::string_view source) : tokens_(source) {
     if (const Directive* line = tokens_.directive_of(at)) {
       if (line->name == "define") add({*line, {tokens_[at + 2].text}, /*is_macro=*/true});
       for (at += 2; at < line->end && line->name != "define"; ++at)
-        tested_.insert(tokens_[at].text);
+        tested_[tokens_[at].text].push_back(line);
       at = line->end - 1;
       continue;
     }

@@ -36,6 +36,10 @@ class Outline {
   bool defines(llvm::StringRef name) const { return defined_.contains(name); }
   /// Whether the word stands in a directive other than #define, such as an #if.
   bool tests(llvm::StringRef word) const { return tested_.contains(word); }
+  /// Those directives.
+  llvm::SmallVector<const Directive*, 1> testing(llvm::StringRef word) const {
+    return tested_.lookup(word);
+  }
 
   /// From the #if to the #endif of the condition that holds this offset. Empty if none does.
   TokenRange conditional_at(std::size_t offset) const;
@@ -46,7 +50,7 @@ class Outline {
   Tokens tokens_;
   std::vector<Definition> definitions_;
   llvm::DenseSet<llvm::StringRef> defined_;
-  llvm::DenseSet<llvm::StringRef> tested_;
+  llvm::DenseMap<llvm::StringRef, llvm::SmallVector<const Directive*, 1>> tested_;
   /// Made when it is first asked for.
   mutable llvm::DenseMap<llvm::StringRef, llvm::SmallVector<unsigned, 2>> mentions_;
 };

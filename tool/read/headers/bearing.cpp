@@ -24,6 +24,8 @@ bool is_decoration(const Tokens& tokens, const Definition& macro) {
   if (tokens.defines_function_macro(*tokens.directive_of(macro.begin)))
     body = tokens.closing(body) + 1;
   if (body >= macro.end) return true;
+  // `__attribute__((visibility("default"))) extern`, but no member that an attribute opens.
+  if (tokens.contains({body, macro.end}, ";")) return false;
   const StringRef first = StringRef(tokens[body].text).trim('_');
   return llvm::is_contained({"attribute", "declspec", "extern", "inline", "static"}, first) &&
          !any_word(tokens, {body, macro.end}, [](StringRef word) {
@@ -43,63 +45,83 @@ bool is_only_a_symbol(const Tokens& tokens, const Definition& it) {
          !tokens.contains(it, "{");
 }
 
-bool has_lasting_directive(const Tokens& tokens, TokenRange range) {
-  return llvm::any_of(tokens.directives(), [&](const Directive& line) {
-    return line.begin >= range.begin && line.end <= range.end &&
-           (line.name.starts_with("include") || line.name == "undef" ||
-            (line.name == "pragma" && tokens[line.begin + 2].text == "pack"));
-  });
-}
-
-/// Follows names from definition to definition, through the files of one parse.
+/// Follows names from definition to definition and into the branches that test them, through the
+/// files of one parse. Each step says whether it has met something that is of concern.
 class Spread {
  public:
-  Spread(const Fork& fork, const Parse& parse, const Concern& concern, Outlines& outlines)
-      : fork_(fork), parse_(parse), concern_(concern), outlines_(outlines) {}
+  Spread(const Parse& parse, const Concern& concern, Outlines& outlines)
+      : files_(parse.files.begin(), parse.files.end()), concern_(concern), outlines_(outlines) {
+    files_.remove_if([](const SourceFile* it) { return is_of_the_c_library(*it); });
+  }
 
-  bool reaches_the_header(const Outline& home, TokenRange branches) {
-    for (const Definition* definition : home.definitions_in(branches)) {
-      if (!definition->is_macro || !is_decoration(home.tokens(), *definition)) {
-        if (add(*fork_.file, *definition)) return true;
-      } else {
-        decorations_.push_back(definition->names.front());
-      }
-    }
-    if (names_.empty() && decorations_.empty()) return false;
-    llvm::SetVector<const SourceFile*> files(parse_.files.begin(), parse_.files.end());
-    files.remove_if([](const SourceFile* it) { return is_of_the_c_library(*it); });
-    const auto is_tested = [&](StringRef name) {
-      return llvm::any_of(files,
-                          [&](const SourceFile* file) { return outlines_.of(*file).tests(name); });
-    };
-    if (llvm::any_of(decorations_, is_tested)) return true;
+  bool from(const Fork& fork) {
+    if (fork.has_default) names_.insert({fork.name, /*is_decoration=*/0});
+    if (!fork.has_default && enter_branches(*fork.file, fork.offset)) return true;
     for (std::size_t next = 0; next < names_.size(); ++next) {
-      const StringRef name = names_[next];
-      if (is_tested(name)) return true;
-      for (const SourceFile* file : files) {
-        for (const Definition* user : outlines_.of(*file).mentioning(name)) {
-          if (add(*file, *user)) return true;
-        }
+      const auto [name, is_decoration] = names_[next];
+      for (const SourceFile* file : files_) {
+        if (follow(name, is_decoration != 0, *file)) return true;
       }
     }
     return false;
   }
 
  private:
-  /// Whether that settles it.
-  bool add(const SourceFile& file, const Definition& definition) {
-    names_.insert(definition.names.begin(), definition.names.end());
-    return definition.is_opaque ||
-           (concern_.has_file(file) &&
-            (concern_.has_symbols || !is_only_a_symbol(outlines_.of(file).tokens(), definition)));
+  bool follow(StringRef name, bool is_decoration, const SourceFile& file) {
+    const Outline& outline = outlines_.of(file);
+    for (const Directive* line : outline.testing(name)) {
+      if (line->name.starts_with("include")) return true;
+      const bool is_condition = line->name.starts_with("if") || line->name.starts_with("elif");
+      if (is_condition && enter_branches(file, outline.tokens()[line->begin].offset)) return true;
+    }
+    return !is_decoration && llvm::any_of(outline.mentioning(name),
+                                          [&](const Definition* it) { return add(file, *it); });
   }
 
-  const Fork& fork_;
-  const Parse& parse_;
+  bool enter_branches(const SourceFile& file, std::size_t offset) {
+    const Outline& outline = outlines_.of(file);
+    const Tokens& tokens = outline.tokens();
+    const TokenRange branches = outline.conditional_at(offset);
+    if (branches.end == 0) return true;
+    if (!entered_.insert({&file, branches.begin}).second) return false;
+    for (const Directive& line : tokens.directives()) {
+      if (line.begin < branches.begin || line.end > branches.end) continue;
+      const StringRef first = tokens[line.begin + 2].text;
+      if (line.name.starts_with("include") || (line.name == "pragma" && first == "pack"))
+        return true;
+      // What takes a definition away counts as the definitions do.
+      if (line.name == "undef") names_.insert({first, int{is_only_decoration(first)}});
+    }
+    return llvm::any_of(outline.definitions_in(branches),
+                        [&](const Definition* it) { return add(file, *it); });
+  }
+
+  bool is_only_decoration(StringRef name) {
+    return llvm::all_of(files_, [&](const SourceFile* file) {
+      const Outline& outline = outlines_.of(*file);
+      return !outline.defines(name) ||
+             llvm::all_of(outline.mentioning(name), [&](const Definition* it) {
+               return !llvm::is_contained(it->names, name) ||
+                      (it->is_macro && is_decoration(outline.tokens(), *it));
+             });
+    });
+  }
+
+  bool add(const SourceFile& file, const Definition& definition) {
+    const Tokens& tokens = outlines_.of(file).tokens();
+    const bool decorates = definition.is_macro && is_decoration(tokens, definition);
+    for (const StringRef name : definition.names) names_.insert({name, int{decorates}});
+    if (definition.is_opaque) return true;
+    return concern_.has_file(file) &&
+           (concern_.has_symbols || !(decorates || is_only_a_symbol(tokens, definition)));
+  }
+
+  llvm::SetVector<const SourceFile*> files_;
   const Concern& concern_;
   Outlines& outlines_;
-  llvm::SetVector<StringRef> names_;
-  std::vector<StringRef> decorations_;
+  /// With 1 for a decoration, which bears only on the conditions that test it.
+  llvm::SetVector<std::pair<StringRef, int>> names_;
+  llvm::DenseSet<std::pair<const SourceFile*, std::size_t>> entered_;
 };
 
 bool uses_any(const Record& record, const llvm::StringMap<int>& names) {
@@ -122,11 +144,7 @@ bool Outlines::defines(const SourceFile& file, StringRef name) {
 }
 
 bool may_bear(const Fork& fork, const Parse& parse, const Concern& concern, Outlines& outlines) {
-  const Outline& home = outlines.of(*fork.file);
-  const TokenRange branches = home.conditional_at(fork.offset);
-  if (branches.end == 0 || fork.has_default || has_lasting_directive(home.tokens(), branches))
-    return true;
-  return Spread(fork, parse, concern, outlines).reaches_the_header(home, branches);
+  return Spread(parse, concern, outlines).from(fork);
 }
 
 std::vector<std::string> names_at_stake(const Fork& fork, const Unit& unit, bool with_new,

@@ -26,8 +26,9 @@ bool is_gcc_version(StringRef name) {
 bool is_of_the_c_library(const SourceFile& file) {
   if (StringRef(file.path).starts_with(resource_folder)) return true;
   const StringRef opening = StringRef(file.content).take_front(512);
-  return file.foreign && (file.name.starts_with("bits/") || opening.contains("GNU C Library") ||
-                          opening.contains("GNU ISO C++ Library"));
+  return (file.foreign || file.path.starts_with("/usr/")) &&
+         (file.name.starts_with("bits/") || opening.contains("GNU C Library") ||
+          opening.contains("GNU ISO C++ Library"));
 }
 
 ConditionWatch::ConditionWatch(clang::Preprocessor& preprocessor, bool follows_gcc,

@@ -231,9 +231,10 @@ class VariantFinder {
     std::vector<std::vector<const Candidate*>> rounds;
     for (const Candidate& candidate : candidates) {
       if (tried_.contains(joined(start.reading, candidate.choices))) continue;
-      // The others are likely to change something, and to hide what the rest do.
+      // The others are likely to change something, or have the C library parsed again.
       const auto is_sociable = [](const Candidate* it) {
-        return !has_kind(it->choices, Kind::Time) && !has_kind(it->choices, Kind::Kernel);
+        return !has_kind(it->choices, Kind::Time) && !has_kind(it->choices, Kind::Kernel) &&
+               !has_kind(it->choices, Kind::Compiler);
       };
       const auto round = llvm::find_if(rounds, [&](const std::vector<const Candidate*>& others) {
         return is_sociable(&candidate) && llvm::all_of(others, [&](const Candidate* it) {
