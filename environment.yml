@@ -10,6 +10,7 @@ dependencies:
   - ninja
   - git
   - pkg-config
+  - cadical
   - cli11
   - libboost-headers>=1.81
   - zlib

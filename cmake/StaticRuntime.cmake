@@ -10,7 +10,8 @@ set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES "${needs}"
 
 # The program then carries those libraries, and so must carry their notices.
 execute_process(COMMAND g++ -dumpversion OUTPUT_VARIABLE gcc OUTPUT_STRIP_TRAILING_WHITESPACE)
-foreach(package llvm-${LLVM_VERSION_MAJOR}-dev gcc-${gcc}-base zlib1g-dev libzstd-dev libcli11-dev)
+foreach(package llvm-${LLVM_VERSION_MAJOR}-dev gcc-${gcc}-base zlib1g-dev libzstd-dev libcli11-dev
+                libcadical-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} RENAME ${package} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences
           COMPONENT abiparity OPTIONAL)

@@ -1,5 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/ClangLibraries.cmake)
 find_package(CLI11 REQUIRED)
+find_library(ABIPARITY_CADICAL NAMES libcadical.a cadical REQUIRED)
+find_path(ABIPARITY_CADICAL_HEADERS cadical.hpp REQUIRED)
 
 if(POLICY CMP0167)
   # Boost's headers alone, as conda-forge has them, bring no CMake package.
@@ -39,7 +41,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/Parts.cmake)
 # Each may use only those before it.
 foreach(part support lex model model/facts abi input compare
              read/headers read/debug read/snapshot read
-             check drift mirror audit audit/code audit/evaluate audit/kernel program_audit
+             check drift mirror source_parser program_audit
+             kernel_audit/ir kernel_audit/symbolic kernel_audit/entries kernel_audit/verdict
              policy report/words report gen fix run cli)
   add_subdirectory(${part})
 endforeach()

@@ -3,8 +3,10 @@
 #
 # native, compat  the members that hold the handlers. Both take the number and the argument last.
 # pass-through    the compat handler that only calls the native one
-# streams         the members for read() and write()
+# streams         the members for read() and write(), whose last parameters are the buffer, its
+#                 length and the position, unless a function of models.c calls them
 # served          numbers that never reach the handler, because the core answers them
+# taken           32-bit numbers that the core takes for calls of its own
 # renumbered      32-bit numbers that the core changes first
 # to-native       32-bit calls that the core hands to the native handler
 # falls-back      it also hands over whatever the compat handler does not take
@@ -18,7 +20,11 @@
   native: unlocked_ioctl
   compat: compat_ioctl
   pass-through: compat_ptr_ioctl
-  streams: [read, write, read_iter, write_iter]
+  streams:
+    - {member: read, name: read}
+    - {member: write, name: write}
+    - {member: read_iter, name: read, through: through_iterator}
+    - {member: write_iter, name: write, through: through_iterator}
   served:
     - {from: 0x2}                     # the block size
     - {from: 0x5421}                  # blocking
@@ -29,8 +35,12 @@
     - {from: 0x40049409}              # clone
     - {from: 0x4020940d}              # clone a range
     - {from: 0xc0189436}              # share equal ranges
-    - {from: 0x40305828, to: 0x4030582b}  # reserve and release space
-    - {from: 0x40305839}              # zero a range
+    - {from: 0x5460}                  # the space that a file takes
+    - {from: 0x80111500}              # a file system's UUID
+    - {from: 0x80811501}              # and its name in sysfs
+  taken:                              # whatever the kind of file
+    - {abi: i386, from: 0x402c5828, to: 0x402c582b}  # reserve and release space
+    - {abi: i386, from: 0x402c5839}   # zero a range
   renumbered:                         # an inode's flags
     - {from: 0x80046601, becomes: 0x80086601}
     - {from: 0x40046602, becomes: 0x40086602}
@@ -40,12 +50,22 @@
 - record: struct proc_ops
   native: proc_ioctl
   compat: proc_compat_ioctl
-  streams: [proc_read, proc_write]
+  streams:
+    - {member: proc_read, name: read}
+    - {member: proc_write, name: write}
+    - {member: proc_read_iter, name: read, through: through_iterator}
 
 - record: struct block_device_operations
   native: ioctl
   compat: compat_ioctl
   pass-through: blkdev_compat_ptr_ioctl
+  served:
+    - {from: 0x301}                   # the geometry
+    - {from: 0x125d, to: 0x1265}      # read-only, partitions, size, flush and read-ahead
+    - {from: 0x1267, to: 0x1269}      # sectors and partitions
+    - {mask: 0xffff, from: 0x1270, to: 0x1280}  # block size, tracing, discarding and limits
+    - {mask: 0xffff, from: 0x1282, to: 0x1288}  # zones
+    - {mask: 0xffff, from: 0x70c8, to: 0x70cd}  # reservations
 
 - record: struct tty_operations
   native: ioctl
@@ -61,6 +81,8 @@
     - {from: 0x545c, to: 0x545d}
     - {from: 0x402c542b, to: 0x402c542d}
     - {from: 0x802c542a}
+    - {from: 0x80047437}              # a PPP channel's number
+    - {from: 0x80047456}              # and its unit's
 
 - record: struct tty_ldisc_ops
   native: ioctl

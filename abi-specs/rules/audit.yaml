@@ -61,8 +61,7 @@
   summary: A converter does not bring a member across
   explanation: |
     For a 64-bit program the handler uses or returns this member. For a 32-bit one it is left out,
-    cut short, or given another member's value. It is a warning where the twin has padding in the
-    member's place, and only code that could not be followed would use it.
+    cut short, changed, or given another member's value.
 
     Copy the member in the converter, in each direction that needs it.
 
@@ -74,3 +73,13 @@
     signed long, so -1 becomes 4294967295.
 
     Cast it to compat_long_t in the compat handler, or to int where it is used.
+
+- id: kernel-address-as-user
+  level: error
+  summary: A compat handler passes an address of the kernel's on as the program's
+  explanation: |
+    The compat handler builds the native record in the kernel's memory, and calls code that copies
+    it from the program. That copy refuses the address, so every 32-bit call fails with EFAULT. Such
+    code once had compat_alloc_user_space(), which Linux 5.15 removed.
+
+    Split the native handler into the copy and the work, and call the work with the record.

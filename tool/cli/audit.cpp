@@ -74,6 +74,8 @@ Command add_audit(CLI::App& program) {
       ->excludes(patch);
   add_output_option(app, "--write-commands", settings.commands_path, OutputKind::Report,
                     "Write the Clang command for each kernel file");
+  app.add_option("--show-runs", settings.shown_call, "Print the two runs of this call to stderr")
+      ->type_name("NAME");
   app.add_flag("--checker", settings.is_checker)->group("");
   command->spec_options.add_to(app);
   add_baseline_options(app, settings.baseline);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,8 +26,6 @@ enum class CallCause : std::uint8_t {
   AgreesIfZeroed,
 
   Converted,
-  /// The twin has padding where the program's record has `member`.
-  ConvertedWithoutMember,
 
   NoHandler,
   /// The number is the same on both sides, and the compat handler does not take it.
@@ -34,8 +33,14 @@ enum class CallCause : std::uint8_t {
   NumberDiffers,
   /// The handler has a case, `other`, that is meant for this call and has another number.
   WrongNumber,
-  /// The handler wants `member` to hold the record's 64-bit size.
-  SizeRefused,
+  /// The core takes the 32-bit number for a call of its own.
+  NumberTaken,
+  /// The handler holds the program's record to its 64-bit size or layout, and returns an error.
+  RecordRefused,
+  /// Code for 32-bit programs returns an error for what a 64-bit program may pass.
+  ValueRefused,
+  /// An address of the kernel's is passed on as the program's.
+  KernelAddress,
 
   /// The kernel takes the program's bytes for its own layout.
   Unconverted,
@@ -45,7 +50,10 @@ enum class CallCause : std::uint8_t {
   /// The converter gives `member` the value of `other`.
   CrossedMember,
   WrongSign,
-  TruncatedMember,
+  /// The converter cuts, masks or otherwise changes it.
+  ChangedMember,
+  /// It holds an address of the kernel's, which does not fit.
+  WideHandle,
   UnextendedArgument,
 
   /// `other` is the function, or the member that points to it.
@@ -54,10 +62,18 @@ enum class CallCause : std::uint8_t {
   UnknownComparison,
   TooDeep,
   TooLong,
+  /// The solver reached its limit.
+  TooHard,
+  /// No run succeeds within the bound on loops.
+  TooManyTurns,
   /// The handler never looks at the command, so its ioctls cannot be listed.
   NoNumbers,
-  /// The converter leaves `member` out, and code that was not followed may need it.
-  UnprovenMember,
+  /// The runs differ only in what `other` is given or may store, which was not followed.
+  UnfollowedDifference,
+  /// A difference was not seen again in the replay.
+  Unconfirmed,
+  /// The program's `type` lies where its layout cannot be told.
+  UnknownLayout,
 };
 
 inline CallVerdict verdict_of(CallCause cause) {
@@ -77,6 +93,33 @@ struct ByteSpan {
 struct PathStep {
   std::string function;
   Location location;
+};
+
+/// Values that show a fault, and what each side makes of them.
+struct Witness {
+  enum class Shows : std::uint8_t {
+    Error,
+    Nothing,
+    Result,
+    Output,
+    State,
+    Argument,
+    Call,
+    Overrun,
+    Address
+  };
+  struct Input {
+    std::string name;
+    std::int64_t value = 0;
+  };
+
+  /// All other input is zero.
+  std::vector<Input> inputs;
+  Shows shows = Shows::Error;
+  /// The member, variable or function where the difference is seen.
+  std::string place;
+  std::int64_t native = 0;
+  std::int64_t compat = 0;
 };
 
 struct CallFacts {
@@ -111,6 +154,16 @@ struct CallFacts {
   std::uint32_t other_number = 0;
   /// The first error of the file that should hold `other`.
   std::string compile_error;
+
+  std::optional<Witness> witness;
+  /// The sub-commands that are broken, if not all are: "op == METER_RESET".
+  std::string when;
+  /// If not 0, paths that take a loop more often than this were not judged.
+  unsigned turns = 0;
+  /// It holds only for programs whose time_t has so many bits; 0 for both.
+  unsigned time_bits = 0;
+  /// Both runs, step by step, where they were asked for.
+  std::string runs;
 };
 
 struct AuditedCall {

@@ -1,2 +1,2 @@
-abiparity_add_part(USES audit input model model/facts support
+abiparity_add_part(USES source_parser input model model/facts support
                    LINKS Boost::headers clangAnalysis clangAST clangLex)

@@ -6,11 +6,11 @@
 
 #include <set>
 
-#include "audit/source_parser.hpp"
 #include "input/paths.hpp"
 #include "input/source_files.hpp"
 #include "model/rule_ids.hpp"
 #include "program_audit/analysis.hpp"
+#include "source_parser/source_parser.hpp"
 #include "support/transfer.hpp"
 #include "support/workers.hpp"
 
@@ -118,8 +118,10 @@ class FileAudit {
                                 .abi = (is_user ? source_.pair.user : source_.pair.kernel)->abi,
                                 .flags = source_.flags.on(is_user),
                                 .overlay = std::move(overlay),
-                                .needs_body = [](const clang::FunctionDecl& function, auto,
-                                                 auto) { return is_own_function(function); }},
+                                .choose_body =
+                                    [](const clang::FunctionDecl& function, auto) {
+                                      return is_own_function(function) ? Body::Always : Body::Never;
+                                    }},
                                [&](clang::ASTContext& context) {
                                  result.analysis =
                                      analyze_program(context, options_.roles, file_named);

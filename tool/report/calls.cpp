@@ -61,6 +61,14 @@ void write_audit_keys(const AuditSummary& audit, llvm::json::OStream& json) {
         json.attribute("line", call.location.line);
         json.attribute("why", as_utf8(why(call)));
         json.attribute("driver", as_utf8(call.driver));
+        if (!call.facts.when.empty()) json.attribute("when", as_utf8(call.facts.when));
+        if (call.facts.witness) {
+          json.attribute("witness",
+                         as_utf8(witness_words(*call.facts.witness,
+                                               llvm::StringRef(call.pair).split(':').first.str())));
+        }
+        if (call.facts.turns) json.attribute("loop_bound", call.facts.turns);
+        if (call.facts.time_bits) json.attribute("time_bits", call.facts.time_bits);
         if (call.facts.is_stream) return;
         json.attribute("user_number", to_hex(call.facts.user_number));
         json.attribute("kernel_number", to_hex(call.facts.kernel_number));
@@ -86,8 +94,14 @@ void write_driver_table(const AuditSummary& audit, llvm::raw_ostream& out) {
     write_text(driver);
     out << "</code></summary><ul>";
     for (const AuditedCall* call : calls) {
-      out << "<li><b>" << verdict_name(*call) << "</b> on " << call->pair << ": ";
+      out << "<li data-file=\"";
+      write_text(call->location.file());
+      out << "\" data-pair=\"" << call->pair << "\"><b>" << verdict_name(*call) << "</b> on "
+          << call->pair << ": ";
       write_text(why(*call));
+      if (!call->facts.is_stream)
+        out << text(" [{0}, {1}]", to_hex(call->facts.user_number),
+                    to_hex(call->facts.kernel_number));
       out << "</li>\n";
     }
     out << "</ul></details></td>";

@@ -21,6 +21,8 @@ struct AuditSettings {
   std::string patch_path;
   /// Where to write the shell commands with which Clang would parse the files.
   std::string commands_path;
+  /// The call whose two runs are printed.
+  std::string shown_call;
 };
 
 Expected<Report> run_audit(const AuditSettings& settings, const Spec& spec);

@@ -5,12 +5,13 @@
 #include <llvm/Support/Path.h>
 
 #include "abi/catalog.hpp"
-#include "audit/kernel/kernel_audit.hpp"
 #include "input/compile_database.hpp"
 #include "input/paths.hpp"
+#include "kernel_audit/verdict/kernel_audit.hpp"
 #include "report/words/words.hpp"
 #include "run/audit_run.hpp"
 #include "run/since.hpp"
+#include "support/encoding.hpp"
 #include "support/glob.hpp"
 #include "support/output_file.hpp"
 
@@ -79,6 +80,18 @@ Error write_commands(const std::vector<std::string>& files, const KernelAuditReq
   return write_output(path, [&](llvm::raw_ostream& out) { out << commands; });
 }
 
+Error print_runs(const std::vector<AuditedCall>& calls, const std::string& name) {
+  bool is_found = false;
+  for (const AuditedCall& call : calls) {
+    if (call.facts.name != name) continue;
+    is_found = true;
+    llvm::errs() << printable(text("== {0}, {1}: {2}", call.handler, call.pair, why(call))) << "\n";
+    for (const llvm::StringRef line : llvm::split(call.facts.runs, '\n'))
+      llvm::errs() << printable(line) << "\n";
+  }
+  return is_found ? Error::success() : fail("--show-runs: no call is named '{0}'", name);
+}
+
 }  // namespace
 
 Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spec) {
@@ -96,6 +109,8 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
   if (!build) return build.takeError();
 
   KernelAuditRequest request{.roots = {common_folder(input.paths)},
+                             .user_flags = spec.side_flags.left,
+                             .shown_call = settings.shown_call,
                              .proposes_cures = settings.proposes_cures,
                              .read = input.read};
   if (Error error = kernel_pairs(*build, input, spec).moveInto(request.pairs)) return error;
@@ -112,9 +127,11 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
   // Kbuild names every file in turn, also those that are to be skipped.
   if (request.sources.empty() && !settings.is_checker) return fail_all_skipped();
 
-  auto since = Since::open(input.since, input.paths, spec, settings.baseline);
+  auto since = Since::open(input, spec, settings.baseline);
   if (!since) return since.takeError();
-  if (Error error = since->keep_reached(request.sources, build->source_folder())) return error;
+  if (Error error =
+          since->keep_reached(request.sources, build->source_folder(), build->build_folder()))
+    return error;
 
   std::optional<CompileDatabase> database;
   llvm::StringMap<const CompileDatabase::Command*> commands;
@@ -145,10 +162,14 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
   std::vector<std::string> skip = input.skip;
   llvm::append_range(skip, spec.skip);
   report_unread(unread, skip, report);
+  if (!settings.shown_call.empty()) {
+    if (Error error = print_runs(report.audit->calls, settings.shown_call)) return error;
+  }
   for (const auto* calls : {&report.audit->calls, &audited->unlisted}) {
     for (const AuditedCall& call : *calls) {
       if (call.verdict() == CallVerdict::Unknown)
-        report.unchecked.push_back({call.driver, call.pair, why(call), /*is_partial=*/true});
+        report.unchecked.push_back(
+            {call.driver, call.pair, why(call), /*is_partial=*/true, {call.facts.name}});
     }
   }
   return std::move(report);

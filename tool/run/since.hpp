@@ -19,10 +19,6 @@ class Since {
   /// With an empty revision, everything is reached.
   static Expected<Since> open(const InputSettings& input, const Spec& spec,
                               const BaselineSettings& baseline);
-  static Expected<Since> open(const std::string& revision, const std::vector<std::string>& paths,
-                              const Spec& spec, const BaselineSettings& baseline) {
-    return open({.paths = paths, .since = revision}, spec, baseline);
-  }
 
   /// By name; nothing for all of them. If there are any, they hold all that the spec's roles and
   /// waivers can be about.

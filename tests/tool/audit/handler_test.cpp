@@ -18,8 +18,21 @@ Outcome kbuild(const Workspace& folder, const std::string& series, const Words& 
 
 using SlowGeneratedHandler = NeedsDebianKernel;
 
-TEST_F(SlowGeneratedHandler, MendsADriverInAGuestAsTheAuditSays) {
-  for (const char* program : {"qemu-system-x86_64", "i686-linux-gnu-gcc", "cpio"}) {
+struct Machine {
+  std::string pair;
+  std::string series;
+  Words make_flags;
+  /// For the 32-bit program.
+  std::string compiler;
+  Words emulator;
+  std::string console;
+  /// Whether a __u64 after a __u32 lies where it does for the kernel.
+  bool aligns_alike = false;
+};
+
+void expect_audit_agrees_with_guest(const Machine& machine) {
+  for (const std::string& program :
+       {machine.emulator.front(), machine.compiler, std::string("cpio")}) {
     if (!has_program(program)) GTEST_SKIP() << program << " is not installed";
   }
   const Workspace folder;
@@ -28,41 +41,63 @@ TEST_F(SlowGeneratedHandler, MendsADriverInAGuestAsTheAuditSays) {
   folder.write("plain.c", folder.read(audit_data("gauge/gauge.c")));
   folder.write("served.c", "#define GENERATED\n" + folder.read("plain.c"));
   folder.write("Kbuild", "obj-m += plain.o served.o\n");
-  const Outcome generated =
-      folder.abiparity(kernel_dialect + Words{"--handler", "gauge_serve", "--argument",
-                                              "GAUGE_LIMITS=out:struct gauge_limits", "gauge.h",
-                                              "-o", "gauge_compat.h"});
+  const Outcome generated = folder.abiparity(
+      {"gen", "compat", "--dialect", "kernel", "--pair", machine.pair, "--handler", "gauge_serve",
+       "--argument", "GAUGE_LIMITS=out:struct gauge_limits", "gauge.h", "-o", "gauge_compat.h"});
   ASSERT_EQ(generated.status, 0) << generated.err;
-  const Outcome built = kbuild(folder, "default", {"modules"});
+  const Outcome built = kbuild(folder, machine.series, machine.make_flags + Words{"modules"});
   ASSERT_EQ(built.status, 0) << built.err;
-  const Outcome packed = folder.run({"sh", "-c",
-                                     "i686-linux-gnu-gcc -static -o init init.c && mkdir dev && "
+  const Outcome packed =
+      folder.run({"sh", "-c",
+                  machine.compiler + " -static -o init init.c && mkdir dev && "
                                      "ls -d init dev *.ko | cpio -o -H newc >initramfs"});
   ASSERT_EQ(packed.status, 0) << packed.err;
-  const Outcome guest = folder.run({"timeout", "600", "qemu-system-x86_64", "-accel", "tcg", "-nic",
-                                    "none", "-nographic", "-no-reboot", "-m", "256", "-kernel",
-                                    debian_kernel("image"), "-initrd", "initramfs", "-append",
-                                    "console=ttyS0 loglevel=1 no_timer_check panic=-1"});
+  const Outcome guest = folder.run(
+      Words{"timeout", "600"} + machine.emulator +
+      Words{"-accel", "tcg", "-nic", "none", "-nographic", "-no-reboot", "-m", "256", "-kernel",
+            debian_kernel("image", machine.series), "-initrd", "initramfs", "-append",
+            "console=" + machine.console + " loglevel=1 no_timer_check panic=-1"});
 
-  const std::map<std::string, Verdicts> expected{{"plain",
-                                                  {{"GAUGE_READ", "rejected"},
-                                                   {"GAUGE_LEVEL", "rejected"},
-                                                   {"GAUGE_CHANNELS", "same"},
-                                                   {"GAUGE_LIMITS", "misread"}}},
-                                                 {"served",
-                                                  {{"GAUGE_READ", "translated"},
-                                                   {"GAUGE_LEVEL", "translated"},
-                                                   {"GAUGE_CHANNELS", "same"},
-                                                   {"GAUGE_LIMITS", "translated"}}}};
+  const std::map<std::string, Verdicts> expected{
+      {"plain",
+       {{"GAUGE_READ", "rejected"},
+        {"GAUGE_LEVEL", "rejected"},
+        {"GAUGE_CHANNELS", "same"},
+        {"GAUGE_PEAK", machine.aligns_alike ? "same" : "rejected"},
+        {"GAUGE_LIMITS", "misread"}}},
+      {"served",
+       {{"GAUGE_READ", "translated"},
+        {"GAUGE_LEVEL", "translated"},
+        {"GAUGE_CHANNELS", "same"},
+        {"GAUGE_PEAK", machine.aligns_alike ? "same" : "translated"},
+        {"GAUGE_LIMITS", "translated"}}}};
   for (const auto& [module, verdicts] : expected) {
-    EXPECT_EQ(verdicts_on("i386:x86_64", audit(folder, {"--format", "json", module + ".c"})),
-              verdicts);
+    const Outcome audited =
+        folder.abiparity({"audit", "--kernel", debian_kernel("headers", machine.series), "--format",
+                          "json", module + ".c"});
+    EXPECT_EQ(verdicts_on(machine.pair, audited), verdicts);
     for (const auto& [name, verdict] : verdicts) {
       const bool works = verdict == "same" || verdict == "translated";
       EXPECT_TRUE(
           contains(guest.out, llvm::join_items(" ", module, name, works ? "works" : verdict)));
     }
   }
+}
+
+TEST_F(SlowGeneratedHandler, MendsADriverInAGuestAsTheAuditSays) {
+  expect_audit_agrees_with_guest(
+      {"i386:x86_64", "default", {}, "i686-linux-gnu-gcc", {"qemu-system-x86_64"}, "ttyS0"});
+}
+
+TEST_F(SlowGeneratedHandler, MendsADriverOnArm64AsTheAuditSays) {
+  expect_audit_agrees_with_guest(
+      {"arm:aarch64",
+       "arm64",
+       {"ARCH=arm64", "CROSS_COMPILE=aarch64-linux-gnu-", "CC=aarch64-linux-gnu-gcc"},
+       "arm-linux-gnueabihf-gcc",
+       {"qemu-system-aarch64", "-M", "virt", "-cpu", "cortex-a57"},
+       "ttyAMA0",
+       true});
 }
 
 TEST_F(SlowGeneratedHandler, CompilesBesideTheKernelsOwnCompatNames) {

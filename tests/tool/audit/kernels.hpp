@@ -8,7 +8,7 @@
 
 namespace abiparity::test {
 
-/// `part` is "headers" or "image", and `series` is "default" or "newest".
+/// `part` is "headers" or "image", and `series` is "default", "newest" or "arm64".
 inline Outcome fetch_kernel(const std::string& part, const std::string& series) {
   return Workspace().run({source_path("tests/tool/audit/fetch-kernel"), part, series});
 }

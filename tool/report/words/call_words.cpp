@@ -33,6 +33,30 @@ std::string two_numbers(const CallFacts& call, const Both<std::string>& names) {
 /// The wrong number is not a near miss, but has another ordinal.
 bool is_other_call(const CallFacts& call) { return (call.other_number ^ call.user_number) & 0xff; }
 
+/// The wrong number has the right size.
+bool has_other_direction(const CallFacts& call) {
+  return !((call.other_number ^ call.user_number) << 3);
+}
+
+bool is_number_at_fault(const CallFacts& call) {
+  return call.cause >= CallCause::NoHandler && call.cause <= CallCause::NumberTaken;
+}
+
+std::string number_words(std::int64_t value) {
+  return value > -4096 && value < 256
+             ? std::to_string(value)
+             : to_hex(value < 0 && value >= INT32_MIN ? Value{value}
+                                                      : Value{static_cast<std::uint64_t>(value)});
+}
+
+std::string error_words(std::int64_t error) {
+  constexpr std::pair<int, const char*> names[] = {
+      {1, "EPERM"},   {2, "ENOENT"},  {7, "E2BIG"},   {9, "EBADF"},   {14, "EFAULT"},
+      {19, "ENODEV"}, {22, "EINVAL"}, {25, "ENOTTY"}, {34, "ERANGE"}, {515, "ENOTTY"}};
+  const auto* found = std::ranges::find(names, -error, &std::pair<int, const char*>::first);
+  return found == std::end(names) ? text("error {0}", -error) : found->second;
+}
+
 std::string rejection(const CallFacts& call, const Both<std::string>& names) {
   const std::string handler = call.path.empty() ? "the handler" : call.path.back().function + "()";
   switch (call.cause) {
@@ -47,9 +71,20 @@ std::string rejection(const CallFacts& call, const Both<std::string>& names) {
       if (is_other_call(call)) return text("it is served as {0}", call.other);
       return text("it sends {0}, but {1} is {2}", to_hex(call.user_number), call.other,
                   to_hex(call.other_number));
+    case CallCause::NumberTaken:
+      return text("it sends {0}, which the system call takes for one of its own",
+                  to_hex(call.user_number));
+    case CallCause::ValueRefused:
+      return text("{0} refuses what a 64-bit program may pass", handler);
+    case CallCause::KernelAddress:
+      return "an address of the kernel's is passed on as the program's";
     default:
-      return text("{0} must say {1} bytes, and the record has {2} on {3}", member_name(call),
-                  call.kernel_bytes.size, call.user_bytes.size, names.left);
+      if (call.user_record && call.kernel_record &&
+          call.user_record->size != call.kernel_record->size) {
+        return text("the kernel holds its '{0}' to {1} bytes, and it has {2} on {3}", call.type,
+                    call.kernel_record->size, call.user_record->size, names.left);
+      }
+      return text("the kernel checks {0} in its 64-bit place", member_name(call));
   }
 }
 
@@ -67,9 +102,11 @@ std::string misreading(const CallFacts& call) {
       return text("{0} is {1}, but the kernel widens it {2}", member_name(call),
                   call.is_signed ? "signed" : "unsigned",
                   call.is_signed ? "with zeros" : "by its top bit");
-    case CallCause::TruncatedMember:
-      return text("{0} loses its upper bits on the way {1}", member_name(call),
+    case CallCause::ChangedMember:
+      return text("{0} is changed on the way {1}", member_name(call),
                   call.is_outward ? "out" : "in");
+    case CallCause::WideHandle:
+      return text("{0} holds an address of the kernel's, which has 64 bits", member_name(call));
     case CallCause::UnextendedArgument:
       return "its argument is taken for a signed long, but has been widened with zeros";
     default:
@@ -102,10 +139,32 @@ std::string doubt(const CallFacts& call) {
       return text("the limit of steps is reached at {0}", place);
     case CallCause::NoNumbers:
       return text("the handler at {0} compares the number with none", place);
+    case CallCause::TooHard:
+      return text("the solver reaches its limit on the call at {0}", place);
+    case CallCause::TooManyTurns:
+      return text("the call at {0} cannot succeed within the bound on loops", place);
+    case CallCause::Unconfirmed:
+      return text("the two runs of the call at {0} may differ, but no replay shows it", place);
+    case CallCause::UnknownLayout:
+      if (call.type.empty())
+        return text("the argument of the call at {0} has too many members or meanings", place);
+      return text("{0} finds a '{1}', whose layout differs, at a place that the program chooses",
+                  place, call.type);
     default:
-      return text("{0} leaves out {1}, which code that was not followed may need", place,
-                  member_name(call));
+      if (call.other.empty())
+        return text("{0} leaves other state behind for a 32-bit caller", place);
+      if (call.member.empty())
+        return text("the two runs differ in their calls of '{0}' ({1}), which was not followed",
+                    call.other, place);
+      return text(
+          "{0} does not convert {1}, and '{2}' was not followed to see whether that matters", place,
+          member_name(call), call.other);
   }
+}
+
+std::string circumstances(const CallFacts& call) {
+  return (call.time_bits ? text(" with a {0}-bit time_t", call.time_bits) : "") +
+         (call.when.empty() ? "" : " when " + call.when);
 }
 
 std::string call_message(const CallFacts& call, const Both<std::string>& names) {
@@ -116,19 +175,17 @@ std::string call_message(const CallFacts& call, const Both<std::string>& names) 
       return text("{0} works from {1} only if the program zeroes the union around {2}", name,
                   names.left, member_name(call));
     case CallVerdict::Translated:
-      if (call.cause == CallCause::ConvertedWithoutMember) {
-        return text("{0} is converted, but '{1}' has no place for {2}", name, call.twin,
-                    member_name(call));
-      }
       if (call.user_number == call.kernel_number)
         return text("the kernel converts the argument of {0}", name);
       return text("{0}, and the kernel takes both", two_numbers(call, names));
     case CallVerdict::Rejected:
-      return text("{0} is rejected from {1}: {2}", name, names.left, rejection(call, names));
+      return text("{0} is rejected from {1}{2}: {3}", name, names.left, circumstances(call),
+                  rejection(call, names));
     case CallVerdict::Misread:
-      return text("{0} is misread from {1}: {2}", name, names.left, misreading(call));
+      return text("{0} is misread from {1}{2}: {3}", name, names.left, circumstances(call),
+                  misreading(call));
     case CallVerdict::Unknown:
-      return text("{0} could not be followed: {1}", name, doubt(call));
+      return text("{0} could not be followed{1}: {2}", name, circumstances(call), doubt(call));
   }
   llvm_unreachable("every case returns");
 }
@@ -151,7 +208,7 @@ std::string call_advice(const CallFacts& call) {
           to_hex(call.user_number));
     case CallCause::WrongNumber:
       if (is_other_call(call)) return text("pass {0} to the native handler", call.name);
-      if ((call.other_number ^ call.user_number) >> 30)
+      if (has_other_direction(call))
         return text("give {0} the direction of {1}", call.other, call.name);
       [[fallthrough]];
     case CallCause::WrongTwin:
@@ -161,10 +218,18 @@ std::string call_advice(const CallFacts& call) {
                   call.is_signed ? "compat_long_t" : "compat_ulong_t or compat_uptr_t");
     case CallCause::LostMember:
     case CallCause::CrossedMember:
-    case CallCause::TruncatedMember:
-    case CallCause::ConvertedWithoutMember:
+    case CallCause::ChangedMember:
       if (call.member.empty()) return "hand the argument on whole";
       return text("copy '{0}' whole in the converter", call.member);
+    case CallCause::NumberTaken:
+      return "give the ioctl another type or ordinal, or its argument one size on both sides";
+    case CallCause::ValueRefused:
+      return "let the compat handler take what the native one takes";
+    case CallCause::KernelAddress:
+      return "split the native handler into the copy and the work, and call the work with the "
+             "converted record";
+    case CallCause::WideHandle:
+      return "hand out a small number, as an IDR gives, in place of the address";
     case CallCause::UnextendedArgument:
       return "pass (long)(compat_long_t)arg from the compat handler, or cast it to int here";
     case CallCause::AgreesIfZeroed:
@@ -176,6 +241,46 @@ std::string call_advice(const CallFacts& call) {
 
 }  // namespace
 
+std::string witness_words(const Witness& witness, const std::string& user) {
+  std::vector<std::string> inputs;
+  inputs.reserve(witness.inputs.size());
+  for (const auto& [name, value] : witness.inputs)
+    inputs.push_back(name + " = " + number_words(value));
+  const std::string start =
+      (inputs.empty() ? "" : "with " + llvm::join(inputs, " and ") + ", ") + "a 64-bit caller ";
+  const std::string other = "one from " + user;
+  const std::string native = number_words(witness.native);
+  const std::string compat = number_words(witness.compat);
+  const std::string place = witness.place.empty() ? "" : "'" + witness.place + "'";
+  switch (witness.shows) {
+    case Witness::Shows::Error:
+      return text("{0}succeeds, and {1} gets {2}", start, other, error_words(witness.compat));
+    case Witness::Shows::Nothing:
+      return text("{0}has work done, and {1} none", start, other);
+    case Witness::Shows::Result:
+      return text("{0}is returned {1}, and {2} {3}", start, native, other, compat);
+    case Witness::Shows::Output:
+      return text("{0}gets {1}{2}, and {3} {4}", start, native, place.empty() ? "" : " in " + place,
+                  other, compat);
+    case Witness::Shows::State:
+      return text("{0}sets {1} to {2}, and {3} to {4}", start,
+                  place.empty() ? "the kernel's state" : place, native, other, compat);
+    case Witness::Shows::Argument:
+      return text("{0}gives {1} {2}, and {3} {4}", start, place.empty() ? "the kernel" : place,
+                  native, other, compat);
+    case Witness::Shows::Call:
+      return text("{0}gets to {1}, and {2} does not", start, place, other);
+    case Witness::Shows::Overrun:
+      return text("{0}has only its record touched; {1} passes {2} bytes, and has {3} touched",
+                  start, other, witness.native, witness.compat);
+    case Witness::Shows::Address:
+      return text(
+          "{0}succeeds, and for {1} the kernel uses an address that the program did not give",
+          start, other);
+  }
+  llvm_unreachable("every case returns");
+}
+
 Wording words_of(const Phrases& phrases, const CallFacts& call) {
   std::vector<std::string> steps;
   steps.reserve(call.path.size());
@@ -185,6 +290,12 @@ Wording words_of(const Phrases& phrases, const CallFacts& call) {
   }
   Wording words{call_message(call, phrases.names), two_numbers(call, phrases.names),
                 call_advice(call), llvm::join(steps, " -> ")};
+  if (call.witness && !is_number_at_fault(call)) {
+    words.cause = witness_words(*call.witness, phrases.names.left);
+  } else if (call.cause == CallCause::WrongNumber && has_other_direction(call)) {
+    words.cause = text("{0} has the size that {1} sends, but another direction", call.other,
+                       phrases.names.left);
+  }
   if (call.cause == CallCause::NoHandler) {
     words.message = text("'{0}' has no .{1}, so its ioctls are rejected from {2}", call.table,
                          call.slot, phrases.names.left);
@@ -199,6 +310,8 @@ std::string why(const AuditedCall& call) {
   const bool is_broken =
       call.verdict() == CallVerdict::Rejected || call.verdict() == CallVerdict::Misread;
   if (is_broken) words += text(" ({0}:{1})", call.facts.location.file(), call.facts.location.line);
+  if (call.facts.turns)
+    words += text("; loops of unknown length were followed for {0} turns", call.facts.turns);
   return words;
 }
 

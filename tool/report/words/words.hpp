@@ -33,6 +33,8 @@ std::vector<std::string> affected_lines(const Finding& finding);
 
 /// Why a call has its verdict.
 std::string why(const AuditedCall& call);
+/// "with rate = 2, a 64-bit caller gets 2, and one from i386 0".
+std::string witness_words(const Witness& witness, const std::string& user);
 
 /// What to write above the occurrence's two layouts.
 Both<std::string> layout_titles(const Occurrence& occurrence);

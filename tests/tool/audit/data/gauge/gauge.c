@@ -23,6 +23,9 @@ static long gauge_serve(struct file *file, unsigned int number, void *record)
 	case GAUGE_CHANNELS:
 		*(u32 *)record = 6;
 		return 0;
+	case GAUGE_PEAK:
+		*(struct gauge_peak *)record = (struct gauge_peak){ 3, 0x700000001ULL };
+		return 0;
 	case GAUGE_LIMITS:
 		*(struct gauge_limits *)record = (struct gauge_limits){ -100, 900 };
 		return 0;

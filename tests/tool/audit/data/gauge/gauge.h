@@ -15,9 +15,15 @@ struct gauge_limits {
 	long low, high;
 };
 
+struct gauge_peak {
+	__u32 channel;
+	__u64 seen_at;	/* i386 alone aligns it to 4 */
+};
+
 #define GAUGE_READ	_IOWR('q', 1, struct gauge_reading)
 #define GAUGE_LEVEL	_IOR('q', 2, long)
 #define GAUGE_CHANNELS	_IOR('q', 3, __u32)
+#define GAUGE_PEAK	_IOR('q', 5, struct gauge_peak)
 #define GAUGE_LIMITS	0x7104	/* receives a struct gauge_limits */
 
 #endif

@@ -1,4 +1,4 @@
-/* A guest's only program, built for i386. It loads each build of the driver and says what it gets. */
+/* A guest's only program, built for 32 bits. It loads each build of the driver and says what it gets. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -21,6 +21,7 @@ static void try(const char *module)
 	char unit[4] = "", file[32];
 	struct gauge_reading reading = { 2, -5, 0x500000000ULL, unit };
 	struct gauge_limits limits[2] = {};
+	struct gauge_peak peak = {};
 	long level[2] = {};
 	__u32 channels = 0;
 	int device, result;
@@ -35,6 +36,8 @@ static void try(const char *module)
 	say(module, "GAUGE_LEVEL", result, level[0] == -40 && level[1] == 0);
 	result = ioctl(device, GAUGE_CHANNELS, &channels);
 	say(module, "GAUGE_CHANNELS", result, channels == 6);
+	result = ioctl(device, GAUGE_PEAK, &peak);
+	say(module, "GAUGE_PEAK", result, peak.channel == 3 && peak.seen_at == 0x700000001ULL);
 	result = ioctl(device, GAUGE_LIMITS, limits);
 	say(module, "GAUGE_LIMITS", result, limits[0].low == -100 && limits[0].high == 900 && limits[1].low == 0);
 	close(device);

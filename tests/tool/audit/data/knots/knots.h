@@ -20,9 +20,9 @@ struct flat { __u32 a, b; };
 #define PAD_DROPPED_IN  _IOWR('k', 2, struct route)   /* misread misread lost-member */
 #define PAD_DROPPED_OUT _IOWR('k', 3, struct route)   /* misread misread lost-member */
 #define BANK_WHOLE      _IOWR('k', 4, struct bank)    /* translated translated - */
-#define BANK_SHORT_IN   _IOWR('k', 5, struct bank)    /* misread misread wrong-twin */
-#define BANK_SHORT_OUT  _IOWR('k', 6, struct bank)    /* misread misread wrong-twin */
-#define BANK_MEMCPY     _IOWR('k', 7, struct bank)    /* misread misread wrong-twin */
+#define BANK_SHORT_IN   _IOWR('k', 5, struct bank)    /* misread misread lost-member */
+#define BANK_SHORT_OUT  _IOWR('k', 6, struct bank)    /* misread misread lost-member */
+#define BANK_MEMCPY     _IOWR('k', 7, struct bank)    /* misread misread lost-member */
 #define LIST_DEEP       _IOW('k', 8, struct list)     /* translated translated - */
 #define LIST_SHALLOW    _IOW('k', 9, struct list)     /* misread misread unconverted-argument */
 #define CHAIN_SHALLOW   _IOW('k', 10, struct chain)   /* misread misread unconverted-argument */
@@ -30,7 +30,7 @@ struct flat { __u32 a, b; };
 #define STAMP_TOO_LONG  _IOR('k', 12, struct stamp)   /* misread same wrong-twin */
 #define LABEL_WHOLE     _IOWR('k', 13, struct label)  /* translated translated - */
 #define LABEL_CUT_IN    _IOWR('k', 14, struct label)  /* misread misread lost-member */
-#define LABEL_CUT_OUT   _IOWR('k', 15, struct label)  /* misread misread wrong-twin */
+#define LABEL_CUT_OUT   _IOWR('k', 15, struct label)  /* misread misread lost-member */
 #define LABEL_NO_TEXT   _IOWR('k', 16, struct label)  /* misread misread lost-member */
 #define BITS_WHOLE      _IOW('k', 17, struct bits)    /* translated translated - */
 #define BITS_DROPPED    _IOW('k', 18, struct bits)    /* misread misread lost-member */
@@ -40,7 +40,7 @@ struct flat { __u32 a, b; };
 #define REPORT_SHORT    _IOR('k', 22, struct report)  /* misread misread lost-member */
 #define REPORT_NATIVE   _IOR('k', 23, struct report)  /* misread misread unconverted-argument */
 #define REPORT_TWICE    _IOR('k', 24, struct report)  /* misread misread lost-member */
-#define REPORT_UNSENT   _IOR('k', 25, struct report)  /* rejected rejected unhandled-compat-number */
+#define REPORT_UNSENT   _IOR('k', 25, struct report)  /* misread misread lost-member */
 #define REPORT_EARLY    _IOR('k', 26, struct report)  /* misread misread lost-member */
 #define REPORT_CUT      _IOR('k', 27, struct report)  /* misread misread lost-member */
 #define REPORT_CONSTANT _IOR('k', 29, struct report)  /* misread misread lost-member */
@@ -49,15 +49,15 @@ struct flat { __u32 a, b; };
 #define LIMITS_UNUSED   _IOW('k', 32, struct report)  /* misread misread lost-member */
 #define LIMITS_TWICE    _IOW('k', 33, struct report)  /* misread misread lost-member */
 #define LIMITS_LATE     _IOW('k', 34, struct report)  /* misread misread lost-member */
-#define LIMITS_MEMCPY   _IOW('k', 35, struct report)  /* misread misread unconverted-argument */
-#define LIMITS_CAST     _IOW('k', 36, struct report)  /* misread misread wrong-twin */
+#define LIMITS_MEMCPY   _IOW('k', 35, struct report)  /* misread misread lost-member */
+#define LIMITS_CAST     _IOW('k', 36, struct report)  /* misread misread lost-member */
 #define TAIL_WHOLE      _IOW('k', 37, struct tail)    /* translated translated - */
 #define TAIL_MISPLACED  _IOW('k', 38, struct tail)    /* misread misread unconverted-argument */
 #define WRAP_WHOLE      _IOW('k', 39, struct wrap)    /* translated translated - */
 #define WRAP_DROPPED    _IOW('k', 40, struct wrap)    /* misread misread lost-member */
 #define WORD_NARROW     _IOR('k', 41, long)           /* translated translated - */
 #define WORD_WIDE       _IOR('k', 42, long)           /* misread misread unconverted-argument */
-#define WORD_SHORT      _IOR('k', 43, long)           /* misread misread unconverted-argument */
+#define WORD_SHORT      _IOR('k', 43, long)           /* misread misread lost-member */
 #define WORD_SIGNED     _IOW('k', 44, long)           /* translated translated - */
 #define WORD_UNSIGNED   _IOW('k', 45, long)           /* misread misread wrong-twin */
 #define FLAT_START      _IOW('k', 46, struct flat)    /* same same - */
@@ -73,4 +73,4 @@ struct flat { __u32 a, b; };
 #define VALUE_CUT       _IO('k', 56)                  /* misread misread lost-member */
 #define LIMITS_FALLS    _IOW('k', 57, struct report)  /* misread misread unconverted-argument */
 #define WRAP_NESTED     _IOW('k', 59, struct wrap)    /* translated translated - */
-#define BANK_FIRST_ONLY _IOWR('k', 58, struct bank)   /* misread misread wrong-twin */
+#define BANK_FIRST_ONLY _IOWR('k', 58, struct bank)   /* misread misread lost-member */

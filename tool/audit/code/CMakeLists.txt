@@ -1,1 +1,0 @@
-abiparity_add_part(USES abi audit input LINKS clangAST clangLex)

@@ -1,1 +1,0 @@
-abiparity_add_part(USES audit/code)

@@ -1,0 +1,247 @@
+#include "kernel_audit/entries/program_view.hpp"
+
+#include "kernel_audit/ir/lower.hpp"
+#include "model/padding.hpp"
+#include "read/read.hpp"
+
+namespace abiparity::audit {
+namespace {
+
+using Kind = code::Type::Kind;
+using Width = code::Type::Width;
+
+Member wrapped(const Type& type) {
+  return {.bit_size = type.element_bits * type.element_count(), .type = type};
+}
+
+Member wrapped(const RecordPtr& record) {
+  return wrapped(Type{.spelling = record->name,
+                      .canonical = record->name,
+                      .kind = record->is_union ? TypeKind::Union : TypeKind::Struct,
+                      .element_bits = record->size * 8,
+                      .record = record});
+}
+
+void shift(std::vector<Member>& members, std::uint64_t bits) {
+  for (Member& member : members) {
+    member.bit_offset += bits;
+    shift(member.members, bits);
+  }
+}
+
+/// Writes a type and those that it holds as typedefs, and returns its name.
+std::string write_type(code::TypeRef type, std::string& source) {
+  const auto aligned = [](std::uint32_t bytes) {
+    return bytes ? text(" __attribute__((aligned({0})))", bytes) : "";
+  };
+  std::string definition;
+  std::string extent;
+  if (type->kind == Kind::Array) {
+    definition = write_type(type.type(type->element), source);
+    extent = text("[{0}]", type->count);
+  } else if (type->is_record()) {
+    std::uint32_t packing = 0;
+    for (const auto& [index, field] : llvm::enumerate(type.file->fields_of(*type))) {
+      const code::TypeRef own = type.type(field.type);
+      const bool is_named = field.name || own->is_aggregate();
+      definition += write_type(own, source) + (is_named ? text(" m{0}", index) : "");
+      if (field.bit_width || !is_named) definition += text(" : {0}", field.bit_width);
+      definition +=
+          aligned(field.stated_align) + (field.packing == 1 ? " __attribute__((packed));" : ";");
+      packing = std::max(packing, field.packing);
+    }
+    source += packing > 1 ? text("#pragma pack({0})\n", packing) : "#pragma pack()\n";
+    definition = (type->kind == Kind::Union ? "union" : "struct") + aligned(type->stated_align) +
+                 " {" + definition + "}";
+  } else if (type->kind == Kind::Pointer || type->width == Width::Long) {
+    definition = "long";
+  } else if (type->width == Width::KernelLong) {
+    definition = "kernel_long";
+  } else {
+    definition = text("int __attribute__((mode({0}I)))",
+                      "QHSDT"[std::min(llvm::Log2_32_Ceil(std::max(type->size, 1U)), 4U)]);
+  }
+  const std::string name = text("t{0}", source.size());
+  source += text("typedef {0} {1}{2}{3};\n", definition, name, extent,
+                 type->is_aggregate() ? "" : aligned(type->stated_align));
+  return name;
+}
+
+}  // namespace
+
+bool is_laid_out_alike(const Member& user, const Member& kernel) {
+  if (user.bit_size != kernel.bit_size) return false;
+  if (!user.type.is_aggregate() || !kernel.type.is_aggregate()) {
+    // Longs that fill the same bytes on both sides are a bitmap, or room.
+    return user.type.is_aggregate() == kernel.type.is_aggregate() &&
+           (user.type.element_bits == kernel.type.element_bits || user.is_bit_field ||
+            user.bit_size > 0);
+  }
+  if (user.type.element_bits != kernel.type.element_bits) return false;
+  const auto& own = user.type.record ? user.type.record->members : user.members;
+  const auto& other = kernel.type.record ? kernel.type.record->members : kernel.members;
+  const std::uint64_t own_start = user.type.record ? 0 : user.bit_offset;
+  const std::uint64_t other_start = kernel.type.record ? 0 : kernel.bit_offset;
+  return std::ranges::equal(own, other, [&](const Member& one, const Member& another) {
+    return one.bit_offset - own_start == another.bit_offset - other_start &&
+           is_laid_out_alike(one, another);
+  });
+}
+
+const ProgramView::Header& ProgramView::header(const std::string& path) {
+  return header(path, pairs_.front().kernel, false);
+}
+
+const ProgramView::Header& ProgramView::header(const std::string& path, const Abi* abi,
+                                               bool has_wide_time) {
+  if (const auto known = headers_.find({path, abi, has_wide_time}); known != headers_.end())
+    return known->second;
+  std::vector<SidePtr> sides;
+  std::vector<Header*> read;
+  const auto add_side = [&](const Abi* side, bool is_wide, std::vector<std::string> flags) {
+    const auto [entry, is_new] = headers_.try_emplace({path, side, is_wide});
+    if (!is_new) return;
+    read.push_back(&entry->second);
+    sides.push_back(std::make_shared<const Side>(Side{.label = side->name,
+                                                      .abi = side,
+                                                      .flags = std::move(flags),
+                                                      .source = HeaderFiles{.paths = {path}}}));
+  };
+  for (const AbiPair& pair : pairs_) {
+    add_side(pair.kernel, false, {});
+    add_side(pair.user, false, user_flags_);
+    std::vector<std::string> wide{"-D_TIME_BITS=64", "-D_FILE_OFFSET_BITS=64"};
+    llvm::append_range(wide, user_flags_);
+    add_side(pair.user, true, std::move(wide));
+  }
+  if (auto interfaces = read_sides(sides, {.jobs = 1, .with_variants = false})) {
+    for (const auto& [interface, own] : llvm::zip(*interfaces, read)) {
+      for (const Unit& unit : interface.units) {
+        for (const RecordPtr& record : unit.records) own->records[record->name] = record;
+        for (const Constant& constant : unit.constants) {
+          if (constant.validity == Validity::Valid) own->constants[constant.name] = constant;
+        }
+      }
+    }
+  } else {
+    consumeError(interfaces.takeError());
+  }
+  return headers_[{path, abi, has_wide_time}];
+}
+
+std::string ProgramView::header_of(code::ConstantRef constant) {
+  const code::Id file = constant->definition.file;
+  return llvm::is_contained(constant.file->public_headers, file) ? constant.string(file) : "";
+}
+
+const Constant* ProgramView::constant(const std::string& path, const std::string& name,
+                                      Program program) {
+  const auto find = [&](bool has_wide_time) -> const Constant* {
+    const auto& constants = header(path, program.pair.user, has_wide_time).constants;
+    const auto found = constants.find(name);
+    return found == constants.end() ? nullptr : &found->second;
+  };
+  const Constant* own = find(program.has_wide_time);
+  if (const Constant* other = find(!program.has_wide_time); own && other) {
+    met_time_ |= own->value != other->value ||
+                 !std::ranges::equal(own->measures, other->measures,
+                                     [](const Type& one, const Type& another) {
+                                       return is_laid_out_alike(wrapped(one), wrapped(another));
+                                     });
+  }
+  return own;
+}
+
+Shape ProgramView::shape_of(const Type& user, const Type& kernel) {
+  return {wrapped(user), wrapped(kernel)};
+}
+
+std::optional<Shape> ProgramView::from_header(code::TypeRef type, Program program) {
+  if (type->kind == Kind::Array) {
+    std::optional<Shape> shape = from_header(type.type(type->element), program);
+    for (Member* side :
+         shape ? std::vector{&shape->user, &shape->kernel} : std::vector<Member*>()) {
+      side->type.extents.insert(side->type.extents.begin(), type->count);
+      side->bit_size *= type->count;
+    }
+    return shape;
+  }
+  if (!type->is_public || !type->record_name) return std::nullopt;
+  const auto find = [&](const Abi* abi, bool has_wide_time) {
+    return header(type.string(type->place.file), abi, has_wide_time)
+        .records.lookup(type.string(type->record_name));
+  };
+  const RecordPtr wide = find(program.pair.kernel, false);
+  const RecordPtr own = find(program.pair.user, program.has_wide_time);
+  if (!wide || !own || wide->size != type->size) return std::nullopt;
+  const RecordPtr other = find(program.pair.user, !program.has_wide_time);
+  met_time_ |= other && !is_laid_out_alike(wrapped(own), wrapped(other));
+  return Shape{wrapped(own), wrapped(wide)};
+}
+
+std::optional<Shape> ProgramView::shape_of(code::TypeRef type, Program program) {
+  if (std::optional<Shape> shape = from_header(type, program)) return shape;
+  if (!type->is_wide) return Shape{as_in_kernel(type), as_in_kernel(type)};
+  std::string source =
+      "#if defined __x86_64__ && defined __ILP32__\ntypedef long long kernel_long;\n"
+      "#else\ntypedef long kernel_long;\n#endif\n";
+  const std::string name = write_type(type, source);
+  source += name + " the_value = {0};\n";
+  const auto [entry, is_new] = written_types_.try_emplace({source, program.pair.user});
+  if (is_new) {
+    const std::string path = resource_folder.str() + "/type.c";
+    if (auto file = lower_file({path, program.pair.user, {}, {{path, source}}}, {})) {
+      entry->second = std::move(*file);
+    } else {
+      consumeError(file.takeError());
+    }
+  }
+  if (!entry->second) return std::nullopt;
+  const code::File& file = *entry->second;
+  return Shape{member_of(type, {&file, &file.types[file.symbols[1].type]}), as_in_kernel(type)};
+}
+
+Member ProgramView::member_of(code::TypeRef named, code::TypeRef placed) {
+  Member result{.align = placed->align};
+  if (named->kind == Kind::Array) {
+    result = member_of(named.type(named->element), placed.type(placed->element));
+    result.type.extents.insert(result.type.extents.begin(), named->count);
+  } else if (named->is_record()) {
+    Record record{.name = named.string(named->record_name),
+                  .is_union = named->kind == Kind::Union,
+                  .size = placed->size,
+                  .align = placed->align,
+                  .location = locator_.brief(*named.file, named->place)};
+    for (const auto& [field, laid] :
+         llvm::zip(named.file->fields_of(*named), placed.file->fields_of(*placed))) {
+      Member member = member_of(named.type(field.type), placed.type(laid.type));
+      member.name = named.string(field.name);
+      member.location = locator_.brief(*named.file, field.place);
+      member.bit_offset = laid.bit_offset;
+      member.is_bit_field = field.bit_width > 0;
+      if (member.is_bit_field) member.bit_size = field.bit_width;
+      shift(member.members, member.bit_offset);
+      if (!member.name.empty() || member.type.is_aggregate())
+        record.members.push_back(std::move(member));
+    }
+    mark_padding(record.members);
+    result.type = {.canonical = record.name,
+                   .kind = record.is_union ? TypeKind::Union : TypeKind::Struct,
+                   .element_bits = record.size * 8};
+    if (record.name.empty()) {
+      result.members = std::move(record.members);
+    } else {
+      result.type.record = std::make_shared<const Record>(std::move(record));
+    }
+  } else {
+    result.type = {.canonical = named.string(named->spelling),
+                   .kind = named->kind == Kind::Pointer ? TypeKind::Pointer : TypeKind::Integer,
+                   .is_signed = named->is_signed,
+                   .element_bits = std::uint64_t{placed->size} * 8};
+  }
+  result.type.spelling = named.string(named->spelling);
+  result.bit_size = result.type.element_bits * result.type.element_count();
+  return result;
+}
+
+}  // namespace abiparity::audit

@@ -1,0 +1,53 @@
+// Fills a code::File with what its statements refer to: strings, places, types, fields and named
+// constants. Each is added once. Only lower.cpp uses it.
+
+#pragma once
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Expr.h>
+
+#include "kernel_audit/ir/code.hpp"
+
+namespace abiparity::audit {
+
+class Declarations {
+ public:
+  Declarations(clang::ASTContext& context, const std::vector<std::string>& kernel_folders,
+               code::File& file);
+
+  code::Id string(llvm::StringRef content);
+  code::Place place(clang::SourceLocation location);
+  /// With the fields of the record that it is or points to.
+  code::Id type(clang::QualType type);
+  code::Id field(const clang::FieldDecl& field);
+  /// The name that a constant expression goes by, or 0. An ioctl inside it comes first.
+  code::Id named_constant(const clang::Expr& expression);
+
+ private:
+  struct Macro {
+    llvm::StringRef name;
+    bool takes_arguments = false;
+    bool is_ioctl = false;
+    clang::SourceLocation definition;
+  };
+
+  code::Id path_of(clang::FileID id);
+  code::Id outline(clang::QualType type);
+  void complete(code::Id id, clang::QualType type);
+  void add_fields(code::Id id, const clang::RecordDecl& record);
+  Macro macro_behind(const clang::Expr& expression) const;
+  void look_inside(const clang::Stmt& statement, code::NamedConstant& constant, int depth);
+  code::Id find_name(const clang::Expr& expression, bool ioctls_only);
+
+  clang::ASTContext& context_;
+  const clang::SourceManager& sources_;
+  const std::vector<std::string>& kernel_folders_;
+  code::File& file_;
+  llvm::StringMap<code::Id> strings_;
+  llvm::DenseMap<clang::FileID, code::Id> paths_;
+  llvm::DenseMap<void*, code::Id> types_;
+  llvm::DenseSet<code::Id> completed_;
+  llvm::DenseMap<std::pair<code::Id, std::int64_t>, code::Id> constants_;
+};
+
+}  // namespace abiparity::audit

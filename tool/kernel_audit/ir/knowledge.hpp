@@ -1,0 +1,100 @@
+// What the audit knows of Linux without reading it: the functions that it does not look into, and
+// the tables that hold handlers. The data is in abi-specs/kernel/, whose files explain each key.
+
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace abiparity::audit {
+
+enum class Effect : std::uint8_t {
+  Model,
+  UserAddress,
+  Copy,
+  Set,
+  IsZero,
+  Allocate,
+  AllocateZeroed,
+  Identity,
+  Failure,
+  Zero,
+  One,
+  Pure,
+  Reads,
+  Writes,
+  Ignored,
+  IsCompat,
+  CallNative,
+};
+
+struct KnownFunction {
+  Effect effect = Effect::Zero;
+  std::vector<std::string> names;
+  /// The function of models.c.
+  std::string as;
+  std::string abi;
+  /// Positions among the arguments, or -1.
+  int to = -1;
+  int from = -1;
+  int size = -1;
+  int count = -1;
+  bool meets_user = false;
+};
+
+/// Null for a function that is run like any other.
+const KnownFunction* known_function(llvm::StringRef name);
+
+/// The ioctl numbers n for which `from <= (n & mask) <= to`.
+struct NumberRange {
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;
+  std::uint32_t mask = ~0U;
+  /// If not 0, the number that the handler sees.
+  std::uint32_t becomes = 0;
+  /// If not empty, the only 32-bit ABI that it holds for.
+  std::string abi;
+
+  bool holds(std::uint32_t number, llvm::StringRef caller = "") const {
+    return (abi.empty() || abi == caller) && (number & mask) >= from && (number & mask) <= to;
+  }
+};
+
+/// The functions through which a core is entered.
+struct CoreEntry {
+  std::string file;
+  std::string native;
+  std::string compat;
+};
+
+/// A member that holds the handler for read() or write().
+struct StreamKind {
+  std::string member;
+  std::string name;
+  /// A function of models.c that calls it, where it does not take the buffer and its length.
+  std::string through;
+};
+
+/// A struct that holds handlers, and how a call gets to them.
+struct TableKind {
+  std::string record;
+  std::string native;
+  std::string compat;
+  std::string pass_through;
+  std::vector<StreamKind> streams;
+  bool falls_back = false;
+  bool needs_core = false;
+  std::vector<NumberRange> to_native;
+  std::vector<NumberRange> renumbered;
+  std::vector<NumberRange> served;
+  std::vector<NumberRange> taken;
+  CoreEntry core;
+  std::vector<std::string> bound;
+};
+
+const std::vector<TableKind>& table_kinds();
+
+}  // namespace abiparity::audit

@@ -1,0 +1,82 @@
+#include "kernel_audit/symbolic/model.hpp"
+
+#include <llvm/ADT/StableHashing.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace abiparity::symbolic {
+
+void Model::set_byte(Term source, std::int64_t offset, std::uint8_t value) {
+  auto& [term, bytes] = sources_[source->id];
+  term = source;
+  bytes[offset] = value;
+  if (!values_.empty()) values_.clear();
+}
+
+void Model::set(Term read, std::uint64_t value) {
+  const unsigned bytes = read->width / 8;
+  for (unsigned i = 0; i < bytes; ++i)
+    set_byte(read->a, read->offset() + (is_big_endian_ ? bytes - 1 - i : i), value >> i * 8);
+}
+
+Model Model::restricted_to(llvm::ArrayRef<Term> reads) {
+  Model result(is_big_endian_);
+  for (const Term read : reads) result.set(read, value_of(read));
+  return result;
+}
+
+std::uint8_t Model::byte_of(Term source, std::int64_t offset) {
+  if (const auto own = sources_.find(source->id); own != sources_.end()) {
+    const auto byte = own->second.second.find(offset);
+    return byte == own->second.second.end() ? 0 : byte->second;
+  }
+  // A replay takes one path, so its keys lack the choices that the solver's had.
+  for (const auto& [id, entry] : sources_) {
+    const auto& [other, bytes] = entry;
+    if (id < source->id && other->value == source->value && source->a && other->a &&
+        bytes.contains(offset) && value_of(other->a) == value_of(source->a)) {
+      return bytes.at(offset);
+    }
+  }
+  return 0;
+}
+
+std::uint64_t Model::value_of(Term term) {
+  if (term->kind <= Kind::Undefined) return term->value;
+  if (const auto known = values_.find(term); known != values_.end()) return known->second;
+  const std::uint64_t value = evaluate(term);
+  return values_[term] = value;
+}
+
+std::uint64_t Model::evaluate(Term term) {
+  switch (term->kind) {
+    case Kind::Read: {
+      std::uint64_t value = 0;
+      const unsigned bytes = term->width / 8;
+      for (unsigned i = 0; i < bytes; ++i)
+        value =
+            value << 8 | byte_of(term->a, term->offset() + (is_big_endian_ ? i : bytes - 1 - i));
+      return value;
+    }
+    case Kind::Not:
+      return !holds(term->a);
+    case Kind::And:
+      return holds(term->a) && holds(term->b);
+    case Kind::Choice:
+      return value_of(holds(term->a) ? term->b : term->c);
+    case Kind::Extract:
+      return value_of(term->a) >> term->value & mask_of(term->width);
+    case Kind::Concat:
+      return value_of(term->a) << term->b->width | value_of(term->b);
+    case Kind::SignExtend:
+      return llvm::SignExtend64(value_of(term->a), term->a->width) & mask_of(term->width);
+    default:
+      break;
+  }
+  if (!term->is_array())
+    return apply(term->kind, term->a->width, value_of(term->a), value_of(term->b));
+  // An array is only ever evaluated as a part of a key.
+  const auto part = [&](Term operand) { return operand ? value_of(operand) : 0; };
+  return llvm::stable_hash_combine(term->value, part(term->a), part(term->b), part(term->c));
+}
+
+}  // namespace abiparity::symbolic

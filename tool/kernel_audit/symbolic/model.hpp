@@ -1,0 +1,35 @@
+// One value for each symbol, and so for each term. The solver finds it, and a replay follows it.
+
+#pragma once
+
+#include <map>
+
+#include "kernel_audit/symbolic/term.hpp"
+
+namespace abiparity::symbolic {
+
+class Model {
+ public:
+  explicit Model(bool is_big_endian) : is_big_endian_(is_big_endian) {}
+
+  void set_byte(Term source, std::int64_t offset, std::uint8_t value);
+  /// Gives a Read this value.
+  void set(Term read, std::uint64_t value);
+  /// With the values of these Reads alone.
+  Model restricted_to(llvm::ArrayRef<Term> reads);
+  /// Of a bit-vector. Bytes that were never set are those of a source whose key has the same
+  /// value, or else zero.
+  std::uint64_t value_of(Term term);
+  bool holds(Term condition) { return value_of(condition) != 0; }
+
+ private:
+  std::uint64_t evaluate(Term term);
+  std::uint8_t byte_of(Term source, std::int64_t offset);
+
+  bool is_big_endian_;
+  /// By the source's id.
+  std::map<std::uint32_t, std::pair<Term, std::map<std::int64_t, std::uint8_t>>> sources_;
+  llvm::DenseMap<Term, std::uint64_t> values_;
+};
+
+}  // namespace abiparity::symbolic

@@ -1,0 +1,209 @@
+#include "kernel_audit/verdict/kernel_audit.hpp"
+
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Threading.h>
+#include <llvm/Support/thread.h>
+
+#include "kernel_audit/ir/lower.hpp"
+#include "kernel_audit/verdict/cures.hpp"
+#include "kernel_audit/verdict/findings.hpp"
+#include "support/transfer.hpp"
+#include "support/workers.hpp"
+
+namespace abiparity {
+namespace audit {
+namespace {
+
+/// Terms are walked by recursion, and can be deep. Only the part that is used takes memory.
+constexpr unsigned stack_bytes = 512 << 20;
+
+/// What a worker sends for one file.
+struct FileVerdicts {
+  std::string error;
+  std::vector<AuditedCall> calls;
+  std::vector<AuditedCall> unlisted;
+  std::vector<CureAt> cures;
+};
+
+class FileAuditor {
+ public:
+  FileAuditor(KernelBuild& build, const KernelAuditRequest& request,
+              std::vector<std::string> module_files, Locator& locator)
+      : build_(build),
+        request_(request),
+        locator_(locator),
+        linker_(build, std::move(module_files),
+                [this](const std::string& path) { return compile(path, {}); }),
+        tables_(linker_, locator, request.pairs, request.user_flags, request.shown_call) {}
+
+  FileVerdicts audit(const std::string& path) {
+    linker_.trim();
+    Expected<const code::File&> file = linker_.file(path);
+    if (!file) return {.error = toString(file.takeError())};
+    FileVerdicts result;
+    for (const auto& [index, table] : llvm::enumerate(ioctl_tables(*file))) {
+      TableVerdicts verdicts = tables_.audit(table, /*skips_known=*/true);
+      if (request_.proposes_cures) add_cures(table, index, verdicts, result.cures);
+      llvm::append_range(result.calls, verdicts.calls);
+      if (!verdicts.unlisted) continue;
+      for (const AbiPair& pair : request_.pairs) {
+        result.unlisted.push_back({pair.name(), table.native.name(), verdicts.unlisted->location,
+                                   locator_.name_of(path), *verdicts.unlisted});
+      }
+    }
+    for (const Stream& stream : streams(*file))
+      llvm::append_range(result.calls, tables_.audit(stream));
+    return result;
+  }
+
+ private:
+  Expected<code::File> compile(const std::string& path,
+                               std::map<std::string, std::string> overlay) {
+    Expected<Flags> flags = request_.flags_for(path);
+    if (!flags) return flags.takeError();
+    return lower_file({path, request_.pairs.front().kernel, std::move(*flags), std::move(overlay)},
+                      {build_.source_folder(), build_.build_folder()});
+  }
+
+  void add_cures(const Table& table, std::size_t index, const TableVerdicts& before,
+                 std::vector<CureAt>& cures) {
+    for (Proposal& proposal : propose_cures(table, before, locator_)) {
+      if (proposal.preview && !is_proven(proposal, before, tables_.audit(*proposal.preview, false)))
+        continue;
+      const Edit& edit = proposal.cure.edits.front();
+      std::string content = edit.at.source->content;
+      content.insert(edit.at.offset, edit.replacement);
+      Expected<code::File> edited =
+          compile(table.file->path, {{real_path(edit.at.path()), std::move(content)}});
+      if (!edited) {
+        consumeError(edited.takeError());
+        continue;
+      }
+      const std::vector<Table> tables = ioctl_tables(linker_.adopt(std::move(*edited)));
+      if (index < tables.size() &&
+          is_proven(proposal, before, tables_.audit(tables[index], false))) {
+        cures.push_back({proposal.loss, std::move(proposal.cure)});
+      }
+    }
+  }
+
+  KernelBuild& build_;
+  const KernelAuditRequest& request_;
+  Locator& locator_;
+  Linker linker_;
+  TableAuditor tables_;
+};
+
+/// The files to compile. The others are counted.
+std::vector<std::string> choose_files(KernelBuild& build, const std::vector<FoundSource>& sources,
+                                      AuditSummary& summary) {
+  std::vector<std::string> chosen;
+  for (const auto& [path, is_named] : sources) {
+    if (!is_named && !build.builds(path)) {
+      ++summary.unconfigured_count;
+      continue;
+    }
+    const auto content = llvm::MemoryBuffer::getFile(path);
+    if (is_named || !content || may_hold_handler((*content)->getBuffer(), build.holds(path))) {
+      chosen.push_back(path);
+    } else {
+      ++summary.without_handler_count;
+    }
+  }
+  summary.source_count = chosen.size();
+  return chosen;
+}
+
+/// Several tables, and several drivers, can share a handler.
+void drop_repeats(std::vector<AuditedCall>& calls, bool by_table) {
+  const auto key = [&](const AuditedCall& call) {
+    const bool is_tables_own = by_table && call.facts.cause == CallCause::NoHandler;
+    return std::tuple(std::string_view(call.driver), std::string_view(call.location.file()),
+                      call.location.line, std::string_view(call.facts.name),
+                      std::string_view(call.pair), call.facts.cause,
+                      is_tables_own ? std::string_view(call.facts.table) : "");
+  };
+  std::vector<AuditedCall> kept;
+  std::map<decltype(key(calls.front())), const AuditedCall*> in_order;
+  for (const AuditedCall& call : calls) in_order.try_emplace(key(call), &call);
+  kept.reserve(in_order.size());
+  for (const auto& [ignored, call] : in_order) kept.push_back(*call);
+  calls = std::move(kept);
+}
+
+}  // namespace
+}  // namespace audit
+
+Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest& request) {
+  KernelAudit result;
+  Report& report = result.report;
+  AuditSummary& summary = report.audit.emplace(AuditSummary{.is_kernel = true});
+  for (const AbiPair& pair : request.pairs) report.scopes.push_back(pair.name());
+  const std::vector<std::string>& files = result.files =
+      audit::choose_files(build, request.sources, summary);
+
+  std::vector<std::string> roots{build.source_folder(), build.build_folder()};
+  llvm::append_range(roots, request.roots);
+  audit::Locator locator(roots);
+  std::vector<std::string> module_files;
+  for (const auto& [path, is_named] : request.sources) {
+    if (is_named || !build.holds(path)) module_files.push_back(path);
+  }
+  audit::FileAuditor auditor(build, request, module_files, locator);
+
+  Encoder encoder;
+  std::map<std::size_t, Decoder> decoders;
+  std::vector<audit::FileVerdicts> verdicts(files.size());
+  std::size_t done = 0;
+  const auto finish = [&](std::size_t item, audit::FileVerdicts of_file) {
+    verdicts[item] = std::move(of_file);
+    if (request.read.progress) request.read.progress(++done, files.size());
+  };
+  IsolatedWork work{
+      .jobs = llvm::hardware_concurrency(request.read.jobs).compute_thread_count(),
+      .cpu_seconds = request.read.cpu_seconds,
+      .run =
+          [&](llvm::ArrayRef<std::size_t> items) {
+            for (const std::size_t item : items) {
+              begin_item(item);
+              audit::FileVerdicts of_file;
+              llvm::thread(std::optional(audit::stack_bytes), [&] {
+                of_file = auditor.audit(files[item]);
+              }).join();
+              deliver(item, encoder.encode(of_file));
+            }
+            return Error::success();
+          },
+      .on_result =
+          [&](std::size_t worker, std::size_t item, llvm::StringRef bytes) {
+            finish(item, decoders[worker].decode<audit::FileVerdicts>(bytes));
+          },
+      .on_loss = [&](std::size_t item,
+                     std::string reason) { finish(item, {.error = std::move(reason)}); }};
+  // Neighbours lead to the same files, so one worker takes a few of them.
+  const std::size_t batch_size =
+      std::clamp<std::size_t>(files.size() / (16 * std::size_t{work.jobs}), 1, 8);
+  for (std::size_t item = 0; item < files.size(); ++item) {
+    if (item % batch_size == 0) work.batches.emplace_back();
+    work.batches.back().push_back(item);
+  }
+  if (Error error = run_isolated(work)) return error;
+
+  std::vector<audit::CureAt> cures;
+  for (const auto& [path, of_file] : llvm::zip_equal(files, verdicts)) {
+    if (!of_file.error.empty()) {
+      report.unchecked.push_back(
+          {locator.name_of(path), request.pairs.front().kernel->name, of_file.error});
+    }
+    llvm::append_range(summary.calls, of_file.calls);
+    llvm::append_range(result.unlisted, of_file.unlisted);
+    llvm::append_range(cures, of_file.cures);
+  }
+  audit::drop_repeats(summary.calls, /*by_table=*/true);
+  report.findings = audit::findings_of(summary.calls, cures, request.pairs);
+  audit::drop_repeats(summary.calls, /*by_table=*/false);
+  audit::drop_repeats(result.unlisted, /*by_table=*/false);
+  return result;
+}
+
+}  // namespace abiparity

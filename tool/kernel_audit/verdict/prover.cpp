@@ -1,0 +1,587 @@
+#include "kernel_audit/verdict/prover.hpp"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "kernel_audit/verdict/printed_runs.hpp"
+
+namespace abiparity::audit {
+namespace {
+
+using symbolic::Answer;
+using symbolic::Appetite;
+using symbolic::Effort;
+using symbolic::Gap;
+using symbolic::Model;
+using symbolic::Term;
+using symbolic::Trace;
+using Is = Difference::Kind;
+
+constexpr unsigned max_readings = 48;
+/// How often the runs are made again, to follow the functions in which they may differ.
+constexpr unsigned max_refinements = 6;
+/// How many witnesses of one kind are replayed.
+constexpr unsigned max_replays = 4;
+constexpr unsigned max_sub_commands = 8;
+/// The bounds on loops that are tried in turn, while the runs stay cheap.
+constexpr unsigned turn_bounds[] = {3, 17, 130};
+constexpr Effort full_effort{Appetite::Records, turn_bounds[0], 120'000, 400'000};
+constexpr std::size_t cheap_steps = 20'000;
+/// No further round is begun for a call that has made so many terms.
+constexpr std::size_t max_terms = 300'000;
+/// Beyond so many terms, the solver is not asked whether a working call can ever succeed.
+constexpr std::size_t few_terms = 20'000;
+
+Proof proof_of(CallCause cause, const Trace& trace, symbolic::Where where = {},
+               std::string other = "") {
+  return {{{.cause = cause, .other = std::move(other)}, where},
+          false,
+          false,
+          trace.decisions,
+          trace.frames};
+}
+
+bool does_nothing(const Trace& trace) {
+  return trace.events.empty() && trace.state.empty() && trace.program.empty();
+}
+
+}  // namespace
+
+/// The runs of one reading.
+struct Prover::Pair {
+  const CompatCall& call;
+  const Reading& reading;
+  Effort effort;
+  const Trace& native;
+  const Trace& compat;
+  const RegionUses& uses;
+};
+
+struct Prover::Outcome {
+  std::optional<Proof> fault;
+  std::optional<Proof> doubt;
+  /// Functions in which the runs may differ.
+  std::vector<std::string> to_follow;
+  bool is_exhausted = false;
+  bool can_succeed = false;
+  bool is_bounded = false;
+  /// The two runs differ, or the native one cannot succeed, so more turns may tell more.
+  bool needs_turns = false;
+  bool is_converted = false;
+  bool has_unfollowed_input = false;
+  bool fixes_lengths = false;
+  std::optional<Diagnosis> slack;
+  std::size_t steps = 0;
+  std::string runs;
+};
+
+Prover::Prover(Linker& linker, ProgramView& programs, Locator& locator, Route native,
+               const Dispatch* dispatch, bool is_big_endian)
+    : linker_(linker),
+      programs_(programs),
+      locator_(locator),
+      native_(std::move(native)),
+      dispatch_(dispatch),
+      world_(is_big_endian),
+      terms_(world_.terms),
+      solver_(terms_) {
+  const auto input = [&](const char* name, std::uint8_t taints) {
+    return terms_.read(terms_.source(symbolic::Origin::Program, name, nullptr, taints), 0, 4);
+  };
+  registers_.argument = input("argument", symbolic::FromArgument);
+  if (llvm::is_contained(native_.roles, Role::Length)) registers_.length = input("count", 0);
+  registers_.region = world_.object_behind(registers_.argument, symbolic::Object::Kind::Program);
+  if (dispatch) followed_ = dispatch->functions;
+}
+
+Reading::Side Prover::plain_input() {
+  return {terms_.resize(registers_.argument, 64),
+          registers_.length ? terms_.resize(registers_.length, 64) : nullptr};
+}
+
+symbolic::Request Prover::request_for(const Route& route, const Reading::Side& side,
+                                      Effort effort) {
+  symbolic::Request request = route.request;
+  for (const Role role : route.roles) {
+    const Term values[] = {nullptr, terms_.constant(route.command, 32), side.argument, side.length};
+    request.arguments.push_back(values[static_cast<int>(role)]);
+  }
+  if (dispatch_) request.commands = {native_.command, route.command};
+  request.program = side.memory;
+  request.effort = effort;
+  request.followed = &followed_;
+  request.watched = dispatch_ ? &dispatch_->tests : nullptr;
+  return request;
+}
+
+Trace Prover::run(const symbolic::Request& request) {
+  return symbolic::run(world_, linker_, request);
+}
+
+const Trace& Prover::survey() {
+  if (survey_) return *survey_;
+  survey_ = run(request_for(native_, plain_input(), first_effort_));
+  if (!survey_->is_exhausted) return *survey_;
+  first_effort_ = {.appetite = Appetite::Least, .loop_steps = 2000, .steps = 600'000};
+  return *(survey_ = run(request_for(native_, plain_input(), first_effort_)));
+}
+
+bool Prover::is_worn() const { return terms_.size() > max_terms / 3 || solver_.is_worn(); }
+
+bool Prover::moves_record() {
+  const RegionUses uses = region_uses(world_, survey());
+  return llvm::any_of(llvm::make_second_range(uses), [](const RegionUse& use) {
+    return llvm::any_of(use.sightings, [](const Sighting& it) {
+      const code::TypeRef type = it.view->type;
+      return it.copied && (type->is_record() || type->width != code::Type::Width::Fixed) &&
+             it.copied->high >= type->size;
+    });
+  });
+}
+
+Reading Prover::reading_of(const CompatCall& call, const Trace& survey, const RegionUses& uses,
+                           const Trace* compat, unsigned elements, bool fixes_lengths,
+                           Choices& choices) {
+  const code::File& home = *native_.request.home;
+  const auto is_used = [&](const std::string& arm, const std::string& record,
+                           const std::string& member) {
+    for (const Trace* trace : {&survey, compat}) {
+      if (trace && llvm::any_of(trace->views, [&](const symbolic::View& it) {
+            return it.arm && arm_name(it.arm) == arm;
+          }))
+        return true;
+    }
+    return linker_.is_in_tree(home) ? is_read_in(home, record, member)
+                                    : linker_.reads_member(home, record, member);
+  };
+  Layout layout = lay_out({programs_, call.program, uses, registers_.region, call.declared,
+                           call.counts_bytes, elements, is_used},
+                          choices);
+  Reading reading =
+      read_as(world_, std::move(layout), registers_, survey, uses, fixes_lengths, choices);
+  if (native_.command != call.route.command)
+    reading.equivalents.emplace_back(native_.command, call.route.command);
+  return reading;
+}
+
+bool Prover::is_unread(const Cell& cell, const RegionUses& uses) {
+  if (cell.member.empty()) return false;
+  // Where the kernel has a record of its own for the program's, the names say nothing.
+  const bool is_kernels_too =
+      llvm::any_of(llvm::make_second_range(uses), [&](const RegionUse& use) {
+        return llvm::any_of(use.sightings, [&](const Sighting& it) {
+          return type_name(it.view->type) == cell.type;
+        });
+      });
+  return (is_kernels_too || cell.is_padding) &&
+         !linker_.reads_member(*native_.request.home, cell.holder, cell.member);
+}
+
+Proof Prover::doubt(const Gap& gap, const Trace& trace) {
+  return {diagnose(gap, linker_), false, false, trace.decisions, trace.frames};
+}
+
+/// For a 32-bit call that cannot succeed. `compat` is null if it reaches no handler.
+Proof Prover::turned_away(const CompatCall& call, const Trace* compat) {
+  const Trace& native = survey();
+  Proof proof = proof_of(CallCause::MissingCase, compat ? *compat : Trace());
+  proof.is_turned_away = true;
+  Answer answer = solver_.ask(terms_.both(native.succeeds, native.assumed));
+  proof.is_retired = answer.is_impossible() && !native.is_exhausted && native.is_cut->is(0);
+  Model model = answer.model.value_or(Model(terms_.is_big_endian()));
+  Witness& witness = proof.diagnosis.facts.witness.emplace(Witness{.compat = symbolic::declined});
+  if (compat) {
+    symbolic::Request request = request_for(call.route, plain_input(), first_effort_);
+    request.model = &model;
+    request.original = compat;
+    witness.compat = static_cast<std::int32_t>(model.value_of(run(request).result));
+  }
+  if (call.shows_runs && compat)
+    proof.diagnosis.facts.runs = printed_runs(world_, locator_, {}, native, *compat, {}, nullptr);
+  return proof;
+}
+
+Proof Prover::prove(const CompatCall& call) {
+  Proof proof = decide(call);
+  const bool is_shown = proof.diagnosis.facts.witness && proof.is_sure;
+  return terms_.is_full() && !is_shown ? proof_of(CallCause::TooLong, Trace()) : proof;
+}
+
+Proof Prover::decide(const CompatCall& call) {
+  const Trace& native = survey();
+  if (native.succeeds->is(0) && !native.is_exhausted && native.is_cut->is(0) &&
+      native.taken_as_handles.empty())
+    return {.is_retired = true};
+  if (!call.route.missing_core.empty())
+    return proof_of(CallCause::NoSource, Trace(), {}, call.route.missing_core);
+  if (call.route.request.handlers.empty()) return turned_away(call, nullptr);
+
+  const auto [entry, is_new] = plain_runs_.try_emplace(call.route.command);
+  if (is_new || entry->second.asks_width)
+    entry->second = run(request_for(call.route, plain_input(), first_effort_));
+  const Trace& compat = entry->second;
+  if (compat.succeeds->is(0) && !compat.is_exhausted && compat.is_cut->is(0) &&
+      compat.gaps.empty() && !native.succeeds->is(0))
+    return turned_away(call, &compat);
+  for (const Trace* trace : {&native, &compat}) {
+    if (trace->is_exhausted) return doubt(trace->gaps.back(), *trace);
+  }
+
+  const RegionUses uses = region_uses(world_, native);
+  Choices choices;
+  const Reading reading =
+      reading_of(call, native, uses, &compat, first_effort_.turns, true, choices);
+  const bool is_plain = reading.is_alike() && !choices.advance() && !reading.layout.unplaced &&
+                        !reading.layout.is_too_large && native.taken_as_handles.empty() &&
+                        !native.succeeds->is(0);
+  const Reading plain{.equivalents = reading.equivalents};
+  if (!is_plain || !differences(world_, {plain, native, compat, [](const Cell&) { return false; },
+                                         /*wants_any=*/true})
+                        .empty())
+    return prove_in_full(call);
+
+  Proof proof = proof_of(CallCause::Agrees, compat);
+  if (!native.is_cut->is(0)) proof.diagnosis.facts.turns = first_effort_.turns;
+  const Term succeeds = terms_.both(native.succeeds, native.assumed);
+  if (terms_.size() < few_terms && solver_.ask(succeeds).is_impossible()) {
+    if (!native.is_cut->is(0)) return prove_in_full(call);
+    proof.is_retired = true;
+  }
+  for (const Gap& gap : compat.gaps) {
+    if (proof.is_retired || (terms_.size() < few_terms &&
+                             solver_.ask(terms_.both(succeeds, gap.guard)).is_impossible()))
+      continue;
+    proof = doubt(gap, compat);
+    break;
+  }
+  if (call.shows_runs)
+    proof.diagnosis.facts.runs =
+        printed_runs(world_, locator_, reading.layout, native, compat, {}, nullptr);
+  return proof;
+}
+
+Proof Prover::prove_in_full(const CompatCall& call) {
+  const llvm::StringSet<> followed_before = followed_;
+  Effort effort = full_effort;
+  bool fixes_lengths = true;
+  std::optional<Outcome> best;
+  for (unsigned refinements = 0, bound = 0;;) {
+    Outcome outcome = judge(call, effort, fixes_lengths);
+    if (outcome.is_exhausted && !best && effort.appetite > Appetite::Least) {
+      effort.appetite = static_cast<Appetite>(static_cast<int>(effort.appetite) - 1);
+      effort.loop_steps /= 4;
+      continue;
+    }
+    const bool is_undecided =
+        outcome.doubt && outcome.doubt->diagnosis.facts.cause == CallCause::TooHard;
+    // A bound that was proven stands, although a higher one is out of reach.
+    if (best && !best->fault &&
+        (outcome.is_exhausted || (is_undecided && !best->doubt && best->can_succeed)) &&
+        !outcome.fault) {
+      effort.turns = turn_bounds[bound -= bound > 0];
+      break;
+    }
+    if (best && best->fault &&
+        (terms_.is_full() || ((outcome.is_exhausted || is_undecided) && !outcome.fault)))
+      break;
+    best = std::move(outcome);
+    if (best->is_exhausted || terms_.size() > max_terms || (is_undecided && !best->fault)) break;
+    if (best->fault) {
+      // A function that was not followed may turn the witness away.
+      if (effort.appetite != Appetite::Records || !best->has_unfollowed_input) break;
+      effort.appetite = Appetite::All;
+    } else if (!best->can_succeed && best->fixes_lengths) {
+      fixes_lengths = false;
+    } else if (!best->to_follow.empty() && ++refinements <= max_refinements) {
+      for (const std::string& name : best->to_follow) followed_.insert(name);
+    } else if (!best->doubt && best->is_bounded && best->needs_turns && best->steps < cheap_steps &&
+               bound + 1 < std::size(turn_bounds)) {
+      effort.turns = turn_bounds[++bound];
+    } else {
+      break;
+    }
+  }
+  followed_ = followed_before;
+
+  const Trace& native = survey();
+  Proof proof = proof_of(best->is_converted ? CallCause::Converted : CallCause::Agrees,
+                         plain_runs_.at(call.route.command));
+  if (best->fault || best->doubt) {
+    proof = std::move(best->fault ? *best->fault : *best->doubt);
+  } else if (!best->can_succeed && !native.taken_as_handles.empty()) {
+    const symbolic::Comparison& use = native.taken_as_handles.front();
+    proof = proof_of(CallCause::WideHandle, native, use.where);
+    const auto address = static_cast<std::int64_t>(use.number->high);
+    proof.diagnosis.facts.witness = {
+        {}, Witness::Shows::Argument, "", address, address & UINT32_MAX};
+  } else if (!best->can_succeed) {
+    proof = proof_of(CallCause::TooManyTurns, native);
+    proof.is_retired = !best->is_bounded;
+  } else if (best->slack && !best->is_converted) {
+    proof.diagnosis = std::move(*best->slack);
+  }
+  if (best->is_bounded && !best->fault) proof.diagnosis.facts.turns = effort.turns;
+  if (proof.diagnosis.facts.runs.empty()) proof.diagnosis.facts.runs = std::move(best->runs);
+  return proof;
+}
+
+Prover::Outcome Prover::judge(const CompatCall& call, Effort effort, bool fixes_lengths) {
+  Outcome outcome;
+  const auto is_exhausted = [&](const Trace& trace) {
+    outcome.steps = std::max(outcome.steps, trace.steps);
+    if (trace.is_exhausted) outcome.doubt = doubt(trace.gaps.back(), trace);
+    return outcome.is_exhausted = trace.is_exhausted;
+  };
+  const Trace survey = run(request_for(native_, plain_input(), effort));
+  if (is_exhausted(survey)) return outcome;
+  const RegionUses uses = region_uses(world_, survey);
+  Choices choices;
+  unsigned count = 0;
+  do {
+    const Reading reading = reading_of(call, survey, uses, &plain_runs_.at(call.route.command),
+                                       effort.turns + 1, fixes_lengths, choices);
+    const symbolic::View* unplaced = reading.layout.unplaced;
+    if (reading.layout.is_too_large || ++count > max_readings) {
+      outcome.doubt = proof_of(CallCause::UnknownLayout, survey);
+      break;
+    }
+    if (unplaced && !outcome.doubt) {
+      outcome.doubt = proof_of(CallCause::UnknownLayout, survey, unplaced->where);
+      outcome.doubt->diagnosis.facts.type = type_name(unplaced->type);
+    }
+    const Trace native = run(request_for(native_, reading.native, effort));
+    if (is_exhausted(native)) break;
+    const Trace compat = run(request_for(call.route, reading.compat, effort));
+    if (is_exhausted(compat)) break;
+    outcome.fixes_lengths |= reading.fixes_lengths;
+    std::optional<Proof> earlier = std::exchange(outcome.fault, std::nullopt);
+    judge({call, reading, effort, native, compat, uses}, outcome);
+    // The sub-commands of all broken readings are named together.
+    if (earlier && outcome.fault) {
+      std::string& when = earlier->diagnosis.facts.when;
+      const std::string& more = outcome.fault->diagnosis.facts.when;
+      if (when.find(more) == std::string::npos) when += " || " + more;
+      if (more.empty()) when.clear();
+    }
+    if (earlier) outcome.fault = std::move(earlier);
+    if (!outcome.fault && outcome.doubt &&
+        outcome.doubt->diagnosis.facts.cause == CallCause::TooHard)
+      break;
+  } while (choices.advance() && !(outcome.fault && (outcome.fault->diagnosis.facts.when.empty() ||
+                                                    terms_.size() > max_terms)));
+  return outcome;
+}
+
+void Prover::judge(const Pair& pair, Outcome& outcome) {
+  const auto& [call, reading, effort, native, compat, survey_uses] = pair;
+  const RegionUses uses = region_uses(world_, native);
+  Term is_cut = terms_.either(native.is_cut, compat.is_cut);
+  Term valid = terms_.both(terms_.both(native.assumed, compat.assumed),
+                           takes_forks(world_, reading.layout, native, uses, compat));
+  for (const symbolic::Reference& it : native.references)
+    valid = terms_.both(valid, terms_.negation(terms_.both(it.guard, it.is_wild)));
+  for (const auto& [id, region] : reading.layout.regions) {
+    for (const RegionUse::Touch& touch : region.is_open_array&& uses.contains(id)
+                                             ? uses.at(id).touches
+                                             : std::vector<RegionUse::Touch>()) {
+      const Term is_longer = terms_.less(terms_.constant(region.native_size()),
+                                         terms_.add(touch.move->size, touch.offset));
+      is_cut = terms_.either(is_cut, terms_.both(touch.move->guard, is_longer));
+    }
+  }
+  outcome.is_bounded =
+      outcome.is_bounded || !solver_.ask(terms_.both(valid, is_cut)).is_impossible();
+  const Term base = terms_.both(terms_.both(valid, terms_.negation(is_cut)),
+                                terms_.both(native.succeeds, compat.returns));
+  const std::vector<Difference> all = differences(
+      world_,
+      {reading, native, compat, [&](const Cell& cell) { return is_unread(cell, pair.uses); }});
+  if (call.shows_runs)
+    outcome.runs += printed_runs(world_, locator_, reading.layout, native, compat, all, nullptr);
+  const bool can_succeed = !solver_.ask(base).is_impossible();
+  outcome.needs_turns |= !can_succeed || !all.empty() ||
+                         conversion_in(world_, reading, native, compat) != Conversion::Needless;
+  if (!can_succeed) return;
+  outcome.can_succeed = true;
+  outcome.has_unfollowed_input |= llvm::any_of(native.events, [](const symbolic::Event& it) {
+    return it.function && !it.function->is_library && (is_given_input(it) || !it.blocks.empty());
+  });
+  const Conversion conversion = conversion_in(world_, reading, native, compat);
+  outcome.is_converted |= conversion == Conversion::Own;
+  if (!outcome.slack && conversion != Conversion::Own)
+    outcome.slack = slack_in(world_, reading, compat);
+
+  const auto of = [&](std::initializer_list<Is> kinds) {
+    std::vector<Difference> chosen;
+    llvm::copy_if(all, std::back_inserter(chosen),
+                  [&](const Difference& it) { return llvm::is_contained(kinds, it.kind); });
+    return chosen;
+  };
+  const auto without = [&](Term assumed, std::initializer_list<Is> kinds) {
+    for (const Difference& it : of(kinds))
+      assumed = terms_.both(assumed, terms_.negation(it.condition));
+    return assumed;
+  };
+  // What a call that is not followed does is known to be the same only if it is given the same.
+  const Term no_extra = without(base, {Is::ExtraCall});
+  const Term same_calls = without(no_extra, {Is::Argument, Is::Memory});
+  const Term works = terms_.both(compat.succeeds, without(no_extra, {Is::Address}));
+  const Term alike = without(terms_.both(works, same_calls), {Is::MissingCall});
+  Term fits = all.empty() ? terms_.truth(true) : outputs_fit(terms_, reading.layout, native);
+  if (!fits->is(1) && solver_.ask(terms_.both(base, fits)).is_impossible())
+    fits = terms_.truth(true);
+  if (find_fault(pair, same_calls, of({Is::Address}), outcome) ||
+      find_fault(pair, terms_.both(alike, fits), of({Is::Result, Is::Output, Is::State}),
+                 outcome) ||
+      find_fault(pair, alike, of({Is::Handle}), outcome) ||
+      find_fault(pair, works, of({Is::Argument, Is::Memory, Is::MissingCall}), outcome) ||
+      find_fault(pair, terms_.both(same_calls, fits), of({Is::Error}), outcome) ||
+      find_fault(pair, no_extra, of({Is::Overrun}), outcome) ||
+      find_fault(pair, base, of({Is::ExtraCall, Is::Argument, Is::Memory}), outcome)) {
+    const bool has_no_address = !compat.references.empty() &&
+                                llvm::all_of(compat.references, [](const symbolic::Reference& it) {
+                                  return it.is_wild->is(1) && !it.is_kernels;
+                                });
+    if (has_no_address || (does_nothing(compat) && !does_nothing(native) &&
+                           compat.result->is_constant() && compat.references.empty()))
+      outcome.fault->is_turned_away = true;
+    if (outcome.fault->is_turned_away && !compat.succeeds->is(0))
+      outcome.fault->diagnosis.facts.witness = {.shows = Witness::Shows::Nothing};
+    return;
+  }
+  for (const Trace* trace : {&compat, &native}) {
+    for (const Gap& gap : trace->gaps) {
+      if (!outcome.doubt && !solver_.ask(terms_.both(base, gap.guard)).is_impossible())
+        outcome.doubt = doubt(gap, *trace);
+    }
+  }
+}
+
+bool Prover::asks_to_follow(const std::string& name, const Pair& pair, Outcome& outcome) {
+  if (followed_.contains(name)) return false;
+  for (const Trace* trace : {&pair.native, &pair.compat}) {
+    const auto event = std::ranges::find(trace->events, name, &symbolic::Event::name);
+    if (event == trace->events.end()) continue;
+    const bool is_member = name.starts_with(".");
+    if (!is_member && !(event->function && linker_.definition(event->function, Reach::Module)))
+      return false;
+    outcome.to_follow.push_back(name);
+    return true;
+  }
+  return false;
+}
+
+/// Sets the outcome's fault if one of the candidates is one, or else its doubt if one may be.
+bool Prover::find_fault(const Pair& pair, Term assumed, std::vector<Difference> candidates,
+                        Outcome& outcome) {
+  const auto note_doubt = [&](Proof proof) {
+    if (!outcome.doubt) outcome.doubt = std::move(proof);
+  };
+  for (unsigned tries = 0; !candidates.empty(); ++tries) {
+    Term any = terms_.truth(false);
+    for (const Difference& it : candidates) any = terms_.either(any, it.condition);
+    const Term fault = terms_.both(assumed, any);
+    Answer answer = solver_.ask(fault);
+    if (answer.is_impossible()) return false;
+    if (!answer.model || tries == max_replays) {
+      note_doubt(proof_of(CallCause::TooHard, pair.compat));
+      return false;
+    }
+    Model& model = *answer.model;
+    simplify_input(fault, model);
+    std::optional<Proof> proof = replay(pair, model, candidates);
+    if (!proof) proof = proof_of(CallCause::Unconfirmed, pair.compat);
+    CallFacts& facts = proof->diagnosis.facts;
+    const bool is_sure = verdict_of(facts.cause) != CallVerdict::Unknown;
+    // A function that is given other values may still make the same of them.
+    const std::string& callee = proof->diagnosis.callee;
+    const bool follows = !callee.empty() && asks_to_follow(callee, pair, outcome);
+    if (is_sure && (!follows || facts.cause == CallCause::Unconverted)) {
+      facts.when = sub_commands(pair, fault, model);
+      proof->is_sure = !terms_.is_full();
+      outcome.fault = std::move(proof);
+      return true;
+    }
+    if (is_sure)
+      *proof =
+          proof_of(CallCause::UnfollowedDifference, pair.compat, proof->diagnosis.where, callee);
+    note_doubt(std::move(*proof));
+    for (const Difference& it : candidates) {
+      if (it.event && model.holds(it.condition)) asks_to_follow(it.event->name, pair, outcome);
+    }
+    std::erase_if(candidates, [&](const Difference& it) { return model.holds(it.condition); });
+  }
+  return false;
+}
+
+std::optional<Proof> Prover::replay(const Pair& pair, Model& model,
+                                    llvm::ArrayRef<Difference> candidates) {
+  const auto again = [&](const Route& route, const Reading::Side& side, const Trace& original) {
+    symbolic::Request request = request_for(route, side, pair.effort);
+    request.model = &model;
+    request.original = &original;
+    return run(request);
+  };
+  const Trace native = again(native_, pair.reading.native, pair.native);
+  const Trace compat = again(pair.call.route, pair.reading.compat, pair.compat);
+  if (!model.holds(native.succeeds) || !model.holds(compat.returns)) return std::nullopt;
+  const auto is_skipped = [&](const Cell& cell) { return is_unread(cell, pair.uses); };
+  const std::vector<Difference> seen =
+      differences(world_, {pair.reading, native, compat, is_skipped});
+  std::optional<Proof> proof;
+  for (const Difference& difference : seen) {
+    if (std::ranges::count(candidates, difference.kind, &Difference::kind) == 0 ||
+        !model.holds(difference.condition))
+      continue;
+    Diagnosis diagnosis =
+        diagnose({world_, programs_, registers_, pair.reading, native, compat, model}, difference);
+    // Of several signs of one fault, that which names a member says most.
+    const auto worth = [](const CallFacts& facts) {
+      return (verdict_of(facts.cause) != CallVerdict::Unknown) * 2 + !facts.member.empty();
+    };
+    if (!proof || worth(diagnosis.facts) > worth(proof->diagnosis.facts))
+      proof = {std::move(diagnosis), false, false, compat.decisions, compat.frames};
+    if (worth(proof->diagnosis.facts) == 3) break;
+  }
+  if (proof && pair.call.shows_runs)
+    proof->diagnosis.facts.runs =
+        printed_runs(world_, locator_, pair.reading.layout, native, compat, seen, &model);
+  return proof;
+}
+
+/// Looks for one value of the program's that is compared with constants, and has only some of
+/// those wherever the fault shows.
+std::string Prover::sub_commands(const Pair& pair, Term fault, Model& model) {
+  llvm::MapVector<Term, std::map<std::uint64_t, std::string>> selectors;
+  for (const Trace* trace : {&pair.native, &pair.compat}) {
+    for (const symbolic::Comparison& it : trace->comparisons) {
+      if (!it.is_equality) continue;
+      std::string& name = selectors[it.term][it.number->value];
+      if (it.constant && it.constant->name) name = it.constant.name();
+    }
+  }
+  for (auto& [selector, names] : selectors) {
+    const std::string input = name_of_input(world_, pair.reading.layout, selector);
+    if (input.empty() || !names.contains(model.value_of(selector)) ||
+        (names.size() == 1 && names.begin()->second.empty() && names.begin()->first == 0))
+      continue;
+    std::map<std::uint64_t, std::string> broken;
+    Term is_other = terms_.truth(true);
+    Answer answer{Answer::Is::Possible, model};
+    while (answer.model && broken.size() < max_sub_commands) {
+      const auto found = names.find(answer.model->value_of(selector));
+      if (found == names.end()) break;
+      broken[found->first] =
+          text("{0} == {1}", input,
+               found->second.empty() ? std::to_string(found->first) : found->second);
+      is_other = terms_.both(
+          is_other, terms_.unequal(selector, terms_.constant(found->first, selector->width)));
+      answer = solver_.ask(terms_.both(fault, is_other));
+    }
+    if (answer.is_impossible() && solver_.ask(terms_.both(pair.native.succeeds, is_other)).model)
+      return llvm::join(llvm::make_second_range(broken), " || ");
+  }
+  return "";
+}
+
+}  // namespace abiparity::audit

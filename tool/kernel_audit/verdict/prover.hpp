@@ -1,0 +1,95 @@
+// Decides one call: it runs the handlers for a 64-bit and for a 32-bit caller on one logical input,
+// and asks whether the first can succeed while anything differs.
+//
+// A first run on plain bytes, the survey, shows which types the program's memory holds. Most calls
+// end there: one layout, and two runs whose terms are the same. The others are run again for each
+// reading of that memory, and the solver looks for a difference. What it finds is replayed.
+
+#pragma once
+
+#include "kernel_audit/entries/ioctl_list.hpp"
+#include "kernel_audit/symbolic/solver.hpp"
+#include "kernel_audit/verdict/diagnosis.hpp"
+
+namespace abiparity::audit {
+
+/// The 32-bit half of a question.
+struct CompatCall {
+  Route route;
+  Program program;
+  /// The type whose size is in the number.
+  std::optional<Shape> declared;
+  /// The number only says how many bytes there are.
+  bool counts_bytes = false;
+  bool shows_runs = false;
+};
+
+struct Proof {
+  Diagnosis diagnosis;
+  /// The 32-bit caller fails, or gets nothing done, whatever it passes. The cause is still open.
+  bool is_turned_away = false;
+  /// The native handler fails for every input, so the call gets no verdict.
+  bool is_retired = false;
+  /// Of the run for the 32-bit caller.
+  std::vector<symbolic::Decision> decisions;
+  std::vector<symbolic::Frame> frames;
+  /// A fault that was shown before there were too many terms.
+  bool is_sure = false;
+};
+
+class Prover {
+ public:
+  /// `dispatch` is null for a call without a command.
+  Prover(Linker& linker, ProgramView& programs, Locator& locator, Route native,
+         const Dispatch* dispatch, bool is_big_endian);
+
+  /// Whether the native run copies a record, or a number whose size may differ.
+  bool moves_record();
+  Proof prove(const CompatCall& call);
+  /// It has made so many terms that the next question needs a new Prover.
+  bool is_worn() const;
+
+ private:
+  struct Outcome;
+  struct Pair;
+
+  symbolic::Request request_for(const Route& route, const Reading::Side& side,
+                                symbolic::Effort effort);
+  symbolic::Trace run(const symbolic::Request& request);
+  const symbolic::Trace& survey();
+  Reading::Side plain_input();
+  Reading reading_of(const CompatCall& call, const symbolic::Trace& survey, const RegionUses& uses,
+                     const symbolic::Trace* compat, unsigned elements, bool fixes_lengths,
+                     Choices& choices);
+  bool is_unread(const Cell& cell, const RegionUses& uses);
+  Proof turned_away(const CompatCall& call, const symbolic::Trace* compat);
+  Proof doubt(const symbolic::Gap& gap, const symbolic::Trace& trace);
+  Proof decide(const CompatCall& call);
+  Proof prove_in_full(const CompatCall& call);
+  Outcome judge(const CompatCall& call, symbolic::Effort effort, bool fixes_lengths);
+  void judge(const Pair& pair, Outcome& outcome);
+  bool find_fault(const Pair& pair, symbolic::Term assumed, std::vector<Difference> candidates,
+                  Outcome& outcome);
+  std::optional<Proof> replay(const Pair& pair, symbolic::Model& model,
+                              llvm::ArrayRef<Difference> candidates);
+  std::string sub_commands(const Pair& pair, symbolic::Term fault, symbolic::Model& model);
+  bool asks_to_follow(const std::string& name, const Pair& pair, Outcome& outcome);
+
+  Linker& linker_;
+  ProgramView& programs_;
+  Locator& locator_;
+  Route native_;
+  const Dispatch* dispatch_;
+  symbolic::World world_;
+  symbolic::Terms& terms_;
+  symbolic::Solver solver_;
+  Registers registers_;
+  llvm::StringSet<> followed_;
+  std::vector<std::uint64_t> commands_;
+  symbolic::Effort first_effort_;
+  std::optional<symbolic::Trace> survey_;
+  /// Runs on plain bytes that did not ask who calls, by their command.
+  std::map<std::uint32_t, symbolic::Trace> plain_runs_;
+};
+
+}  // namespace abiparity::audit

@@ -1,0 +1,109 @@
+#include "kernel_audit/verdict/sightings.hpp"
+
+#include <set>
+
+namespace abiparity::audit {
+namespace {
+
+using symbolic::Move;
+using symbolic::Object;
+using symbolic::ObjectId;
+using symbolic::Term;
+using symbolic::View;
+
+/// Through how many copies within the kernel the program's bytes are traced.
+constexpr int max_copies = 2;
+
+class Tracer {
+ public:
+  Tracer(symbolic::World& world, const symbolic::Trace& trace) : world_(world) {
+    for (const View& view : trace.views) views_[view.object].push_back(&view);
+    for (const Move& move : trace.moves) {
+      if (move.from && move.to && !is_program(move.from) && !is_program(move.to)) {
+        onward_[move.from->object].push_back(&move);
+        backward_[move.to->object].push_back(&move);
+      }
+    }
+    for (const Move& move : trace.moves) {
+      for (const bool is_write : {false, true}) {
+        const std::optional<Move::End>& own = is_write ? move.to : move.from;
+        const std::optional<Move::End>& other = is_write ? move.from : move.to;
+        if (!is_program(own)) continue;
+        RegionUse& use = uses_[own->object];
+        use.touches.push_back({&move, own->offset, is_write});
+        if (other) follow(use, use.touches.back(), *other, own->offset, move.size, 0);
+      }
+    }
+    for (auto& [region, use] : uses_) {
+      for (const View* view : views_[region]) {
+        const auto touch =
+            llvm::find_if(use.touches, [&](const auto& it) { return it.offset == view->offset; });
+        const bool starts_copy = touch != use.touches.end();
+        use.sightings.push_back({view->offset, view, starts_copy ? touch->move->size : nullptr,
+                                 starts_copy ? touch->move : nullptr});
+      }
+    }
+  }
+
+  RegionUses take() { return std::move(uses_); }
+
+ private:
+  bool is_program(const std::optional<Move::End>& end) {
+    return end && world_[end->object].kind == Object::Kind::Program;
+  }
+
+  /// `size` bytes at `buffer` are the program's from `offset` on.
+  void follow(RegionUse& use, RegionUse::Touch touch, Move::End buffer, std::int64_t offset,
+              Term size, int copies) {
+    if (!seen_.emplace(&use, buffer.object, buffer.offset, offset, size->id).second) return;
+    const auto most =
+        static_cast<std::int64_t>(std::min<std::uint64_t>(size->high, symbolic::unbounded));
+    const auto is_inside = [&](std::int64_t at) {
+      return at >= buffer.offset && at < buffer.offset + most;
+    };
+    const std::vector<const View*>& views = views_[buffer.object];
+    const bool has_exact = llvm::any_of(views, [&](const View* view) {
+      return view->offset == buffer.offset && view->type && size->is(view->type->size);
+    });
+    for (const View* view : views) {
+      const std::int64_t at = offset + view->offset - buffer.offset;
+      if (view->shift && is_inside(view->offset)) use.shifted.push_back({at, view});
+      if (view->shift || !is_inside(view->offset)) continue;
+      // A record of the kernel's own that merely begins with the buffer, or goes on after it.
+      const bool juts_out = view->offset + view->type->size > buffer.offset + most;
+      if (juts_out && (has_exact || copies > 0 || view->offset > buffer.offset) &&
+          !(view->type->is_public && copies == 0))
+        continue;
+      // Within the kernel, plain bytes may be copied to and from an array of any numbers.
+      if (copies > 0 && !view->type->is_record()) continue;
+      use.sightings.push_back({at, view,
+                               view->offset == buffer.offset && copies == 0 ? size : nullptr,
+                               touch.move, copies > 0});
+    }
+    if (copies == max_copies) return;
+    for (const Move* move : (touch.is_write ? backward_ : onward_)[buffer.object]) {
+      const Move::End& near = touch.is_write ? *move->to : *move->from;
+      if (!is_inside(near.offset)) continue;
+      const bool fits =
+          near.offset + move->size->high <= static_cast<std::uint64_t>(buffer.offset + most);
+      follow(use, touch, touch.is_write ? *move->from : *move->to,
+             offset + near.offset - buffer.offset,
+             fits ? move->size : world_.terms.add(size, buffer.offset - near.offset), copies + 1);
+    }
+  }
+
+  symbolic::World& world_;
+  std::map<ObjectId, std::vector<const View*>> views_;
+  std::map<ObjectId, std::vector<const Move*>> onward_;
+  std::map<ObjectId, std::vector<const Move*>> backward_;
+  std::set<std::tuple<const RegionUse*, ObjectId, std::int64_t, std::int64_t, std::uint32_t>> seen_;
+  RegionUses uses_;
+};
+
+}  // namespace
+
+RegionUses region_uses(symbolic::World& world, const symbolic::Trace& trace) {
+  return Tracer(world, trace).take();
+}
+
+}  // namespace abiparity::audit

@@ -1,0 +1,267 @@
+#include "kernel_audit/verdict/table_auditor.hpp"
+
+namespace abiparity::audit {
+namespace {
+
+using symbolic::Decision;
+
+/// A handler may serve a call itself for one kind of device, and hand every number on for another.
+/// The verdict is on the first, since the hand-over is reported once for the whole handler.
+Route without_hand_overs(Route route, const Dispatch& dispatch) {
+  route.request.declines = [&dispatch, others = route.request.declines](code::FieldRef member,
+                                                                        const code::Node& call) {
+    return dispatch.hand_overs.contains(&call) || others(member, call);
+  };
+  return route;
+}
+
+/// The 32-bit call is taken to the case of another ioctl.
+bool find_other_call(Proof& proof, const Ioctl& ioctl, const IoctlList& list) {
+  const auto was_taken = [&](const Ioctl& it) {
+    return llvm::any_of(proof.decisions, [&](const Decision& decision) {
+      return decision.matches && decision.where.is_at(it.where);
+    });
+  };
+  const auto other = llvm::find_if(list.ioctls, was_taken);
+  if (was_taken(ioctl) || other == list.ioctls.end() ||
+      !((other->number ^ ioctl.number) & identity_bits))
+    return false;
+  const auto first = llvm::find_if(proof.decisions, std::mem_fn(&Decision::matches));
+  proof.diagnosis = {{.cause = CallCause::WrongNumber,
+                      .other = other->name,
+                      .other_number = other->number,
+                      .witness = proof.diagnosis.facts.witness,
+                      .runs = proof.diagnosis.facts.runs},
+                     first->where};
+  return true;
+}
+
+/// Says why a number finds no taker.
+void explain_refusal(Proof& proof, const Ioctl& ioctl, const UserCall& call, const IoctlList& list,
+                     ProgramView& programs, const std::vector<AbiPair>& pairs) {
+  CallFacts& facts = proof.diagnosis.facts;
+  facts = {.cause = call.number == ioctl.number ? CallCause::MissingCase : CallCause::NumberDiffers,
+           .witness = facts.witness,
+           .runs = facts.runs};
+  // The last switch that did not know the number is where a case is missing.
+  for (const Decision& decision : proof.decisions) {
+    if (!proof.diagnosis.where.file || (decision.switch_line && !decision.matches) ||
+        decision.matches)
+      proof.diagnosis.where = decision.where;
+  }
+  if (call.declared && facts.cause != CallCause::MissingCase) {
+    facts.user_record = call.declared->user.type.record;
+    facts.kernel_record = call.declared->kernel.type.record;
+    if (facts.kernel_record) facts.type = facts.kernel_record->name;
+  }
+
+  // A case that no program's number matches was meant for this one. The nearest is the likeliest.
+  const auto is_sent = [&](std::uint32_t number) {
+    return llvm::any_of(list.ioctls, [&](const Ioctl& it) {
+      if ((it.number ^ number) & identity_bits) return false;
+      return it.number == number || llvm::any_of(pairs, [&](AbiPair pair) {
+               return user_call(programs, it, {pair, false}).number == number ||
+                      user_call(programs, it, {pair, true}).number == number;
+             });
+    });
+  };
+  const symbolic::Comparison* nearest = nullptr;
+  const auto distance = [&](const symbolic::Comparison* it) {
+    const std::uint32_t other = static_cast<std::uint32_t>(it->constant->value) ^ call.number;
+    return (other >> 16 & 0x1fff) * 8 + (other >> 29);
+  };
+  for (const symbolic::Comparison& it : list.dispatch.compat_cases) {
+    const auto number = static_cast<std::uint32_t>(it.constant->value);
+    if (!((number ^ call.number) & identity_bits) && !is_sent(number) &&
+        (!nearest || distance(&it) < distance(nearest)))
+      nearest = &it;
+  }
+  if (!nearest || (facts.cause == CallCause::MissingCase && distance(nearest) >= 8)) return;
+  const code::ConstantRef constant = nearest->constant;
+  facts.cause = CallCause::WrongNumber;
+  facts.other = constant.name();
+  facts.other_number = constant->value;
+  const bool is_spelled_out =
+      llvm::StringRef(facts.other).starts_with("_IO") || constant->takes_arguments;
+  proof.diagnosis.where = is_spelled_out
+                              ? symbolic::Where{nearest->where.file, nearest->where.place}
+                              : symbolic::Where{constant.file, constant->definition};
+  const code::TypeRef twin = constant.type(constant->measured);
+  facts.kernel_record =
+      distance(nearest) >= 8 && twin ? programs.as_in_kernel(twin).type.record : nullptr;
+  if (facts.kernel_record) facts.twin = facts.kernel_record->name;
+  if (!facts.kernel_record) facts.user_record = nullptr;
+}
+
+}  // namespace
+
+TableAuditor::TableAuditor(Linker& linker, Locator& locator, const std::vector<AbiPair>& pairs,
+                           std::vector<std::string> user_flags, std::string shown)
+    : linker_(linker),
+      locator_(locator),
+      pairs_(pairs),
+      programs_(pairs, std::move(user_flags), locator),
+      shown_(std::move(shown)) {}
+
+CallFacts TableAuditor::facts_from(Proof proof, const Table& table,
+                                   const symbolic::Where& fallback) {
+  CallFacts facts = std::move(proof.diagnosis.facts);
+  if (facts.cause == CallCause::Agrees || facts.cause == CallCause::Converted) return facts;
+  symbolic::Where where = proof.diagnosis.where;
+  if (!where.file || !where.place.line || where.file->is_built_in)
+    where = {fallback.file, fallback.place};
+  facts.location = verdict_of(facts.cause) == CallVerdict::Unknown
+                       ? locator_.brief(*where.file, where.place)
+                       : locator_.quoted(*where.file, where.place);
+  for (std::uint32_t frame = where.frame; frame != 0 && frame < proof.frames.size();
+       frame = proof.frames[frame].caller.frame) {
+    const code::SymbolRef function = proof.frames[frame].function;
+    if (!function.file->is_built_in)
+      facts.path.insert(facts.path.begin(),
+                        {function.name(), locator_.brief(*function.file, function->place)});
+  }
+  facts.table = table.owner.name();
+  facts.slot = table.kind->compat;
+  facts.pass_through = table.kind->pass_through;
+  return facts;
+}
+
+std::optional<CallFacts> TableAuditor::for_either_time(
+    AbiPair pair, llvm::function_ref<std::optional<CallFacts>(Program)> judge) {
+  programs_.met_time();
+  std::optional<CallFacts> narrow = judge({pair, false});
+  const bool is_out_of_reach =
+      narrow && narrow->cause >= CallCause::TooDeep && narrow->cause <= CallCause::TooHard;
+  if (!narrow || !programs_.met_time() || is_out_of_reach) return narrow;
+  std::optional<CallFacts> wide = judge({pair, true});
+  if (!wide) return narrow;
+  const auto weight = [](const CallFacts& facts) {
+    constexpr int by_verdict[] = {0, 1, 3, 3, 2};
+    return by_verdict[static_cast<int>(verdict_of(facts.cause))];
+  };
+  const bool is_wide_worse = weight(*wide) > weight(*narrow);
+  const bool holds_for_one =
+      weight(*wide) != weight(*narrow) && std::max(weight(*wide), weight(*narrow)) > 1;
+  if (is_wide_worse) narrow = std::move(wide);
+  if (holds_for_one) narrow->time_bits = is_wide_worse ? 64 : 32;
+  return narrow;
+}
+
+std::optional<CallFacts> TableAuditor::judge(Prover& prover, const Table& table, const Ioctl& ioctl,
+                                             const IoctlList& list, Program program, bool declines,
+                                             TableVerdicts& verdicts) {
+  const UserCall call = user_call(programs_, ioctl, program);
+  Route way = route(linker_, table, program.pair.user->name, call.number);
+  if (declines) way = without_hand_overs(std::move(way), list.dispatch);
+  const bool counts_bytes = ioctl.constant && ioctl.constant->takes_arguments && !call.declared;
+  Proof proof = prover.prove({way, program, call.declared, counts_bytes, ioctl.name == shown_});
+  if (proof.is_retired) return std::nullopt;
+
+  CallCause& cause = proof.diagnosis.facts.cause;
+  const bool differs = verdict_of(cause) == CallVerdict::Rejected ||
+                       verdict_of(cause) == CallVerdict::Misread ||
+                       cause == CallCause::UnfollowedDifference;
+  const bool reaches_driver = llvm::any_of(proof.frames, [&](const symbolic::Frame& frame) {
+    return frame.function && frame.function.name() == table.native.name();
+  });
+  symbolic::Where fallback = ioctl.where;
+  if (way.is_taken) {
+    cause = CallCause::NumberTaken;
+  } else if (proof.is_turned_away && !table.compat && !reaches_driver && !table.kind->falls_back) {
+    cause = CallCause::NoHandler;
+    proof.diagnosis.where = fallback = {table.file, table.native_place};
+  } else if (differs && !find_other_call(proof, ioctl, list) && proof.is_turned_away) {
+    explain_refusal(proof, ioctl, call, list, programs_, pairs_);
+  } else if (cause == CallCause::Agrees && call.number != ioctl.number) {
+    cause = CallCause::Converted;
+  }
+  for (const Decision& decision :
+       cause == CallCause::Agrees ? proof.decisions : std::vector<Decision>()) {
+    if (!decision.matches || !decision.switch_line) continue;
+    const Location entry = locator_.brief(*decision.where.file, decision.where.place);
+    const std::pair key(entry.file(), decision.switch_line);
+    if (call.declared || !verdicts.passing_cases.contains(key)) verdicts.passing_cases[key] = entry;
+  }
+  CallFacts facts = facts_from(std::move(proof), table, fallback);
+  facts.name = ioctl.name;
+  facts.user_number = call.number;
+  facts.kernel_number = ioctl.number;
+  return facts;
+}
+
+TableVerdicts TableAuditor::audit(const Table& table, bool skips_known) {
+  TableVerdicts verdicts;
+  const code::SymbolRef handler = linker_.definition(table.native, Reach::Tree);
+  const bool is_cores =
+      handler && handler.file != table.file && !linker_.share_module(*handler.file, *table.file);
+  std::set<std::string> unshared;
+  std::set<std::string>& known =
+      is_cores && skips_known
+          ? served_by_core_[table.native.name() + " " + (table.compat ? table.compat.name() : "")]
+          : unshared;
+
+  const IoctlList list = list_ioctls(linker_, programs_, table, pairs_, known);
+  if (list.gap || list.ignores_command) {
+    Proof doubt{list.gap ? diagnose(*list.gap, linker_)
+                         : Diagnosis{{.cause = CallCause::NoNumbers}}};
+    verdicts.unlisted = facts_from(std::move(doubt), table, {table.file, table.native_place});
+    verdicts.unlisted->name = table.native.name() + "()";
+  }
+  for (const Ioctl& ioctl : list.ioctls) {
+    bool is_shared = is_cores && !linker_.share_module(*ioctl.where.file, *table.file);
+    const std::size_t first = verdicts.calls.size();
+    // If only a hand-over can serve it, that is what the verdict is on.
+    for (const bool declines : {true, false}) {
+      if (verdicts.calls.size() > first || (!declines && list.dispatch.hand_overs.empty()))
+        continue;
+      Route native = route(linker_, table, "", ioctl.number);
+      if (!native.missing_core.empty()) native.request.handlers = {table.native};
+      if (declines) native = without_hand_overs(std::move(native), list.dispatch);
+      std::optional<Prover> prover;
+      for (const AbiPair pair : pairs_) {
+        std::optional<CallFacts> facts = for_either_time(pair, [&](Program program) {
+          if (!prover || prover->is_worn())
+            prover.emplace(linker_, programs_, locator_, native, &list.dispatch,
+                           pairs_.front().kernel->big_endian);
+          return judge(*prover, table, ioctl, list, program, declines, verdicts);
+        });
+        if (!facts) continue;
+        is_shared &= facts->cause != CallCause::NoHandler;
+        verdicts.calls.push_back(
+            {pair.name(), table.native.name(), locator_.brief(*ioctl.where.file, ioctl.where.place),
+             locator_.name_of(is_shared ? handler.file->path : table.file->path),
+             std::move(*facts)});
+      }
+    }
+    if (is_shared) known.insert(ioctl.name);
+  }
+  return verdicts;
+}
+
+std::vector<AuditedCall> TableAuditor::audit(const Stream& stream) {
+  const Table& table = stream.table;
+  const code::SymbolRef handler = linker_.definition(table.native, Reach::Module);
+  if (!handler) return {};
+  Prover prover(linker_, programs_, locator_, route(linker_, stream, ""), nullptr,
+                pairs_.front().kernel->big_endian);
+  if (!prover.moves_record()) return {};
+  std::vector<AuditedCall> calls;
+  for (const AbiPair pair : pairs_) {
+    std::optional<CallFacts> facts =
+        for_either_time(pair, [&](Program program) -> std::optional<CallFacts> {
+          Proof proof = prover.prove({.route = route(linker_, stream, pair.user->name),
+                                      .program = program,
+                                      .shows_runs = stream.kind->name == shown_});
+          if (proof.is_retired) return std::nullopt;
+          return facts_from(std::move(proof), table, {handler.file, handler->place});
+        });
+    if (!facts) continue;
+    facts->name = stream.kind->name;
+    facts->is_stream = true;
+    calls.push_back({pair.name(), handler.name(), locator_.brief(*handler.file, handler->place),
+                     locator_.name_of(table.file->path), std::move(*facts)});
+  }
+  return calls;
+}
+
+}  // namespace abiparity::audit

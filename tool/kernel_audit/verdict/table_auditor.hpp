@@ -1,0 +1,48 @@
+// Gives the verdicts for one table of handlers: it lists the ioctls, and has each proven for every
+// kind of 32-bit program.
+
+#pragma once
+
+#include <set>
+
+#include "kernel_audit/verdict/prover.hpp"
+
+namespace abiparity::audit {
+
+struct TableVerdicts {
+  std::vector<AuditedCall> calls;
+  /// Why there may be more ioctls. Its name is that of the handler.
+  std::optional<CallFacts> unlisted;
+  /// For each switch of a compat handler, the last case that passes a pointer on unchanged.
+  std::map<std::pair<std::string, std::uint32_t>, Location> passing_cases;
+};
+
+class TableAuditor {
+ public:
+  /// The two runs are kept for the calls named `shown`.
+  TableAuditor(Linker& linker, Locator& locator, const std::vector<AbiPair>& pairs,
+               std::vector<std::string> user_flags, std::string shown);
+
+  /// With `skips_known`, calls that a core serves alike for every driver are given only once.
+  TableVerdicts audit(const Table& table, bool skips_known);
+  std::vector<AuditedCall> audit(const Stream& stream);
+
+ private:
+  /// Empty for a retired call. `judge` is asked again if the size of time_t may matter.
+  std::optional<CallFacts> for_either_time(
+      AbiPair pair, llvm::function_ref<std::optional<CallFacts>(Program)> judge);
+  std::optional<CallFacts> judge(Prover& prover, const Table& table, const Ioctl& ioctl,
+                                 const IoctlList& list, Program program, bool declines,
+                                 TableVerdicts& verdicts);
+  CallFacts facts_from(Proof proof, const Table& table, const symbolic::Where& fallback);
+
+  Linker& linker_;
+  Locator& locator_;
+  const std::vector<AbiPair>& pairs_;
+  ProgramView programs_;
+  std::string shown_;
+  /// By handlers, then by ioctl.
+  std::map<std::string, std::set<std::string>> served_by_core_;
+};
+
+}  // namespace abiparity::audit
