@@ -95,7 +95,7 @@ if pmu64 info >/dev/null; then
   [[ $(pmu64 stat -x, -e faults true 2>&1) == [1-9]*,,faults* ]] || fail "pmu64 does not count"
 fi
 tr -d '\134' <shared/share/man/man1/pmu64.1 >manual
-for command in info list stat record script report diff trace; do
+for command in info list stat record script report diff top run trace; do
   for option in $(completed "$command" --); do
     grep -q -- "${option}fR" manual || fail "the man page lacks $command $option"
   done

@@ -42,7 +42,8 @@ pmu64 top -e cpu-clock:u -d 0.1 -p $! >out 2>&1 &
 await grep -q 'samples of' out
 echo >go
 await grep -Eq "$hot" out
-is_quiet() { grep 'samples* of' out | tail -n 1 | grep -q '^0 '; }
+# shellcheck disable=SC2317 # await calls it.
+is_quiet() { grep -E 'samples? of' out | tail -n 1 | grep -q '^0 '; }
 await is_quiet
 echo >go
 wait

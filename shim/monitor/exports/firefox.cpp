@@ -79,8 +79,9 @@ class Track {
          at = table_.stacks[at].caller) {
       missing.push_back(at);
     }
-    for (auto at = missing.rbegin(); at != missing.rend(); ++at) {
-      const auto [caller, place] = table_.stacks[*at];
+    std::ranges::reverse(missing);
+    for (const std::uint32_t at : missing) {
+      const auto [caller, place] = table_.stacks[at];
       std::string prefix =
           caller == SampleTable::no_stack ? "null" : std::to_string(stack_numbers_[caller]);
       const std::uint32_t first = frames_of(place);
@@ -88,7 +89,7 @@ class Track {
         prefix = std::to_string(stacks.add(
             {prefix, std::to_string(first + depth), category_of(table_.places[place]), "0"}));
       }
-      stack_numbers_[*at] = stacks.size() - 1;
+      stack_numbers_[at] = stacks.size() - 1;
     }
     return stack_numbers_[stack];
   }

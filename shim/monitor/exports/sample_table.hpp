@@ -54,8 +54,8 @@ class SampleTable {
  private:
   // Profile stores each name once, so the addresses of the names say enough.
   struct PlaceKey {
-    const char* object;
-    const char* symbol;
+    const void* object;
+    const void* symbol;
     std::uint64_t offset;
     bool is_return_address;
     bool operator==(const PlaceKey&) const = default;

@@ -67,8 +67,8 @@ test_the_firefox_profiler_reads_threads_times_inlined_frames_and_lines() {
   has tree 'Full: [1-9]'
   has tree 'inlined!serve \[total: [0-9.]+%, self: [0-9]\.'
   has tree 'inlined!lookup \[total: [0-9.]+%, self: (9[0-9]|100)\.'
-  firefox_profiler profile info >info
-  has info 'first \[tid [0-9]+\] - [1-9][0-9.]*m?s'
+  firefox_profiler profile info >summary
+  has summary 'first \[tid [0-9]+\] - [1-9][0-9.]*m?s'
 
   # The reader shows lines only with a source server.
   node -e '
