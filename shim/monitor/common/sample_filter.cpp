@@ -76,13 +76,14 @@ std::vector<TimeRange> ranges_in_percent(const std::string& text, TimeRange whol
     unsigned slice = 1;
     int used = 0;
     const auto is_all = [&] { return std::cmp_equal(used, item.size()); };
-    if (!(std::sscanf(item.c_str(), " %lf%%-%lf%%%n", &from, &to, &used) == 2 && is_all())) {
+    if (std::sscanf(item.c_str(), " %lf%%-%lf%%%n", &from, &to, &used) != 2 || !is_all()) {
       const int found = std::sscanf(item.c_str(), " %lf%%%n/%3u%n", &to, &used, &slice, &used);
       if (found < 1 || !is_all()) refuse_times(item);
       from = to * (static_cast<double>(slice) - 1);
       to *= slice;
     }
-    if (!(from >= 0 && from < to && to <= 100.000001)) refuse_times(item);
+    const bool is_within = from >= 0 && from < to && to <= 100.000001;
+    if (!is_within) refuse_times(item);
     ranges.emplace_back(time_at(from), time_at(to) - (to < 100 ? 1 : 0));
   }
   return ranges;

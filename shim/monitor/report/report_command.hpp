@@ -31,7 +31,7 @@ inline void choose_graph(const std::string& text, TableOptions& table) {
     if (word == "caller" || word == "callee") {
       table.graph.direction = word == "caller" ? Direction::callees : Direction::callers;
     } else if (word != "graph" && word != "function" &&
-               !(CLI::detail::lexical_cast(word, least) && least >= 0)) {
+               (!CLI::detail::lexical_cast(word, least) || least < 0)) {
       throw CLI::ValidationError(
           "--call-graph", "'" + word + "' is not none, graph, caller, callee or a percentage");
     }

@@ -20,8 +20,9 @@ bool append_frames(OwnedRecord& record, std::span<const UnwoundFrame> frames,
                    std::size_t reserved) {
   const std::size_t room =
       (largest_record_bytes - std::min(largest_record_bytes, record.size() + reserved)) / 8;
-  for (const UnwoundFrame& frame : frames.first(std::min(room, frames.size())))
-    record.append_word(frame.address);
+  std::size_t at = record.size();
+  record.grow(8 * std::min(room, frames.size()));
+  for (auto frame = frames.begin(); at < record.size(); at += 8) record.set(at, frame++->address);
   return frames.size() <= room;
 }
 

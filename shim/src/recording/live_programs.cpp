@@ -51,7 +51,7 @@ void LivePrograms::locate(const MappingRecord& mapping, const LocalFile& file) {
   CodeObject& object = objects_.object_of(mapping, CpuMode::user);
   if (object.contents.elf) return;
   object.local = file;
-  object.contents.is_loaded = false;
+  object.contents = {};
 }
 
 // Past the limit on mappings, which a reader reports, the table only stops being whole.
@@ -144,7 +144,11 @@ void LivePrograms::note_addresses(const Sample& sample, const UserStack* stack) 
   if (stack == nullptr) return;
   for (const auto frames :
        {std::span(stack->frames), stack->completion.frames(), stack->completion.functions()}) {
-    for (const UnwoundFrame& frame : frames) note(pid, CpuMode::user, frame.address);
+    std::uint64_t last = 0;  // Deep stacks are mostly one call over and over.
+    for (const UnwoundFrame& frame : frames) {
+      if (std::exchange(last, frame.address) != frame.address)
+        note(pid, CpuMode::user, frame.address);
+    }
   }
 }
 

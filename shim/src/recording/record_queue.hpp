@@ -26,6 +26,10 @@ class OwnedRecord {
   /// These keep the header's size true.
   void append(Bytes more) {
     bytes_.insert(bytes_.end(), more.begin(), more.end());
+    grow(0);
+  }
+  void grow(std::size_t more) {
+    bytes_.resize(size() + more);
     set(offsetof(wire::EventHeader, size), static_cast<std::uint16_t>(size()));
   }
   void append_word(std::uint64_t word) { append(std::as_bytes(std::span(&word, 1))); }

@@ -255,7 +255,7 @@ struct Recorder::State {
   RecordingOutput::Closing closing() {
     return [this, lost = opened.sampler.lost()](PerfDataWriter& writer, bool is_last) {
       if (lost > 0) writer.add_lost_samples(lost);
-      files.add_vdsos(writer);
+      if (!keeps_names || options.call_graph == CallGraph::dwarf) files.add_vdsos(writer);
       programs.keep_names(writer, options.call_graph == CallGraph::dwarf, is_last, warnings);
     };
   }

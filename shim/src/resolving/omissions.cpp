@@ -34,15 +34,15 @@ std::vector<std::string> Omissions::sentences() const {
                   std::to_string(count));
   }
   constexpr std::array causes{
-      "", "at the end of the stack's copy (-g goes on from there, where it can be sure)",
-      "in code without unwind information", "at a return address that is not code",
-      "since the kernel never delivered their user frames"};
+      "", "at the end of the stack's copy", "in code without unwind information",
+      "at a return address that is not code", "since the kernel never delivered their user frames"};
   const std::uint64_t stacks =
       std::accumulate(stack_ends.begin(), stack_ends.end(), std::uint64_t{0});
   for (std::size_t end = 1; end < stack_ends.size(); ++end) {
     if (stack_ends[end] == 0) continue;
     all.push_back("truncated " + std::to_string(stack_ends[end]) + " of " +
-                  counted(stacks, "stack") + " " + causes[end]);
+                  counted(stacks, "stack") + " " + causes[end] +
+                  (end == 1 && has_stack_copies ? " (record with -g)" : ""));
   }
   if (thumb_callchains > 0) {
     all.push_back("the callchains of " + counted(thumb_callchains, "sample") +

@@ -24,6 +24,7 @@ struct Omissions {
   bool has_counts = false;
   std::map<std::uint32_t, std::uint64_t> unknown_types;
   std::array<std::uint64_t, 5> stack_ends{};  ///< By StackEnd.
+  bool has_stack_copies = false;
   std::uint64_t thumb_callchains = 0;
   std::uint64_t undecoded_tracepoints = 0;
   std::string tracepoint_trouble = "their formats are missing or do not fit";

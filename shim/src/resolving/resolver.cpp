@@ -88,6 +88,7 @@ StackEnd Resolver::build_stack(const Sample& sample, const wire::EventAttr& attr
   }
   if (!unwinds)
     return callchain.deferred_cookie() ? StackEnd::frames_not_recorded : StackEnd::complete;
+  omissions_.has_stack_copies = true;
   const StackEnd end =
       unwinder_.unwind(sample.pid(), sample.user_registers(), sample.user_stack(), walk_, unwound_);
   for (const UnwoundFrame& frame : unwound_)

@@ -58,8 +58,8 @@ Namer::Function Namer::find_function(CodeObject& object, std::uint64_t file_offs
   const bool in_kernel =
       object.kind == CodeObject::Kind::kernel || object.kind == CodeObject::Kind::module;
   const ProfileOptions& options = objects_.options();
-  if (!(in_kernel ? options.kallsyms : options.symfs).empty() ||
-      (object.kind == CodeObject::Kind::file && (kept->is_made_up || kept->symbol.empty()))) {
+  if (!(in_kernel ? options.kallsyms : options.symfs).empty() || kept->is_made_up ||
+      kept->symbol.empty()) {
     objects_.quietly_loaded(object);
     if (const Function function = by_symbol(object, file_offset); !function.name.empty())
       return function;

@@ -26,7 +26,7 @@ has_whole_stacks() {
 }
 
 test_i386() {
-  need_sampling
+  need_sampling -e cpu-clock:u
   unpack i386
   "$here/debian_programs.sh" "$PWD/root" i386-linux-gnu ld-linux.so.2 10 .
   has_whole_stacks

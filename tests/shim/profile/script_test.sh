@@ -85,6 +85,15 @@ test_kept_recordings() {
   done
 }
 
+# These keep their names, and one its unwind rules. Their programs are nowhere to be had.
+test_kept_recordings_have_their_stacks() {
+  local file
+  for file in "$here"/samples/*.folded; do
+    pmu64 report -i "${file%.folded}.data" --folded -e cpu-clock >ours
+    same "$file" ours
+  done
+}
+
 test_default_fields_give_one_line_a_sample() {
   expect 0 pmu64 script -i "$here/samples/1.0-arm-on-arm64.data"
   equal "$(wc -l <out)" "$(wc -l <"$here/samples/1.0-arm-on-arm64.txt")"
