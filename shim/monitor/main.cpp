@@ -53,22 +53,33 @@ void require_known_command(const CLI::App& app, const std::string& word) {
       .raise();
 }
 
+// Only the one that is named, if any is: setting them all up takes longer than a small report.
+void add_commands(CLI::App& app, std::string_view named, int& status) {
+  using Command = std::pair<std::string_view, void (*)(CLI::App&, int&)>;
+  static constexpr Command commands[] = {
+      {"info", add_info_command},
+      {"list", add_list_command},
+      {"stat", add_stat_command},
+      {"record", add_record_command},
+      {"script", add_script_command},
+      {"report", add_report_command},
+      {"diff", add_diff_command},
+      {"top", add_top_command},
+      {"run", [](CLI::App& parent, int& /*status*/) { add_run_command(parent); }},
+      {"trace", add_trace_command}};
+  const bool is_known = std::ranges::count(commands, named, &Command::first) > 0;
+  for (const auto& [name, add] : commands) {
+    if (!is_known || name == named) add(app, status);
+  }
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Counts and samples perf events, from 32-bit and 64-bit programs alike.", "pmu64");
   app.set_version_flag("--version", std::string("pmu64 ") + version());
   app.require_subcommand(1);
 
   int status = 0;
-  add_info_command(app, status);
-  add_list_command(app, status);
-  add_stat_command(app, status);
-  add_record_command(app, status);
-  add_script_command(app, status);
-  add_report_command(app, status);
-  add_diff_command(app, status);
-  add_top_command(app, status);
-  add_run_command(app);
-  add_trace_command(app, status);
+  add_commands(app, argc > 1 ? argv[1] : "", status);
   std::vector<std::string> arguments = arguments_for_cli11(argc, argv);
   // perf's `help COMMAND` is `COMMAND --help`.
   if (!arguments.empty() && arguments.back() == "help") {

@@ -41,7 +41,9 @@ struct CodeObject {
   } contents;
 
   /// The name under which a recording holds its KeptCode.
-  std::string kept_attachment() const { return "names:" + hexadecimal(build_id) + ':' + path; }
+  std::string kept_attachment() const {
+    return "names:" + hexadecimal(build_id) + ':' + (kind == Kind::vdso64 ? "[vdso64]" : path);
+  }
 };
 
 }  // namespace pmu64
