@@ -109,6 +109,7 @@ test_a_file_without_a_build_id_is_known_by_its_code() {
 test_two_builds_at_one_path_are_told_apart() {
   record_program
   mv program first
+  rm perf.data
   gcc -O0 program.c -o second
   # The first stays at the path until the recorder has seen it.
   ln first program
