@@ -44,6 +44,7 @@ add_test(NAME install.DebWorksElsewhere
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.sh ${PROJECT_BINARY_DIR})
 set_tests_properties(install.DebWorksElsewhere PROPERTIES LABELS tool-slow)
 add_subdirectory(drift)
+add_subdirectory(library)
 add_subdirectory(snapshot)
 add_subdirectory(audit)
 add_subdirectory(mirror)

@@ -120,7 +120,7 @@ void judge_by_calls(std::vector<Finding>& findings, const Matching& matching,
       finding.location = finding.subject_location = *use;
     if (!listed.emplace(finding.subject, finding.level).second) continue;
     for (const Symbol* user : reach.users_of(type))
-      finding.only_occurrence().affects.push_back({user->name});
+      finding.only_occurrence().affects.push_back({user->name, Affected::How::Calls});
   }
 }
 

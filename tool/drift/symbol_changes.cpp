@@ -149,7 +149,8 @@ class SymbolChanges {
       }
       cause->level = std::max(cause->level, change.level);
       std::vector<Affected>& affects = cause->only_occurrence().affects;
-      if (affects.empty() || affects.back().name != after.name) affects.push_back({after.name});
+      if (affects.empty() || affects.back().name != after.name)
+        affects.push_back({after.name, Affected::How::Calls});
       if (after.kind == Kind::Typedef) causes_.try_emplace(after.name, cause);
     }
     if (!unexplained) return;

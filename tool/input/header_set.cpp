@@ -9,6 +9,7 @@
 #include "input/compile_flags.hpp"
 #include "input/header_commands.hpp"
 #include "input/kernel_tree.hpp"
+#include "input/nearby_folders.hpp"
 #include "input/paths.hpp"
 #include "input/system_headers.hpp"
 #include "support/glob.hpp"
@@ -299,6 +300,7 @@ Expected<HeaderSet> find_headers(const Side& side) {
     if (Error error = assign_commands(set, request.files, request.compile_commands)) return error;
   }
   if (abi.is_linux) hide_other_architectures(set, *request.files);
+  find_nearby_folders(set);
   auto is_skipped = skip_filter(side.skip);
   if (!is_skipped) return is_skipped.takeError();
   std::erase_if(set.headers, [&](const Header& header) { return (*is_skipped)(header.name); });

@@ -31,6 +31,8 @@ struct Header {
   std::vector<HeaderCommand> other_commands;
   /// Some source of that database includes it.
   bool has_includer = false;
+  /// It was made to include the others. See read/headers/umbrella.hpp.
+  bool is_umbrella = false;
 };
 
 /// A folder that file names are relative to.
@@ -72,6 +74,8 @@ struct HeaderSet {
   std::vector<std::string> vendor_folders;
   /// The folders that `flags` add to the search path, made absolute.
   std::vector<std::string> flag_folders;
+  /// Searched last. See nearby_folders.hpp.
+  std::vector<std::string> nearby_folders;
   /// The macros that the sources of a compile database define, or what they include.
   std::set<std::string> defined_by_sources;
   /// Whether Side::skip matches a name. Such a file is someone else's wherever it is included.

@@ -25,6 +25,9 @@ struct ReadOptions {
   bool with_code = false;
   bool with_variants = true;
 
+  /// Where only folders are named, a header outside them is someone else's.
+  bool only_named_folders = false;
+
   /// The names of the headers to read, if not all.
   std::optional<std::set<std::string>> only_headers;
   /// For `fix`, which reads the sides again with its edits: the files to read in place of theirs.

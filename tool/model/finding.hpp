@@ -39,6 +39,8 @@ struct Affected {
     /// The same, where the number cannot be computed.
     FollowsArgumentSize,
     IsNewName,
+    /// A function, variable or typedef of a library that leads to it.
+    Calls,
   };
   std::string name;
   How how = How::Unspecified;
@@ -164,6 +166,10 @@ struct Report {
   std::size_t out_of_focus = 0;
   /// In `drift`: one version cannot tell symbols, so they were not compared.
   bool lacks_symbols = false;
+  /// In `drift`: the two versions are one library's headers; the old version's exports, if they
+  /// are two shared libraries.
+  bool only_flags_differ = false;
+  std::optional<std::size_t> export_count;
   std::optional<AuditSummary> audit;
   /// `header_count` then counts the files of originals, and `record_count` the copies.
   bool is_mirror = false;

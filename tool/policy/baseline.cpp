@@ -122,7 +122,14 @@ void mark_news(Finding& finding, const Entries& entries, const EntryIndex& index
     if (llvm::none_of(entries, accepts)) finding.new_scopes.push_back(occurrence.scope);
   }
   finding.new_scopes = sorted_names(finding.new_scopes);
-  finding.newly_affected = sorted_names(finding.affected_names());
+  // An accepted change of a type is accepted in whichever function uses the type.
+  std::vector<std::string> calls;
+  for (const Occurrence* occurrence : finding.all_occurrences()) {
+    for (const Affected& affected : occurrence->affects) {
+      if (affected.how == Affected::How::Calls) calls.push_back(affected.name);
+    }
+  }
+  finding.newly_affected = without(sorted_names(finding.affected_names()), sorted_names(calls));
   for (const BaselineEntry* entry : entries) {
     finding.newly_affected = without(finding.newly_affected, entry->affects);
   }

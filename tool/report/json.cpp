@@ -3,6 +3,7 @@
 #include "model/facts/figures.hpp"
 #include "report/calls.hpp"
 #include "report/formats.hpp"
+#include "report/summary.hpp"
 #include "report/words/words.hpp"
 #include "support/encoding.hpp"
 
@@ -26,8 +27,10 @@ class JsonWriter {
       json_.attribute("headers", report_.header_count);
       json_.attribute("records", report_.record_count);
       if (report_.out_of_focus > 0) json_.attribute("left_out", report_.out_of_focus);
-      if (report_.kind == ReportKind::Drift)
+      if (report_.kind == ReportKind::Drift) {
+        words("verdict", overall_verdict(report_));
         json_.attribute("symbols_compared", !report_.lacks_symbols);
+      }
       if (report_.audit) write_audit_keys(*report_.audit, json_);
       list("findings", report_.findings, [&](const Finding& finding) { write(finding); });
       list("suppressed", report_.suppressed, [&](const Suppressed& entry) {

@@ -14,6 +14,12 @@ std::string count_of(std::size_t count, std::string_view noun) {
   return text("{0} {1}{2}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string_view overall_verdict(const Report& report) {
+  if (report.count(Level::Error) > 0) return "breaking";
+  if (!report.unchecked.empty()) return "unknown";
+  return report.count(Level::Warning) > 0 ? "review" : "compatible";
+}
+
 std::string summarize(const Report& report) {
   const std::size_t errors = report.count(Level::Error);
   const std::size_t warnings = report.count(Level::Warning);
@@ -26,7 +32,18 @@ std::string summarize(const Report& report) {
                                ? count_of(report.record_count, "copied record")
                                : text("{0} ({1})", count_of(report.header_count, "header"),
                                       count_of(report.record_count, "record"));
-  line += text(" in {0} on {1}", read, llvm::join(report.scopes, ", "));
+  const std::string exports = count_of(report.export_count.value_or(0), "export");
+  line += text(" in {0} on {1}",
+               !report.export_count       ? read
+               : report.header_count == 0 ? exports
+                                          : exports + " and " + read,
+               llvm::join(report.scopes, ", "));
+  if (report.only_flags_differ || report.export_count) {
+    const std::string_view verdict = overall_verdict(report);
+    line.insert(0, verdict == "breaking"  ? "The ABI breaks: "
+                   : verdict == "unknown" ? "The ABI holds as far as it was read: "
+                                          : "The ABI holds: ");
+  }
   if (report.audit) line += summarize_calls(*report.audit);
 
   const std::size_t waived = std::ranges::count(report.suppressed, "waiver", &Suppressed::by);

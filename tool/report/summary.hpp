@@ -45,4 +45,7 @@ const char* file_noun(const Report& report);
 /// Valid UTF-8 without control characters, which could drive a terminal.
 std::string printable(std::string_view bytes);
 
+/// For all of `drift`: its worst verdict, or "unknown" if nothing breaks in what could be read.
+std::string_view overall_verdict(const Report& report);
+
 }  // namespace abiparity

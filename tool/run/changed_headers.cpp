@@ -1,5 +1,6 @@
 #include "run/changed_headers.hpp"
 
+#include "read/headers/library_folders.hpp"
 #include "read/headers/reach.hpp"
 #include "read/read.hpp"
 
@@ -64,6 +65,11 @@ bool has_many_headers(const Side& side) {
   return set && set->headers.size() > most_read_regardless;
 }
 
+bool holds_a_library(const Side& side) {
+  const auto set = llvm::expectedToStdOptional(find_headers(side));
+  return set && is_library(*set);
+}
+
 }  // namespace
 
 Expected<Versions> read_versions(const std::vector<SidePtr>& sides, ReadOptions options) {
@@ -78,7 +84,8 @@ Expected<Versions> read_versions(const std::vector<SidePtr>& sides, ReadOptions 
     versions.unchanged = reach->all();
     needed = reach->reached();
     // Past half of them, one reading of all is cheaper than two of most.
-    if (!options.isolated && 2 * needed.size() < versions.unchanged.size())
+    if (!options.isolated && 2 * needed.size() < versions.unchanged.size() &&
+        (needed.empty() || !holds_a_library(*sides.front())))
       options.only_headers = needed;
   }
   if (Error error = read_sides(sides, options).moveInto(versions.interfaces)) return error;

@@ -10,6 +10,7 @@
 #include "policy/names.hpp"
 #include "policy/policy.hpp"
 #include "read/read.hpp"
+#include "run/linked_pairs.hpp"
 #include "run/since.hpp"
 #include "run/unchecked_parts.hpp"
 
@@ -84,8 +85,9 @@ Expected<CheckRun> run_check(const CheckSettings& settings, const Spec& spec, bo
       settings.focus.is_narrow() ? settings.focus : Focus{spec.crossing, spec.records};
   auto since = Since::open(*input, spec, settings.baseline);
   if (!since) return since.takeError();
-  // Twins and a focus tie headers together that do not include each other.
-  if (spec.twins.empty() && !focus.is_narrow()) {
+  input->read.with_symbols = llvm::any_of(run.pairs, is_linked_pair);
+  // Twins, a focus and calls tie headers together that do not include each other.
+  if (spec.twins.empty() && !focus.is_narrow() && !input->read.with_symbols) {
     if (Error error =
             since->reached_headers(sides_of(run.pairs), spec).moveInto(input->read.only_headers))
       return error;
@@ -98,6 +100,7 @@ Expected<CheckRun> run_check(const CheckSettings& settings, const Spec& spec, bo
   Report& report = run.report;
   for (const SidePair& pair : run.pairs) report.scopes.push_back(pair.name());
   report.findings = check_every_reading(run.interfaces, run.pairs, run.mend_options.check);
+  check_calls(run.interfaces, run.pairs, report.findings);
   const Coverage coverage = with_claims ? coverage_of(settings, spec, input->read) : Coverage{};
   if (Error error = with_claims ? check_claims(spec, coverage, run) : Error::success())
     return error;

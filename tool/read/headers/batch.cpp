@@ -132,6 +132,7 @@ class BatchReader {
   Job plan(const BatchItem& item, const SourceFile& source) {
     Job job{{item.header, &source, scan_leading_includes(source.content)}, &item};
     Includes& names = job.leading.names;
+    if (item.header->is_umbrella) names.clear();
     for (auto name = names.begin(); name != names.end(); ++name) {
       if (name->front() == '<') continue;
       // A layer has no folder of its own to search.
@@ -192,6 +193,7 @@ class BatchReader {
     const Setup with_libc{&flags, plain.language, /*has_libc=*/true};
     Attempt best;
     const std::string lacks_alone = attempt(job, plain, best);
+    if (job.header->is_umbrella) return best;
     const bool needs_libc = !best.parse.unit || may_lack_libc(*best.parse.unit);
     const std::string lacks_with_libc = needs_libc ? attempt(job, with_libc, best) : "";
     if (!best.parse.unit && plain.language == Language::C && looks_like_cxx(*job.source)) {
@@ -254,9 +256,6 @@ class BatchReader {
                                    std::move(demanded), options_.with_symbols});
     Unit& unit = *main.parse.unit;
     unit.variants = std::move(found.variants);
-    for (const SourceFile* file : main.parse.own)
-      unit.files.push_back(*sources_->source(file->path));
-    std::ranges::sort(unit.files, {}, &SourceFile::name);
     for (const SkippedRange& range : found.never_read)
       unit.skipped.push_back({locate(*range.file, range.begin), range.end});
   }
@@ -284,9 +283,10 @@ class BatchReader {
   /// With one command's flags. `command` is its choice, or empty for the first.
   HeaderResult read_command(const Job& job, const Flags& flags, const Choices& command) {
     Attempt best = read_main(job, flags);
-    std::optional<Variant> unread =
-        best.parse.unit ? std::nullopt : fall_back_on_clang(job, flags, best);
-    if (!best.parse.unit) return {.failure = best.parse.failure};
+    std::optional<Variant> unread = best.parse.unit || job.header->is_umbrella
+                                        ? std::nullopt
+                                        : fall_back_on_clang(job, flags, best);
+    if (!best.parse.unit) return {std::nullopt, best.parse.failure, best.parse.failed_files};
     std::vector<Choices> demanded;
     for (Choices reading : job.item->demanded) {
       const bool is_this_command = command.empty() ? !has_kind(reading, Choice::Kind::Command)
@@ -295,6 +295,9 @@ class BatchReader {
       if (is_this_command && !reading.empty()) demanded.push_back(std::move(reading));
     }
     if (options_.with_variants) add_variants(job, best, std::move(demanded));
+    for (const SourceFile* file : best.parse.own)
+      best.parse.unit->files.push_back(*sources_->source(file->path));
+    std::ranges::sort(best.parse.unit->files, {}, &SourceFile::name);
     if (unread) best.parse.unit->variants.push_back(std::move(*unread));
     return {std::move(best.parse.unit)};
   }

@@ -22,6 +22,8 @@ struct BatchItem {
 struct HeaderResult {
   std::optional<Unit> unit;
   std::string failure;
+  /// As in Parse.
+  std::vector<std::string> failed_files;
 };
 
 /// Calls `on_done` once for each header, in no particular order, with the result that it has alone.

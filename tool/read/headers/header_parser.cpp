@@ -33,6 +33,7 @@ class FirstError : public clang::DiagnosticConsumer {
         words.str().contains("malloc")) {
       return;
     }
+    if (keeps_going) note_files(diagnostic);
     // Where bodies are read, one that does not compile costs only itself.
     const bool is_local = bodies_of && level != clang::DiagnosticsEngine::Fatal;
     const clang::Decl* function = is_local ? bodies_of->getCurFunctionDecl() : nullptr;
@@ -61,8 +62,19 @@ class FirstError : public clang::DiagnosticConsumer {
   const clang::Sema* bodies_of = nullptr;
   bool muted = false;
   ParseLog* log = nullptr;
+  /// An umbrella is parsed to its end, to learn all that fails in it.
+  bool keeps_going = false;
+  std::set<std::string> failed_files;
 
  private:
+  void note_files(const clang::Diagnostic& diagnostic) {
+    for (clang::SourceLocation at = diagnostic.getLocation(); at.isValid();) {
+      if (const auto& file = log->file_at(at)) failed_files.insert(file->name);
+      const clang::SourceManager& manager = diagnostic.getSourceManager();
+      at = manager.getIncludeLoc(manager.getFileID(manager.getExpansionLoc(at)));
+    }
+  }
+
   void classify(unsigned id, StringRef words) {
     namespace diag = clang::diag;
     is_refusal =
@@ -160,7 +172,8 @@ struct HeaderParser::State {
 
   void parse_to_end() {
     auto modules = clang::Sema::ModuleImportState::NotACXX20Module;
-    while (parser->getCurToken().isNot(clang::tok::eof) && errors.first.empty()) {
+    while (parser->getCurToken().isNot(clang::tok::eof) &&
+           (errors.first.empty() || errors.keeps_going)) {
       clang::Parser::DeclGroupPtrTy group;
       parser->ParseTopLevelDecl(group, modules);
       if (!group) continue;
@@ -286,6 +299,8 @@ void HeaderParser::enter(const Header& header) {
   if (!error().empty()) return;
   ParseLog& log = *state_->log;
   state_->marks.push_back(log.mark());
+  state_->errors.keeps_going = header.is_umbrella;
+  state_->compiler.getDiagnostics().setFatalsAsError(header.is_umbrella);
   auto entry = state_->compiler.getFileManager().getFileRef(header.path, /*OpenFile=*/true);
   if (!entry) {
     state_->errors.first = toString(entry.takeError());
@@ -357,9 +372,11 @@ bool HeaderParser::defines(const std::string& macro) const {
 
 Parse HeaderParser::result_for(const Header& header) {
   if (!error().empty()) {
-    return {.failure = error(),
-            .is_refused = state_->errors.is_refusal,
-            .missing = state_->errors.missing};
+    return {
+        .failure = error(),
+        .is_refused = state_->errors.is_refusal,
+        .missing = state_->errors.missing,
+        .failed_files = {state_->errors.failed_files.begin(), state_->errors.failed_files.end()}};
   }
   ParseLog& log = *state_->log;
   Parse parse{.own = state_->files_of(header)};
@@ -368,11 +385,10 @@ Parse HeaderParser::result_for(const Header& header) {
 
   // A macro that is no expression is no fault of the header's.
   state_->errors.muted = true;
-  const auto add_known_macros = [&] { include(text("\"{0}/known_macros.h\"", resource_folder)); };
-  Expected<Unit> unit =
-      read_unit({state_->compiler.getSema(), log, *state_->records, *state_->constants, files,
-                 state_->errors.in_bodies, add_known_macros},
-                state_->options);
+  const auto read_after = [&](const std::string& name) { include(name); };
+  Expected<Unit> unit = read_unit({state_->compiler.getSema(), log, *state_->records,
+                                   *state_->constants, files, state_->errors.in_bodies, read_after},
+                                  state_->options);
   state_->errors.muted = false;
   state_->compiler.getDiagnostics().Reset(/*soft=*/true);
   if (!unit) return {.failure = toString(unit.takeError())};

@@ -5,7 +5,7 @@
 #include "compare/readings.hpp"
 #include "input/paths.hpp"
 #include "input/system_headers.hpp"
-#include "read/headers/batch.hpp"
+#include "read/headers/library_folders.hpp"
 #include "support/transfer.hpp"
 #include "support/workers.hpp"
 
@@ -39,9 +39,21 @@ void replace_headers(HeaderSet& set, const std::string& text) {
   set.unchecked.clear();
 }
 
+void disown_other_headers(HeaderSet& set) {
+  llvm::StringSet<> own;
+  for (const Header& header : set.headers) own.insert(header.name);
+  set.is_skipped = [own = std::move(own), is_skipped = set.is_skipped](llvm::StringRef name) {
+    return is_skipped(name) || (is_header_name(name) && !own.contains(name));
+  };
+}
+
 Expected<HeaderSet> headers_of(Side side, const ReadOptions& options) {
   if (options.files) std::get<HeaderFiles>(side.source).files = options.files;
   auto set = find_headers(side);
+  const auto is_a_folder = [&](const std::string& path) { return is_folder(*set->files, path); };
+  if (set && options.only_named_folders &&
+      llvm::all_of(std::get<HeaderFiles>(side.source).paths, is_a_folder))
+    disown_other_headers(*set);
   if (set && !options.generated.empty()) replace_headers(*set, options.generated);
   return set;
 }
@@ -132,38 +144,89 @@ std::vector<Item*> items_that_lack_readings(std::vector<Item>& items,
   return lacking;
 }
 
+Error read_in_every_reading(std::vector<Item>& items, const ReadOptions& options,
+                            llvm::ArrayRef<Interface> others) {
+  auto open = llvm::to_vector(llvm::make_pointer_range(items));
+  llvm::erase_if(open, [](const Item* it) { return !it->result.failure.empty(); });
+  if (Error error = read_items(open, options)) return error;
+  const std::vector<Item*> lacking = items_that_lack_readings(items, others);
+  return lacking.empty() ? Error::success() : read_items(lacking, options);
+}
+
+Expected<std::vector<HeaderResult>> read_umbrellas(llvm::ArrayRef<HeaderSet> sets,
+                                                   ReadOptions options) {
+  std::vector<Item> items;
+  for (const HeaderSet& set : sets) items.push_back({nullptr, &set, &set.headers.front()});
+  options.progress = nullptr;
+  if (Error error = read_in_every_reading(items, options, {})) return error;
+  std::vector<HeaderResult> results;
+  results.reserve(items.size());
+  for (Item& item : items) results.push_back(std::move(item.result));
+  return results;
+}
+
+/// A part that does not compile alone has been read all the same if a header that does includes it.
+/// `check` pairs units by name, so for it that must hold on every side.
+void settle_parts(std::vector<Item>& items, const ReadOptions& options) {
+  std::set<std::pair<const HeaderSet*, std::string>> included;
+  llvm::StringSet<> read_alone;
+  for (const Item& item : items) {
+    if (!item.result.unit) continue;
+    read_alone.insert(item.header->name);
+    for (const auto& file : item.result.unit->files) included.emplace(item.set, file->name);
+  }
+  for (Item& item : items) {
+    const std::string& name = item.header->name;
+    if (!item.result.unit && included.contains({item.set, name}) &&
+        (options.with_symbols || !read_alone.contains(name))) {
+      item.result.unit = Unit{name};
+    }
+  }
+}
+
 }  // namespace
 
 Error read_headers(llvm::ArrayRef<Interface*> interfaces, const ReadOptions& options,
                    llvm::ArrayRef<Interface> others) {
   std::vector<HeaderSet> sets(interfaces.size());
-  std::vector<Item> items;
   for (auto [interface, set] : llvm::zip_equal(interfaces, sets)) {
     if (Error error = headers_of(*interface->side, options).moveInto(set)) return error;
     interface->unchecked = set.unchecked;
     interface->has_symbols = options.with_symbols;
     interface->has_variants = options.with_variants;
+  }
+  auto folders = read_library_folders(sets, options, [&](llvm::ArrayRef<HeaderSet> tries) {
+    return read_umbrellas(tries, options);
+  });
+  if (!folders) return folders.takeError();
+
+  std::vector<Item> items;
+  for (auto [interface, set, folder] : llvm::zip_equal(interfaces, sets, *folders)) {
+    llvm::StringSet<> done;
+    for (const Unit& unit : folder.units) done.insert(unit.header);
+    interface->units = std::move(folder.units);
     for (const Header& header : set.headers) {
-      if (!options.only_headers || options.only_headers->contains(header.name))
-        items.push_back({interface, &set, &header});
+      if (done.contains(header.name) || (options.only_headers && !options.only_headers->contains(header.name))) continue;
+      items.push_back({interface, &set, &header, {}, {.failure = folder.failures.lookup(header.name)}});
     }
   }
-  if (Error error = read_items(llvm::to_vector(llvm::make_pointer_range(items)), options))
-    return error;
-  if (const std::vector<Item*> lacking = items_that_lack_readings(items, others);
-      !lacking.empty()) {
-    if (Error error = read_items(lacking, options)) return error;
-  }
+  if (Error error = read_in_every_reading(items, options, others)) return error;
+  settle_parts(items, options);
 
   for (Item& item : items) {
+    const std::string& name = item.header->name;
     if (item.result.unit) {
       item.interface->units.push_back(std::move(*item.result.unit));
+    } else if ((*folders)[item.set - sets.data()].unused_parts.contains(name)) {
+      item.interface->units.push_back({name});
     } else {
-      item.interface->unchecked.push_back(
-          {item.header->name, item.set->abi->name, item.result.failure});
+      item.interface->unchecked.push_back({name, item.set->abi->name, item.result.failure});
     }
   }
-  for (Interface* interface : interfaces) std::ranges::sort(interface->unchecked);
+  for (Interface* interface : interfaces) {
+    std::ranges::stable_sort(interface->units, {}, &Unit::header);
+    std::ranges::sort(interface->unchecked);
+  }
   return Error::success();
 }
 

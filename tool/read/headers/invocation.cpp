@@ -59,6 +59,7 @@ Flags arguments_for(const HeaderSet& set, Language language, const Flags& header
   for (const Root& root : set.roots) {
     if (root.kind == Root::Kind::Folder) search("-idirafter", root.path);
   }
+  for (const std::string& folder : set.nearby_folders) search("-idirafter", folder);
   arguments.insert(arguments.end(), {"-w", "main"});
   return arguments;
 }

@@ -32,7 +32,8 @@ Parse LayeredReader::read(const std::string& directives, const Includes& prelude
   const clang::PreprocessorOptions& flags = invocation_->getPreprocessorOpts();
   const bool is_too_late =
       !directives.empty() && !(flags.Includes.empty() && flags.MacroIncludes.empty());
-  if (!options_.isolated && !invocation_->getLangOpts().CPlusPlus && !is_too_late) {
+  if (!options_.isolated && !invocation_->getLangOpts().CPlusPlus && !is_too_late &&
+      !header.header->is_umbrella) {
     Includes first = prelude;
     if (!directives.empty()) first.insert(first.begin(), directives);
     if (std::optional<Parse> parse = read_shared(first, header, next)) return std::move(*parse);

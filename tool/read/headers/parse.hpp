@@ -34,6 +34,8 @@ struct Parse {
   bool is_refused = false;
   /// The name or type whose lack is the failure, if it is that.
   std::string missing;
+  /// For an umbrella: the names of the files with an error, and of those that include them.
+  std::vector<std::string> failed_files;
 
   /// All that were entered, and those that the header is made of.
   std::vector<const SourceFile*> files;

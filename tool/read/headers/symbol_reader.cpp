@@ -1,12 +1,33 @@
 #include "read/headers/symbol_reader.hpp"
 
 #include <clang/AST/VTableBuilder.h>
+#include <llvm/ADT/StringSwitch.h>
 
 #include "read/headers/type_parts.hpp"
 
 namespace abiparity {
 
 using llvm::dyn_cast;
+
+namespace {
+
+/// For a record that is only declared, and whose layout follows the size of time or of offsets.
+llvm::StringRef c_library_header_of(const clang::RecordDecl& record) {
+  if (record.getDefinition() || !record.getDeclContext()->getRedeclContext()->isTranslationUnit())
+    return "";
+  return llvm::StringSwitch<llvm::StringRef>(record.getName())
+      .Cases("timeval", "itimerval", "sys/time.h")
+      .Cases("timespec", "itimerspec", "time.h")
+      .Cases("rusage", "rlimit", "sys/resource.h")
+      .Case("stat", "sys/stat.h")
+      .Case("statvfs", "sys/statvfs.h")
+      .Case("dirent", "dirent.h")
+      .Case("flock", "fcntl.h")
+      .Case("utimbuf", "utime.h")
+      .Default("");
+}
+
+}  // namespace
 
 std::optional<Symbol> SymbolReader::read(const clang::Decl& declaration) {
   if (declaration.isImplicit()) return std::nullopt;
@@ -102,7 +123,8 @@ void SymbolReader::follow_members(const clang::RecordDecl& record) {
   }
 }
 
-std::vector<RecordPtr> SymbolReader::reached_records(const std::vector<RecordPtr>& own) {
+std::vector<RecordPtr> SymbolReader::reached_records(
+    const std::vector<RecordPtr>& own, llvm::function_ref<void(const std::string&)> include) {
   llvm::DenseSet<const Record*> known;
   for (const RecordPtr& record : own) known.insert(record.get());
   std::vector<RecordPtr> reached;
@@ -116,6 +138,8 @@ std::vector<RecordPtr> SymbolReader::reached_records(const std::vector<RecordPtr
     // What the standard library makes of a template's arguments follows from those.
     if (record->isInStdNamespace() && llvm::isa<clang::ClassTemplateSpecializationDecl>(record))
       continue;
+    if (const llvm::StringRef home = c_library_header_of(*record); !home.empty())
+      include(text("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", home));
     if (!sema_.isCompleteType(record->getLocation(), type)) continue;
     record = record->getDefinition();
     if (!record || record->isInvalidDecl()) continue;

@@ -20,8 +20,10 @@ class SymbolReader {
   /// Nothing for an empty one, such as an include guard.
   std::optional<Symbol> read(const clang::IdentifierInfo& name, const clang::MacroInfo& macro);
 
-  /// The records, besides `own`, that the declarations given to read() lead to. Call it last.
-  std::vector<RecordPtr> reached_records(const std::vector<RecordPtr>& own);
+  /// The records, besides `own`, that the declarations given to read() lead to. Call it last, since
+  /// it includes the C library's header for one of its records that was only declared.
+  std::vector<RecordPtr> reached_records(const std::vector<RecordPtr>& own,
+                                         llvm::function_ref<void(const std::string&)> include);
 
  private:
   Type type_of(const clang::FunctionDecl& function);

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringSet.h>
 
+#include "input/system_headers.hpp"
 #include "model/layout.hpp"
 #include "read/headers/code_digest.hpp"
 #include "read/headers/symbol_reader.hpp"
@@ -42,8 +43,9 @@ class UnitReader {
     for (const clang::Decl* declaration : declarations) add(*declaration);
     if (!fault_.empty()) return fail("{0}", fault_);
     add_instances(declarations);
-    if (options_.with_symbols) unit_.reached = symbols_.reached_records(unit_.records);
     add_macros(macros);
+    if (options_.with_symbols)
+      unit_.reached = symbols_.reached_records(unit_.records, header_.include);
     finish();
     return std::move(unit_);
   }
@@ -64,7 +66,7 @@ class UnitReader {
     }
     if (unresolved.empty()) return;
     // A macro is expanded where it is used, so what it lacks may be defined after it.
-    header_.add_known_macros();
+    header_.include(text("\"{0}/known_macros.h\"", resource_folder));
     for (const auto& [index, change] : unresolved) {
       auto constant = constants_.read_macro(*change->name, *change->after);
       if (!constant || constant->validity == Validity::Unresolved) continue;

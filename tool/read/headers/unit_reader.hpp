@@ -19,8 +19,8 @@ struct ParsedHeader {
   const FileSet& files;
   /// The first error in each function that has one.
   const llvm::DenseMap<const clang::Decl*, std::string>& body_errors;
-  /// Reads abi-specs/known_macros.h after the header.
-  llvm::function_ref<void()> add_known_macros;
+  /// Includes a file after the header. The name has its brackets or quotes.
+  llvm::function_ref<void(const std::string&)> include;
 };
 
 Expected<Unit> read_unit(const ParsedHeader& header, const ReadOptions& options);

@@ -31,6 +31,7 @@ std::string detail_of(const Affected& affected, const Phrases& phrases) {
   const auto& [left, right] = affected.records;
   switch (affected.how) {
     case Affected::How::Unspecified:
+    case Affected::How::Calls:
       return "";
     case Affected::How::Holds:
       if (left->size == right->size) return is_change(phrases.at) ? "" : "holds it";
