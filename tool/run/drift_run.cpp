@@ -135,6 +135,7 @@ Expected<Versions> read_both(const DriftSettings& settings, const Spec& spec,
   // A compiled file has one reading, and so has a side that is told from the other by its flags.
   options.with_variants = versions.left.compiled.empty() && versions.right.compiled.empty() &&
                           !settings.only_flags_differ();
+  options.only_named_folders = settings.only_flags_differ();
   if (!are_libraries && !settings.only_flags_differ()) return read_versions(sides, options);
 
   Versions read;
@@ -169,10 +170,14 @@ Expected<DriftRun> run_drift(DriftSettings settings, Spec spec) {
                                std::make_move_iterator(before->end()));
   before->erase(middle, before->end());
 
-  Report report{.kind = ReportKind::Drift};
+  Report report{.kind = ReportKind::Drift, .only_flags_differ = settings.only_flags_differ()};
   for (auto [old_side, new_side] : llvm::zip_equal(*before, after)) {
     settle_unchecked(old_side, new_side, /*share_paths=*/settings.git);
     report.scopes.push_back(new_side.abi().name);
+    if (old_side.library && new_side.library) {
+      report.export_count = llvm::count_if(
+          old_side.library->unit.symbols, [](const Symbol& it) { return it.exported.has_value(); });
+    }
     for (const Interface* side : {&old_side, &new_side})
       report.lacks_symbols |=
           !side->has_symbols && !side->units.empty() && !(old_side.library && new_side.library);

@@ -52,8 +52,8 @@ TEST_F(Folder, APartForAnotherPlatformIsNoFault) {
 
 TEST_F(Folder, AHeaderMayRelyOnAnotherOrOnTheCLibrary) {
   write("a.h", "result use(struct info *);\nint print(FILE *);\n");
-  write("b.h", "typedef int result;\nstruct info { @int a; };\n");
-  EXPECT_EQ(changes(), broken);
+  write("b.h", "typedef int result;\nstruct info { int a; };\n");
+  EXPECT_EQ(changes_in(drift_json(folder, {"--abi", "arm", "--time64", "old"})), Words{});
 }
 
 TEST_F(Folder, IncludesAreFoundInTheTree) {
@@ -125,10 +125,10 @@ std::string entangled_header(int number, std::mt19937& random) {
 }
 
 TEST_F(Folder, OneParseOfAllFindsWhatEachAloneShows) {
-  std::mt19937 random(22);  // NOLINT(cert-msc32-c,cert-msc51-cpp): a run must repeat.
+  std::mt19937 random(22);
   for (int round = 0; round < 8; ++round) {
     for (int number = 0; number < 5; ++number)
-      write(llvm::formatv("h{0}.h", number), entangled_header(number, random));
+      write(llvm::formatv("h{0}.hpp", number), entangled_header(number, random));
     const Words decided{"-UM0", "-UM1", "-UM2"};
     EXPECT_EQ(changes(decided), changes(decided + Words{"--isolated"})) << "round " << round;
   }

@@ -86,9 +86,12 @@ class NodeScanner {
       const StringRef now = word(index);
       const StringRef next = word(index + 1);
       if (now == "{" || now == "}") depth_ += now == "{" ? 1 : -1;
-      if (now == "typedef" || now == ";") is_in_typedef_ = now == "typedef";
+      // Parentheses also close a callback's type, an assertion and a record's attribute.
+      if (now == ";") may_be_prototype_ = true;
+      if (now == "typedef" || now == "}" || now.ends_with("tatic_assert"))
+        may_be_prototype_ = false;
       node_.declares_functions |= (now == "extern" && next.starts_with('"')) ||
-                                  (now == ")" && next == ";" && depth_ == 0 && !is_in_typedef_);
+                                  (now == ")" && next == ";" && depth_ == 0 && may_be_prototype_);
       if (!is_plain() || node_.has_cxx) continue;
       node_.has_cxx = (now == "template" && next == "<") ||
                       (now == "std" && next.starts_with(":")) ||
@@ -102,7 +105,7 @@ class NodeScanner {
   /// For each open #if.
   llvm::SmallVector<bool> about_cxx_;
   int depth_ = 0;
-  bool is_in_typedef_ = false;
+  bool may_be_prototype_ = true;
 };
 
 }  // namespace
@@ -118,8 +121,9 @@ llvm::SetVector<const HeaderNode*> HeaderNode::closure(
 std::string HeaderNode::sure_failure() const {
   for (const HeaderNode* node : closure(&HeaderNode::sure_includes)) {
     if (node->lacks.empty()) continue;
-    return text("{0}: '{1}' file not found; give its folder with -I, or its package with --pkg-config",
-                node->header->name, node->lacks);
+    return text(
+        "{0}: '{1}' file not found; give its folder with -I, or its package with --pkg-config",
+        node->header->name, node->lacks);
   }
   return "";
 }
@@ -139,7 +143,8 @@ std::vector<HeaderNode> scan_headers(const HeaderSet& set) {
     const std::string path = resolve_include(set, from, name, is_quoted);
     const auto status = set.files->status(path);
     if (path.empty() || !status) return std::nullopt;
-    if (const auto own = by_file.find(status->getUniqueID()); own != by_file.end()) return own->second;
+    if (const auto own = by_file.find(status->getUniqueID()); own != by_file.end())
+      return own->second;
     const std::string ending = "/" + name.str();
     for (HeaderNode& node : nodes) node.is_shadowed |= node.header->path.ends_with(ending);
     return nullptr;
@@ -149,19 +154,21 @@ std::vector<HeaderNode> scan_headers(const HeaderSet& set) {
     const std::string& path = node.header->path;
     const auto file = set.files->getBufferForFile(path, -1, true, /*IsVolatile=*/true);
     if (!file) return {};
-    NodeScanner((*file)->getBuffer(), node).run([&](StringRef name, bool is_quoted, bool is_plain, bool is_sure) {
-      if (!is_quoted && !by_name.contains(name)) by_name[name] = find(path, name, false);
-      const Found found = is_quoted ? find(path, name, true) : by_name[name];
-      // Where the system's headers are missing, the parser knows what to install.
-      if (!found && is_sure && node.lacks.empty() && set.has_system_headers && name.contains('.') && !name.starts_with("/"))
-        node.lacks = name;
-      HeaderNode* other = found.value_or(nullptr);
-      if (!other || other == &node) return;
-      other->is_included = true;
-      node.includes.push_back(other);
-      if (is_plain) node.plain_includes.push_back(other);
-      if (is_sure) node.sure_includes.push_back(other);
-    });
+    NodeScanner((*file)->getBuffer(), node)
+        .run([&](StringRef name, bool is_quoted, bool is_plain, bool is_sure) {
+          if (!is_quoted && !by_name.contains(name)) by_name[name] = find(path, name, false);
+          const Found found = is_quoted ? find(path, name, true) : by_name[name];
+          // Where the system's headers are missing, the parser knows what to install.
+          if (!found && is_sure && node.lacks.empty() && set.has_system_headers &&
+              name.contains('.') && !name.starts_with("/"))
+            node.lacks = name;
+          HeaderNode* other = found.value_or(nullptr);
+          if (!other || other == &node) return;
+          other->is_included = true;
+          node.includes.push_back(other);
+          if (is_plain) node.plain_includes.push_back(other);
+          if (is_sure) node.sure_includes.push_back(other);
+        });
   }
   return nodes;
 }

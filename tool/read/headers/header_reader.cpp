@@ -156,6 +156,7 @@ Error read_in_every_reading(std::vector<Item>& items, const ReadOptions& options
 Expected<std::vector<HeaderResult>> read_umbrellas(llvm::ArrayRef<HeaderSet> sets,
                                                    ReadOptions options) {
   std::vector<Item> items;
+  items.reserve(sets.size());
   for (const HeaderSet& set : sets) items.push_back({nullptr, &set, &set.headers.front()});
   options.progress = nullptr;
   if (Error error = read_in_every_reading(items, options, {})) return error;
@@ -206,8 +207,11 @@ Error read_headers(llvm::ArrayRef<Interface*> interfaces, const ReadOptions& opt
     for (const Unit& unit : folder.units) done.insert(unit.header);
     interface->units = std::move(folder.units);
     for (const Header& header : set.headers) {
-      if (done.contains(header.name) || (options.only_headers && !options.only_headers->contains(header.name))) continue;
-      items.push_back({interface, &set, &header, {}, {.failure = folder.failures.lookup(header.name)}});
+      if (done.contains(header.name) ||
+          (options.only_headers && !options.only_headers->contains(header.name)))
+        continue;
+      items.push_back(
+          {interface, &set, &header, {}, {.failure = folder.failures.lookup(header.name)}});
     }
   }
   if (Error error = read_in_every_reading(items, options, others)) return error;

@@ -39,7 +39,7 @@ llvm::StringSet<> conditional_parts(llvm::ArrayRef<HeaderNode> nodes) {
 
 /// A header that C and C++ both include has one unit, with what either declares.
 void add_units(std::vector<Unit> more, std::vector<Unit>& units) {
-  const std::size_t earlier = units.size();
+  const std::ptrdiff_t earlier = std::ssize(units);
   for (Unit& unit : more) {
     const auto known =
         std::ranges::find(units.begin(), units.begin() + earlier, unit.header, &Unit::header);
@@ -67,7 +67,8 @@ Expected<std::vector<LibraryFolder>> read_library_folders(llvm::ArrayRef<HeaderS
     graphs[number] = scan_library(set);
     folders[number].unused_parts = conditional_parts(graphs[number]);
     for (const HeaderNode& node : graphs[number]) {
-      if (node.always_refuses && !node.is_included) folders[number].unused_parts.insert(node.header->name);
+      if (node.always_refuses && !node.is_included)
+        folders[number].unused_parts.insert(node.header->name);
       // A compile database may give a header other folders.
       const std::string failure = node.header->flags.empty() ? node.sure_failure() : "";
       if (!failure.empty()) folders[number].failures[node.header->name] = failure;

@@ -1,5 +1,6 @@
 #include "read/headers/umbrella.hpp"
 
+#include "input/compile_flags.hpp"
 #include "input/paths.hpp"
 #include "input/system_headers.hpp"
 #include "read/headers/unit_pieces.hpp"
@@ -11,8 +12,6 @@ using llvm::StringRef;
 using Nodes = std::vector<const HeaderNode*>;
 
 constexpr unsigned most_tries = 5;
-/// Each option costs an umbrella another parse. Past this many, C headers are cheaper one by one.
-constexpr std::size_t most_options = 16;
 
 bool is_cxx(const HeaderSet& set, const HeaderNode& entry) {
   return llvm::any_of(entry.closure(&HeaderNode::plain_includes), [&](const HeaderNode* node) {
@@ -99,14 +98,16 @@ class Bystanders {
   llvm::DenseSet<StringRef> tested_;
 };
 
-std::size_t count_options(llvm::ArrayRef<HeaderNode> nodes, const llvm::StringSet<>& defined) {
-  llvm::DenseSet<StringRef> options;
-  for (const HeaderNode& node : nodes) {
-    for (const StringRef name : node.tested.keys()) {
-      if (!name.starts_with("_") && !defined.contains(name)) options.insert(name);
-    }
-  }
-  return options.size();
+/// A part of it stops at an #error without a macro that neither the library nor a flag defines.
+bool has_refusing_part(const HeaderNode& entry, const llvm::StringSet<>& defined,
+                       const Flags& flags) {
+  const auto is_lacking = [&](StringRef macro) {
+    return !macro.starts_with("_") && !defined.contains(macro) &&
+           llvm::none_of(flags, [&](StringRef flag) { return flag.contains(macro); });
+  };
+  return llvm::any_of(entry.closure(&HeaderNode::sure_includes), [&](const HeaderNode* part) {
+    return part != &entry && llvm::any_of(part->demands, is_lacking);
+  });
 }
 
 }  // namespace
@@ -194,10 +195,12 @@ std::vector<Umbrella> plan_umbrellas(const HeaderSet& set, llvm::ArrayRef<Header
   std::map<Language, std::pair<Bystanders, Nodes>> groups;
   for (const HeaderNode* entry : entries_among(nodes)) {
     auto& [bystanders, entries] = groups[is_cxx(set, *entry) ? Language::Cxx : Language::C];
-    if (bystanders.admit(*entry)) entries.push_back(entry);
+    if (!has_refusing_part(*entry, defined, set.flags) && bystanders.admit(*entry))
+      entries.push_back(entry);
   }
-  if (options.with_variants && count_options(nodes, defined) > most_options)
-    groups.erase(Language::C);
+  // Each option costs an umbrella another parse. C headers share theirs, and are cheaper one by
+  // one.
+  if (options.with_variants) groups.erase(Language::C);
   std::vector<Umbrella> umbrellas;
   for (auto& [language, group] : groups) {
     if (!group.second.empty()) umbrellas.emplace_back(language, std::move(group.second), defined);
