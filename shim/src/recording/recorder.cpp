@@ -103,6 +103,7 @@ struct Recorder::State {
   void take_in(OwnedRecord copy) {
     const Record record = copy.view();
     const auto sample = decoder.sample(record);
+    if (!sample) throttling.add(record, decoder);
     const SampleId who = sample ? SampleId{.time = sample->time(), .id = sample->id()}
                                 : decoder.sample_id(record).value_or(SampleId{});
     use_listed_id(copy, who.id);
