@@ -130,25 +130,16 @@ void report_lone_header(PairCheck& check, const Unit& unit, bool on_user) {
 bool only_chooses_by_time(const Finding& finding, const Occurrence& at,
                           const std::vector<Interface>& interfaces) {
   if (!at.is_in_other_reading || !has_kind(at.reading, Choice::Kind::Time)) return false;
-  const auto is_on_side = [&](const SidePtr& side, auto has) {
-    return llvm::any_of(interface_of(interfaces, side).units, [&](const Unit& unit) {
-      const Unit* read = unit_in(unit, at.reading);
-      return read && has(*read);
-    });
-  };
   if (finding.rule == RuleId::OneSidedRecord) {
-    const auto has_its_text = [&](const Unit& unit) {
-      return llvm::any_of(unit.records, [&](const RecordPtr& it) {
-        return it->location.offset == finding.location.offset &&
-               it->location.file() == finding.location.file();
-      });
-    };
-    return is_on_side(at.sides.left, has_its_text) && is_on_side(at.sides.right, has_its_text);
+    const Tokens tokens(finding.location.source->content);
+    return llvm::any_of(tokens.directives(), [&](const Directive& line) {
+      return line.name == "define" && tokens[line.begin + 2].text == bare_name(finding.subject);
+    });
   }
   const ConstantPtr& chosen = at.constants.left;
   if (!chosen || !at.constants.right || chosen->value == at.constants.right->value) return false;
   const std::vector<llvm::StringRef> names = identifiers_in(chosen->definition);
-  return is_on_side(at.sides.right, [&](const Unit& unit) {
+  return llvm::any_of(interface_of(interfaces, at.sides.right).units, [&](const Unit& unit) {
     return llvm::any_of(unit.constants, [&](const Constant& it) {
       return it.value == chosen->value && llvm::is_contained(names, it.name);
     });

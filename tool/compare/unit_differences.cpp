@@ -8,16 +8,16 @@
 namespace abiparity {
 namespace {
 
-const Record& item(const RecordPtr& record) { return *record; }
+const Record* item(const RecordPtr& record) { return record.get(); }
 template <typename T>
-const T& item(const T& declaration) {
-  return declaration;
+const T* item(const T& declaration) {
+  return &declaration;
 }
 
 template <typename T>
 llvm::DenseMap<llvm::StringRef, const T*> by_name(const std::vector<T>& items) {
   llvm::DenseMap<llvm::StringRef, const T*> index(items.size());
-  for (const T& entry : items) index[item(entry).name] = &entry;
+  for (const T& entry : items) index[item(entry)->name] = &entry;
   return index;
 }
 
@@ -98,8 +98,8 @@ std::vector<std::string> new_or_changed_names(const Unit& unit, const Unit& othe
   for_each_list([&](auto list) {
     const auto known = by_name(unit.*list);
     for (const auto& entry : other.*list) {
-      const auto* namesake = known.lookup(item(entry).name);
-      if (!namesake || !are_equal(*namesake, entry)) names.push_back(item(entry).name);
+      const auto* namesake = known.lookup(item(entry)->name);
+      if (!namesake || !are_equal(*namesake, entry)) names.push_back(item(entry)->name);
     }
   });
   for (const Code& code : other.code) {
@@ -132,7 +132,7 @@ void add_what_is_lacking(const Unit& unit, Unit& other) {
   for_each_list([&](auto list) {
     auto lacking = unit.*list;
     const auto known = by_name(other.*list);
-    std::erase_if(lacking, [&](const auto& it) { return known.contains(item(it).name); });
+    std::erase_if(lacking, [&](const auto& it) { return known.contains(item(it)->name); });
     llvm::append_range(other.*list, lacking);
   });
 }
@@ -140,17 +140,17 @@ void add_what_is_lacking(const Unit& unit, Unit& other) {
 void undo_changes(const Unit& unit, Unit& other,
                   llvm::function_ref<bool(const SourceFile&)> is_picked) {
   const auto is_in_picked = [&](const auto& entry) {
-    const Location& location = item(entry).location;
+    const Location& location = item(entry)->location;
     return location.source && is_picked(*location.source);
   };
   for_each_list([&](auto list) {
     if (llvm::none_of(other.*list, is_in_picked)) return;
     const auto known = by_name(unit.*list);
     std::erase_if(other.*list, [&](const auto& it) {
-      return is_in_picked(it) && !known.contains(item(it).name);
+      return is_in_picked(it) && !known.contains(item(it)->name);
     });
     for (auto& entry : other.*list) {
-      if (is_in_picked(entry)) entry = *known.lookup(item(entry).name);
+      if (is_in_picked(entry)) entry = *known.lookup(item(entry)->name);
     }
   });
 }
@@ -158,7 +158,7 @@ void undo_changes(const Unit& unit, Unit& other,
 void drop_what_is_new(const Unit& unit, Unit& other) {
   for_each_list([&](auto list) {
     const auto known = by_name(unit.*list);
-    std::erase_if(other.*list, [&](const auto& it) { return !known.contains(item(it).name); });
+    std::erase_if(other.*list, [&](const auto& it) { return !known.contains(item(it)->name); });
   });
 }
 

@@ -136,6 +136,12 @@ Expected<Report> run_program_audit(const AuditSettings& settings, const Spec& sp
   auto audit = audit_programs(sources, options);
   if (!audit) return audit.takeError();
   report.findings = merge_scopes(std::move(audit->findings));
+  // Several commands of one file may each show a fault.
+  for (Finding& finding : report.findings) {
+    llvm::StringSet<> scopes;
+    std::erase_if(finding.occurrences,
+                  [&](const Occurrence& at) { return !scopes.insert(at.scope).second; });
+  }
   report.unchecked = std::move(audit->unchecked);
   report_unread(unread, skip, report);
   return report;

@@ -79,6 +79,11 @@ TEST_F(Readings, ANameThatChoosesByTheSizeOfTimeIsNoFault) {
   EXPECT_EQ(findings("#include <time.h>\n#define GET_OLD 1\n#define GET_NEW 2\n"
                      "#define GET (sizeof(time_t) == sizeof(long) ? GET_OLD : GET_NEW)"),
             Words{});
+  EXPECT_EQ(
+      findings(
+          "#ifdef __USE_TIME_BITS64\n#define stamp64 stamp\nstruct stamp32 { int v; };\n#else\n"
+          "#define stamp32 stamp\nstruct stamp64 { int v; };\n#endif"),
+      Words{});
 }
 
 /// Has the installed C library tell which of its names differ.
@@ -122,6 +127,7 @@ TEST_F(Readings, WhatAnOptionDeclaresIsChecked) {
   const std::pair<const char*, const char*> cases[] = {
       {"#ifdef TRACE", "-DTRACE"},
       {"#if defined(__DEBUG__)", "-D__DEBUG__"},
+      {"#ifdef LINUX", "-DLINUX"},
       {"#if LEVEL > 2", "-DLEVEL=3"},
       {"#if defined(A) && B >= 2 && !defined(C)", "-DA and -DB=2"},
       {"#if defined(A)\n#elif defined(B)", "-DB"},

@@ -22,7 +22,7 @@ Facts facts_in(const Outcome& outcome) {
     facts.insert(
         text("{0} {1} {2}", string(finding, "severity"), subject, string(finding, "member")));
     for (const std::string& name : strings(finding, "affects"))
-      facts.insert(subject + " -> " + name);
+      facts.insert(text("{0} -> {1}", subject, name));
   }
   for (const auto& entry : objects(report, "unchecked"))
     facts.insert("unchecked " + string(entry, "file"));

@@ -57,8 +57,9 @@ class Spread {
   bool from(const Fork& fork) {
     if (fork.has_default) names_.insert({fork.name, /*is_decoration=*/0});
     if (!fork.has_default && enter_branches(*fork.file, fork.offset)) return true;
-    for (std::size_t next = 0; next < names_.size(); ++next) {
-      const auto [name, is_decoration] = names_[next];
+    // It grows meanwhile.
+    for (std::size_t next = 0; next < names_.size();) {
+      const auto [name, is_decoration] = names_[next++];
       for (const SourceFile* file : files_) {
         if (follow(name, is_decoration != 0, *file)) return true;
       }

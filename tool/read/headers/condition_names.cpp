@@ -26,12 +26,15 @@ bool is_of_a_platform(StringRef name) {
     return words;
   }();
   const std::string lower = name.ltrim('_').lower();
-  const auto [first, rest] = StringRef(lower).split('_');
+  const StringRef first = StringRef(lower).split('_').first;
   const auto is_known = [&](StringRef word) { return known.contains(word); };
   if (name.starts_with("_")) return is_known(first) || is_known(first.rtrim("0123456789"));
-  // LITTLE_ENDIAN and TIME64 are no platforms, though WIN32 and i386 are.
-  return rest.empty() && (llvm::is_contained({"WIN32", "WIN64", "OS2", "i386"}, name) ||
-                          (first.size() > 2 && is_known(first) && first != "time"));
+  // A build may well define ARM or LINUX itself, but not for Linux one of these.
+  return llvm::is_contained(
+      {"linux",   "unix",    "sun",    "i386",  "mips",   "sparc", "vax",    "WIN32", "WIN64",
+       "WINNT",   "WINDOWS", "DOS",    "MSDOS", "DJGPP",  "OS2",   "VMS",    "AIX",   "BSD",
+       "FREEBSD", "SOLARIS", "DARWIN", "MACOS", "MACOSX", "SWIG",  "DOXYGEN"},
+      name);
 }
 
 bool is_a_guard(StringRef name) {

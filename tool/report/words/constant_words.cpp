@@ -62,12 +62,12 @@ struct ConstantWords : Phrases {
   Wording operator()(const fact::UndefinedCondition& fact) const {
     const Choice& choice = fact.choice;
     if (!fact.failure.empty()) {
-      return {text("{0} cannot be checked with {1}", subject(), describe({choice})),
+      return {text("{0} cannot be checked with {1}", subject(), describe(Choices{choice})),
               "the header does not compile so: " + fact.failure,
               "give the flags that it needs there" + how_to_rule_out(choice)};
     }
     if (choice.kind != Choice::Kind::Option && !choice.may_part_sides()) {
-      return {text("{0} is another with {1}", subject(), describe({choice})),
+      return {text("{0} is another with {1}", subject(), describe(Choices{choice})),
               "only one reading can be served, and the other was not checked",
               "give the flags of the real build" + how_to_rule_out(choice)};
     }
