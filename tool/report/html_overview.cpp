@@ -64,8 +64,8 @@ void write_unchecked_panel(const Report& report, const std::vector<HtmlEntry>& e
                 html_escaped(header.reason));
     const char* separator = ". See ";
     for (const HtmlEntry* entry : entries_about(header, by_subject)) {
-      out << text(R"({0}<a href="#{1}">{2}</a>)", std::exchange(separator, ", "), entry->id,
-                  html_escaped(entry->finding->subject));
+      out << text(R"({0}<a href="#{1}">{2}</a> ({3}))", std::exchange(separator, ", "), entry->id,
+                  html_escaped(entry->finding->subject), entry->group);
     }
     out << "</li>\n";
   }

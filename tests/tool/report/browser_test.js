@@ -232,10 +232,13 @@ const cases = {
   async "a driver's calls follow the pair, and a working one is found"(page) {
     await page.open("driver.html", "#scope=x32:x86_64");
     assert.deepEqual(await page.ask("texts", "#drivers td + td"), ["1", "0", "1", "0", "0"]);
-    await page.search("BELL_RING");
+    await page.search("BELL_RING same");
     assert.deepEqual(await page.ask("texts", "#count"), ["0 shown, 1 call"]);
     assert.ok(await page.ask("isInSight", "#drivers li"));
     assert.ok(await page.ask("isInSight", "#drivers td:last-child"));
+    await page.choose("file", "bell.c");
+    assert.equal(await page.ask("count", "#drivers li"), 1);
+    assert.match((await page.ask("texts", "#verdicts"))[0], /works if it is same/);
     assert.equal(await page.ask("overflows"), false);
   },
 

@@ -75,7 +75,7 @@ function filterCalls({ words, scope, file }) {
     const calls = all("li", row).filter((call) => {
       call.hidden =
         !holdsWords(`${driver} ${textOf(call)}`.toLowerCase(), words) ||
-        (scope !== "" && !textOf(call).includes(` on ${scope}: `)) ||
+        (scope !== "" && call.dataset.pair !== scope) ||
         (file !== "" && call.dataset.file !== file);
       return !call.hidden;
     });
