@@ -3,6 +3,8 @@
 
 #include <llvm/ADT/StringMap.h>
 
+#include <set>
+
 #include "drift/name_words.hpp"
 #include "drift/rules.hpp"
 
