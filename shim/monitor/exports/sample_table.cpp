@@ -4,8 +4,9 @@ namespace pmu64::monitor {
 
 std::uint32_t SampleTable::place_of(std::span<const Location> frames) {
   const Location& outer = frames.back();
-  const PlaceKey key{outer.object.data(), outer.symbol.data(), outer.file_offset,
-                     outer.is_return_address};
+  const void* object = outer.object.data();
+  const void* symbol = outer.symbol.data();
+  const PlaceKey key{object, symbol, outer.file_offset, outer.is_return_address};
   const auto [known, is_new] = place_numbers_.try_emplace(key, places.size());
   if (!is_new) return known->second;
   Place& place =
