@@ -4,7 +4,7 @@
 set -e
 root=$1 scale=$4
 libraries=$root/lib/$2:$root/usr/lib/$2
-loader=$(find "$root" -type f -name "$3")
+loader=$(find "$root" -type f -name "$3" | head -n 1)
 cd "$5"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
