@@ -50,7 +50,8 @@ struct Constant {
   std::string arguments;
   /// For one that is unresolved, the first thing that it lacks: "HZ", "struct job". May be empty.
   std::string missing;
-  /// It has its value only through abi-specs/known_macros.h.
+  /// It has its value only through abi-specs/known_macros.h, or a header that its own does not
+  /// include. Generated code cannot name it.
   bool uses_known_macros = false;
   ConstantRole role = ConstantRole::Unstated;
 };

@@ -45,6 +45,13 @@ TEST_F(MissingNames, TheKernelsHeadersServeEachOther) {
                           "linux/if_slip.h", "linux/zorro_ids.h", "linux/nfs3.h"})));
 }
 
+TEST_F(MissingNames, AssertionsLeaveOutWhatTheHeaderAloneCannotCompute) {
+  REQUIRE_PROGRAMS(Words{x86.user_compiler});
+  ASSERT_TRUE(succeeds(
+      abiparity({"gen", "asserts", "--abi", "i386", "--system", "linux/sonet.h", "-o", "pins.h"})));
+  EXPECT_TRUE(succeeds(run({x86.user_compiler, "-fsyntax-only", "pins.h"})));
+}
+
 TEST(SlowMissingNames, TheKernelsHeadersGiveFewWarnings) {
   const Words findings =
       findings_in(check_json(Workspace(), {"--system", "linux", "drm", "sound"}));

@@ -204,6 +204,15 @@ class BatchReader {
       if (!best.parse.unit) supply(job, plain, lacks_alone, best);
       if (!best.parse.unit) supply(job, with_libc, lacks_with_libc, best);
     }
+    if (best.parse.unit) supply_constants(job, /*may_add_libc=*/!needs_libc, best);
+    return best;
+  }
+
+  void supply_constants(const Job& job, bool may_add_libc, Attempt& best) {
+    std::set<std::string> unresolved;
+    for (const Constant& constant : best.parse.unit->constants) {
+      if (constant.validity == Validity::Unresolved) unresolved.insert(constant.name);
+    }
     for (std::set<std::string> tried; best.parse.unit;) {
       const std::set<std::string> missing = missing_names(*best.parse.unit);
       const auto name = llvm::find_if(missing, [&](const auto& it) { return !tried.contains(it); });
@@ -211,13 +220,17 @@ class BatchReader {
         supply(job, best.setup, *tried.insert(*name).first, best);
         continue;
       }
-      if (missing.empty() || needs_libc) break;
+      if (missing.empty() || !may_add_libc) break;
       Setup last = best.setup;
       last.has_libc = true;
       attempt(job, std::move(last), best);
       break;
     }
-    return best;
+    if (unresolved.empty() || !best.parse.unit) return;
+    for (Constant& constant : best.parse.unit->constants) {
+      constant.uses_known_macros |=
+          constant.validity != Validity::Unresolved && unresolved.contains(constant.name);
+    }
   }
 
   Location locate(const SourceFile& file, std::uint32_t offset) {
