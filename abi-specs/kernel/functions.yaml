@@ -22,7 +22,9 @@
 - {effect: model, as: take_new, meets-user: true, names: [memdup_user, vmemdup_user, memdup_user_nul]}
 - {effect: model, as: take_new_array, meets-user: true, names: [memdup_array_user, vmemdup_array_user]}
 - {effect: model, as: take_text, meets-user: true, names: [strncpy_from_user]}
-- {effect: model, as: take_new_text, meets-user: true, names: [strndup_user, getname, getname_flags]}
+- {effect: model, as: take_new_text, meets-user: true, names: [strndup_user]}
+- {effect: model, as: take_name, meets-user: true,
+   names: [getname, getname_flags, getname_uflags, getname_maybe_null]}
 - {effect: model, as: measure_text, meets-user: true, names: [strnlen_user]}
 - {effect: model, as: parse_text, meets-user: true,
    names: [kstrtouint_from_user, kstrtoint_from_user, kstrtoul_from_user, kstrtoull_from_user,

@@ -91,6 +91,8 @@ long take_text(char *to, const char *from, size room)
 
 void *take_new_text(const char *from) { return take_new(from, 64); }
 
+void *take_name(const char *from) { return __abiparity_find(take_new_text(from), 64, 0); }
+
 int parse_text(const char *text, size bytes, unsigned base, void *result)
 {
 	return __abiparity_parse(take_new(text, bytes), bytes, result);

@@ -5,7 +5,8 @@
 # pass-through    the compat handler that only calls the native one
 # streams         the members for read() and write(), whose last parameters are the buffer, its
 #                 length and the position, unless a function of models.c calls them
-# served          numbers that never reach the handler, because the core answers them
+# served          numbers that never reach the handler, because the core answers them. `with` is a
+#                 member that the driver must set for that.
 # taken           32-bit numbers that the core takes for calls of its own
 # renumbered      32-bit numbers that the core changes first
 # to-native       32-bit calls that the core hands to the native handler
@@ -35,6 +36,8 @@
     - {from: 0x40049409}              # clone
     - {from: 0x4020940d}              # clone a range
     - {from: 0xc0189436}              # share equal ranges
+    - {with: fallocate, from: 0x40305828, to: 0x4030582b}  # space, for regular files
+    - {with: fallocate, from: 0x40305839}
     - {from: 0x5460}                  # the space that a file takes
     - {from: 0x80111500}              # a file system's UUID
     - {from: 0x80811501}              # and its name in sysfs

@@ -74,6 +74,8 @@ enum class CallCause : std::uint8_t {
   Unconfirmed,
   /// The program's `type` lies where its layout cannot be told.
   UnknownLayout,
+  /// The kernel has the program's layout too, and chooses by something other than the caller.
+  ChosenLayout,
 };
 
 inline CallVerdict verdict_of(CallCause cause) {

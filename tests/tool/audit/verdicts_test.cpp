@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <filesystem>
+#include <set>
 
 #include "audit/kernels.hpp"
 
@@ -100,6 +101,43 @@ TEST_F(SlowKernelVerdicts, AgreeWithRunningKernels) {
     ++judged;
   }
   EXPECT_GT(judged, 0);
+}
+
+/// An `unknown` is not wrong, but there may be few.
+TEST(RareLinuxVerdicts, NoKnownCallOfLinuxIsJudgedWrongly) {
+  const char* drivers = std::getenv("ABIPARITY_DRIVERS_DIR");
+  if (!drivers) GTEST_SKIP() << "ABIPARITY_DRIVERS_DIR does not name a folder of drivers";
+  const Workspace folder;
+  const Outcome prepared = folder.run({source_path("scripts/prepare-linux")});
+  if (prepared.status == 77) GTEST_SKIP() << prepared.err;
+  ASSERT_EQ(prepared.status, 0) << prepared.err;
+  const std::string build = llvm::StringRef(prepared.out).trim().str();
+  const auto rows = objects(
+      Outcome{.out = R"({"rows": )" + folder.read(std::string(drivers) + "/linux-6.12.json") + "}"}
+          .json(),
+      "rows");
+  std::set<std::string> files;
+  for (const llvm::json::Object& row : rows) files.insert(build + "/source/" + string(row, "file"));
+  const Outcome outcome = folder.abiparity(
+      Words{"audit", "--kernel", build, "--pair", "i386:x86_64", "--no-fixes", "--format", "json"} +
+      Words(files.begin(), files.end()));
+  const auto calls = objects(outcome.json(), "ioctls");
+  std::size_t unknown = 0;
+  for (const llvm::json::Object& row : rows) {
+    const auto call = llvm::find_if(calls, [&](const llvm::json::Object& it) {
+      return string(it, "name") == string(row, "ioctl") &&
+             string(it, "driver") == string(row, "file");
+    });
+    ASSERT_NE(call, calls.end()) << string(row, "ioctl");
+    if (string(*call, "verdict") == "unknown") {
+      ++unknown;
+    } else {
+      EXPECT_EQ(as_a_guest_sees({{"", string(*call, "verdict")}}),
+                as_a_guest_sees({{"", string(row, "verdict")}}))
+          << string(*call, "why");
+    }
+  }
+  EXPECT_LE(unknown * 10, rows.size());
 }
 
 }  // namespace

@@ -172,7 +172,13 @@ class Lister {
 
   /// Adds the ioctl if the handler takes it.
   bool try_out(Ioctl ioctl) {
-    const auto is_cores = [&](const NumberRange& range) { return range.holds(ioctl.number); };
+    const auto is_cores = [&](const NumberRange& range) {
+      const code::File& file = *table_.file;
+      return range.holds(ioctl.number) &&
+             (range.with.empty() || llvm::any_of(file.bindings, [&](const code::Binding& it) {
+                return file.strings[file.fields[it.field].name] == range.with;
+              }));
+    };
     if (known_.contains(ioctl.name) || names_.contains(ioctl.name) ||
         llvm::any_of(table_kinds().front().served, is_cores) ||
         llvm::any_of(table_.kind->served, is_cores) ||

@@ -29,6 +29,11 @@ void shift(std::vector<Member>& members, std::uint64_t bits) {
   }
 }
 
+bool is_bitmap_holder(code::TypeRef record) {
+  return !record->is_public && record->count == 1 &&
+         llvm::StringRef(record.string(record->place.file)).contains("/include/");
+}
+
 /// Writes a type and those that it holds as typedefs, and returns its name.
 std::string write_type(code::TypeRef type, std::string& source) {
   const auto aligned = [](std::uint32_t bytes) {
@@ -44,6 +49,14 @@ std::string write_type(code::TypeRef type, std::string& source) {
     for (const auto& [index, field] : llvm::enumerate(type.file->fields_of(*type))) {
       const code::TypeRef own = type.type(field.type);
       const bool is_named = field.name || own->is_aggregate();
+      // The kernel's own headers size an array of unsigned longs by the bits that it must hold.
+      const code::TypeRef element =
+          own->kind == Kind::Array ? own.type(own->element) : code::TypeRef();
+      if (element && element->width == Width::Long && !element->is_signed &&
+          is_bitmap_holder(type)) {
+        definition += text("long m{0}[{1} / sizeof(long)];", index, own->size);
+        continue;
+      }
       definition += write_type(own, source) + (is_named ? text(" m{0}", index) : "");
       if (field.bit_width || !is_named) definition += text(" : {0}", field.bit_width);
       definition +=
@@ -205,7 +218,7 @@ Member ProgramView::member_of(code::TypeRef named, code::TypeRef placed) {
   Member result{.align = placed->align};
   if (named->kind == Kind::Array) {
     result = member_of(named.type(named->element), placed.type(placed->element));
-    result.type.extents.insert(result.type.extents.begin(), named->count);
+    result.type.extents.insert(result.type.extents.begin(), placed->count);
   } else if (named->is_record()) {
     Record record{.name = named.string(named->record_name),
                   .is_union = named->kind == Kind::Union,

@@ -62,6 +62,7 @@ struct llvm::yaml::MappingTraits<NumberRange> {
     io.mapOptional("mask", range.mask);
     io.mapOptional("becomes", range.becomes);
     io.mapOptional("abi", range.abi);
+    io.mapOptional("with", range.with);
   }
 };
 

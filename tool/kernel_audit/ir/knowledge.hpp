@@ -57,6 +57,8 @@ struct NumberRange {
   std::uint32_t becomes = 0;
   /// If not empty, the only 32-bit ABI that it holds for.
   std::string abi;
+  /// If not empty, it holds only where the file sets this member.
+  std::string with;
 
   bool holds(std::uint32_t number, llvm::StringRef caller = "") const {
     return (abi.empty() || abi == caller) && (number & mask) >= from && (number & mask) <= to;

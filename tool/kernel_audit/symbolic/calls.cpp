@@ -144,7 +144,7 @@ Executor::Interest Executor::interest_in(llvm::ArrayRef<Argument> arguments) {
     const Term value = given.value;
     if (value->constants) continue;
     if (value->taints & FromCommand) raise(Interest::Command);
-    const bool is_pointer = given.pointee || (given.type && given.type->kind == TypeKind::Pointer);
+    const bool points = given.pointee || is_pointer(given.type);
     if (given.type && given.type->is_user_address) raise(Interest::Address);
     if (value->taints & FromProgram && !(value->taints & FromAddress)) {
       const Term base = value->kind == Kind::Add ? value->a : value;
@@ -154,7 +154,7 @@ Executor::Interest Executor::interest_in(llvm::ArrayRef<Argument> arguments) {
             : value->width == 64 ? Interest::Wide
                                  : Interest::Number);
     }
-    if (!is_pointer) continue;
+    if (!points) continue;
     for (const Target& target : targets(value)) {
       const Object& object = world_[target.object];
       if (object.kind == Object::Kind::Program || object.kind == Object::Kind::Constant) continue;
@@ -163,8 +163,14 @@ Executor::Interest Executor::interest_in(llvm::ArrayRef<Argument> arguments) {
       const std::uint8_t taints = bytes.taints(target.offset, extent);
       const TypeRef pointee = given.pointee;
       if (taints & FromCommand) raise(Interest::Command);
-      if (object.is_private()) raise(pointee ? Interest::Own : Interest::Wide);
-      if (!(taints & FromProgram)) continue;
+      // Text holds no record, and no address.
+      const TypeRef element =
+          is_pointer(given.type) ? given.type.type(given.type->element) : TypeRef();
+      const bool is_text = element && element->size == 1 &&
+                           element.string(element->spelling) == "char" &&
+                           given.type->points_to_const;
+      if (object.is_private()) raise(pointee || is_text ? Interest::Own : Interest::Wide);
+      if (!(taints & FromProgram) || is_text) continue;
       raise(!pointee || (pointee->is_wide && pointee->is_public) ? Interest::Record
             : pointee->is_wide || pointee->has_room              ? Interest::Wide
                                                                  : Interest::Number);

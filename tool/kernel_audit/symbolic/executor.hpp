@@ -114,9 +114,13 @@ class Executor {
   void note_sign(const Node& at, Term value, TypeRef type);
   Term overflows(const Node& node);
   Term update(const Node& node);
+
+  // places.cpp
   void initialize(const Node& node);
   Place locate(const Node& node);
   Place element(const Node& node);
+  bool is_user_access(const Node& pointer) const;
+  void define_table(Term address);
   Term address_of(code::SymbolRef symbol);
   Term constant_value(code::NodeRef node);
   Term one_of(llvm::ArrayRef<Term> values, llvm::StringRef selector);
@@ -132,6 +136,10 @@ class Executor {
   const BytesPtr& bytes_in(const State& state, ObjectId id);
   Bytes& writable(ObjectId id);
   std::int64_t size_of(ObjectId id);
+  /// The array that a target lies in, as far as the code has named one; else the rest of its
+  /// object.
+  std::pair<std::int64_t, std::int64_t> window_of(const Target& target);
+  void note_array(Term address, TypeRef type);
   /// The source of what lies at a place that is not known.
   Bytes view_at(const Target& target);
   Term load(Term address, unsigned size, const Node& at);
@@ -190,12 +198,18 @@ class Executor {
   llvm::DenseSet<Term> answers_;
   /// Objects that are copied from or to the program.
   llvm::DenseSet<ObjectId> exchanged_;
+  /// Where each array ends that was named inside a private object, by where it starts.
+  std::map<std::pair<ObjectId, std::int64_t>, std::int64_t> arrays_;
   /// Where pointers lead on one path.
   const Path* targets_path_ = nullptr;
   TargetMemory known_targets_;
   std::size_t terms_before_ = 0;
   llvm::DenseMap<std::tuple<ObjectId, std::int64_t, const void*>, std::pair<Term, bool>> viewed_;
 };
+
+inline bool is_pointer(code::TypeRef type) {
+  return type && type->kind == code::Type::Kind::Pointer;
+}
 
 inline unsigned width_of(code::TypeRef type) {
   return !type || type->is_aggregate() || type->size == 0 || type->size > 8 ? 64 : type->size * 8;

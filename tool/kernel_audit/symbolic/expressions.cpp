@@ -1,4 +1,4 @@
-// The value of each kind of node, and the places that expressions designate.
+// The value of each kind of node.
 
 #include <llvm/ADT/StableHashing.h>
 
@@ -10,13 +10,6 @@ namespace {
 using code::Op;
 using code::Operator;
 using TypeKind = code::Type::Kind;
-
-/// An index that is not known chooses among the elements of arrays up to these lengths.
-constexpr std::uint64_t max_split_table = 512;
-constexpr std::uint64_t max_split_own = 64;
-constexpr std::uint64_t max_split_state = 8;
-
-bool is_pointer(code::TypeRef type) { return type && type->kind == TypeKind::Pointer; }
 
 Kind kind_of(Operator arithmetic, bool is_signed) {
   constexpr Kind kinds[][2] = {{Kind::Add, Kind::Add},
@@ -30,13 +23,6 @@ Kind kind_of(Operator arithmetic, bool is_signed) {
                                {Kind::BitOr, Kind::BitOr},
                                {Kind::BitXor, Kind::BitXor}};
   return kinds[static_cast<int>(arithmetic)][is_signed];
-}
-
-/// The bytes that a bit-field lies in, and its lowest bit in the number that they make.
-std::pair<unsigned, unsigned> window_of(const code::Field& field, bool is_big_endian) {
-  const unsigned skipped = field.bit_offset % 8;
-  const unsigned bytes = std::min((skipped + field.bit_width + 7) / 8, 8U);
-  return {bytes, is_big_endian ? bytes * 8 - skipped - field.bit_width : skipped};
 }
 
 }  // namespace
@@ -57,9 +43,12 @@ Term Executor::evaluate(const Node& node) {
       return terms_.constant(node.value, width_of(type_of(node)));
     case Op::Function:
       return address_of({&file(), &file().symbols[node.detail]});
-    case Op::Address:
-      value = locate(child(node, 0)).address;
+    case Op::Address: {
+      const Place place = locate(child(node, 0));
+      if (place.type) note_array(place.address, place.type);
+      value = place.address;
       break;
+    }
     case Op::Load:
       value = load(locate(child(node, 0)), node);
       break;
@@ -156,6 +145,8 @@ Term Executor::test(const Node& node) {
   }
   const Term value = evaluate(node);
   if (value->all_taints & FromCommand) trace_.command_tests.insert(&node);
+  if (value->kind == Kind::Read && !value->all_taints && is_pointer(type_of(node)))
+    trace_.tested_pointers.insert(value);
   if (value->is_constant() && node.op != Op::Integer) watch(node, value->value != 0);
   return terms_.negation(terms_.is_zero(value));
 }
@@ -317,213 +308,6 @@ Term Executor::update(const Node& node) {
   const Term value = convert(result, type, place.type);
   assign(place, value, node);
   return node.detail ? old : value;
-}
-
-void Executor::initialize(const Node& node) {
-  const Place whole = locate(child(node, 0));
-  if (!whole.address) {
-    const Term value =
-        node.child_count > 1 ? evaluate(child(child(node, 1), 0)) : terms_.constant(0);
-    return assign(whole, terms_.resize(value, width_of(whole.type)), node);
-  }
-  fill(whole.address, terms_.constant(0, 8), terms_.constant(whole.type->size), node);
-  for (std::size_t i = 1; i < node.child_count; ++i) {
-    const Node& item = child(node, i);
-    const code::FieldRef field =
-        item.detail ? code::FieldRef{&file(), &file().fields[item.detail]} : code::FieldRef{};
-    const Term value = evaluate(child(item, 0));
-    assign({terms_.add(whole.address, item.value), 0, type_of(child(item, 0)), field}, value, item);
-  }
-}
-
-Term Executor::address_of(code::SymbolRef symbol) {
-  if (symbol->is_function) return world_[world_.object_of(symbol, Object::Kind::Function)].address;
-  const TypeRef type = symbol.type(symbol->type);
-  const bool is_table = type && type->kind == TypeKind::Array && symbol->is_constant;
-  if (is_table && !symbol->body && request_.followed &&
-      request_.followed->contains(active_->function.name())) {
-    if (const code::SymbolRef defined = linker_.definition(symbol, audit::Reach::Module))
-      symbol = defined;
-  }
-  const bool is_known = symbol->is_constant && symbol->body;
-  const ObjectId id = world_.object_of(symbol, Object::Kind::Global);
-  Object& object = world_[id];
-  if (is_table && is_known && !llvm::is_contained(trace_.tables, symbol))
-    trace_.tables.push_back(symbol);
-  if (!is_known || object.kind == Object::Kind::Constant) return object.address;
-
-  object.kind = Object::Kind::Constant;
-  object.symbol = symbol;
-  object.type = symbol.type(symbol->type);
-  State outer = std::exchange(state_, {paths_.start()});
-  const std::size_t steps = std::exchange(trace_.steps, 0);
-  constant_value({symbol.file, &symbol.file->nodes[symbol->body]});
-  object.initial = bytes_in(state_, id);
-  state_ = std::move(outer);
-  trace_.steps = steps;
-  return object.address;
-}
-
-/// Of a node that needs no function around it.
-Term Executor::constant_value(code::NodeRef node) {
-  Activation outside{{node.file, node.file->symbols.data()}, active_->frame};
-  Activation* const inside = std::exchange(active_, &outside);
-  const std::size_t steps = trace_.replayed.size();
-  const Term value = evaluate(*node);
-  trace_.replayed.resize(steps);
-  active_ = inside;
-  return value;
-}
-
-Term Executor::one_of(llvm::ArrayRef<Term> values, llvm::StringRef selector) {
-  const Term chosen = terms_.read(terms_.source(Origin::State, ("which " + selector).str()), 0, 1);
-  Term result = values.front();
-  for (std::size_t i = 1; i < values.size(); ++i)
-    result = terms_.choice(terms_.equal(chosen, terms_.constant(i, 8)), values[i], result);
-  return result;
-}
-
-Executor::Place Executor::element(const Node& node) {
-  const Place array = locate(child(node, 0));
-  const TypeRef index_type = type_of(child(node, 1));
-  const Term given = evaluate(child(node, 1));
-  const TypeRef type = type_of(node);
-  if (is_dead() || !array.address) return {terms_.constant(0), 0, type};
-  const Term index =
-      terms_.resize(paths_.pinned(state_.path, given), 64, index_type && index_type->is_signed);
-  const auto at = [&](Term position) {
-    return terms_.add(array.address,
-                      terms_.binary(Kind::Multiply, position, terms_.constant(type->size)));
-  };
-  if (index->taints & FromCommand) trace_.command_tests.insert(&node);
-  if (index->is_constant()) watch(node, index->value, Decision{where(node), true, true});
-  if (index->constants || !(array.address->taints & FromAddress))
-    return {at(index), 0, type, {}, array.is_users};
-
-  const Targets found = targets(array.address);
-  const Object& holder = world_[found.front().object];
-  const std::uint64_t count = holder.kind == Object::Kind::Constant && array.type->count == 0
-                                  ? holder.type->count
-                                  : array.type->count;
-  const std::uint64_t limit = holder.kind == Object::Kind::Constant ? max_split_table
-                              : holder.is_state() && !exchanged_.contains(found.front().object)
-                                  ? max_split_state
-                                  : max_split_own;
-  const std::uint64_t last = std::min(count - 1, index->high);
-  if (count == 0 || last >= limit) return {at(index), 0, type, {}, array.is_users};
-  Term address = at(terms_.constant(last));
-  for (std::uint64_t i = last; i-- > 0;) {
-    const Term position = terms_.constant(i);
-    address = terms_.choice(terms_.equal(index, position), at(position), address);
-  }
-  return {address, 0, type};
-}
-
-Executor::Place Executor::locate(const Node& node) {
-  const TypeRef type = type_of(node);
-  switch (node.op) {
-    case Op::Local: {
-      const code::Slot& slot = file().slots[active_->function->first_slot + node.detail];
-      const TypeRef declared = active_->function.type(slot.type);
-      if (!slot.is_in_memory) return {nullptr, node.detail, declared};
-      Object& object = world_[world_.private_object(Object::Kind::Local, &slot, active_->instance)];
-      object.type = declared;
-      return {object.address, 0, declared};
-    }
-    case Op::Global: {
-      const code::SymbolRef symbol{&file(), &file().symbols[node.detail]};
-      return {address_of(symbol), 0, symbol->body || !type ? symbol.type(symbol->type) : type};
-    }
-    case Op::Member: {
-      const code::FieldRef field{&file(), &file().fields[node.detail]};
-      const Place holder = locate(child(node, 0));
-      const Term address = terms_.add(holder.address ? holder.address : terms_.constant(0),
-                                      static_cast<std::int64_t>(field->bit_offset / 8));
-      const TypeRef member = field.type(field->type);
-      const Place place{address, 0, member, field, holder.is_users};
-      if (field.type(field->record)->kind == TypeKind::Union)
-        note_view(place, /*is_accessed=*/true, node);
-      return place;
-    }
-    case Op::Index:
-      return element(node);
-    default: {
-      const TypeRef pointer = type_of(child(node, 0));
-      const Term address = terms_.resize(evaluate(child(node, 0)), 64);
-      const Place place{address, 0, type, {}, pointer && pointer->is_user_address};
-      if (type && (type->is_record() || type->is_wide))
-        note_view(place, /*is_accessed=*/true, node);
-      return place;
-    }
-  }
-}
-
-Term Executor::load(const Place& place, const Node& at) {
-  const unsigned width = width_of(place.type);
-  if (is_dead()) return terms_.constant(0, width);
-  if (!place.address) {
-    const Term value = state_.registers[place.slot];
-    return value ? paths_.resolved(state_.path, value) : terms_.uninitialized(width);
-  }
-  if (!place.type || place.type->is_aggregate() || place.type->is_function) return place.address;
-  const code::FieldRef field = place.field;
-  if (field && field->notes_width) {
-    trace_.asks_width = true;
-    return terms_.constant(!request_.caller.empty(), width);
-  }
-  Term value = nullptr;
-  if (field && field->bit_width) {
-    const auto [bytes, first_bit] = window_of(*field, terms_.is_big_endian());
-    const Term bits = terms_.extract(load(place.address, bytes, at), first_bit,
-                                     std::min(field->bit_width, bytes * 8 - first_bit));
-    value = terms_.resize(bits, width, place.type->is_signed);
-  } else {
-    value = load(place.address, width / 8, at);
-  }
-  value = paths_.resolved(state_.path, value);
-  if (value->taints & FromProgram) trace_.loaded.insert(value);
-  if (!field || value->constants || value->taints & (FromAddress | FromProgram)) return value;
-  if (const auto fixed = request_.fixed_member ? request_.fixed_member(field) : std::nullopt) {
-    llvm::SmallVector<Term> values;
-    for (const code::NodeRef node : *fixed)
-      values.push_back(terms_.resize(constant_value(node), width));
-    const TypeRef record = field.type(field->record);
-    return values.empty() ? terms_.constant(0, width)
-                          : one_of(values, record.string(record->record_name));
-  }
-  if (is_pointer(place.type)) members_[value] = field;
-  return value;
-}
-
-void Executor::assign(const Place& place, Term value, const Node& at) {
-  if (is_dead() || !place.type) return;
-  if (place.type->is_aggregate())
-    return copy(place.address, value, terms_.constant(place.type->size), at);
-  const code::FieldRef field = place.field;
-  if (field && field->notes_width) return;
-  if (place.type->is_user_address && !value->is_constant()) user_pointers_.insert(value);
-  if (request_.model) {
-    Step step{Step::Kind::Store, &at, value, where(at), field ? field.name() : ""};
-    if (place.address) {
-      const Target target = targets(place.address).front();
-      step.target = {target.object, target.offset};
-    }
-    trace_.replayed.push_back(std::move(step));
-  }
-  if (!place.address) {
-    state_.registers[place.slot] = value;
-    return;
-  }
-  if (!(place.address->taints & FromPrivateAddress)) note_sign(at, value, place.type);
-  if (field && field->bit_width) {
-    const auto [bytes, first_bit] = window_of(*field, terms_.is_big_endian());
-    const Term old = load(place.address, bytes, at);
-    const unsigned end = std::min(first_bit + field->bit_width, bytes * 8);
-    value = terms_.resize(value, end - first_bit);
-    if (first_bit > 0) value = terms_.concat(value, terms_.extract(old, 0, first_bit));
-    if (end < bytes * 8) value = terms_.concat(terms_.extract(old, end, bytes * 8 - end), value);
-  }
-  store(place.address, value, at);
 }
 
 }  // namespace abiparity::symbolic

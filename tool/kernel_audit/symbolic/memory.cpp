@@ -163,13 +163,34 @@ std::int64_t Executor::size_of(ObjectId id) {
   return type && type->size > 0 ? type->size : unbounded;
 }
 
+void Executor::note_array(Term address, TypeRef type) {
+  if (is_dead() || !address || !(address->taints & FromPrivateAddress) ||
+      type->kind != code::Type::Kind::Array || type->count < 2)
+    return;
+  for (const Target& target : targets(address)) {
+    if (target.shift) continue;
+    std::int64_t& end = arrays_[{target.object, target.offset}];
+    end = std::max(end, target.offset + type->size);
+  }
+}
+
+std::pair<std::int64_t, std::int64_t> Executor::window_of(const Target& target) {
+  const auto after = arrays_.upper_bound({target.object, target.offset});
+  if (after != arrays_.begin()) {
+    const auto& [start, end] = *std::prev(after);
+    if (start.first == target.object && target.offset < end) return {start.second, end};
+  }
+  return {std::max<std::int64_t>(target.offset, 0), size_of(target.object)};
+}
+
 Bytes Executor::view_at(const Target& target) {
   const Bytes& whole = *bytes_in(state_, target.object);
   trace_.steps += whole.pieces().size();
   // Memory that is one value throughout has it everywhere.
   if (whole.pieces().empty() && whole.background()->kind == Kind::Fill) return whole;
-  const Term key = terms_.pair(whole.digest(terms_, 0, size_of(target.object)), target.shift);
-  return Bytes(terms_.source(Origin::Computed, "an element", key));
+  const auto [start, end] = window_of(target);
+  const Term key = terms_.pair(whole.digest(terms_, start, end - start), target.shift);
+  return Bytes(terms_.shifted(terms_.source(Origin::Computed, "an element", key), -start));
 }
 
 Term Executor::load(Term address, unsigned size, const Node& at) {
@@ -199,11 +220,13 @@ void Executor::store(Term address, llvm::ArrayRef<Piece> pieces, Term size) {
     std::int64_t offset = target.offset;
     if (object.is_private()) length = std::min(length, size_of(target.object) - offset);
     if (target.shift) {
-      // Any byte from here on may have changed.
-      Term key = terms_.pair(view_at(target).background(), size);
+      // Any byte of the array may have changed.
+      const auto [start, end] = window_of(target);
+      Term key = terms_.pair(terms_.shifted(view_at(target).background(), start), size);
       for (const Piece& piece : pieces) key = terms_.pair(key, piece.term);
-      offset = std::max<std::int64_t>(offset, 0);
-      length = size_of(target.object) - offset;
+      key = terms_.pair(key, terms_.constant(offset - start));
+      offset = start;
+      length = end - start;
       fresh.store(terms_, {0, length, terms_.source(Origin::Computed, "an element", key)});
     } else {
       for (const Piece& piece : pieces) fresh.store(terms_, piece);
@@ -336,9 +359,7 @@ void Executor::note_view(const Place& place, bool is_accessed, const Node& at) {
     const Object& object = world_[target.object];
     // A pinned page stands for its own address, so its record is not the program's.
     const TypeRef record = arm ? arm.type(arm->record) : type;
-    if (object.kind == Object::Kind::Program && !place.is_users && record->is_record() &&
-        !record->is_public)
-      continue;
+    if (object.kind == Object::Kind::Program && !place.is_users && !record->is_public) continue;
     // The kernel's own records are used all the time, and matter only where bytes are copied.
     if (is_accessed && !arm && !object.is_private() && object.kind != Object::Kind::Program &&
         !exchanged_.contains(target.object)) {

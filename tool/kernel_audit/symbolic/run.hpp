@@ -7,6 +7,7 @@
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringSet.h>
 
 #include <functional>
@@ -199,6 +200,8 @@ struct Trace {
   std::vector<Comparison> taken_as_handles;
   /// The program's values that were cast to `__user` pointers.
   llvm::DenseSet<Term> addresses;
+  /// Pointers in the kernel's state that were tested for null.
+  llvm::SetVector<Term> tested_pointers;
   /// Pointers to the kernel's records that were cast to integers.
   llvm::DenseSet<Term> handles;
 

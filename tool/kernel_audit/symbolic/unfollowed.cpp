@@ -22,6 +22,11 @@ bool is_open_ended(code::TypeRef type) {
 std::int64_t Executor::extent_of(const Argument& argument, const Target& target) {
   const Object& object = world_[target.object];
   std::int64_t extent = std::max<std::int64_t>(size_of(target.object) - target.offset, 0);
+  // A string ends with its array.
+  const TypeRef element =
+      is_pointer(argument.type) ? argument.type.type(argument.type->element) : TypeRef();
+  if (element && element->size == 1 && !argument.pointee && !argument.size)
+    return std::max<std::int64_t>(window_of(target).second - target.offset, 0);
   if (argument.size)
     return static_cast<std::int64_t>(std::min<std::uint64_t>(argument.size->high, extent));
   if (!argument.pointee || is_open_ended(argument.pointee)) return extent;
@@ -137,11 +142,10 @@ Term Executor::unfollowed_call(const Node& node, Event event, llvm::ArrayRef<Arg
   if (takes_command(arguments)) answers_.insert(outcome);
   for (const auto& [index, given] : llvm::enumerate(arguments)) {
     note_sign(node, given.value, given.type);
-    const bool is_pointer =
-        given.pointee || (given.type && given.type->kind == code::Type::Kind::Pointer);
+    const bool points = given.pointee || is_pointer(given.type);
     const bool is_users = given.type && given.type->is_user_address;
     event.arguments.push_back(blanked(given.value));
-    if (is_pointer && !is_users && !given.value->is_constant()) {
+    if (points && !is_users && !given.value->is_constant()) {
       if (given.pointee && given.value->taints & FromPrivateAddress &&
           (given.pointee->is_record() || given.pointee->is_wide))
         note_view({given.value, 0, given.pointee}, /*is_accessed=*/true, node);

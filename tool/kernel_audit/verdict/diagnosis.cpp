@@ -1,7 +1,5 @@
 #include "kernel_audit/verdict/diagnosis.hpp"
 
-#include <llvm/ADT/SetVector.h>
-
 namespace abiparity::audit {
 namespace {
 
@@ -16,70 +14,16 @@ using symbolic::Term;
 using symbolic::Trace;
 using symbolic::Where;
 using Is = Difference::Kind;
-using Reads = llvm::SetVector<Term>;
 
-constexpr std::size_t max_simplified_inputs = 48;
-constexpr std::size_t max_shown_inputs = 6;
 /// The errors with which Linux says "not such a call": EINVAL, ENOTTY, ENOSYS, EOPNOTSUPP, and its
 /// own two.
 constexpr std::int32_t refusals[] = {-22, -25, -38, -95, -515, -524};
-
-/// With a model, only on the branches that it takes.
-void add_reads(Term term, Model* model, Reads& reads, llvm::DenseSet<Term>& seen) {
-  if (!term || !seen.insert(term).second) return;
-  if (term->kind == Kind::Choice && model)
-    return add_reads(model->holds(term->a) ? term->b : term->c, model, reads, seen);
-  if (term->kind == Kind::Read) reads.insert(term);
-  if (term->kind == Kind::Source && term->origin() != Origin::Computed) return;
-  for (const Term operand : {term->a, term->b, term->c}) add_reads(operand, model, reads, seen);
-}
-
-Reads reads_in(Term term, Model* model) {
-  Reads reads;
-  llvm::DenseSet<Term> seen;
-  add_reads(term, model, reads, seen);
-  return reads;
-}
-
-bool is_input(Term read) { return read->a->origin() == Origin::Program; }
 
 /// What a call that was not followed has left in memory, as against what it has returned.
 bool is_left_by_call(Term read) {
   const Term key = read->a->a;
   return read->a->origin() == Origin::Unfollowed && key && key->kind == Kind::Pair &&
          (key->a->kind == Kind::Pair || key->a->a);
-}
-
-const Sighting* record_at_start(const RegionUse& use, const RegionUse* unlike = nullptr) {
-  const auto found = llvm::find_if(use.sightings, [&](const Sighting& it) {
-    return it.offset == 0 && it.view->type->kind == code::Type::Kind::Struct &&
-           !(unlike && llvm::any_of(unlike->sightings, [&](const Sighting& other) {
-               return type_name(other.view->type) == type_name(it.view->type);
-             }));
-  });
-  return found == use.sightings.end() ? nullptr : &*found;
-}
-
-/// A copy that the 32-bit run makes just as the native one does.
-const Move* unconverted_copy(const RegionUse& native, const RegionUse& compat,
-                             std::optional<bool> is_write = {}) {
-  const bool has_twin = record_at_start(compat, &native);
-  for (const RegionUse::Touch& touch : compat.touches) {
-    if (is_write && touch.is_write != is_write) continue;
-    if (has_twin && llvm::none_of(native.touches, [&](const RegionUse::Touch& it) {
-          return it.move->where.is_at(touch.move->where) && it.move->size == touch.move->size;
-        }))
-      continue;
-    if (const Sighting* own = record_at_start(compat);
-        !has_twin && own && own->move == touch.move && own->copied)
-      return touch.move;
-    for (const RegionUse::Touch& other : native.touches) {
-      if (touch.is_write == other.is_write && touch.offset == other.offset &&
-          (touch.move->size == other.move->size || touch.move->where.is_at(other.move->where)))
-        return touch.move;
-    }
-  }
-  return nullptr;
 }
 
 /// The member of a twin that has this path, and its offset in bytes.
@@ -128,37 +72,37 @@ class Doctor {
         compat_(difference.compat) {}
 
   Diagnosis diagnose() {
-    facts_.witness = witness();
+    facts_.witness = witness_of(replay_, difference_);
     if (difference_.event) result_.callee = difference_.event->name;
     if (difference_.kind == Is::Address && difference_.reference->is_kernels)
       return conclude(CallCause::KernelAddress, difference_.reference->where);
-    if (difference_.kind == Is::ExtraCall)
-      return doubt(difference_.event->name, difference_.event->where);
     if (difference_.kind == Is::Address || difference_.kind == Is::Overrun) find_pointer();
-    const bool has_parted = has_parted_ = difference_.kind != Is::Overrun && find_parting();
+    has_parted_ = difference_.kind != Is::Overrun && find_parting();
     if (is_artefact()) return conclude(CallCause::Unconfirmed, {});
-    find_culprit(has_parted);
+    find_culprit(has_parted_);
     const Diagnosis found = explain();
-    if (facts_.cause == CallCause::Unconverted || facts_.cause == CallCause::WrongTwin ||
-        facts_.cause == CallCause::RecordRefused)
-      return found;
+    const std::string callee = difference_.event ? difference_.event->name : "";
+    const bool is_of_layout = facts_.cause == CallCause::Unconverted ||
+                              facts_.cause == CallCause::WrongTwin ||
+                              facts_.cause == CallCause::RecordRefused;
+    if (is_of_layout && layout_.has_chosen_twin)
+      return conclude(CallCause::ChosenLayout, found.where);
+    const bool is_one_sided =
+        difference_.kind == Is::MissingCall || difference_.kind == Is::ExtraCall;
+    if (difference_.kind == Is::ExtraCall && !has_parted_)
+      return doubt(callee, difference_.event->where);
+    if (!comes_from_program())
+      return doubt(callee,
+                   difference_.event && !is_one_sided ? difference_.event->where : found.where);
+    if (is_of_layout || facts_.cause == CallCause::UnextendedArgument) return found;
     if (const auto* left = llvm::find_if(only_native_, is_left_by_call);
         left != only_native_.end() && llvm::none_of(compat_reads_, is_left_by_call)) {
       result_.callee = world_.terms.name_of((*left)->a);
-      return doubt(result_.callee, result_.where);
+      return doubt(result_.callee, found.where);
     }
-    const bool is_dropped = facts_.cause == CallCause::LostMember;
-    if ((difference_.kind == Is::Memory && (is_dropped || !has_input_)) ||
-        (difference_.kind == Is::Argument && !has_input_) ||
-        (difference_.kind == Is::MissingCall && !has_parted &&
-         !is_given_input(*difference_.event) && !replay_.compat.events.empty()) ||
-        (difference_.kind == Is::MissingCall && has_parted && !has_input_))
-      return doubt(difference_.event->name,
-                   difference_.kind == Is::MissingCall ? result_.where : difference_.event->where);
-    // The kernel may note which kind of program called, and that is meant to differ.
-    if (difference_.kind == Is::State && !has_input_ && !has_parted &&
-        ((native_reads_.empty() && compat_reads_.empty()) || replay_.compat.asks_width))
-      return doubt("", result_.where);
+    if (difference_.kind == Is::Memory && facts_.cause == CallCause::LostMember)
+      return doubt(callee, difference_.event->where);
+    if (const Step* own = own_test_of_state()) return doubt(callee, own->where);
     return found;
   }
 
@@ -175,59 +119,44 @@ class Doctor {
     return conclude(CallCause::UnfollowedDifference, where);
   }
 
-  std::int64_t shown(Term term) {
-    if (!term) return 0;
-    const std::uint64_t value = model_.value_of(term);
-    const std::int64_t as_signed = llvm::SignExtend64(value, term->width);
-    return term->width >= 32 && as_signed < 0 && as_signed >= -4095
-               ? as_signed
-               : static_cast<std::int64_t>(value);
+  /// The kernel may note which kind of program called, or serve it by other steps. That is a fault
+  /// only where it can be traced to something that the program passes or gets.
+  bool comes_from_program() {
+    if (culprit_ || cell_ || is_stray_ || difference_.kind == Is::Overrun ||
+        difference_.kind == Is::Output || facts_.cause == CallCause::UnextendedArgument)
+      return true;
+    if (difference_.kind == Is::MissingCall)
+      return is_given_input(*difference_.event) && !has_parted_ && replay_.compat.events.empty();
+    if (difference_.kind != Is::Error && difference_.kind != Is::Result)
+      return llvm::any_of(compat_reads_,
+                          [](Term it) { return it->taints & symbolic::FromProgram; });
+    return replay_.reading.fixes_lengths || difference_.kind == Is::Result ||
+           llvm::any_of(replay_.compat.replayed, [&](const Step& it) {
+             return it.kind == Step::Kind::Branch && it.term->all_taints & symbolic::FromProgram &&
+                    (has_parted_ || !is_natives(it));
+           });
   }
 
-  std::string state_name() {
-    const Object& object = world_[*difference_.object];
-    for (const Trace* trace : {&replay_.native, &replay_.compat}) {
-      for (const Step& step : llvm::reverse(trace->replayed)) {
-        if (step.target && step.target->object == difference_.object &&
-            step.target->offset == difference_.offset && !step.name.empty())
-          return object.name.empty() ? step.name : object.name + "." + step.name;
-      }
-    }
-    return object.name;
+  bool is_natives(const Step& step) const {
+    return std::ranges::count(replay_.native.replayed, step.node, &Step::node) > 0;
   }
 
-  Witness witness() {
-    using Shows = Witness::Shows;
-    constexpr Shows by_kind[] = {Shows::Error, Shows::Result,   Shows::Output,   Shows::Output,
-                                 Shows::State, Shows::Argument, Shows::Argument, Shows::Call,
-                                 Shows::Call,  Shows::Overrun,  Shows::Address};
-    Witness result{.shows = by_kind[static_cast<int>(difference_.kind)],
-                   .native = shown(native_),
-                   .compat = shown(compat_)};
-    if (difference_.kind == Is::State) result.place = state_name();
-    if (difference_.cell) result.place = difference_.cell->name;
-    if (difference_.event) result.place = difference_.event->name;
-    const auto add_input = [&](const std::string& name, Term value, bool is_signed) {
-      const std::uint64_t bits = model_.value_of(value);
-      if (bits && result.inputs.size() < max_shown_inputs)
-        result.inputs.push_back({name, is_signed ? llvm::SignExtend64(bits, value->width)
-                                                 : static_cast<std::int64_t>(bits)});
-    };
-    if (!native_uses_.contains(replay_.registers.region))
-      add_input("the argument", replay_.registers.argument,
-                replay_.reading.signed_argument.has_value());
-    for (const auto& [id, region] : layout_.regions) {
-      const symbolic::Bytes& bytes = *replay_.reading.compat.memory.at(id);
-      for (const Cell& cell : region.cells) {
-        const std::string name = cell.name.empty() ? "*argument" : cell.name;
-        const std::int64_t step = cell.is_number ? cell.compat.size : cell.compat.size % 4 ? 1 : 4;
-        for (std::int64_t at = 0; at < std::min<std::int64_t>(cell.compat.size, 1024); at += step) {
-          add_input(step == cell.compat.size ? name : text("{0} at byte {1}", name, at),
-                    bytes.load(world_.terms, cell.compat.offset + at, step), cell.is_signed);
-        }
-      }
+  /// A branch of the 32-bit run on state that the native run does not read. The two may be tied in
+  /// a way that is not known here, as when one looks up what the other is handed.
+  const Step* own_test_of_state() {
+    llvm::DenseSet<Term> known;
+    for (const Step& step : replay_.native.replayed) {
+      for (const Term read : reads_in(step.term, &model_)) known.insert(read->a);
     }
-    return result;
+    for (const Term read : native_reads_) known.insert(read->a);
+    const auto own = llvm::find_if(replay_.compat.replayed, [&](const Step& step) {
+      return step.kind == Step::Kind::Branch &&
+             llvm::any_of(reads_in(step.term, &model_), [&](Term read) {
+               return read->a->origin() == Origin::State && !known.contains(read->a) &&
+                      !replay_.compat.tested_pointers.contains(read);
+             });
+    });
+    return own == replay_.compat.replayed.end() ? nullptr : &*own;
   }
 
   /// Where an address is at fault, the values to explain are the two pointers.
@@ -327,9 +256,6 @@ class Doctor {
   }
 
   void find_culprit(bool has_parted) {
-    has_input_ = llvm::any_of(native_reads_, is_input) || llvm::any_of(compat_reads_, [](Term it) {
-                   return it->taints & symbolic::FromProgram;
-                 });
     const auto take = [&](const auto& reads) {
       for (const Term read : reads) {
         if (culprit_ || !is_input(read)) continue;
@@ -391,8 +317,7 @@ class Doctor {
 
   Where store_site() {
     for (const Step& step : llvm::reverse(replay_.compat.replayed)) {
-      const bool is_converters = llvm::none_of(
-          replay_.native.replayed, [&](const Step& it) { return it.node == step.node; });
+      const bool is_converters = !is_natives(step);
       if (step.kind == Step::Kind::Store && cell_ && step.name == cell_->member && is_converters &&
           (facts_.is_outward || step.term->all_taints & symbolic::FromProgram))
         return step.where;
@@ -467,8 +392,7 @@ class Doctor {
       return conclude(has_length ? CallCause::RecordRefused : CallCause::ValueRefused,
                       last_branch());
     }
-    if (differs && facts_.twin.empty() && !cell_)
-      return conclude(CallCause::Unconverted, copy_site());
+
     if (has_wrong_sign()) return conclude(CallCause::WrongSign, store_site());
     const auto* crossed = llvm::find_if(compat_reads_, [&](Term it) {
       return is_input(it) && !native_reads_.contains(it) && cell_in(it).second &&
@@ -512,7 +436,6 @@ class Doctor {
   Reads native_reads_;
   Reads compat_reads_;
   llvm::SmallVector<Term> only_native_;
-  bool has_input_ = false;
   bool is_stray_ = false;
   bool has_parted_ = false;
   /// The input that arrives wrongly, and whether it arrives at all.
@@ -547,30 +470,6 @@ Diagnosis diagnose(const symbolic::Gap& gap, const Linker& linker) {
           gap.where};
 }
 
-Conversion conversion_in(symbolic::World& world, const Reading& reading, const Trace& native,
-                         const Trace& compat) {
-  if (reading.signed_argument && !compat.taken_as_signed.contains(reading.compat.argument) &&
-      !compat.taken_as_signed.empty())
-    return Conversion::Own;
-  RegionUses own = region_uses(world, native);
-  RegionUses other = region_uses(world, compat);
-  Conversion result = Conversion::Needless;
-  for (const auto& [id, region] : reading.layout.regions) {
-    if (region.is_alike) continue;
-    const auto is_natives = [&, id = id](const RegionUse::Touch& touch) {
-      return llvm::any_of(own[id].touches, [&](const RegionUse::Touch& it) {
-        return it.offset == touch.offset &&
-               (it.move->size == touch.move->size ||
-                (reading.fixes_lengths && it.move->where.is_at(touch.move->where)));
-      });
-    };
-    if (record_at_start(other[id], &own[id]) || !llvm::all_of(other[id].touches, is_natives))
-      return Conversion::Own;
-    result = Conversion::None;
-  }
-  return result;
-}
-
 std::optional<Diagnosis> slack_in(symbolic::World& world, const Reading& reading,
                                   const Trace& compat) {
   RegionUses uses = region_uses(world, compat);
@@ -585,29 +484,6 @@ std::optional<Diagnosis> slack_in(symbolic::World& world, const Reading& reading
     }
   }
   return std::nullopt;
-}
-
-void simplify_input(Term fault, Model& model) {
-  std::size_t count = 0;
-  const Reads reads = reads_in(fault, nullptr);
-  model = model.restricted_to(reads.getArrayRef());
-  for (const std::uint64_t wanted : {0ULL, 1ULL, ~0ULL}) {
-    for (const Term read : reads) {
-      const std::uint64_t old = model.value_of(read);
-      if (!is_input(read) || old <= 1 || ++count > max_simplified_inputs) continue;
-      model.set(read, wanted);
-      if (!model.holds(fault)) model.set(read, old);
-    }
-  }
-}
-
-std::string name_of_input(symbolic::World& world, const Layout& layout, Term term) {
-  if (term->kind == Kind::SignExtend) return name_of_input(world, layout, term->a);
-  if (term->kind == Kind::Concat && term->a->is(0)) return name_of_input(world, layout, term->b);
-  if (term->kind != Kind::Read || !is_input(term)) return "";
-  if (!term->a->a) return world.terms.name_of(term->a).str();
-  const Cell* cell = cell_of(world, layout, term->a, term->offset()).second;
-  return cell ? cell->name : "";
 }
 
 }  // namespace abiparity::audit

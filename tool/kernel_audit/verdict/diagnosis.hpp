@@ -4,7 +4,8 @@
 
 #pragma once
 
-#include "kernel_audit/verdict/differences.hpp"
+#include "kernel_audit/verdict/conversion.hpp"
+#include "kernel_audit/verdict/witness.hpp"
 
 namespace abiparity::audit {
 
@@ -16,41 +17,14 @@ struct Diagnosis {
   std::string callee;
 };
 
-struct Replay {
-  symbolic::World& world;
-  ProgramView& programs;
-  const Registers& registers;
-  const Reading& reading;
-  const symbolic::Trace& native;
-  const symbolic::Trace& compat;
-  symbolic::Model& model;
-};
-
 Diagnosis diagnose(const Replay& replay, const Difference& difference);
 
 Diagnosis diagnose(const symbolic::Gap& gap, const Linker& linker);
 
 bool is_given_input(const symbolic::Event& event);
 
-enum class Conversion : std::uint8_t {
-  /// Nothing differs that would need it.
-  Needless,
-  /// The 32-bit caller's bytes are copied as the 64-bit caller's are.
-  None,
-  Own,
-};
-
-Conversion conversion_in(symbolic::World& world, const Reading& reading,
-                         const symbolic::Trace& native, const symbolic::Trace& compat);
-
 /// For a call that works without conversion, if that needs the rest of a union to be zero.
 std::optional<Diagnosis> slack_in(symbolic::World& world, const Reading& reading,
                                   const symbolic::Trace& compat);
-
-/// Makes as much of the program's input zero, or else small, as leaves `fault` true.
-void simplify_input(symbolic::Term fault, symbolic::Model& model);
-
-/// Of the member or register that a term is, but for its width. Empty for any other term.
-std::string name_of_input(symbolic::World& world, const Layout& layout, symbolic::Term term);
 
 }  // namespace abiparity::audit

@@ -31,6 +31,34 @@ bool is_multiple(Term size, std::uint64_t of, int depth = 0) {
   }
 }
 
+/// Whether a size is a count of the program's, times that of an element.
+bool is_counted(Term size, int depth = 0) {
+  if (size->kind == Kind::Choice && depth < 4)
+    return is_counted(size->b, depth + 1) || is_counted(size->c, depth + 1);
+  if (size->kind == Kind::SignExtend) return is_counted(size->a);
+  if (size->kind == Kind::Concat && size->a->is(0)) return is_counted(size->b);
+  if (size->kind != Kind::Multiply) return false;
+  Term count = size->a;
+  while (count->kind == Kind::SignExtend || (count->kind == Kind::Concat && count->a->is(0)))
+    count = count->b ? count->b : count->a;
+  return count->kind == Kind::Read || count->kind == Kind::Choice;
+}
+
+/// Bytes of a length that the code works out are a bitmap, although they are kept in longs, or
+/// text, although a record of the kernel's begins with them.
+bool is_plain_bytes(const Sighting& sighting) {
+  const code::TypeRef type = sighting.view->type;
+  if (!sighting.copied || sighting.copied->is_constant() || type->is_public) return false;
+  const code::TypeRef element =
+      type->kind == code::Type::Kind::Array ? type.type(type->element) : type;
+  if (element->kind == code::Type::Kind::Integer)
+    return !element->is_signed && !is_counted(sighting.copied);
+  if (!type->is_record() || type->count == 0 || is_multiple(sighting.copied, type->size))
+    return false;
+  const code::TypeRef first = type.type(type.file->fields_of(*type).front().type);
+  return first->kind == code::Type::Kind::Array && first.type(first->element)->size == 1;
+}
+
 const std::vector<Member>& members_of(const Member& member) {
   return member.type.record ? member.type.record->members : member.members;
 }
@@ -74,11 +102,16 @@ class Builder {
     }
     std::map<std::int64_t, std::vector<const Sighting*>> by_offset;
     if (region_ == request_.argument) by_offset[0];
+    std::set<const symbolic::Move*> plain;
     for (const Sighting& sighting : use_.sightings) {
       const bool is_used = sighting.view->is_accessed || sighting.copied;
+      if (is_plain_bytes(sighting)) plain.insert(sighting.move);
       if (sighting.offset >= 0 && is_used) by_offset[sighting.offset].push_back(&sighting);
     }
-    for (const auto& [offset, sightings] : by_offset) {
+    for (auto& [offset, sightings] : by_offset) {
+      std::erase_if(sightings, [&](const Sighting* it) {
+        return plain.contains(it->move) && !it->view->type->is_public;
+      });
       if (offset >= end_.native && !result_.is_open_array) add_records(offset, sightings);
     }
     if (result_.ends.empty()) return check_shifted();
@@ -172,6 +205,10 @@ class Builder {
   Option& choose(std::vector<Option>& options, std::int64_t offset) {
     Option& chosen = options[choices_.choose(options.size())];
     if (options.size() == 1) return chosen;
+    for (const Option& other : options) {
+      layout_.has_chosen_twin |= chosen.shape.user_size() != chosen.shape.kernel_size() &&
+                                 other.shape.kernel_size() == chosen.shape.user_size();
+    }
     Fork& fork = layout_.forks.emplace_back(Fork{chosen.names, {}, region_, offset});
     for (const Option& other : options) {
       if (&other != &chosen) llvm::append_range(fork.others, other.names);

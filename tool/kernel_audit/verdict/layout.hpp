@@ -61,6 +61,8 @@ struct Layout {
   /// A type that could not be placed.
   const symbolic::View* unplaced = nullptr;
   bool is_too_large = false;
+  /// The native run takes the bytes for a record on some paths, and for its twin on others.
+  bool has_chosen_twin = false;
 };
 
 /// Counts through the readings, like an odometer.

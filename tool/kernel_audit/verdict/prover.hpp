@@ -37,6 +37,9 @@ struct Proof {
   bool is_sure = false;
 };
 
+Proof proof_of(CallCause cause, const symbolic::Trace& trace, symbolic::Where where = {},
+               std::string other = "");
+
 class Prover {
  public:
   /// `dispatch` is null for a call without a command.
@@ -50,8 +53,33 @@ class Prover {
   bool is_worn() const;
 
  private:
-  struct Outcome;
-  struct Pair;
+  /// The runs of one reading.
+  struct Pair {
+    const CompatCall& call;
+    const Reading& reading;
+    symbolic::Effort effort;
+    const symbolic::Trace& native;
+    const symbolic::Trace& compat;
+    const RegionUses& uses;
+  };
+
+  struct Outcome {
+    std::optional<Proof> fault;
+    std::optional<Proof> doubt;
+    /// Functions in which the runs may differ.
+    std::vector<std::string> to_follow;
+    bool is_exhausted = false;
+    bool can_succeed = false;
+    bool is_bounded = false;
+    /// The two runs differ, or the native one cannot succeed, so more turns may tell more.
+    bool needs_turns = false;
+    bool is_converted = false;
+    bool has_unfollowed_input = false;
+    bool fixes_lengths = false;
+    std::optional<Diagnosis> slack;
+    std::size_t steps = 0;
+    std::string runs;
+  };
 
   symbolic::Request request_for(const Route& route, const Reading::Side& side,
                                 symbolic::Effort effort);

@@ -145,6 +145,8 @@ std::string doubt(const CallFacts& call) {
       return text("the call at {0} cannot succeed within the bound on loops", place);
     case CallCause::Unconfirmed:
       return text("the two runs of the call at {0} may differ, but no replay shows it", place);
+    case CallCause::ChosenLayout:
+      return text("{0} has a layout for either kind of program, and chooses by a flag", place);
     case CallCause::UnknownLayout:
       if (call.type.empty())
         return text("the argument of the call at {0} has too many members or meanings", place);
@@ -152,7 +154,7 @@ std::string doubt(const CallFacts& call) {
                   place, call.type);
     default:
       if (call.other.empty())
-        return text("{0} leaves other state behind for a 32-bit caller", place);
+        return text("{0} depends on the kernel's state in another way for a 32-bit caller", place);
       if (call.member.empty())
         return text("the two runs differ in their calls of '{0}' ({1}), which was not followed",
                     call.other, place);

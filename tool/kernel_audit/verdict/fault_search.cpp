@@ -1,0 +1,284 @@
+// The Prover's questions about the two runs of one reading, and the replay of the answers.
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "kernel_audit/verdict/printed_runs.hpp"
+#include "kernel_audit/verdict/prover.hpp"
+
+namespace abiparity::audit {
+namespace {
+
+using symbolic::Answer;
+using symbolic::Gap;
+using symbolic::Model;
+using symbolic::Term;
+using symbolic::Trace;
+using Is = Difference::Kind;
+
+/// How many witnesses of one kind are replayed.
+constexpr unsigned max_replays = 4;
+constexpr unsigned max_sub_commands = 8;
+
+bool does_nothing(const Trace& trace) {
+  return trace.events.empty() && trace.state.empty() && trace.program.empty();
+}
+
+/// A converter that holds a 32-bit long to a limit of its own may saturate what a long of that
+/// size could not hold, as a 32-bit kernel would.
+std::vector<Difference> without_saturation(symbolic::Terms& terms, std::vector<Difference> found,
+                                           const Trace& native, const Trace& compat) {
+  const bool has_limit = llvm::any_of(compat.comparisons, [&](const symbolic::Comparison& it) {
+    return !it.is_equality && it.number->value > UINT16_MAX && it.number->value < UINT32_MAX &&
+           it.term->high <= UINT32_MAX &&
+           llvm::none_of(
+               native.comparisons,
+               [&](const symbolic::Comparison& other) {
+                 return other.number->value == it.number->value;
+               });
+  });
+  for (Difference& it : found) {
+    if (has_limit && it.kind == Is::State && it.native->width == 64)
+      it.condition = terms.both(it.condition, terms.is_zero(terms.extract(it.native, 32, 32)));
+  }
+  return found;
+}
+
+}  // namespace
+
+void Prover::judge(const Pair& pair, Outcome& outcome) {
+  const auto& [call, reading, effort, native, compat, survey_uses] = pair;
+  // A function must be followed in both runs, or in neither.
+  for (const auto& [own, other] : {std::pair(&native, &compat), std::pair(&compat, &native)}) {
+    llvm::StringSet<> called;
+    for (const symbolic::Event& event : other->events) called.insert(event.name);
+    for (const symbolic::Event& event : own->events) called.erase(event.name);
+    for (const symbolic::Frame& frame : llvm::drop_begin(own->frames)) {
+      if (called.erase(frame.function.name()) && !followed_.contains(frame.function.name()))
+        outcome.to_follow.push_back(frame.function.name());
+    }
+  }
+  if (!outcome.to_follow.empty() && !outcome.doubt) {
+    outcome.doubt =
+        proof_of(CallCause::UnfollowedDifference, compat, {}, outcome.to_follow.front());
+    outcome.can_succeed = true;
+    return;
+  }
+  const RegionUses uses = region_uses(world_, native);
+  Term is_cut = terms_.either(native.is_cut, compat.is_cut);
+  Term valid = terms_.both(terms_.both(native.assumed, compat.assumed),
+                           takes_forks(world_, reading.layout, native, uses, compat));
+  // Compat code often makes sure of pointers that the native code simply uses.
+  for (const Term pointer : compat.tested_pointers) {
+    if (!native.tested_pointers.contains(pointer))
+      valid = terms_.both(valid, terms_.negation(terms_.is_zero(pointer)));
+  }
+  for (const symbolic::Reference& it : native.references)
+    valid = terms_.both(valid, terms_.negation(terms_.both(it.guard, it.is_wild)));
+  for (const auto& [id, region] : reading.layout.regions) {
+    for (const RegionUse::Touch& touch : region.is_open_array&& uses.contains(id)
+                                             ? uses.at(id).touches
+                                             : std::vector<RegionUse::Touch>()) {
+      const Term is_longer = terms_.less(terms_.constant(region.native_size()),
+                                         terms_.add(touch.move->size, touch.offset));
+      is_cut = terms_.either(is_cut, terms_.both(touch.move->guard, is_longer));
+    }
+  }
+  outcome.is_bounded =
+      outcome.is_bounded || !solver_.ask(terms_.both(valid, is_cut)).is_impossible();
+  const Term base = terms_.both(terms_.both(valid, terms_.negation(is_cut)),
+                                terms_.both(native.succeeds, compat.returns));
+  const std::vector<Difference> all = differences(
+      world_,
+      {reading, native, compat, [&](const Cell& cell) { return is_unread(cell, pair.uses); }});
+  if (call.shows_runs)
+    outcome.runs += printed_runs(world_, locator_, reading.layout, native, compat, all, nullptr);
+  const bool can_succeed = !solver_.ask(base).is_impossible();
+  outcome.needs_turns |= !can_succeed || !all.empty() ||
+                         conversion_in(world_, reading, native, compat) != Conversion::Needless;
+  if (!can_succeed) return;
+  outcome.can_succeed = true;
+  outcome.has_unfollowed_input |= llvm::any_of(native.events, [](const symbolic::Event& it) {
+    return it.function && !it.function->is_library && (is_given_input(it) || !it.blocks.empty());
+  });
+  const Conversion conversion = conversion_in(world_, reading, native, compat);
+  outcome.is_converted |= conversion == Conversion::Own;
+  if (!outcome.slack && conversion != Conversion::Own)
+    outcome.slack = slack_in(world_, reading, compat);
+
+  const auto of = [&](std::initializer_list<Is> kinds) {
+    std::vector<Difference> chosen;
+    llvm::copy_if(all, std::back_inserter(chosen),
+                  [&](const Difference& it) { return llvm::is_contained(kinds, it.kind); });
+    return chosen;
+  };
+  const auto without = [&](Term assumed, std::initializer_list<Is> kinds) {
+    for (const Difference& it : of(kinds))
+      assumed = terms_.both(assumed, terms_.negation(it.condition));
+    return assumed;
+  };
+  // What a call that is not followed does is known to be the same only if it is given the same.
+  const Term no_extra = without(base, {Is::ExtraCall});
+  const Term same_calls = without(no_extra, {Is::Argument, Is::Memory});
+  const Term works = terms_.both(compat.succeeds, without(no_extra, {Is::Address}));
+  const Term alike = without(terms_.both(works, same_calls), {Is::MissingCall});
+  Term fits = all.empty() ? terms_.truth(true) : outputs_fit(terms_, reading.layout, native);
+  if (!fits->is(1) && solver_.ask(terms_.both(base, fits)).is_impossible())
+    fits = terms_.truth(true);
+  if (find_fault(pair, same_calls, of({Is::Address}), outcome) ||
+      find_fault(
+          pair, terms_.both(alike, fits),
+          without_saturation(terms_, of({Is::Result, Is::Output, Is::State}), native, compat),
+          outcome) ||
+      find_fault(pair, alike, of({Is::Handle}), outcome) ||
+      find_fault(pair, works, of({Is::Argument, Is::Memory, Is::MissingCall}), outcome) ||
+      find_fault(pair, terms_.both(same_calls, fits), of({Is::Error}), outcome) ||
+      find_fault(pair, no_extra, of({Is::Overrun}), outcome) ||
+      find_fault(pair, base, of({Is::ExtraCall, Is::Argument, Is::Memory}), outcome)) {
+    const bool has_no_address = !compat.references.empty() &&
+                                llvm::all_of(compat.references, [](const symbolic::Reference& it) {
+                                  return it.is_wild->is(1) && !it.is_kernels;
+                                });
+    if (has_no_address || (does_nothing(compat) && !does_nothing(native) &&
+                           compat.result->is_constant() && compat.references.empty()))
+      outcome.fault->is_turned_away = true;
+    if (outcome.fault->is_turned_away && !compat.succeeds->is(0))
+      outcome.fault->diagnosis.facts.witness = {.shows = Witness::Shows::Nothing};
+    return;
+  }
+  for (const Trace* trace : {&compat, &native}) {
+    for (const Gap& gap : trace->gaps) {
+      if (!outcome.doubt && !solver_.ask(terms_.both(base, gap.guard)).is_impossible())
+        outcome.doubt = doubt(gap, *trace);
+    }
+  }
+}
+
+bool Prover::asks_to_follow(const std::string& name, const Pair& pair, Outcome& outcome) {
+  if (followed_.contains(name)) return false;
+  for (const Trace* trace : {&pair.native, &pair.compat}) {
+    const auto event = std::ranges::find(trace->events, name, &symbolic::Event::name);
+    if (event == trace->events.end()) continue;
+    const bool is_member = name.starts_with(".");
+    if (!is_member && !(event->function && linker_.definition(event->function, Reach::Module)))
+      return false;
+    outcome.to_follow.push_back(name);
+    return true;
+  }
+  return false;
+}
+
+/// Sets the outcome's fault if one of the candidates is one, or else its doubt if one may be.
+bool Prover::find_fault(const Pair& pair, Term assumed, std::vector<Difference> candidates,
+                        Outcome& outcome) {
+  const auto note_doubt = [&](Proof proof) {
+    if (!outcome.doubt) outcome.doubt = std::move(proof);
+  };
+  for (unsigned tries = 0; !candidates.empty(); ++tries) {
+    Term any = terms_.truth(false);
+    for (const Difference& it : candidates) any = terms_.either(any, it.condition);
+    const Term fault = terms_.both(assumed, any);
+    Answer answer = solver_.ask(fault);
+    if (answer.is_impossible()) return false;
+    if (!answer.model || tries == max_replays) {
+      note_doubt(proof_of(CallCause::TooHard, pair.compat));
+      return false;
+    }
+    Model& model = *answer.model;
+    simplify_input(fault, model);
+    std::optional<Proof> proof = replay(pair, model, candidates);
+    if (!proof) proof = proof_of(CallCause::Unconfirmed, pair.compat);
+    CallFacts& facts = proof->diagnosis.facts;
+    const bool is_sure = verdict_of(facts.cause) != CallVerdict::Unknown;
+    // A function that is given other values may still make the same of them.
+    const std::string& callee = proof->diagnosis.callee;
+    const bool follows = !callee.empty() && asks_to_follow(callee, pair, outcome);
+    if (is_sure && (!follows || facts.cause == CallCause::Unconverted)) {
+      facts.when = sub_commands(pair, fault, model);
+      proof->is_sure = !terms_.is_full();
+      outcome.fault = std::move(proof);
+      return true;
+    }
+    if (is_sure)
+      *proof =
+          proof_of(CallCause::UnfollowedDifference, pair.compat, proof->diagnosis.where, callee);
+    note_doubt(std::move(*proof));
+    for (const Difference& it : candidates) {
+      if (it.event && model.holds(it.condition)) asks_to_follow(it.event->name, pair, outcome);
+    }
+    std::erase_if(candidates, [&](const Difference& it) { return model.holds(it.condition); });
+  }
+  return false;
+}
+
+std::optional<Proof> Prover::replay(const Pair& pair, Model& model,
+                                    llvm::ArrayRef<Difference> candidates) {
+  const auto again = [&](const Route& route, const Reading::Side& side, const Trace& original) {
+    symbolic::Request request = request_for(route, side, pair.effort);
+    request.model = &model;
+    request.original = &original;
+    return run(request);
+  };
+  const Trace native = again(native_, pair.reading.native, pair.native);
+  const Trace compat = again(pair.call.route, pair.reading.compat, pair.compat);
+  if (!model.holds(native.succeeds) || !model.holds(compat.returns)) return std::nullopt;
+  const auto is_skipped = [&](const Cell& cell) { return is_unread(cell, pair.uses); };
+  const std::vector<Difference> seen =
+      differences(world_, {pair.reading, native, compat, is_skipped});
+  std::optional<Proof> proof;
+  for (const Difference& difference : seen) {
+    if (std::ranges::count(candidates, difference.kind, &Difference::kind) == 0 ||
+        !model.holds(difference.condition))
+      continue;
+    Diagnosis diagnosis =
+        diagnose({world_, programs_, registers_, pair.reading, native, compat, model}, difference);
+    // Of several signs of one fault, that which names a member says most.
+    const auto worth = [](const CallFacts& facts) {
+      return (verdict_of(facts.cause) != CallVerdict::Unknown) * 2 + !facts.member.empty();
+    };
+    if (!proof || worth(diagnosis.facts) > worth(proof->diagnosis.facts))
+      proof = {std::move(diagnosis), false, false, compat.decisions, compat.frames};
+    if (worth(proof->diagnosis.facts) == 3) break;
+  }
+  if (proof && pair.call.shows_runs)
+    proof->diagnosis.facts.runs =
+        printed_runs(world_, locator_, pair.reading.layout, native, compat, seen, &model);
+  return proof;
+}
+
+/// Looks for one value of the program's that is compared with constants, and has only some of
+/// those wherever the fault shows.
+std::string Prover::sub_commands(const Pair& pair, Term fault, Model& model) {
+  llvm::MapVector<Term, std::map<std::uint64_t, std::string>> selectors;
+  for (const Trace* trace : {&pair.native, &pair.compat}) {
+    for (const symbolic::Comparison& it : trace->comparisons) {
+      if (!it.is_equality) continue;
+      std::string& name = selectors[it.term][it.number->value];
+      if (it.constant && it.constant->name) name = it.constant.name();
+    }
+  }
+  for (auto& [selector, names] : selectors) {
+    const std::string input = name_of_input(world_, pair.reading.layout, selector);
+    if (input.empty() || !names.contains(model.value_of(selector)) ||
+        (names.size() == 1 && names.begin()->second.empty() && names.begin()->first == 0))
+      continue;
+    std::map<std::uint64_t, std::string> broken;
+    Term is_other = terms_.truth(true);
+    Answer answer{Answer::Is::Possible, model};
+    while (answer.model && broken.size() < max_sub_commands) {
+      const auto found = names.find(answer.model->value_of(selector));
+      if (found == names.end()) break;
+      broken[found->first] =
+          text("{0} == {1}", input,
+               found->second.empty() ? std::to_string(found->first) : found->second);
+      is_other = terms_.both(
+          is_other, terms_.unequal(selector, terms_.constant(found->first, selector->width)));
+      answer = solver_.ask(terms_.both(fault, is_other));
+    }
+    if (answer.is_impossible() && solver_.ask(terms_.both(pair.native.succeeds, is_other)).model)
+      return llvm::join(llvm::make_second_range(broken), " || ");
+  }
+  return "";
+}
+
+}  // namespace abiparity::audit

@@ -1,0 +1,36 @@
+// The values that show a fault: the program's input, and what each side makes of it.
+
+#pragma once
+
+#include <llvm/ADT/SetVector.h>
+
+#include "kernel_audit/verdict/differences.hpp"
+
+namespace abiparity::audit {
+
+/// Two runs on the one path that a model chooses.
+struct Replay {
+  symbolic::World& world;
+  ProgramView& programs;
+  const Registers& registers;
+  const Reading& reading;
+  const symbolic::Trace& native;
+  const symbolic::Trace& compat;
+  symbolic::Model& model;
+};
+
+Witness witness_of(const Replay& replay, const Difference& difference);
+
+using Reads = llvm::SetVector<symbolic::Term>;
+
+/// The symbols that a term is made of. With a model, only those on the branches that it takes.
+Reads reads_in(symbolic::Term term, symbolic::Model* model);
+bool is_input(symbolic::Term read);
+
+/// Makes as much of the program's input zero, or else small, as leaves `fault` true.
+void simplify_input(symbolic::Term fault, symbolic::Model& model);
+
+/// Of the member or register that a term is, but for its width. Empty for any other term.
+std::string name_of_input(symbolic::World& world, const Layout& layout, symbolic::Term term);
+
+}  // namespace abiparity::audit
