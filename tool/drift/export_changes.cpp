@@ -3,6 +3,8 @@
 
 #include <llvm/ADT/StringMap.h>
 
+#include <set>
+
 #include "drift/rules.hpp"
 
 namespace abiparity {

@@ -28,7 +28,8 @@ ScopedName scoped_name_of(std::string_view symbol_name) {
       --depth;
     } else if (depth == 0) {
       // A function template's result type stands before it.
-      plain = letter == ' ' ? "" : plain + letter;
+      plain += letter;
+      if (letter == ' ') plain.clear();
     }
   }
   const std::size_t last = plain.rfind("::");

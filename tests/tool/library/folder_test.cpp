@@ -117,6 +117,8 @@ std::string entangled_header(int number, std::mt19937& random) {
   const auto pick = [&](unsigned count) { return random() % count; };
   std::string text = llvm::formatv("#ifndef G{0}_H\n#define G{0}_H\n", pick(8) ? number : 0);
   if (pick(3) == 0) text += llvm::formatv("#define M{0} {1}\n", pick(3), pick(2));
+  if (pick(4) == 0) text += llvm::formatv("#undef M{0}\n", pick(3));
+  if (pick(6) == 0) text += "#pragma pack(1)\n";
   const bool is_first_changed = pick(2) == 0;
   text += llvm::formatv(
       "#if M{0}\nstruct s{1} {{ {2}int a; };\n#else\nstruct s{1} {{ {3}char a; };\n#endif\n",

@@ -235,11 +235,11 @@ std::string list_untyped(const Unit& unit) {
 
 bool lacks_type(const Symbol& symbol) {
   const StringRef name = symbol.link_name;
-  // A weak C++ symbol's name holds its parameters, and often no unit keeps its description.
-  return symbol.exported && symbol.type.spelling.empty() && !name.starts_with("_ZT") &&
-         !name.starts_with("_ZG") &&
-         !(name.starts_with("_Z") && symbol.exported->is_weak &&
-           symbol.kind == Symbol::Kind::Variable);
+  if (!symbol.exported || !symbol.type.spelling.empty()) return false;
+  // An inline function's static variable is weak, and often no unit keeps its description.
+  const bool is_inline_data =
+      name.starts_with("_Z") && symbol.exported->is_weak && symbol.kind == Symbol::Kind::Variable;
+  return !is_inline_data && !name.starts_with("_ZT") && !name.starts_with("_ZG");
 }
 
 void read_library(const OpenObject& object, const Abi& abi, DebugTypes& types) {

@@ -38,6 +38,10 @@ class NodeScanner {
         }
       } else if (name == "include") {
         scan_include(line, on_include);
+      } else if (name == "undef") {
+        node_.defined.insert(word(line.begin + 2));
+      } else if (name == "pragma" && word(line.begin + 2) == "pack") {
+        node_.leaves_packing = word(line.begin + 4) != ")" && word(line.begin + 4) != "pop";
       } else if (name == "error") {
         node_.always_refuses |= is_sure();
       }

@@ -22,7 +22,10 @@ struct HeaderNode {
   /// Its own text, outside tests of __cplusplus.
   bool has_cxx = false;
   bool declares_functions = false;
+  /// Its last #pragma pack stays in force after it.
+  bool leaves_packing = false;
   std::string guard;
+  /// Or undefined.
   llvm::StringSet<> defined;
   llvm::StringSet<> tested;
   /// The macros without which it stops at an #error.

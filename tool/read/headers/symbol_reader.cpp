@@ -128,8 +128,9 @@ std::vector<RecordPtr> SymbolReader::reached_records(
   llvm::DenseSet<const Record*> known;
   for (const RecordPtr& record : own) known.insert(record.get());
   std::vector<RecordPtr> reached;
-  for (std::size_t next = 0; next < followed_.size(); ++next) {
-    const auto [written, is_held] = followed_[next];
+  // Following one adds more.
+  for (std::size_t next = 0; next < followed_.size();) {
+    const auto [written, is_held] = followed_[next++];
     std::vector<std::uint64_t> extents;
     const clang::QualType type = element_of(sema_.getASTContext(), written, extents);
     for (const clang::QualType part : parts_of(type)) follow(part);

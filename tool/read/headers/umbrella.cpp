@@ -59,6 +59,7 @@ class Bystanders {
     };
     for (const HeaderNode* node : closure) {
       if (admitted_.contains(node)) continue;
+      if (node->leaves_packing) return false;
       for (const StringRef macro : node->tested.keys()) {
         // `#ifndef MIN` before a definition of MIN means the same in any order.
         const bool is_default = node->defined.contains(macro) && macro != node->guard;

@@ -34,7 +34,7 @@ std::string describe_moves(const std::vector<fact::MovedRun>& moves) {
   return llvm::join(runs, "; ");
 }
 
-std::string describe(const fact::Consequence& it) {
+std::string in_words(const fact::Consequence& it) {
   using What = fact::Consequence::What;
   switch (it.what) {
     case What::IoctlNumber:
@@ -55,7 +55,7 @@ std::string describe(const fact::Consequence& it) {
   llvm_unreachable("every case returns");
 }
 
-const char* describe(fact::MemberRetyped::Meaning meaning) {
+const char* in_words(fact::MemberRetyped::Meaning meaning) {
   using Meaning = fact::MemberRetyped::Meaning;
   switch (meaning) {
     case Meaning::Same:
@@ -81,21 +81,21 @@ const char* describe(fact::MemberRetyped::Meaning meaning) {
 }
 
 /// "long (4 bytes)".
-std::string describe(const Type& type, bool is_canonical) {
+std::string in_words(const Type& type, bool is_canonical) {
   const std::string& name = is_canonical ? type.canonical : type.spelling;
   if (type.element_bits == 0) return name;
   return text("{0} ({1})", name,
               describe_bits(type.element_bits * std::max<std::uint64_t>(type.element_count(), 1)));
 }
 
-std::string describe(const fact::InnerType& inner) {
+std::string in_words(const fact::InnerType& inner) {
   const auto& [was, is] = inner.types;
   const bool is_respelled = was.spelling != is.spelling;
   const std::string place = !inner.argument        ? "behind it"
                             : *inner.argument == 0 ? "in the result"
                                                    : text("in argument {0}", *inner.argument);
   return text("{0}, {1}{2} became {3}", place, is_respelled ? "" : "'" + is.spelling + "' as ",
-              describe(was, !is_respelled), describe(is, !is_respelled));
+              in_words(was, !is_respelled), in_words(is, !is_respelled));
 }
 
 /// " went from int to long, which has another size". A typedef can change under unchanged words.
@@ -106,10 +106,10 @@ Wording retyping(const Type& was, const Type& is, fact::MemberRetyped::Meaning m
   const std::string change = was.*shown == is.*shown
                                  ? " uses a type that changed"
                                  : text(" went from {0} to {1}", was.*shown, is.*shown);
-  if (inner) return {change, describe(*inner)};
+  if (inner) return {change, in_words(*inner)};
   const bool has_sizes =
       meaning == Meaning::Size && !was.is_array() && was.element_bits && is.element_bits;
-  return {change + describe(meaning),
+  return {change + in_words(meaning),
           has_sizes ? text("it had {0}, and has {1}", describe_bits(was.element_bits),
                            describe_bits(is.element_bits))
                     : ""};
@@ -250,7 +250,7 @@ struct ChangeWords : Phrases {
   Wording operator()(const fact::RecordGrew& fact) const {
     std::string verdict = "it does not carry its size";
     if (!fact.size_member.empty()) verdict = text("it carries its size in '{0}'", fact.size_member);
-    if (fact.consequence) verdict = describe(*fact.consequence);
+    if (fact.consequence) verdict = in_words(*fact.consequence);
     Wording words{text("{0} grew at its tail {1}; {2}", subject(), sizes(), verdict), what_grew()};
     if (!fact.doubtful_size_member.empty() && !fact.consequence) {
       words.cause += text("; only the name '{0}' suggests that it does", fact.doubtful_size_member);
@@ -352,7 +352,7 @@ struct ChangeWords : Phrases {
       return {"the definition of " + subject() + " changed", definitions()};
     if (new_one.kind == Symbol::Kind::VirtualTable) {
       return {"a virtual function of " + subject() + " takes or returns something else",
-              fact.inner ? describe(*fact.inner) : definitions()};
+              fact.inner ? in_words(*fact.inner) : definitions()};
     }
     Wording words = retyping(old_one.type, new_one.type, fact.meaning, fact.inner);
     words.message.insert(0, subject());
