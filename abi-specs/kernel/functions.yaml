@@ -75,11 +75,12 @@
 - {effect: identity,
    names: [expect, __abiparity_same, lowmem_page_address, page_address, kmap, kmap_atomic,
            kmap_local_page, __untagged_addr, __uaccess_mask_ptr, mask_user_address]}
+- {effect: model, as: refuse, names: [drm_invalid_op]}
 - {effect: failure, names: [PTR_ERR]}
 - {effect: model, as: swap16, names: [bswap16]}
 - {effect: model, as: swap32, names: [bswap32]}
 - {effect: model, as: swap64, names: [bswap64]}
-- {effect: one, names: [__access_ok, access_ok, valid_user_address, user_access_begin]}
+- {effect: one, names: [__access_ok, access_ok, valid_user_address, user_access_begin, drm_dev_enter]}
 - {effect: is-compat, meets-user: true, names: [in_compat_syscall, in_32bit_syscall, is_compat_task]}
 - {effect: is-compat, meets-user: true, abi: i386, names: [__abiparity_is_i386]}
 - {effect: is-compat, meets-user: true, abi: x32, names: [in_x32_syscall]}
@@ -96,7 +97,9 @@
            spin_unlock_irqrestore, _raw_spin_lock, _raw_spin_unlock, _raw_spin_lock_irq,
            _raw_spin_unlock_irq, _raw_spin_lock_irqsave, _raw_spin_unlock_irqrestore,
            _raw_read_lock, _raw_read_unlock, _raw_write_lock, _raw_write_unlock,
-           rcu_read_lock, rcu_read_unlock, debug_lockdep_rcu_enabled,
+           rcu_read_lock, rcu_read_unlock, drm_dev_exit, drm_noop, lock_acquire, lock_release,
+           __pm_runtime_resume, __pm_runtime_suspend, __pm_runtime_idle, pm_runtime_mark_last_busy,
+           debug_lockdep_rcu_enabled,
            instrument_atomic_read, instrument_atomic_write, instrument_atomic_read_write,
            instrument_read, instrument_write, kcsan_check_access, __kcsan_check_access]}
 

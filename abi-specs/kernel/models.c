@@ -17,6 +17,7 @@ int __abiparity_parse(const void *text, size bytes, void *result);
 
 #define PROGRAMS(address) ((char *)__abiparity_user(address))
 #define TOO_BIG (-7)
+#define INVALID (-22)
 #define IN_PAGE 0xfff
 
 static size smaller(size one, size other) { return one < other ? one : other; }
@@ -199,3 +200,5 @@ long through_iterator(void *control, void *buffer, size bytes, void *position)
 unsigned short swap16(unsigned short value) { return value << 8 | value >> 8; }
 unsigned swap32(unsigned value) { return (unsigned)swap16(value) << 16 | swap16(value >> 16); }
 size swap64(size value) { return (size)swap32(value) << 32 | swap32(value >> 32); }
+
+long refuse(void) { return INVALID; }

@@ -40,6 +40,7 @@ void hold_against_execution(unsigned first_seed, unsigned drivers) {
       const llvm::json::Object& call = calls[name.str()];
       const std::string verdict = call.empty() ? "missing" : string(call, "verdict");
       ++counts[verdict == "unknown" ? verdict : truth.str()];
+      if (verdict == "unknown") std::cout << "seed " << seed << ": " << string(call, "why") << "\n";
       if (verdict == "unknown" || truth == "untried") continue;
       const bool is_broken = verdict == "rejected" || verdict == "misread";
       EXPECT_TRUE(verdict != "missing" && is_broken == (truth == "broken") &&

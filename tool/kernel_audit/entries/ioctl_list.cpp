@@ -91,7 +91,7 @@ class Lister {
 
   Trace discover(Route route) {
     route.request.effort = {
-        .appetite = symbolic::Appetite::Dispatch, .loop_steps = 60'000, .steps = 550'000};
+        .appetite = symbolic::Appetite::Dispatch, .loop_steps = 60'000, .steps = 1'200'000};
     Trace trace = run(route, std::nullopt);
     for (const code::SymbolRef handler : route.request.handlers)
       result_.dispatch.functions.insert(handler.name());
@@ -158,6 +158,9 @@ class Lister {
       return false;
     std::uint32_t neighbour = (ioctl.number & ~ordinal_bits) | (unused_number & ordinal_bits);
     if (neighbour == ioctl.number) neighbour ^= ordinal_bits >> 1;
+    // A macro with an argument may stand for a range that reaches up to that one.
+    if (ioctl.constant && ioctl.constant->takes_arguments && (ioctl.number & ordinal_bits) >= 0xc0)
+      neighbour ^= 0x40;
     const auto [entry, is_new] = neighbours_.try_emplace(neighbour);
     if (is_new) entry->second = ask(neighbour).course;
     ioctl.is_recognised = entry->second != trace.course;
@@ -232,7 +235,9 @@ class Lister {
     for (const std::string& path : headers_) {
       std::map<std::pair<std::uint32_t, std::string>, std::uint32_t> in_order;
       for (const auto& [name, constant] : programs_.header(path).constants) {
-        if (constant.is_ioctl) in_order[{constant.location.line, name.str()}] = constant.value;
+        // A macro with arguments may be what the header builds its numbers with.
+        if (constant.is_ioctl && constant.arguments.empty())
+          in_order[{constant.location.line, name.str()}] = constant.value;
       }
       for (const auto& [key, number] : in_order) {
         const bool has_name = llvm::any_of(result_.ioctls, [&](const Ioctl& other) {

@@ -127,7 +127,7 @@ Term Executor::call_through(const Node& node, Term pointer, code::FieldRef membe
 bool Executor::takes_command(llvm::ArrayRef<Argument> arguments) {
   return llvm::any_of(arguments, [&](const Argument& it) {
     // A small number may be anything.
-    return (it.value->taints & FromCommand && it.value->high > 0xffff) ||
+    return (is_part_of_command(it.value) && it.value->high > 0xffff) ||
            (it.value->is_constant() && it.value->value > 0xff &&
             llvm::is_contained(request_.commands, it.value->value));
   });
@@ -143,7 +143,7 @@ Executor::Interest Executor::interest_in(llvm::ArrayRef<Argument> arguments) {
   for (const Argument& given : arguments) {
     const Term value = given.value;
     if (value->constants) continue;
-    if (value->taints & FromCommand) raise(Interest::Command);
+    if (is_part_of_command(value)) raise(Interest::Command);
     const bool points = given.pointee || is_pointer(given.type);
     if (given.type && given.type->is_user_address) raise(Interest::Address);
     if (value->taints & FromProgram && !(value->taints & FromAddress)) {
@@ -162,7 +162,13 @@ Executor::Interest Executor::interest_in(llvm::ArrayRef<Argument> arguments) {
       const std::int64_t extent = extent_of(given, target);
       const std::uint8_t taints = bytes.taints(target.offset, extent);
       const TypeRef pointee = given.pointee;
-      if (taints & FromCommand) raise(Interest::Command);
+      const auto is_inside = [&](const Piece& piece) {
+        return piece.offset >= target.offset && piece.offset < target.offset + extent;
+      };
+      if (taints & FromCommand && llvm::any_of(bytes.pieces(), [&](const Piece& piece) {
+            return is_inside(piece) && is_part_of_command(piece.term);
+          }))
+        raise(Interest::Command);
       // Text holds no record, and no address.
       const TypeRef element =
           is_pointer(given.type) ? given.type.type(given.type->element) : TypeRef();
@@ -177,8 +183,7 @@ Executor::Interest Executor::interest_in(llvm::ArrayRef<Argument> arguments) {
       const bool holds_address =
           (pointee && holds_programs_pointer(bytes, pointee, target.offset)) ||
           llvm::any_of(bytes.pieces(), [&](const Piece& piece) {
-            return piece.offset >= target.offset && piece.offset < target.offset + extent &&
-                   user_pointers_.contains(piece.term);
+            return is_inside(piece) && user_pointers_.contains(piece.term);
           });
       if (holds_address) raise(object.is_private() ? Interest::Address : Interest::Record);
     }
@@ -232,13 +237,20 @@ Term Executor::call_function(const Node& node, code::SymbolRef declared,
     if (interest == Interest::Command) trace_.dispatchers.insert(name);
     return enter(function, arguments, &node);
   }
+  const bool is_assembly = llvm::StringRef(name).starts_with("asm ");
+  // The assembly in the kernel's helpers says so where it takes an address of the program's.
+  const bool takes_numbers = is_assembly && active_->function->is_library &&
+                             llvm::none_of(arguments, [](const Argument& it) {
+                               return it.type && it.type->is_user_address;
+                             });
   if (function ? is_needed || function->meets_user
-               : is_needed && (interest == Interest::Address || has_command))
-    add_gap(function ? Gap::Kind::Depth : Gap::Kind::NoSource, node, name, has_command);
+               : is_needed && ((interest == Interest::Address && !takes_numbers) || has_command))
+    add_gap(function ? Gap::Kind::Depth : Gap::Kind::NoSource, node, is_assembly ? "asm" : name,
+            has_command);
   return unfollowed_call(node,
                          {.callee = terms_.source(Origin::Unfollowed, name),
                           .function = declared,
-                          .name = llvm::StringRef(name).starts_with("asm ") ? "asm" : name},
+                          .name = is_assembly ? "asm" : name},
                          arguments,
                          /*writes=*/true);
 }

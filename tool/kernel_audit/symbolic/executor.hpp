@@ -24,6 +24,10 @@ struct State {
   bool has_new_constants = false;
 };
 
+/// As against a value that the command only leads to, such as an entry of a table, or data of the
+/// size that it names.
+bool is_part_of_command(Term term);
+
 class Executor {
  public:
   Executor(World& world, audit::Linker& linker, const Request& request);

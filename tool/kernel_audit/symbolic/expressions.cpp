@@ -181,6 +181,8 @@ Term Executor::cast(const Node& node) {
 }
 
 void Executor::note_sign(const Node& at, Term value, TypeRef type) {
+  // The kernel's helpers take a bit's number as a long, although it is never negative.
+  if (active_->function->is_library && at.arithmetic < Operator::Less) return;
   if (value->taints & FromArgument && type && type->is_signed && type->size == 8 &&
       type->width != code::Type::Width::Fixed) {
     trace_.taken_as_signed.try_emplace(value, where(at));
@@ -216,6 +218,15 @@ Term Executor::is_declined(Term result) {
   });
 }
 
+bool is_part_of_command(Term term) {
+  const auto is_tainted = [](Term it) { return it && it->taints & FromCommand; };
+  if (!is_tainted(term) || term->is_array() || term->width == 1) return false;
+  if (term->kind == Kind::Read) return term->a->origin() == Origin::Command;
+  if (term->kind == Kind::Choice)
+    return is_part_of_command(is_tainted(term->b) ? term->b : term->c);
+  return is_part_of_command(is_tainted(term->a) ? term->a : term->b);
+}
+
 Term Executor::compare(const Node& node, Term left, Term right, bool is_signed) {
   const bool is_equality = node.arithmetic <= Operator::NotEqual;
   if (right->is_constant()) note_comparison(node, left, right, child(node, 1), is_equality);
@@ -225,7 +236,7 @@ Term Executor::compare(const Node& node, Term left, Term right, bool is_signed) 
     if (own->taints & FromProgram &&
         (other->taints == FromAddress || trace_.handles.contains(other)))
       trace_.taken_as_handles.push_back({own, other, {}, true, where(node)});
-    if (own->taints & FromCommand && !other->constants && !(other->taints & FromCommand))
+    if (is_part_of_command(own) && !other->constants && !(other->taints & FromCommand))
       add_gap(Gap::Kind::Comparison, node, "", /*takes_command=*/true);
   }
   // Two pointers into one object are compared by their offsets, which cannot wrap.

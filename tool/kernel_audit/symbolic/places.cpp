@@ -42,9 +42,12 @@ void Executor::initialize(const Node& node) {
 Term Executor::address_of(code::SymbolRef symbol) {
   if (symbol->is_function) return world_[world_.object_of(symbol, Object::Kind::Function)].address;
   const TypeRef type = symbol.type(symbol->type);
-  const bool is_table = type && type->kind == TypeKind::Array && symbol->is_constant;
-  if (is_table && !symbol->body && request_.followed &&
-      request_.followed->contains(active_->function.name())) {
+  const bool is_table = type && type->kind == TypeKind::Array;
+  const bool is_outside_functions = active_->function.entry == file().symbols.data();
+  // Only the definition tells whether a table without `const` is ever written.
+  if (is_table && !symbol->body && (symbol->is_constant || type.type(type->element)->is_record()) &&
+      request_.followed &&
+      (is_outside_functions || request_.followed->contains(active_->function.name()))) {
     if (const code::SymbolRef defined = linker_.definition(symbol, audit::Reach::Module))
       symbol = defined;
   }

@@ -87,6 +87,10 @@ class Doctor {
                               facts_.cause == CallCause::RecordRefused;
     if (is_of_layout && layout_.has_chosen_twin)
       return conclude(CallCause::ChosenLayout, found.where);
+    if (is_idle_loss()) {
+      facts_.witness.reset();
+      return conclude(CallCause::Unconfirmed, found.where);
+    }
     const bool is_one_sided =
         difference_.kind == Is::MissingCall || difference_.kind == Is::ExtraCall;
     if (difference_.kind == Is::ExtraCall && !has_parted_)
@@ -102,6 +106,10 @@ class Doctor {
     }
     if (difference_.kind == Is::Memory && facts_.cause == CallCause::LostMember)
       return doubt(callee, difference_.event->where);
+    if (const symbolic::Event* check = difference_.kind == Is::Error ? native_check() : nullptr) {
+      result_.callee = check->name;
+      return doubt(check->name, check->where);
+    }
     if (const Step* own = own_test_of_state()) return doubt(callee, own->where);
     return found;
   }
@@ -123,7 +131,8 @@ class Doctor {
   /// only where it can be traced to something that the program passes or gets.
   bool comes_from_program() {
     if (culprit_ || cell_ || is_stray_ || difference_.kind == Is::Overrun ||
-        difference_.kind == Is::Output || facts_.cause == CallCause::UnextendedArgument)
+        difference_.kind == Is::Output || facts_.cause == CallCause::UnextendedArgument ||
+        is_ignored(replay_.native, replay_.compat))
       return true;
     if (difference_.kind == Is::MissingCall)
       return is_given_input(*difference_.event) && !has_parted_ && replay_.compat.events.empty();
@@ -141,6 +150,30 @@ class Doctor {
     return std::ranges::count(replay_.native.replayed, step.node, &Step::node) > 0;
   }
 
+  /// Whether nothing shows that the lost bytes matter: they lie in no member, or in a pointer that
+  /// the native run only keeps.
+  bool is_idle_loss() const {
+    return facts_.cause == CallCause::LostMember && facts_.user_record && !is_stray_ &&
+           (cell_ ? cell_->is_pointer && difference_.kind == Is::State : culprit_ != nullptr);
+  }
+
+  /// A call that only the native run makes, and whose answer on the input it tests. Had it been
+  /// followed, it might have refused the input too.
+  const symbolic::Event* native_check() {
+    for (const Step& step : replay_.native.replayed) {
+      if (step.kind != Step::Kind::Branch) continue;
+      for (const Term read : reads_in(step.term, &model_)) {
+        if (read->a->origin() != Origin::Unfollowed) continue;
+        const std::string name(world_.terms.name_of(read->a));
+        const auto call = std::ranges::find(replay_.native.events, name, &symbolic::Event::name);
+        if (call != replay_.native.events.end() && is_given_input(*call) &&
+            std::ranges::count(replay_.compat.events, name, &symbolic::Event::name) == 0)
+          return &*call;
+      }
+    }
+    return nullptr;
+  }
+
   /// A branch of the 32-bit run on state that the native run does not read. The two may be tied in
   /// a way that is not known here, as when one looks up what the other is handed.
   const Step* own_test_of_state() {
@@ -152,6 +185,7 @@ class Doctor {
     const auto own = llvm::find_if(replay_.compat.replayed, [&](const Step& step) {
       return step.kind == Step::Kind::Branch &&
              llvm::any_of(reads_in(step.term, &model_), [&](Term read) {
+               if (difference_.kind == Is::Error && is_left_by_call(read)) return !is_natives(step);
                return read->a->origin() == Origin::State && !known.contains(read->a) &&
                       !replay_.compat.tested_pointers.contains(read);
              });
@@ -446,6 +480,14 @@ class Doctor {
 };
 
 }  // namespace
+
+bool is_ignored(const Trace& native, const Trace& compat) {
+  const auto does_nothing = [](const Trace& trace) {
+    return trace.events.empty() && trace.state.empty() && trace.program.empty();
+  };
+  return does_nothing(compat) && !does_nothing(native) && compat.result->is_constant() &&
+         compat.references.empty();
+}
 
 bool is_given_input(const symbolic::Event& event) {
   const auto is_programs = [](Term term) { return (term->taints & symbolic::FromProgram) != 0; };

@@ -17,6 +17,9 @@ struct Diagnosis {
   std::string callee;
 };
 
+/// The compat code answers with a constant, and does none of the native code's work.
+bool is_ignored(const symbolic::Trace& native, const symbolic::Trace& compat);
+
 Diagnosis diagnose(const Replay& replay, const Difference& difference);
 
 Diagnosis diagnose(const symbolic::Gap& gap, const Linker& linker);

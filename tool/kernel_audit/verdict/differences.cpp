@@ -166,10 +166,12 @@ class Comparer {
       const std::size_t first = found_.size();
       compare_pieces(about, guard, all_of(own ? *own->bytes : initial),
                      all_of(other ? *other->bytes : initial), nullptr, Lenience::Unread);
-      // The kernel may keep notes of its own on a 32-bit caller.
+      // The kernel may keep notes of its own on a 32-bit caller. A replay cannot tell those from
+      // stores that depend on the input, so it leaves that to the run before it.
       const auto is_note = [&](const Difference& it) {
-        return it.native->kind == Kind::Read && it.native->a == initial.background() &&
-               it.native->offset() == it.offset && !(it.compat->taints & symbolic::FromProgram);
+        return compat_.replayed.empty() && it.native->kind == Kind::Read &&
+               it.native->a == initial.background() && it.native->offset() == it.offset &&
+               !(it.compat->taints & symbolic::FromProgram);
       };
       found_.erase(std::remove_if(found_.begin() + static_cast<std::ptrdiff_t>(first), found_.end(),
                                   is_note),
@@ -264,6 +266,15 @@ class Comparer {
         add(own);
         if (wide->width > own.compat->width)
           add({Is::Handle, is_handle(wide), wide, own.compat, id, 0, &cell});
+      } else if (cell.spare_bits && cell.native.size == 1) {
+        const auto used = [&](Term byte) {
+          return terms_.extract(byte, terms_.is_big_endian() ? cell.spare_bits : 0,
+                                8 - cell.spare_bits);
+        };
+        own.native = used(native.load(terms_, cell.native.offset, 1));
+        own.compat = used(compat.load(terms_, cell.compat.offset, 1));
+        own.condition = differ(own.native, own.compat);
+        add(own);
       } else {
         compare_pieces(own, always, native.slice(terms_, cell.native.offset, cell.native.size, 0),
                        compat.slice(terms_, cell.compat.offset, cell.compat.size, 0), nullptr,

@@ -20,8 +20,17 @@ using Is = Difference::Kind;
 constexpr unsigned max_replays = 4;
 constexpr unsigned max_sub_commands = 8;
 
-bool does_nothing(const Trace& trace) {
-  return trace.events.empty() && trace.state.empty() && trace.program.empty();
+/// Whether the compat code copies a size to or from the program that the native code never does.
+bool copies_other_size(symbolic::World& world, const Trace& native, const Trace& compat) {
+  RegionUses own = region_uses(world, native);
+  return llvm::any_of(region_uses(world, compat), [&](const auto& use) {
+    return llvm::any_of(use.second.touches, [&](const RegionUse::Touch& touch) {
+      return own.contains(use.first) &&
+             llvm::none_of(own[use.first].touches, [&](const RegionUse::Touch& it) {
+               return it.move->size == touch.move->size;
+             });
+    });
+  });
 }
 
 /// A converter that holds a 32-bit long to a limit of its own may saturate what a long of that
@@ -139,9 +148,7 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
                                 llvm::all_of(compat.references, [](const symbolic::Reference& it) {
                                   return it.is_wild->is(1) && !it.is_kernels;
                                 });
-    if (has_no_address || (does_nothing(compat) && !does_nothing(native) &&
-                           compat.result->is_constant() && compat.references.empty()))
-      outcome.fault->is_turned_away = true;
+    if (has_no_address || is_ignored(native, compat)) outcome.fault->is_turned_away = true;
     if (outcome.fault->is_turned_away && !compat.succeeds->is(0))
       outcome.fault->diagnosis.facts.witness = {.shows = Witness::Shows::Nothing};
     return;
@@ -189,6 +196,11 @@ bool Prover::find_fault(const Pair& pair, Term assumed, std::vector<Difference> 
     std::optional<Proof> proof = replay(pair, model, candidates);
     if (!proof) proof = proof_of(CallCause::Unconfirmed, pair.compat);
     CallFacts& facts = proof->diagnosis.facts;
+    // Where the number names no type, the compat code may know of longs that the native hides.
+    if (verdict_of(facts.cause) == CallVerdict::Misread &&
+        facts.cause != CallCause::KernelAddress && !pair.call.declared && pair.reading.is_alike() &&
+        copies_other_size(world_, pair.native, pair.compat))
+      *proof = proof_of(CallCause::UnknownLayout, pair.compat, proof->diagnosis.where);
     const bool is_sure = verdict_of(facts.cause) != CallVerdict::Unknown;
     // A function that is given other values may still make the same of them.
     const std::string& callee = proof->diagnosis.callee;

@@ -169,6 +169,14 @@ class Builder {
                                                  type.type(type->element)->is_record())) ||
           (!type->is_record() && !type->is_wide))
         continue;
+      // The kernel may copy what it calls a public record into a larger one of its own.
+      if (!type->is_public && type->is_record() && sighting->copied &&
+          llvm::any_of(sightings, [&](const Sighting* it) {
+            return it->view->type->is_public && it->view->type->is_record() &&
+                   it->copied == sighting->copied && it->view->type->size < type->size &&
+                   sighting->copied->is(type->size);
+          }))
+        continue;
       const std::string name = type_name(type);
       const auto known =
           llvm::find_if(options, [&](const Option& it) { return it.names.front() == name; });
@@ -346,8 +354,11 @@ class Builder {
       layout_.is_too_large |= skipped != user.bit_offset % 8;
       Naming run = naming;
       run.member.clear();
-      return add_bytes(run, {at.native + start, at.compat + start},
-                       bytes(skipped + kernel.bit_size + 7) - start);
+      add_bytes(run, {at.native + start, at.compat + start},
+                bytes(skipped + kernel.bit_size + 7) - start);
+      if (!result_.cells.empty())
+        result_.cells.back().spare_bits = -(skipped + kernel.bit_size) % 8;
+      return;
     }
     if (kernel.type.is_array()) {
       if (is_laid_out_alike(user, kernel)) return add_room(naming, at, bytes(kernel.bit_size));

@@ -28,6 +28,8 @@ struct Cell {
   bool is_padding = false;
   /// In a union whose other members cover what it lacks on the 32-bit side.
   bool has_slack = false;
+  /// How many bits of its last byte no bit-field takes.
+  unsigned spare_bits = 0;
 };
 
 struct RegionLayout {

@@ -275,8 +275,9 @@ Proof Prover::prove_in_full(const CompatCall& call) {
     proof.diagnosis.facts.witness = {
         {}, Witness::Shows::Argument, "", address, address & UINT32_MAX};
   } else if (!best->can_succeed) {
-    proof = proof_of(CallCause::TooManyTurns, native);
-    proof.is_retired = !best->is_bounded;
+    proof = proof_of(best->is_bounded ? CallCause::TooManyTurns : CallCause::UnknownLayout, native);
+    proof.is_retired = !best->is_bounded &&
+                       solver_.ask(terms_.both(native.succeeds, native.assumed)).is_impossible();
   } else if (best->slack && !best->is_converted) {
     proof.diagnosis = std::move(*best->slack);
   }

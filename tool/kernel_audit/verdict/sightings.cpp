@@ -14,6 +14,11 @@ using symbolic::View;
 /// Through how many copies within the kernel the program's bytes are traced.
 constexpr int max_copies = 2;
 
+bool is_kernels_own(code::TypeRef type) {
+  return type->is_record() && !type->is_public &&
+         llvm::StringRef(type.string(type->place.file)).contains("/include/linux/");
+}
+
 class Tracer {
  public:
   Tracer(symbolic::World& world, const symbolic::Trace& trace) : world_(world) {
@@ -76,6 +81,8 @@ class Tracer {
         continue;
       // Within the kernel, plain bytes may be copied to and from an array of any numbers.
       if (copies > 0 && !view->type->is_record()) continue;
+      // A mapped page has the address of its descriptor here, so its bytes seem to be that record.
+      if (!size->is_constant() && is_kernels_own(view->type)) continue;
       use.sightings.push_back({at, view,
                                view->offset == buffer.offset && copies == 0 ? size : nullptr,
                                touch.move, copies > 0});

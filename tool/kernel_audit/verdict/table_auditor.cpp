@@ -22,7 +22,12 @@ bool find_other_call(Proof& proof, const Ioctl& ioctl, const IoctlList& list) {
       return decision.matches && decision.where.is_at(it.where);
     });
   };
-  const auto other = llvm::find_if(list.ioctls, was_taken);
+  // A line that looks numbers up in a table is the place of many.
+  const auto other = llvm::find_if(list.ioctls, [&](const Ioctl& it) {
+    return was_taken(it) && llvm::none_of(list.ioctls, [&](const Ioctl& next) {
+             return next.where.is_at(it.where) && (next.number ^ it.number) & identity_bits;
+           });
+  });
   if (was_taken(ioctl) || other == list.ioctls.end() ||
       !((other->number ^ ioctl.number) & identity_bits))
     return false;
@@ -46,7 +51,7 @@ void explain_refusal(Proof& proof, const Ioctl& ioctl, const UserCall& call, con
   // The last switch that did not know the number is where a case is missing.
   for (const Decision& decision : proof.decisions) {
     if (!proof.diagnosis.where.file || (decision.switch_line && !decision.matches) ||
-        decision.matches)
+        decision.matches || decision.where.is_at(ioctl.where))
       proof.diagnosis.where = decision.where;
   }
   if (call.declared && facts.cause != CallCause::MissingCase) {
