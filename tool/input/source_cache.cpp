@@ -1,5 +1,6 @@
 #include "input/source_cache.hpp"
 
+#include "input/exported_text.hpp"
 #include "input/paths.hpp"
 #include "support/output_file.hpp"
 #include "support/workers.hpp"
@@ -9,12 +10,15 @@ namespace {
 
 class CachedFile : public llvm::vfs::File {
  public:
-  CachedFile(llvm::vfs::Status status, const SourceFile& source)
-      : status_(std::move(status)), source_(source) {}
+  CachedFile(llvm::vfs::Status status, const SourceFile& source, bool is_exported)
+      : status_(std::move(status)), source_(source), is_exported_(is_exported) {}
 
   llvm::ErrorOr<llvm::vfs::Status> status() override { return status_; }
   llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine&, int64_t, bool,
                                                                bool) override {
+    if (is_exported_)
+      return llvm::MemoryBuffer::getMemBufferCopy(exported_text(source_.content),
+                                                  status_.getName());
     return llvm::MemoryBuffer::getMemBuffer(source_.content, status_.getName());
   }
   std::error_code close() override { return {}; }
@@ -22,6 +26,7 @@ class CachedFile : public llvm::vfs::File {
  private:
   llvm::vfs::Status status_;
   const SourceFile& source_;
+  bool is_exported_;
 };
 
 class RefusalCategory : public std::error_category {
@@ -91,8 +96,10 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> SourceCache::openFileForRead(
   const auto file = source(name);
   if (!file) return file.getError();
   const auto status = llvm::vfs::Status::copyWithNewName(*entry(name).status, name);
+  const bool is_exported = llvm::StringRef((*file)->content).contains("__KERNEL__") &&
+                           is_read_as_exported(set_, entry(name).absolute);
   return std::make_unique<CachedFile>(
-      llvm::vfs::Status::copyWithNewSize(status, (*file)->content.size()), **file);
+      llvm::vfs::Status::copyWithNewSize(status, (*file)->content.size()), **file, is_exported);
 }
 
 }  // namespace abiparity

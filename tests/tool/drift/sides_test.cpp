@@ -151,6 +151,25 @@ TEST_F(SmallLinux, CheckPointsIntoTheTree) {
   }
 }
 
+TEST_F(SmallLinux, OnlyTheKernelBranchesThatTheExportKeepsAreRead) {
+  const std::string path = "new/include/uapi/linux/job.h";
+  const auto status = [&](const std::string& test, const Words& flags = {}) {
+    folder.write(path, "struct job {\n" + test + "\n  int id;\n#else\n  short id;\n#endif\n};\n");
+    return folder.abiparity(Words{"check", "--pair", "i386:x86_64", path} + flags).status;
+  };
+  for (const char* removed : {"#ifdef __KERNEL__", "# ifndef\t__KERNEL__ /* a || b */\r",
+                              "#if defined(__KERNEL__) && defined(__linux__)",
+                              "#if 0\n#elif (1 && 0) || !defined __KERNEL__ // why"}) {
+    EXPECT_EQ(status(removed), 0) << removed;
+    EXPECT_EQ(status(removed, {"--kernel-flags=-D__KERNEL__"}), 1) << removed;
+  }
+  for (const char* kept : {"#if defined(__KERNEL__) || defined(_WIN32)",
+                           "#if (defined(_WIN32) || 1) && !defined(__KERNEL__)",
+                           "#if !defined(__KERNEL__) /* and */ && defined(__linux__)"}) {
+    EXPECT_EQ(status(kept), 2) << kept;
+  }
+}
+
 TEST_F(SmallLinux, SystemCallTablesAreCompared) {
   // The x32 header's numbers count from a constant that this tree lacks.
   EXPECT_EQ(changes_in(drift_json(folder, {"--abi", "x86_64", "old", "new"})),
