@@ -165,7 +165,8 @@ TEST_F(SlowKernelAudit, SinceReadsOnlyTheDriversThatAChangeCanReach) {
     folder.write("drivers/" + name + "/bell.c",
                  llvm::join(llvm::split(bell_driver(), "bell"), name + "_bell"));
   }
-  shell(R"(printf '/*\n!/drivers\n' >.gitignore; git init -q; git add .
+  // An ignored file is unchanged only if it is older than the commit, whose time is in seconds.
+  shell(R"(printf '/*\n!/drivers\n' >.gitignore; git init -q; git add .; sleep 1.1
            git -c user.name=test -c user.email=test@example.invalid commit -qm first)");
   const auto findings_in = [&](const std::string& driver) {
     const Outcome outcome = folder.abiparity({"audit", "--kernel", ".", "--pair", "i386:x86_64",
@@ -178,6 +179,8 @@ TEST_F(SlowKernelAudit, SinceReadsOnlyTheDriversThatAChangeCanReach) {
   EXPECT_EQ(findings_in("one"), 1U);
   EXPECT_EQ(findings_in("two"), 0U);
   shell("echo >drivers/one/new.h");
+  EXPECT_EQ(findings_in("two"), 1U);
+  shell("rm drivers/one/new.h; echo >include/generated/new.h");
   EXPECT_EQ(findings_in("two"), 1U);
 }
 

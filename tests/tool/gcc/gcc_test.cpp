@@ -9,6 +9,7 @@
 #include "gcc/gcc.hpp"
 #include "gcc/random_header.hpp"
 #include "model/layout.hpp"
+#include "model/rule.hpp"
 #include "support/compilers.hpp"
 #include "support/reading.hpp"
 #include "support/workspace.hpp"
@@ -162,11 +163,13 @@ void expect_exact_verdicts(const HeaderFiles& headers, const std::string& pair_n
   const std::vector<Interface> sides{read_headers(headers, *abis.user),
                                      read_headers(headers, *abis.kernel)};
   const std::vector<SidePair> pairs{{sides[0].side, sides[1].side}};
-  std::set<std::string> named;
+  std::set<std::string> named, doubted;
   for (const Finding& finding : check(sides, pairs)) {
     if (finding.level == Level::Note) continue;
-    named.insert(finding.subject);
-    for (const std::string& name : finding.affected_names()) named.insert(name);
+    // That rule says "not checked", so it neither finds a difference nor claims one.
+    auto& names = rule_name(finding.rule) == "undefined-condition" ? doubted : named;
+    names.insert(finding.subject);
+    for (const std::string& name : finding.affected_names()) names.insert(name);
   }
 
   std::set<std::string> records, ioctls, equal;
@@ -191,6 +194,10 @@ void expect_exact_verdicts(const HeaderFiles& headers, const std::string& pair_n
   }
   for (const std::string& name : equal) {
     EXPECT_TRUE(records.contains(name) || !named.contains(name)) << name << " is a false alarm";
+    // BINDER_IPC_32BIT does change these.
+    EXPECT_TRUE(records.contains(name) || !doubted.contains(name) ||
+                llvm::StringRef(name).contains("binder_"))
+        << name << " is doubted without cause";
   }
   std::cout << text("{0}: {1} records and {2} ioctls differ\n", pair_name, records.size(),
                     ioctls.size());

@@ -53,12 +53,16 @@ TEST_F(MissingNames, AssertionsLeaveOutWhatTheHeaderAloneCannotCompute) {
 }
 
 TEST(SlowMissingNames, TheKernelsHeadersGiveFewWarnings) {
-  const Words findings =
-      findings_in(check_json(Workspace(), {"--system", "linux", "drm", "sound"}));
-  const auto count = [&](llvm::StringRef level) {
-    return llvm::count_if(findings, [&](llvm::StringRef it) { return it.starts_with(level); });
+  const Outcome outcome = check_json(Workspace(), {"--system", "linux", "drm", "sound"});
+  // As the report counts them: the members of one record make one warning.
+  const auto is_warning = [](const auto& it) { return string(it, "severity") == "warning"; };
+  EXPECT_LT(llvm::count_if(objects(outcome.json(), "findings"), is_warning), 100);
+
+  const Words findings = findings_in(outcome);
+  const auto count = [&](llvm::StringRef start) {
+    return llvm::count_if(findings, [&](llvm::StringRef it) { return it.starts_with(start); });
   };
-  EXPECT_LT(count("warning"), 100);
+  EXPECT_LT(count("warning ioctl-unresolved") + count("warning constant-unresolved"), 60);
   EXPECT_GT(count("error"), 500);
 }
 
