@@ -136,7 +136,8 @@ void mark_news(Finding& finding, const Entries& entries, const EntryIndex& index
 }
 
 /// An earlier release read each header in one way, and without what it expects from its tree. Where
-/// its baseline accepts a subject, it accepts what the other readings add to that.
+/// its baseline accepts a subject, it accepts what the other readings add to that. It also named
+/// other causes for some broken calls, so a call that it accepts stays accepted under any rule.
 class EarlierRelease {
  public:
   explicit EarlierRelease(const Baseline& baseline) {
@@ -144,6 +145,8 @@ class EarlierRelease {
     for (const BaselineEntry& entry : baseline.entries) {
       Level& level = levels_[entry.subject];
       level = std::max(level, entry.level);
+      if (const Rule* rule = find_rule(entry.rule); rule && rule->group == "audit")
+        broken_calls_.push_back(&entry);
       if (!entry.rule.ends_with("-unresolved")) continue;
       unresolved_.insert(entry.subject);
       unresolved_.insert(entry.affects.begin(), entry.affects.end());
@@ -152,7 +155,8 @@ class EarlierRelease {
 
   bool accepts(const Finding& finding, const Occurrence& at) const {
     const auto level = levels_.find(as_utf8(finding.subject));
-    return at.is_in_other_reading && level != levels_.end() && level->second >= finding.level;
+    return (at.is_in_other_reading && level != levels_.end() && level->second >= finding.level) ||
+           accepts_calls(finding, at);
   }
 
   void drop_news(Finding& finding) const {
@@ -167,6 +171,21 @@ class EarlierRelease {
   }
 
  private:
+  bool accepts_calls(const Finding& finding, const Occurrence& at) const {
+    if (broken_calls_.empty() || find_rule(rule_name(finding.rule))->group != "audit") return false;
+    const std::string path = as_utf8(absolute_path(finding.location));
+    const auto is_accepted = [&](const std::string& call) {
+      return llvm::any_of(broken_calls_, [&](const BaselineEntry* it) {
+        return (it->subject == call || llvm::is_contained(it->affects, call)) &&
+               it->level >= finding.level && llvm::is_contained(it->scopes, at.scope) &&
+               (path == it->file || path.ends_with("/" + it->file));
+      });
+    };
+    if (at.affects.empty()) return is_accepted(finding.subject);
+    return llvm::all_of(at.affects, [&](const Affected& it) { return is_accepted(it.name); });
+  }
+
+  Entries broken_calls_;
   std::map<std::string, Level> levels_;
   std::set<std::string> unresolved_;
 };

@@ -138,6 +138,14 @@ TEST_F(SlowKernelAudit, WaiversAndBaselinesAcceptFindings) {
   EXPECT_TRUE(contains(outcome.out, "new since the baseline: in BELL_MUTE"));
 }
 
+TEST_F(SlowKernelAudit, ABaselineOfTheFirstReleaseAcceptsItsCallsUnderAnyRule) {
+  const Outcome outcome =
+      audit(Workspace(), {"--no-fixes", "--baseline",
+                          audit_data("knots-baseline-of-first-release.json"), audit_data("knots")});
+  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  EXPECT_TRUE(contains(outcome.out, "misread"));
+}
+
 TEST_F(SlowKernelAudit, EachFormatShowsTheFinding) {
   const Workspace folder;
   folder.write("<b>.c", bell_driver());
