@@ -87,7 +87,7 @@ class Doctor {
                               facts_.cause == CallCause::RecordRefused;
     if (is_of_layout && layout_.has_chosen_twin)
       return conclude(CallCause::ChosenLayout, found.where);
-    if (is_idle_loss()) {
+    if (is_idle()) {
       facts_.witness.reset();
       return conclude(CallCause::Unconfirmed, found.where);
     }
@@ -150,11 +150,17 @@ class Doctor {
     return std::ranges::count(replay_.native.replayed, step.node, &Step::node) > 0;
   }
 
-  /// Whether nothing shows that the lost bytes matter: they lie in no member, or in a pointer that
-  /// the native run only keeps.
-  bool is_idle_loss() const {
-    return facts_.cause == CallCause::LostMember && facts_.user_record && !is_stray_ &&
-           (cell_ ? cell_->is_pointer && difference_.kind == Is::State : culprit_ != nullptr);
+  /// Whether nothing shows that the bytes at fault matter. They lie in no member, in a pointer that
+  /// the native run only keeps or moves on, or in a part of a union that it only hands back.
+  bool is_idle() const {
+    if (!facts_.user_record || is_stray_ || has_parted_) return false;
+    const bool is_lost = facts_.cause == CallCause::LostMember;
+    if (!cell_) return is_lost && culprit_;
+    if (difference_.kind == Is::State) return is_lost && cell_->is_pointer;
+    if (difference_.kind != Is::Output || cell_ != difference_.cell) return false;
+    if (cell_->is_pointer) return culprit_ && facts_.cause == CallCause::ChangedMember;
+    return !layout_.forks.empty() && ((is_lost && is_missing_) ||
+                                      (facts_.cause == CallCause::WrongTwin && !cell_->is_number));
   }
 
   /// A call that only the native run makes, and whose answer on the input it tests. Had it been
