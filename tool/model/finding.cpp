@@ -133,9 +133,9 @@ void Report::cover(const std::vector<Interface>& interfaces) {
       }
     }
   }
-  read_nothing |= headers.empty() && !has_library && llvm::any_of(interfaces, [](const Interface& side) {
-                    return !side.unchecked.empty();
-                  });
+  read_nothing |=
+      headers.empty() && !has_library &&
+      llvm::any_of(interfaces, [](const Interface& side) { return !side.unchecked.empty(); });
   header_count = std::max(header_count, headers.size());
   record_count = std::max(record_count, records.size());
   std::ranges::sort(unchecked);

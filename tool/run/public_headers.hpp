@@ -12,7 +12,8 @@ Error add_public_headers(Interface& interface, Side side, const std::vector<std:
                          const ReadOptions& options);
 
 /// `dump LIBRARY --headers PATH`. Returns what could not be read.
-Expected<std::vector<Unchecked>> dump_library(InputSettings input, const std::vector<std::string>& headers,
+Expected<std::vector<Unchecked>> dump_library(InputSettings input,
+                                              const std::vector<std::string>& headers,
                                               const Spec& spec, const std::string& output);
 
 }  // namespace abiparity

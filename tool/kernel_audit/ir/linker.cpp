@@ -41,7 +41,7 @@ bool mentions_member(StringRef source, StringRef member) {
   for (std::size_t at = 0; (at = source.find(member, at + 1)) != StringRef::npos;) {
     const StringRef after = source.drop_front(at + member.size());
     if ((source[at - 1] == '.' || source[at - 1] == '>') &&
-        (after.empty() || !(llvm::isAlnum(after.front()) || after.front() == '_'))) {
+        (after.empty() || (!llvm::isAlnum(after.front()) && after.front() != '_'))) {
       return true;
     }
   }

@@ -1,5 +1,6 @@
 #include "kernel_audit/symbolic/bytes.hpp"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace abiparity::symbolic {

@@ -248,9 +248,10 @@ void Solver::tie_to_its_like(Term term) {
 const Solver::Bits& Solver::bits_of(Term term) {
   if (const auto known = circuits_.find(term->id); known != circuits_.end()) return known->second;
   if (variables_ > max_variables) return circuits_[term->id] = Bits(term->width, no);
-  const bool is_costly = term->kind >= Kind::Multiply && term->kind <= Kind::SignedRemainder &&
-                         !(term->kind == Kind::Multiply && term->b->is_constant() &&
-                           std::popcount(term->b->value) <= 2);
+  const bool is_two_shifts =
+      term->kind == Kind::Multiply && term->b->is_constant() && std::popcount(term->b->value) <= 2;
+  const bool is_costly =
+      term->kind >= Kind::Multiply && term->kind <= Kind::SignedRemainder && !is_two_shifts;
   if (!is_costly) {
     Bits made = circuit(term);
     return circuits_[term->id] = std::move(made);

@@ -80,7 +80,7 @@ class Doctor {
     has_parted_ = difference_.kind != Is::Overrun && find_parting();
     if (is_artefact()) return conclude(CallCause::Unconfirmed, {});
     find_culprit(has_parted_);
-    const Diagnosis found = explain();
+    Diagnosis found = explain();
     const std::string callee = difference_.event ? difference_.event->name : "";
     const bool is_of_layout = facts_.cause == CallCause::Unconverted ||
                               facts_.cause == CallCause::WrongTwin ||

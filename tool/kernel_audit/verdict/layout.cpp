@@ -163,10 +163,10 @@ class Builder {
     std::vector<Option> options;
     for (const Sighting* sighting : sightings) {
       const code::TypeRef type = sighting->view->type;
+      const bool holds_records =
+          type->kind == code::Type::Kind::Array && type.type(type->element)->is_record();
       if (type->size == 0 ||
-          (type->is_record() ? !is_record(sighting)
-                             : records_only && !(type->kind == code::Type::Kind::Array &&
-                                                 type.type(type->element)->is_record())) ||
+          (type->is_record() ? !is_record(sighting) : records_only && !holds_records) ||
           (!type->is_record() && !type->is_wide))
         continue;
       // The kernel may copy what it calls a public record into a larger one of its own.

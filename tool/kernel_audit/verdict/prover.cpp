@@ -328,8 +328,8 @@ Prover::Outcome Prover::judge(const CompatCall& call, Effort effort, bool fixes_
     if (!outcome.fault && outcome.doubt &&
         outcome.doubt->diagnosis.facts.cause == CallCause::TooHard)
       break;
-  } while (choices.advance() && !(outcome.fault && (outcome.fault->diagnosis.facts.when.empty() ||
-                                                    terms_.size() > max_terms)));
+  } while (choices.advance() && (!outcome.fault || (!outcome.fault->diagnosis.facts.when.empty() &&
+                                                    terms_.size() <= max_terms)));
   return outcome;
 }
 

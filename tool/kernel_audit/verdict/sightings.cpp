@@ -77,7 +77,7 @@ class Tracer {
       // A record of the kernel's own that merely begins with the buffer, or goes on after it.
       const bool juts_out = view->offset + view->type->size > buffer.offset + most;
       if (juts_out && (has_exact || copies > 0 || view->offset > buffer.offset) &&
-          !(view->type->is_public && copies == 0))
+          (!view->type->is_public || copies > 0))
         continue;
       // Within the kernel, plain bytes may be copied to and from an array of any numbers.
       if (copies > 0 && !view->type->is_record()) continue;
