@@ -194,9 +194,9 @@ void expect_exact_verdicts(const HeaderFiles& headers, const std::string& pair_n
   }
   for (const std::string& name : equal) {
     EXPECT_TRUE(records.contains(name) || !named.contains(name)) << name << " is a false alarm";
-    // BINDER_IPC_32BIT does change these.
+    // BINDER_IPC_32BIT and __KERNEL__ do change these.
     EXPECT_TRUE(records.contains(name) || !doubted.contains(name) ||
-                llvm::StringRef(name).contains("binder_"))
+                llvm::StringRef(name).contains("binder_") || name == "struct input_event")
         << name << " is doubted without cause";
   }
   std::cout << text("{0}: {1} records and {2} ioctls differ\n", pair_name, records.size(),

@@ -65,6 +65,11 @@ TEST_F(Readings, AFindingSaysForWhichSizeOfTimeItHolds) {
             Words{"error tail-padding struct a i386"});
 }
 
+TEST_F(Readings, X32HasOneSizeOfTime) {
+  write("a.h", "#include <time.h>\nstruct a { time_t when; long long id; };");
+  EXPECT_EQ(findings_with_readings(check_json(*this, {"--pair", "x32:x86_64", "a.h"})), Words{});
+}
+
 TEST_F(Readings, TheSwitchOfTimeHidesNothing) {
   for (const char* start : {"", "#include <stdint.h>\n"}) {
     EXPECT_EQ(findings(start + word_by("#ifdef __USE_TIME_BITS64")), Words{});
