@@ -91,7 +91,7 @@ completed() {
 [[ $(completed s) == 'stat script' && $(completed stat --f) == --field-separator ]] ||
   fail "completion is wrong"
 if pmu64 info >/dev/null; then
-  [[ $(completed stat -e cs,page) == cs,page-faults ]] || fail "events are not completed"
+  [[ $(completed stat -e cs,page-) == cs,page-faults ]] || fail "events are not completed"
   [[ $(pmu64 stat -x, -e faults true 2>&1) == [1-9]*,,faults* ]] || fail "pmu64 does not count"
 fi
 tr -d '\134' <shared/share/man/man1/pmu64.1 >manual
