@@ -97,6 +97,8 @@ struct PathStep {
   Location location;
 };
 
+struct ProgramInput;
+
 /// Values that show a fault, and what each side makes of them.
 struct Witness {
   enum class Shows : std::uint8_t {
@@ -122,6 +124,8 @@ struct Witness {
   std::string place;
   std::int64_t native = 0;
   std::int64_t compat = 0;
+  /// Null if no run gave one.
+  std::shared_ptr<const ProgramInput> whole_input;
 };
 
 struct CallFacts {

@@ -156,6 +156,13 @@ Proof Prover::turned_away(const CompatCall& call, const Trace* compat) {
     request.original = compat;
     witness.compat = static_cast<std::int32_t>(model.value_of(run(request).result));
   }
+  if (answer.model) {
+    Choices choices;
+    const Reading reading = reading_of(call, native, region_uses(world_, native), compat,
+                                       first_effort_.turns, true, choices);
+    simplify_input(terms_.both(native.succeeds, native.assumed), model);
+    witness.whole_input = input_of(world_, registers_, reading, native, model);
+  }
   if (call.shows_runs && compat)
     proof.diagnosis.facts.runs = printed_runs(world_, locator_, {}, native, *compat, {}, nullptr);
   return proof;

@@ -194,16 +194,16 @@ std::optional<CallFacts> TableAuditor::judge(Prover& prover, const Table& table,
   return facts;
 }
 
-TableVerdicts TableAuditor::audit(const Table& table, bool skips_known) {
+TableVerdicts TableAuditor::audit(const Table& table, bool skips_known,
+                                  std::set<std::string> skipped) {
   TableVerdicts verdicts;
   const code::SymbolRef handler = linker_.definition(table.native, Reach::Tree);
   const bool is_cores =
       handler && handler.file != table.file && !linker_.share_module(*handler.file, *table.file);
-  std::set<std::string> unshared;
   std::set<std::string>& known =
       is_cores && skips_known
           ? served_by_core_[table.native.name() + " " + (table.compat ? table.compat.name() : "")]
-          : unshared;
+          : skipped;
 
   const IoctlList list = list_ioctls(linker_, programs_, table, pairs_, known);
   if (list.gap || list.ignores_command) {

@@ -22,9 +22,15 @@ class TableAuditor {
   /// The two runs are kept for the calls named `shown`.
   TableAuditor(Linker& linker, Locator& locator, const std::vector<AbiPair>& pairs,
                std::vector<std::string> user_flags, std::string shown);
+  /// For the code of another linker. It starts with the headers that `like` has read.
+  TableAuditor(Linker& linker, const TableAuditor& like)
+      : linker_(linker), locator_(like.locator_), pairs_(like.pairs_), programs_(like.programs_) {}
+
+  ProgramView& programs() { return programs_; }
 
   /// With `skips_known`, calls that a core serves alike for every driver are given only once.
-  TableVerdicts audit(const Table& table, bool skips_known);
+  /// Otherwise all but the `skipped` ones are.
+  TableVerdicts audit(const Table& table, bool skips_known, std::set<std::string> skipped = {});
   std::vector<AuditedCall> audit(const Stream& stream);
 
  private:

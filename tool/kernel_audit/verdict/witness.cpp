@@ -55,6 +55,8 @@ Witness witness_of(const Replay& replay, const Difference& difference) {
   Witness result{.shows = by_kind[static_cast<int>(difference.kind)],
                  .native = shown(replay, difference.native),
                  .compat = shown(replay, difference.compat)};
+  result.whole_input = input_of(replay.world, replay.registers, replay.reading, replay.native,
+                                replay.model, difference.native);
   if (difference.kind == Is::State) result.place = state_name(replay, difference);
   if (difference.cell) result.place = difference.cell->name;
   if (difference.event) result.place = difference.event->name;

@@ -5,6 +5,7 @@
 #include <llvm/ADT/SetVector.h>
 
 #include "kernel_audit/verdict/differences.hpp"
+#include "kernel_audit/verdict/program_input.hpp"
 
 namespace abiparity::audit {
 
