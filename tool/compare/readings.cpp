@@ -95,8 +95,14 @@ std::vector<Interface> view(const std::vector<Interface>& interfaces, const Choi
   for (const Interface& interface : interfaces) {
     Interface& made = views.emplace_back(
         Interface{interface.side, {}, interface.unchecked, interface.has_symbols});
+    bool has_stand_in = false;
     for (const Unit& unit : interface.units) {
-      if (headers && !headers->contains(unit.header)) continue;
+      if (headers && !headers->contains(unit.header)) {
+        // One empty header stands for the rest, or the side could pass for unread or for one
+        // header.
+        if (!std::exchange(has_stand_in, true)) made.units.push_back({unit.header});
+        continue;
+      }
       if (const Unit* chosen = unit_in(unit, reading)) {
         made.units.emplace_back(*chosen).variants.clear();
       } else {

@@ -141,5 +141,22 @@ void expect_patches_as_isolated(unsigned first, unsigned count) {
 TEST(RandomPatches, DriftAsWhenIsolated) { expect_patches_as_isolated(0, 20); }
 TEST(RareRandomPatches, DriftAsWhenIsolated) { expect_patches_as_isolated(20, 480); }
 
+TEST_F(Reach, AnOptionsBranchIsComparedHoweverFewHeadersHaveIt) {
+  const std::string optional = "#ifdef OPTION\nstruct s { long v; };\n#endif\n";
+  write("old/gone.h", optional);
+  write_both("user.h", "#include \"gone.h\"\n");
+  const auto affected = [&] {
+    Words names;
+    for (const auto& finding : objects(drift_json(*this, {"old", "new"}).json(), "findings"))
+      names = names + strings(finding, "affects");
+    return names;
+  };
+  EXPECT_EQ(affected(), Words{"struct s"});
+  // One header that went and one that came are not each other's versions.
+  write_both("user.h", "\n");
+  write("new/come.h", "#ifdef OPTION\nstruct t { char v; };\n#endif\n");
+  EXPECT_EQ(affected(), (Words{"struct t", "struct s"}));
+}
+
 }  // namespace
 }  // namespace abiparity::test
