@@ -62,6 +62,22 @@ class HeaderFinder {
                                      : text("not among the installed headers of {0}", abi_.name));
   }
 
+  /// Lists the hidden folders that hold a header which no path has led to.
+  void report_hidden_folders() {
+    std::set<llvm::sys::fs::UniqueID> visited;
+    // By index, since a walk adds more.
+    for (std::size_t next = 0; next < hidden_.size(); ++next) {
+      const std::string folder = hidden_[next];
+      const auto status = files_->status(folder);
+      if (!status || !status->isDirectory() || is_a_tools_folder(*files_, folder)) continue;
+      const std::size_t count = set_.headers.size();
+      walk(folder, *status, visited);
+      if (set_.headers.size() > count)
+        unchecked(display_path(*files_, folder), hidden_folder_reason.str());
+      set_.headers.resize(count);
+    }
+  }
+
  private:
   void unchecked(std::string file, std::string reason) {
     set_.unchecked.push_back({std::move(file), abi_.name, std::move(reason)});
@@ -127,9 +143,11 @@ class HeaderFinder {
     std::error_code error;
     for (auto entry = files_->dir_begin(folder, error);
          !error && entry != llvm::vfs::directory_iterator(); entry.increment(error)) {
-      // Hidden entries are editors' and version control's. Links go last, to leave files their
-      // names.
-      if (path::filename(entry->path()).starts_with(".")) continue;
+      if (is_hidden(entry->path())) {
+        hidden_.emplace_back(entry->path());
+        continue;
+      }
+      // Links go last, to leave files their names.
       entries.emplace_back(entry->type() == llvm::sys::fs::file_type::symlink_file, entry->path());
     }
     // LLVM's overlay says this of a folder that is empty.
@@ -161,6 +179,7 @@ class HeaderFinder {
   const Abi& abi_;
   KernelExport kernel_;
   std::set<llvm::sys::fs::UniqueID> seen_;
+  std::vector<std::string> hidden_;
 };
 
 /// Where two headers would get one name, their roots' own paths tell them apart.
@@ -285,6 +304,7 @@ Expected<HeaderSet> find_headers(const Side& side) {
       finder.add_path(substitute(pattern, abi), system->folders);
     }
   }
+  finder.report_hidden_folders();
   set.roots.push_back({join_path(resource_folder, "clang"), Root::Kind::System});
   for (const auto& folder : system->folders) set.roots.push_back({folder, Root::Kind::System});
   for (const std::string& folder : {abi.own_headers, std::string("builtin")}) {

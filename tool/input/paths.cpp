@@ -40,6 +40,16 @@ bool may_be_a_folder(llvm::StringRef path, std::error_code error) {
   return ending.empty() || llvm::isDigit(ending.front());
 }
 
+bool is_hidden(llvm::StringRef path) { return llvm::sys::path::filename(path).starts_with("."); }
+
+bool is_a_tools_folder(llvm::vfs::FileSystem& files, llvm::StringRef folder) {
+  return llvm::is_contained({".git", ".hg", ".svn", ".bzr", ".jj", ".repo", ".pc", ".cache",
+                             ".ccls-cache", ".history"},
+                            llvm::sys::path::filename(folder)) ||
+         files.exists(join_path(folder, "CACHEDIR.TAG")) ||
+         files.exists(join_path(folder, "pyvenv.cfg"));
+}
+
 bool is_header_name(llvm::StringRef path) {
   return path.ends_with_insensitive(".h") || is_cxx_header_name(path);
 }

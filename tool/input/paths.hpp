@@ -25,6 +25,13 @@ bool is_folder(llvm::vfs::FileSystem& files, llvm::StringRef path);
 
 /// For an entry that could not be looked at, such as a link to what was not generated yet.
 bool may_be_a_folder(llvm::StringRef path, std::error_code error);
+/// A file or folder whose name starts with a dot.
+bool is_hidden(llvm::StringRef path);
+/// A hidden folder that holds no work of the user's: version control's, or one marked as a cache.
+bool is_a_tools_folder(llvm::vfs::FileSystem& files, llvm::StringRef folder);
+constexpr llvm::StringLiteral hidden_folder_reason =
+    "it is a hidden folder; name it to have it read, or leave it out with --skip";
+
 bool is_header_name(llvm::StringRef path);
 bool is_cxx_header_name(llvm::StringRef path);
 

@@ -30,13 +30,18 @@ class SourceWalk {
     std::error_code error;
     for (fs::directory_iterator entry(folder, error, /*follow_symlinks=*/false), end;
          !error && entry != end; entry.increment(error)) {
-      if (!llvm::sys::path::filename(entry->path()).starts_with(".")) add(*entry);
+      if (is_hidden(entry->path())) {
+        hidden.push_back(entry->path());
+      } else {
+        add(*entry);
+      }
     }
     if (error) unread.push_back({.file = folder, .reason = error.message()});
   }
 
   std::vector<std::string> found;
   std::vector<Unchecked> unread;
+  std::vector<std::string> hidden;
 
  private:
   void add(const fs::directory_entry& entry) {
@@ -66,6 +71,25 @@ class SourceWalk {
   std::set<std::string> entered_;
 };
 
+/// Lists the hidden folders that hold a source which is not among `found`.
+void report_hidden_folders(std::vector<std::string> hidden,
+                           const std::map<std::string, bool>& found,
+                           llvm::ArrayRef<llvm::StringRef> extensions,
+                           std::vector<Unchecked>& unread) {
+  SourceWalk walk(extensions);
+  walk.hidden = std::move(hidden);
+  // By index, since a walk adds more.
+  for (std::size_t next = 0; next < walk.hidden.size(); ++next) {
+    const std::string folder = walk.hidden[next];
+    if (!fs::is_directory(folder) || is_a_tools_folder(*llvm::vfs::getRealFileSystem(), folder))
+      continue;
+    walk.found.clear();
+    walk.enter(real_path(folder));
+    if (llvm::any_of(walk.found, [&](const std::string& it) { return !found.contains(it); }))
+      unread.push_back({.file = folder, .reason = hidden_folder_reason.str()});
+  }
+}
+
 }  // namespace
 
 std::string real_path(llvm::StringRef path) {
@@ -82,6 +106,7 @@ Expected<std::vector<FoundSource>> find_sources(const std::vector<std::string>& 
                                                 std::vector<Unchecked>* unread) {
   const std::string kinds = llvm::join(extensions, ", ");
   std::map<std::string, bool> found;
+  std::vector<std::string> hidden;
   for (const std::string& path : paths) {
     SourceWalk walk(extensions);
     if (!fs::exists(path)) return fail("'{0}' does not exist", path);
@@ -99,7 +124,9 @@ Expected<std::vector<FoundSource>> find_sources(const std::vector<std::string>& 
     if (unread) llvm::append_range(*unread, walk.unread);
     if (walk.found.empty()) return fail("'{0}' holds no source files ({1})", path, kinds);
     for (const std::string& file : walk.found) found.try_emplace(file, false);
+    llvm::append_range(hidden, walk.hidden);
   }
+  if (unread) report_hidden_folders(std::move(hidden), found, extensions, *unread);
   std::vector<FoundSource> sources;
   sources.reserve(found.size());
   for (const auto& [path, is_named] : found) sources.push_back({path, is_named});

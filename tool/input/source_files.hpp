@@ -21,8 +21,9 @@ struct FoundSource {
 };
 
 /// The files among `paths`, and those below the folders among them that have one of the
-/// extensions (".c"). Links are followed, and hidden folders passed over. Sorted, and each once.
+/// extensions (".c"). Links are followed. Sorted, and each once.
 /// A folder or a link that cannot be read is added to `unread`, without an ABI, or is an error.
+/// Hidden folders are passed over, and added to `unread` if they hold such files.
 Expected<std::vector<FoundSource>> find_sources(const std::vector<std::string>& paths,
                                                 llvm::ArrayRef<llvm::StringRef> extensions,
                                                 std::vector<Unchecked>* unread = nullptr);

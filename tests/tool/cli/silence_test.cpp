@@ -71,5 +71,24 @@ TEST(Silence, OptionsAmongKbuildsFlagsAreRead) {
   EXPECT_TRUE(contains(call({"--spec", "absent.yaml"}).err, "absent.yaml"));
 }
 
+TEST(Silence, AHiddenFolderThatHoldsCodeIsNamed) {
+  const Workspace folder;
+  for (const std::string place : {"src", "src/.vendor/deep", "src/.git", "src/.env"}) {
+    folder.write(place + "/a.h", "struct s { int x; };\n");
+    folder.write(place + "/a.c", "int x;\n");
+  }
+  folder.write("src/.env/pyvenv.cfg", "");
+  folder.write("src/.github/ci.yml", "");
+  for (const char* command : {"check", "audit"}) {
+    const Words words{command, "--pair", "arm:aarch64", "src"};
+    const Outcome outcome = folder.abiparity(words);
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_TRUE(contains(outcome.out, "src/.vendor: not checked on a"));
+    EXPECT_TRUE(contains(outcome.out, "it is a hidden folder"));
+    EXPECT_EQ(folder.abiparity(words + Words{"src/.vendor"}).status, 0) << command;
+    EXPECT_EQ(folder.abiparity(words + Words{"--skip", "src/.vendor"}).status, 0) << command;
+  }
+}
+
 }  // namespace
 }  // namespace abiparity::test
