@@ -1,15 +1,14 @@
 #include "fix/patch.hpp"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/ScopeExit.h>
-#include <llvm/Support/FileSystem.h>
 
 #include <filesystem>
+
+#include "support/output_file.hpp"
 
 namespace abiparity {
 namespace {
 
-namespace fs = llvm::sys::fs;
 using llvm::StringRef;
 
 constexpr std::size_t context_lines = 3;
@@ -109,32 +108,6 @@ std::string diff_name(const std::string& name) {
   return '"' + quoted + '"';
 }
 
-Error stage(const std::string& path, const PendingFile& file, std::vector<fs::TempFile>& staged) {
-  const auto on_disk = llvm::MemoryBuffer::getFile(path);
-  if (!on_disk) return llvm::errorCodeToError(on_disk.getError());
-  if ((*on_disk)->getBuffer() != file.original->content) {
-    return fail("it changed while it was being checked");
-  }
-  fs::file_status status;
-  if (const auto code = fs::status(path, status)) return llvm::errorCodeToError(code);
-  if (const auto code = fs::access(path, fs::AccessMode::Write))
-    return llvm::errorCodeToError(code);
-
-  Expected<fs::TempFile> temporary = fs::TempFile::create(path + ".%%%%%%.tmp");
-  if (!temporary) return temporary.takeError();
-  staged.push_back(std::move(*temporary));
-  const int descriptor = staged.back().FD;
-  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false);
-  out << file.content();
-  out.flush();
-  const std::error_code code = out.error();
-  out.clear_error();
-  if (code) return llvm::errorCodeToError(code);
-  // Only root may give a file away; anyone else becomes the owner, as with any editor.
-  std::ignore = fs::changeFileOwnership(descriptor, status.getUser(), status.getGroup());
-  return llvm::errorCodeToError(fs::setPermissions(descriptor, status.permissions()));
-}
-
 }  // namespace
 
 void write_unified_diff(const PendingEdits& pending, llvm::raw_ostream& out) {
@@ -148,22 +121,10 @@ void write_unified_diff(const PendingEdits& pending, llvm::raw_ostream& out) {
 }
 
 Error write_files(const PendingEdits& pending) {
-  std::vector<fs::TempFile> staged;
-  std::size_t kept = 0;
-  const auto discard_rest = llvm::make_scope_exit([&] {
-    for (fs::TempFile& file : llvm::drop_begin(staged, kept)) llvm::consumeError(file.discard());
-  });
-  for (const auto& [path, file] : pending.changed()) {
-    if (Error error = stage(path, file, staged)) {
-      return fail("cannot write {0}: {1}; no file was changed", file.original->path,
-                  llvm::toString(std::move(error)));
-    }
-  }
-  for (const auto& [path, file] : pending.changed()) {
-    if (Error error = staged[kept++].keep(path))
-      return llvm::createFileError(path, std::move(error));
-  }
-  return Error::success();
+  std::vector<EditedInput> inputs;
+  for (const auto& [path, file] : pending.changed())
+    inputs.push_back({path, file.original->path, file.original->content, file.content()});
+  return rewrite_inputs(inputs);
 }
 
 }  // namespace abiparity

@@ -12,8 +12,7 @@ namespace abiparity {
 /// For `patch -p1` and `git apply` in the working folder.
 void write_unified_diff(const PendingEdits& pending, llvm::raw_ostream& out);
 
-/// Writes every file beside its original before it renames any, so a full disk, a read-only
-/// header or one that was changed meanwhile leaves them all as they were.
+/// Changes all the headers, or none.
 Error write_files(const PendingEdits& pending);
 
 }  // namespace abiparity

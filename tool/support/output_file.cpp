@@ -7,6 +7,7 @@
 #include <llvm/Support/Regex.h>
 #include <sys/mman.h>
 
+#include <deque>
 #include <filesystem>
 
 #include "support/encoding.hpp"
@@ -113,6 +114,68 @@ class RefusingFiles : public llvm::vfs::ProxyFileSystem {
   }
 };
 
+using Writer = llvm::function_ref<void(llvm::raw_ostream&)>;
+
+std::error_code write_to(llvm::raw_fd_ostream& out, Writer write) {
+  write(out);
+  out.flush();
+  const std::error_code error = out.error();
+  out.clear_error();
+  return error;
+}
+
+/// A file's next content, in a temporary file beside it. That goes unless it is put in place, also
+/// if a signal ends the program.
+class StagedFile {
+ public:
+  StagedFile() = default;
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+  ~StagedFile() {
+    if (scratch_) consumeError(scratch_->discard());
+  }
+
+  /// Through a link, and with the owner and permissions that the file had.
+  std::error_code stage(const std::string& path, Writer write) {
+    fs::file_status old;
+    const bool exists = !fs::status(path, old);
+    target_ = path;
+    if (const std::error_code error = exists ? fs::real_path(path, target_) : std::error_code())
+      return error;
+    if (Error error = fs::TempFile::create(target_ + ".%%%%%%.tmp").moveInto(scratch_))
+      return errorToErrorCode(std::move(error));
+    llvm::raw_fd_ostream out(scratch_->FD, /*shouldClose=*/false);
+    if (const std::error_code error = write_to(out, write); error || !exists) return error;
+    // Only root may give a file away; anyone else becomes the owner, as with any editor.
+    std::ignore = fs::changeFileOwnership(scratch_->FD, old.getUser(), old.getGroup());
+    return fs::setPermissions(scratch_->FD, old.permissions());
+  }
+
+  std::error_code put_in_place() const { return fs::rename(scratch_->TmpName, target_); }
+
+ private:
+  llvm::SmallString<256> target_;
+  std::optional<fs::TempFile> scratch_;
+};
+
+Error refuse_if_an_output_was_read() {
+  for (const Output& output : outputs) {
+    if (output.was_read && *output.was_read) return refusal_of_input(output.path);
+  }
+  return Error::success();
+}
+
+/// Why it cannot be; empty if it was staged.
+std::string stage_input(const EditedInput& input, StagedFile& staged) {
+  const auto on_disk = llvm::MemoryBuffer::getFile(input.path);
+  if (!on_disk) return on_disk.getError().message();
+  if ((*on_disk)->getBuffer() != input.original) return "it changed while it was being checked";
+  std::error_code error = fs::access(input.path, fs::AccessMode::Write);
+  if (!error)
+    error = staged.stage(input.path, [&](llvm::raw_ostream& out) { out << input.content; });
+  return error ? error.message() : "";
+}
+
 }  // namespace
 
 bool is_generated_code(const std::string& path) { return is_generated(head_of(path)); }
@@ -166,9 +229,7 @@ Error refuse_output(const std::string& input) {
 
 Error write_output(const std::string& path, llvm::function_ref<void(llvm::raw_ostream&)> write,
                    OutputKind kind) {
-  for (const Output& output : outputs) {
-    if (output.was_read && *output.was_read) return refusal_of_input(output.path);
-  }
+  if (Error error = refuse_if_an_output_was_read()) return error;
   if (llvm::raw_ostream* stream = stream_named(path)) {
     write(*stream);
     return Error::success();
@@ -176,38 +237,32 @@ Error write_output(const std::string& path, llvm::function_ref<void(llvm::raw_os
   if (std::ranges::count(outputs, path, &Output::path) == 0) {
     if (Error error = announce_output(path, kind)) return error;
   }
-  const auto refused = [&](std::error_code error) { return refusal(path, error.message()); };
-  const auto write_to = [&](llvm::raw_fd_ostream& out) {
-    write(out);
-    out.flush();
-    const std::error_code error = out.error();
-    out.clear_error();
-    return error;
-  };
-  fs::file_status old;
-  const bool exists = !fs::status(path, old);
-  // A device or a pipe cannot be replaced.
-  if (exists && !fs::is_regular_file(old)) {
-    std::error_code error;
+  std::error_code error;
+  if (fs::exists(path) && !fs::is_regular_file(path)) {
+    // A device or a pipe cannot be replaced.
     llvm::raw_fd_ostream out(path, error);
-    if (!error) error = write_to(out);
-    return error ? refused(error) : Error::success();
+    if (!error) error = write_to(out, write);
+  } else {
+    StagedFile staged;
+    error = staged.stage(path, write);
+    if (!error) error = staged.put_in_place();
   }
+  return error ? refusal(path, error.message()) : Error::success();
+}
 
-  // Through a link, and with the permissions that the file had.
-  llvm::SmallString<256> target(path);
-  if (exists) {
-    if (const std::error_code error = fs::real_path(path, target)) return refused(error);
+Error rewrite_inputs(llvm::ArrayRef<EditedInput> inputs) {
+  if (Error error = refuse_if_an_output_was_read()) return error;
+  std::deque<StagedFile> staged;
+  for (const EditedInput& input : inputs) {
+    const std::string reason = stage_input(input, staged.emplace_back());
+    if (!reason.empty())
+      return fail("cannot write {0}: {1}; no file was changed", input.name, reason);
   }
-  // It is also removed if a signal ends the program.
-  Expected<fs::TempFile> scratch = fs::TempFile::create(target + ".%%%%%%.tmp");
-  if (!scratch) return refused(errorToErrorCode(scratch.takeError()));
-  llvm::raw_fd_ostream out(scratch->FD, /*shouldClose=*/false);
-  std::error_code error = write_to(out);
-  if (!error && exists) error = fs::setPermissions(scratch->FD, old.permissions());
-  if (!error) error = fs::rename(scratch->TmpName, target);
-  llvm::consumeError(scratch->discard());
-  return error ? refused(error) : Error::success();
+  for (const auto& [input, file] : llvm::zip_equal(inputs, staged)) {
+    if (const std::error_code error = file.put_in_place())
+      return refusal(input.name, error.message());
+  }
+  return Error::success();
 }
 
 }  // namespace abiparity

@@ -1,8 +1,10 @@
-// The gate through which every command writes its files. It replaces no input, no source code and
-// nothing that another command stored, and a failure leaves the old file and no temporary one.
+// The gate through which every command writes its files. An output replaces no input, no source
+// code and nothing that another command stored, and a failure leaves the old file and no temporary
+// one.
 
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Support/raw_ostream.h>
@@ -36,5 +38,19 @@ bool is_generated_code(const std::string& path);
 /// was not announced.
 Error write_output(const std::string& path, llvm::function_ref<void(llvm::raw_ostream&)> write,
                    OutputKind kind = OutputKind::Report);
+
+struct EditedInput {
+  std::string path;
+  /// For messages.
+  std::string name;
+  /// What the run read, and what is to replace that.
+  llvm::StringRef original;
+  std::string content;
+};
+
+/// The one way to change an input, for a user who asks for it. Every file is written beside its
+/// original before any is renamed, so a full disk, a read-only file or one that was changed
+/// meanwhile leaves them all as they were.
+Error rewrite_inputs(llvm::ArrayRef<EditedInput> inputs);
 
 }  // namespace abiparity
