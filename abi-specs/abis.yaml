@@ -5,6 +5,7 @@
 # linux         false for another platform, which has only the built-in headers and --sysroot
 # own_headers   a folder beside builtin/ with more headers for it
 # pointer_bits  where that is not long_bits
+# two_times     time_t and off_t have 32 or 64 bits, as a build asks. So on 32-bit Linux, unless false.
 # target, flags what Clang is told. Only Clang defines __ILP32__ outside x86.
 # long_double_size, long_double_align, biggest_align
 #               in bytes, where Clang's target differs from GCC's. biggest_align is what a bare
@@ -37,6 +38,7 @@
   arch: x86
   runs_on: x86_64
   long_bits: 32
+  two_times: false
   target: x86_64-linux-gnux32
   asm_guard: _ASM_X86_BYTEORDER_H
   cross_triple: x86_64-linux-gnux32
@@ -251,6 +253,7 @@
   arch: riscv
   runs_on: riscv64
   long_bits: 32
+  two_times: false
   target: riscv32-linux-gnu
   flags: [-U__ILP32__, -U_ILP32]
   asm_guard: _ASM_RISCV_BYTEORDER_H

@@ -16,6 +16,7 @@ struct llvm::yaml::MappingTraits<abiparity::Abi> {
     io.mapOptional("linux", abi.is_linux, true);
     io.mapOptional("own_headers", abi.own_headers);
     io.mapOptional("big_endian", abi.big_endian);
+    io.mapOptional("two_times", abi.two_times, abi.is_linux && abi.long_bits == 32);
     io.mapRequired("target", abi.target);
     io.mapOptional("flags", abi.flags);
     io.mapOptional("long_double_size", abi.long_double_size);

@@ -17,6 +17,7 @@ struct Abi {
   unsigned pointer_bits = 0;
   bool is_linux = true;
   bool big_endian = false;
+  bool two_times = false;
   std::string target;
   std::vector<std::string> flags;
   unsigned long_double_size = 0;

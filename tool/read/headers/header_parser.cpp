@@ -248,12 +248,8 @@ HeaderParser::HeaderParser(const clang::CompilerInvocation& invocation, const He
   predefines.insert(predefines.find("# 1 \"<command line>\""),
                     opening_directives(invocation) + directives);
   preprocessor.setPredefines(std::move(predefines));
-  // The two youngest 32-bit ABIs have never had a 32-bit time_t.
-  const llvm::Triple& target = compiler.getTarget().getTriple();
-  const bool has_two_times =
-      set.abi->is_linux && set.abi->long_bits == 32 && !target.isX32() && !target.isRISCV32();
   auto conditions = std::make_unique<ConditionWatch>(preprocessor, !set.abi->is_built_with_clang(),
-                                                     has_two_times);
+                                                     set.abi->two_times);
   state_->conditions = conditions.get();
   auto log = std::make_unique<ParseLog>(preprocessor, sources, *conditions);
   preprocessor.addPPCallbacks(std::move(conditions));
