@@ -6,6 +6,7 @@
 
 #include <set>
 
+#include "input/compile_flags.hpp"
 #include "input/paths.hpp"
 #include "input/source_files.hpp"
 #include "model/rule_ids.hpp"
@@ -76,13 +77,16 @@ struct FileResult {
   ProgramAnalysis analysis;
   /// Empty if it was parsed.
   std::string failure;
+  /// Why GCC's branches were not read, where Clang's were.
+  std::string failure_for_gcc;
+  bool tests_compiler = false;
 };
 
 /// The work on one file and pair, in a worker.
 class FileAudit {
  public:
-  FileAudit(const ProgramSource& source, const ProgramAuditOptions& options)
-      : source_(source), options_(options) {}
+  FileAudit(const ProgramSource& source, const ProgramAuditOptions& options, bool is_for_gcc)
+      : source_(source), options_(options), is_for_gcc_(is_for_gcc) {}
 
   FileResult run() {
     FileResult result = analyze(/*is_user=*/true, {});
@@ -114,18 +118,19 @@ class FileAudit {
       return file;
     };
     FileResult result;
-    Error error = parse_source({.path = source_.path,
-                                .abi = (is_user ? source_.pair.user : source_.pair.kernel)->abi,
-                                .flags = source_.flags.on(is_user),
-                                .overlay = std::move(overlay),
-                                .choose_body =
-                                    [](const clang::FunctionDecl& function, auto) {
-                                      return is_own_function(function) ? Body::Always : Body::Never;
-                                    }},
-                               [&](clang::ASTContext& context) {
-                                 result.analysis =
-                                     analyze_program(context, options_.roles, file_named);
-                               });
+    Flags flags = source_.flags.on(is_user);
+    if (is_for_gcc_) flags.insert(flags.begin(), "-fgnuc-version=12.2.0");
+    Error error = parse_source(
+        {.path = source_.path,
+         .abi = (is_user ? source_.pair.user : source_.pair.kernel)->abi,
+         .flags = std::move(flags),
+         .overlay = std::move(overlay),
+         .choose_body = [](const clang::FunctionDecl& function,
+                           auto) { return is_own_function(function) ? Body::Always : Body::Never; },
+         .on_compiler_test = [&] { result.tests_compiler = true; }},
+        [&](clang::ASTContext& context) {
+          result.analysis = analyze_program(context, options_.roles, file_named);
+        });
     if (error) result.failure = toString(std::move(error));
     return result;
   }
@@ -164,7 +169,30 @@ class FileAudit {
 
   const ProgramSource& source_;
   const ProgramAuditOptions& options_;
+  bool is_for_gcc_;
 };
+
+/// As GCC compiles the file, and as Clang does if it can tell them apart and no flag chooses one.
+FileResult audit_file(const ProgramSource& source, const ProgramAuditOptions& options) {
+  const Flags& flags = source.flags.left;
+  const bool asks_for_clang =
+      source.pair.user->abi->is_built_with_clang() ||
+      llvm::any_of(flags, [](llvm::StringRef it) { return it.split('=').first == "-D__clang__"; });
+  FileResult result = FileAudit(source, options, !asks_for_clang).run();
+  if (!result.tests_compiler || decides(flags, Choice::Kind::Compiler, "")) return result;
+  FileResult for_clang = FileAudit(source, options, /*is_for_gcc=*/false).run();
+  if (!for_clang.failure.empty()) return result;
+  if (!result.failure.empty()) {
+    for_clang.failure_for_gcc = std::move(result.failure);
+    return for_clang;
+  }
+  llvm::append_range(result.analysis.sites, for_clang.analysis.sites);
+  for (const std::string& function : for_clang.analysis.unfollowed) {
+    if (!llvm::is_contained(result.analysis.unfollowed, function))
+      result.analysis.unfollowed.push_back(function);
+  }
+  return result;
+}
 
 /// Whether the member only brings back a pointer that the program, in any of its files, put there.
 /// A cookie may come back in another record, as io_uring's user_data does.
@@ -208,7 +236,7 @@ Expected<ProgramAudit> audit_programs(const std::vector<ProgramSource>& sources,
   work.run = [&](llvm::ArrayRef<std::size_t> numbers) {
     for (const std::size_t number : numbers) {
       begin_item(number);
-      deliver(number, encoder.encode(FileAudit(sources[number], options).run()));
+      deliver(number, encoder.encode(audit_file(sources[number], options)));
     }
     return Error::success();
   };
@@ -233,6 +261,10 @@ Expected<ProgramAudit> audit_programs(const std::vector<ProgramSource>& sources,
           {shown_path(source.path), source.pair.user->abi->name, std::move(reason), is_partial});
     };
     if (!result.failure.empty()) leave_unchecked(result.failure, /*is_partial=*/false);
+    if (!result.failure_for_gcc.empty()) {
+      leave_unchecked("its branches for GCC, which Clang cannot parse: " + result.failure_for_gcc,
+                      /*is_partial=*/true);
+    }
     for (const std::string& function : result.analysis.unfollowed) {
       leave_unchecked(text("Clang cannot work out the control flow of '{0}'", function),
                       /*is_partial=*/true);

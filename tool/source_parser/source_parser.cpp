@@ -8,6 +8,7 @@
 
 #include "input/clang_compiler.hpp"
 #include "input/paths.hpp"
+#include "source_parser/compiler_guise.hpp"
 
 namespace abiparity {
 namespace {
@@ -143,15 +144,20 @@ class Consumer : public clang::ASTConsumer {
 
 class Action : public clang::ASTFrontendAction {
  public:
-  Action(const SourceToParse& source, TreeUser use) : source_(source), use_(use) {}
+  Action(const SourceToParse& source, llvm::VersionTuple gcc, TreeUser use)
+      : source_(source), gcc_(gcc), use_(use) {}
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         StringRef /*file*/) override {
-    return std::make_unique<Consumer>(source_, compiler.getPreprocessor(), use_);
+    clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+    if (!gcc_.empty())
+      preprocessor.addPPCallbacks(std::make_unique<CompilerGuise>(preprocessor, source_, gcc_));
+    return std::make_unique<Consumer>(source_, preprocessor, use_);
   }
 
  private:
   const SourceToParse& source_;
+  llvm::VersionTuple gcc_;
   TreeUser use_;
 };
 
@@ -173,7 +179,12 @@ Error parse_source(const SourceToParse& source, TreeUser use) {
   std::vector<std::string> arguments{"clang", "--target=" + source.abi->target, "-fsyntax-only",
                                      "-fno-spell-checking", "-ferror-limit=1"};
   llvm::append_range(arguments, source.abi->flags);
-  llvm::append_range(arguments, source.flags);
+  llvm::VersionTuple gcc;
+  for (const std::string& flag : source.flags) {
+    StringRef version = flag;
+    if (!version.consume_front("-fgnuc-version=") || gcc.tryParse(version))
+      arguments.push_back(flag);
+  }
   arguments.emplace_back("-w");
   if (source.has_late_bodies) arguments.emplace_back("-include");
   arguments.push_back(source.path);
@@ -191,7 +202,7 @@ Error parse_source(const SourceToParse& source, TreeUser use) {
 
   clang::CompilerInstance compiler;
   set_up_compiler(compiler, *invocation, first_error, files_for(source));
-  Action action(source, use);
+  Action action(source, gcc, use);
   compiler.ExecuteAction(action);
   if (first_error.message.empty()) return Error::success();
   return fail("{0}", first_error.message);

@@ -35,6 +35,7 @@ enum class Body : std::uint8_t {
 struct SourceToParse {
   std::string path;
   const Abi* abi = nullptr;
+  /// With -fgnuc-version, the user's own files take the branches of that GCC, and else Clang's.
   std::vector<std::string> flags;
   /// Contents that stand in for files on the disk, by absolute path.
   std::map<std::string, std::string> overlay;
@@ -43,6 +44,10 @@ struct SourceToParse {
   std::function<Body(const clang::FunctionDecl&, llvm::StringRef file)> choose_body;
   /// It can answer IfUsed. The source is then included, and is not the main file.
   bool has_late_bodies = false;
+  /// Besides the system's headers, these are not the user's own.
+  std::function<bool(llvm::StringRef file)> is_library_header;
+  /// Called, in a parse for GCC, if one of the user's files names a compiler's macros.
+  std::function<void()> on_compiler_test;
 };
 
 /// Fails with the file's first error, and then does not call `use`.

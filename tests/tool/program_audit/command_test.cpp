@@ -156,5 +156,27 @@ TEST_F(AuditProgram, OffersNoEditThatOnlyMovesTheFault) {
   EXPECT_EQ(folder.read("fix.diff"), "");
 }
 
+TEST_F(AuditProgram, ReadsTheBranchesOfBothCompilers) {
+  const auto with_fault_under = [&](const std::string& condition, const Words& flags = {}) {
+    folder.write("word.h", "#include <stdlib.h>\n#if " + condition +
+                               "\ntypedef long word;\n#else\ntypedef long long word;\n#endif\n");
+    folder.write("a.c", sample +
+                            "#include \"word.h\"\n#include <math.h>\n"
+                            "word f(struct sample *s) { return s->ip; }\n");
+    return audit(Words{"a.c"} + flags).status;
+  };
+  for (const char* condition :
+       {"!defined __clang__", "__GNUC__ >= 5", "__GNUC_PREREQ(8, 0)", "__clang_major__ > 3"})
+    EXPECT_EQ(with_fault_under(condition), 1) << condition;
+  EXPECT_EQ(with_fault_under("__GNUC__ < 4"), 0);
+  EXPECT_EQ(with_fault_under("__GNUC__ >= 5", {"-D__clang__"}), 0);
+  EXPECT_EQ(with_fault_under("__clang__", {"-U__clang__"}), 0);
+
+  folder.write("a.c", "#ifndef __clang__\nvoid f(void) { void nested(void) {} }\n#endif\n");
+  const Outcome outcome = audit({"a.c"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_TRUE(contains(outcome.out, "its branches for GCC"));
+}
+
 }  // namespace
 }  // namespace abiparity::test
