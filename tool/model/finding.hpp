@@ -166,6 +166,8 @@ struct Report {
   std::size_t out_of_focus = 0;
   /// In `drift`: one version cannot tell symbols, so they were not compared.
   bool lacks_symbols = false;
+  /// In `drift`: a snapshot holds the main reading alone, and the other version has more.
+  bool lacks_readings = false;
   /// In `drift`: the two versions are one library's headers; the old version's exports, if they
   /// are two shared libraries.
   bool only_flags_differ = false;

@@ -30,6 +30,7 @@ class JsonWriter {
       if (report_.kind == ReportKind::Drift) {
         words("verdict", overall_verdict(report_));
         json_.attribute("symbols_compared", !report_.lacks_symbols);
+        json_.attribute("readings_compared", !report_.lacks_readings);
       }
       if (report_.audit) write_audit_keys(*report_.audit, json_);
       list("findings", report_.findings, [&](const Finding& finding) { write(finding); });

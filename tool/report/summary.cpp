@@ -3,12 +3,27 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <map>
+#include <set>
 
 #include "report/calls.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
 
 namespace abiparity {
+namespace {
+
+/// "0 errors" must not be the first words about an audit that read little.
+bool is_mostly_unchecked(const Report& report) {
+  if (!report.audit) return false;
+  std::set<std::string_view> unread;
+  for (const Unchecked& entry : report.unchecked) {
+    if (!entry.is_partial) unread.insert(entry.file);
+  }
+  return 2 * unread.size() > report.audit->source_count ||
+         2 * report.audit->count(CallVerdict::Unknown) > report.audit->calls.size();
+}
+
+}  // namespace
 
 std::string count_of(std::size_t count, std::string_view noun) {
   return text("{0} {1}{2}", count, noun, count == 1 ? "" : "s");
@@ -54,8 +69,12 @@ std::string summarize(const Report& report) {
   if (report.out_of_focus > 0) line += text("; {0} left out as asked", report.out_of_focus);
   if (report.lacks_symbols)
     line += "; one side holds no typedefs, functions or macros, so those were not compared";
-  for (const std::string& count : count_unchecked(report)) line += "; " + count;
-  return line;
+  if (report.lacks_readings)
+    line += "; the snapshot holds only the main reading, so no other was compared";
+  const std::vector<std::string> counts = count_unchecked(report);
+  if (counts.empty()) return line;
+  return is_mostly_unchecked(report) ? llvm::join(counts, " and ") + "; in what was read, " + line
+                                     : line + "; " + llvm::join(counts, "; ");
 }
 
 const char* file_noun(const Report& report) {

@@ -149,6 +149,11 @@ Expected<Versions> read_both(const DriftSettings& settings, const Spec& spec,
   return read;
 }
 
+bool lacks_readings(const Interface& stored, const Interface& other) {
+  return !stored.has_variants && !stored.library &&
+         llvm::any_of(other.units, [](const Unit& it) { return !it.variants.empty(); });
+}
+
 }  // namespace
 
 Expected<DriftRun> run_drift(DriftSettings settings, Spec spec) {
@@ -181,6 +186,8 @@ Expected<DriftRun> run_drift(DriftSettings settings, Spec spec) {
     for (const Interface* side : {&old_side, &new_side})
       report.lacks_symbols |=
           !side->has_symbols && !side->units.empty() && !(old_side.library && new_side.library);
+    report.lacks_readings |=
+        lacks_readings(old_side, new_side) || lacks_readings(new_side, old_side);
   }
   report.findings = drift_in_every_reading(*before, after, settings.only_flags_differ());
   report.unchecked = unread_branches(*before, after);

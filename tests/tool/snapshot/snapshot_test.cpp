@@ -135,5 +135,18 @@ TEST_F(Snapshot, InputsFromFuzzingAreSurvived) {
   EXPECT_GT(count, 0);
 }
 
+TEST_F(Snapshot, OneWithoutReadingsSaysThatNoneWasCompared) {
+  folder.write("old.json", sample);
+  folder.write("sample.h", folder.read(header) + "#ifdef MORE\nstruct more { int n; };\n#endif\n");
+  EXPECT_TRUE(contains(folder.abiparity({"drift", "old.json", "sample.h"}).out,
+                       "the snapshot holds only the main reading"));
+  const auto were_compared = [&] {
+    return drift_json(folder, {"old.json", "sample.h"}).json().getBoolean("readings_compared");
+  };
+  EXPECT_EQ(were_compared(), false);
+  folder.abiparity({"dump", "--abi", "i386", "sample.h", "-o", "old.json"});
+  EXPECT_EQ(were_compared(), true);
+}
+
 }  // namespace
 }  // namespace abiparity::test
