@@ -14,6 +14,7 @@
 # core            where the tree has this file, calls are followed from these functions, and the
 #                 four keys above are not needed
 # needs-core      without that file, nothing can be said
+# behind          the table whose core it is reached through, and whose `to-native` it has
 # bound           members that a core reads from the driver's other tables
 
 # The system call comes first, since its `served` and `to-native` hold for all the others.
@@ -86,6 +87,10 @@
     - {from: 0x802c542a}
     - {from: 0x80047437}              # a PPP channel's number
     - {from: 0x80047456}              # and its unit's
+
+# Neither core has a compat handler.
+- {record: struct uart_ops, native: ioctl, behind: struct tty_operations}
+- {record: struct usb_serial_driver, native: ioctl, behind: struct tty_operations}
 
 - record: struct tty_ldisc_ops
   native: ioctl

@@ -19,6 +19,21 @@ enum class CallVerdict : std::uint8_t { Same, Translated, Rejected, Misread, Unk
 inline constexpr std::string_view call_verdict_names[] = {"same", "translated", "rejected",
                                                           "misread", "unknown"};
 
+/// The way into the kernel. A Stream is read() or write().
+enum class CallKind : std::uint8_t {
+  Ioctl,
+  Stream,
+  SystemCall,
+  GetOption,
+  SetOption,
+  ControlMessage,
+  Netlink,
+  Mapping
+};
+
+inline constexpr std::string_view call_kind_names[] = {
+    "ioctl", "stream", "syscall", "getsockopt", "setsockopt", "cmsg", "netlink", "mmap"};
+
 /// In the order of their verdicts.
 enum class CallCause : std::uint8_t {
   Agrees,
@@ -41,6 +56,8 @@ enum class CallCause : std::uint8_t {
   ValueRefused,
   /// An address of the kernel's is passed on as the program's.
   KernelAddress,
+  /// The handler refuses the flag with which the kernel marks a 32-bit caller's message.
+  FlagRefused,
 
   /// The kernel takes the program's bytes for its own layout.
   Unconverted,
@@ -76,6 +93,10 @@ enum class CallCause : std::uint8_t {
   UnknownLayout,
   /// The kernel has the program's layout too, and chooses by something other than the caller.
   ChosenLayout,
+  /// The handler is stored in `other`, a member of a table that is not modelled.
+  UnknownTable,
+  /// The parameters of the 32-bit entry, `other`, cannot be matched with the native ones.
+  UnknownRegisters,
 };
 
 inline CallVerdict verdict_of(CallCause cause) {
@@ -110,7 +131,12 @@ struct Witness {
     Argument,
     Call,
     Overrun,
-    Address
+    Address,
+    /// Only the 64-bit caller is refused.
+    Acceptance,
+    /// Where a member starts, or how many bytes it has.
+    Offset,
+    Size
   };
   struct Input {
     std::string name;
@@ -130,9 +156,10 @@ struct Witness {
 
 struct CallFacts {
   CallCause cause = CallCause::Agrees;
-  /// "METER_READ", or "read" or "write", which have no numbers.
+  /// "METER_READ", "read", "prctl" or "TCP_INFO".
   std::string name;
-  bool is_stream = false;
+  CallKind kind = CallKind::Ioctl;
+  /// Only an ioctl has these.
   std::uint32_t user_number = 0;
   std::uint32_t kernel_number = 0;
   /// From the compat handler to `location`, where the call is lost, misread or out of sight.
@@ -162,7 +189,7 @@ struct CallFacts {
   std::string compile_error;
 
   std::optional<Witness> witness;
-  /// The sub-commands that are broken, if not all are: "op == METER_RESET".
+  /// The sub-commands that it holds for, if not for all: "op == METER_RESET".
   std::string when;
   /// If not 0, paths that take a loop more often than this were not judged.
   unsigned turns = 0;

@@ -16,6 +16,32 @@ llvm::StringRef verdict_name(const AuditedCall& call) {
   return call_verdict_names[static_cast<int>(call.verdict())];
 }
 
+void write_call(const AuditedCall& call, llvm::json::OStream& json) {
+  const CallFacts& facts = call.facts;
+  if (facts.kind > CallKind::Stream)
+    json.attribute("kind", llvm::StringRef(call_kind_names[static_cast<int>(facts.kind)]));
+  json.attribute("name", as_utf8(facts.name));
+  json.attribute("pair", call.pair);
+  json.attribute("verdict", verdict_name(call));
+  json.attribute("handler", as_utf8(call.handler));
+  json.attribute("file", as_utf8(call.location.file()));
+  json.attribute("line", call.location.line);
+  json.attribute("why", as_utf8(why(call)));
+  json.attribute("driver", as_utf8(call.driver));
+  if (facts.kind > CallKind::Stream && !facts.type.empty())
+    json.attribute("record", as_utf8(facts.type));
+  if (!facts.when.empty()) json.attribute("when", as_utf8(facts.when));
+  if (facts.witness) {
+    const std::string user = llvm::StringRef(call.pair).split(':').first.str();
+    json.attribute("witness", as_utf8(witness_words(*facts.witness, user)));
+  }
+  if (facts.turns) json.attribute("loop_bound", facts.turns);
+  if (facts.time_bits) json.attribute("time_bits", facts.time_bits);
+  if (facts.kind != CallKind::Ioctl) return;
+  json.attribute("user_number", to_hex(facts.user_number));
+  json.attribute("kernel_number", to_hex(facts.kernel_number));
+}
+
 }  // namespace
 
 std::string summarize_calls(const AuditSummary& audit) {
@@ -50,31 +76,14 @@ void write_audit_keys(const AuditSummary& audit, llvm::json::OStream& json) {
   if (!audit.is_kernel) return;
   json.attribute("sources_without_handler", audit.without_handler_count);
   json.attribute("sources_not_configured", audit.unconfigured_count);
-  json.attributeArray("ioctls", [&] {
-    for (const AuditedCall& call : audit.calls) {
-      json.object([&] {
-        json.attribute("name", as_utf8(call.facts.name));
-        json.attribute("pair", call.pair);
-        json.attribute("verdict", verdict_name(call));
-        json.attribute("handler", as_utf8(call.handler));
-        json.attribute("file", as_utf8(call.location.file()));
-        json.attribute("line", call.location.line);
-        json.attribute("why", as_utf8(why(call)));
-        json.attribute("driver", as_utf8(call.driver));
-        if (!call.facts.when.empty()) json.attribute("when", as_utf8(call.facts.when));
-        if (call.facts.witness) {
-          json.attribute("witness",
-                         as_utf8(witness_words(*call.facts.witness,
-                                               llvm::StringRef(call.pair).split(':').first.str())));
-        }
-        if (call.facts.turns) json.attribute("loop_bound", call.facts.turns);
-        if (call.facts.time_bits) json.attribute("time_bits", call.facts.time_bits);
-        if (call.facts.is_stream) return;
-        json.attribute("user_number", to_hex(call.facts.user_number));
-        json.attribute("kernel_number", to_hex(call.facts.kernel_number));
-      });
-    }
-  });
+  for (const bool are_ioctls : {true, false}) {
+    json.attributeArray(are_ioctls ? "ioctls" : "calls", [&] {
+      for (const AuditedCall& call : audit.calls) {
+        if ((call.facts.kind <= CallKind::Stream) == are_ioctls)
+          json.object([&] { write_call(call, json); });
+      }
+    });
+  }
 }
 
 void write_driver_table(const AuditSummary& audit, llvm::raw_ostream& out) {
@@ -99,7 +108,7 @@ void write_driver_table(const AuditSummary& audit, llvm::raw_ostream& out) {
       out << "\" data-pair=\"" << call->pair << "\"><b>" << verdict_name(*call) << "</b> on "
           << call->pair << ": ";
       write_text(why(*call));
-      if (!call->facts.is_stream)
+      if (call->facts.kind == CallKind::Ioctl)
         out << text(" [{0}, {1}]", to_hex(call->facts.user_number),
                     to_hex(call->facts.kernel_number));
       out << "</li>\n";

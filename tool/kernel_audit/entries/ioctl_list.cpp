@@ -1,5 +1,7 @@
 #include "kernel_audit/entries/ioctl_list.hpp"
 
+#include "kernel_audit/entries/strays.hpp"
+
 namespace abiparity::audit {
 namespace {
 
@@ -97,6 +99,9 @@ class Lister {
       result_.dispatch.functions.insert(handler.name());
     for (const llvm::StringRef name : trace.dispatchers.keys())
       result_.dispatch.functions.insert(name);
+    for (const symbolic::Frame& frame : llvm::drop_begin(trace.frames)) {
+      if (!frame.function->is_library) result_.dispatch.reached.insert(identity_of(frame.function));
+    }
     result_.dispatch.tests.insert(trace.command_tests.begin(), trace.command_tests.end());
     return trace;
   }

@@ -30,6 +30,8 @@ struct Ioctl {
 /// How the handlers of a table treat the command.
 struct Dispatch {
   llvm::StringSet<> functions;
+  /// All that its calls were seen to enter, by identity_of().
+  std::set<std::string> reached;
   llvm::DenseSet<const code::Node*> tests;
   /// The calls through pointers that get a number which the native handler does not know.
   llvm::DenseSet<const code::Node*> hand_overs;

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/MapVector.h>
 
+#include "kernel_audit/entries/strays.hpp"
+
 namespace abiparity::audit {
 namespace {
 
@@ -68,21 +70,23 @@ symbolic::Request request_for(Linker& linker, const Table& table, llvm::StringRe
     }
     return entry->second = std::move(values);
   };
-  // Another table's handlers get verdicts of their own.
-  request.declines = [](code::FieldRef member, const code::Node& /*call*/) {
-    const TableKind* kind = member ? kind_holding(member) : nullptr;
-    return kind && (member.name() == kind->native || member.name() == kind->compat);
-  };
+  request.declines = is_another_handler;
   return request;
 }
 
 }  // namespace
+
+bool is_another_handler(code::FieldRef member, const code::Node& /*call*/) {
+  const TableKind* kind = member ? kind_holding(member) : nullptr;
+  return kind && (member.name() == kind->native || member.name() == kind->compat);
+}
 
 bool may_hold_handler(llvm::StringRef source, bool is_in_tree) {
   // A module's folder may hold its test programs too.
   if (!is_in_tree && source.contains("\nint main(")) return false;
   // A module's own macros can hide anything.
   if (!is_in_tree && (source.contains("_operations") || source.contains("ops"))) return true;
+  if (may_hold_stray(source)) return true;
   const bool has_ioctl = source.contains("ioctl");
   return llvm::any_of(table_kinds(), [&](const TableKind& kind) {
     const auto is_set = [&](const std::string& member) {
@@ -175,7 +179,10 @@ Route route(Linker& linker, const Table& table, llvm::StringRef caller, std::uin
       return route;
     }
   }
-  if (goes_native || llvm::any_of(kind.to_native, holds)) {
+  const TableKind& outer = kind.behind.empty()
+                               ? kind
+                               : *std::ranges::find(table_kinds(), kind.behind, &TableKind::record);
+  if (goes_native || llvm::any_of(outer.to_native, holds)) {
     handlers = {table.native};
     return route;
   }

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "kernel_audit/entries/registers.hpp"
 #include "kernel_audit/ir/knowledge.hpp"
 #include "kernel_audit/symbolic/run.hpp"
 
@@ -23,6 +24,9 @@ struct Table {
 
 /// From the text alone, so that most files of a tree need not be compiled.
 bool may_hold_handler(llvm::StringRef source, bool is_in_tree);
+
+/// Whether a call through the member leads to handlers that get verdicts of their own.
+bool is_another_handler(code::FieldRef member, const code::Node& call);
 
 /// Those with a handler for ioctls.
 std::vector<Table> ioctl_tables(const code::File& file);
@@ -49,6 +53,12 @@ struct Route {
   std::string missing_core;
   /// The core takes the number for one of its own.
   bool is_taken = false;
+
+  /// What else the program passes, and the parameters after `roles` that get it.
+  std::vector<Register> registers;
+  std::vector<Operand> operands;
+  /// They choose the sub-command. Those of the native route hold for both.
+  std::vector<Pin> pins;
 };
 
 /// What the system call and the core in front of the table do with an ioctl. `caller` is a 32-bit

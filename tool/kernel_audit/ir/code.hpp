@@ -188,6 +188,8 @@ struct Slot {
   Id type = 0;
   /// It is an aggregate, or its address is taken.
   bool is_in_memory = false;
+  /// Of a parameter.
+  Id name = 0;
 };
 
 /// A function, a string or a variable outside any.
@@ -229,6 +231,13 @@ struct Binding {
   Place place;
 };
 
+/// The constant by which an array's initializer names an element.
+struct Designator {
+  Id owner = 0;
+  std::uint32_t index = 0;
+  Id constant = 0;
+};
+
 struct File {
   std::string path;
   /// Of abi-specs/kernel/, and so no place to send a reader to.
@@ -242,6 +251,7 @@ struct File {
   std::vector<Slot> slots;
   std::vector<Symbol> symbols{1};
   std::vector<Binding> bindings;
+  std::vector<Designator> designators;
   /// Of the files that its places name, those that programs can include too.
   std::vector<Id> public_headers;
 

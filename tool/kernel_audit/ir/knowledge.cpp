@@ -4,6 +4,7 @@
 
 #include "abi/yaml_resource.hpp"
 
+using abiparity::audit::Carrier;
 using abiparity::audit::CoreEntry;
 using abiparity::audit::Effect;
 using abiparity::audit::KnownFunction;
@@ -11,6 +12,7 @@ using abiparity::audit::NumberRange;
 using abiparity::audit::StreamKind;
 using abiparity::audit::TableKind;
 
+LLVM_YAML_IS_SEQUENCE_VECTOR(Carrier)
 LLVM_YAML_IS_SEQUENCE_VECTOR(KnownFunction)
 LLVM_YAML_IS_SEQUENCE_VECTOR(NumberRange)
 LLVM_YAML_IS_SEQUENCE_VECTOR(StreamKind)
@@ -51,6 +53,21 @@ struct llvm::yaml::MappingTraits<KnownFunction> {
     io.mapOptional("as", function.as);
     io.mapOptional("abi", function.abi);
     io.mapOptional("meets-user", function.meets_user);
+  }
+};
+
+template <>
+struct llvm::yaml::MappingTraits<Carrier> {
+  static void mapping(IO& io, Carrier& carrier) {
+    io.mapRequired("kind", carrier.kind);
+    io.mapRequired("names", carrier.names);
+    io.mapOptional("converts", carrier.converts);
+    io.mapOptional("is-outward", carrier.is_outward);
+    io.mapOptional("only-names", carrier.only_names);
+    io.mapOptional("name", carrier.name);
+    io.mapOptional("size", carrier.size);
+    io.mapOptional("data", carrier.data);
+    io.mapOptional("header", carrier.header);
   }
 };
 
@@ -100,6 +117,7 @@ struct llvm::yaml::MappingTraits<TableKind> {
     io.mapOptional("taken", kind.taken);
     io.mapOptional("core", kind.core);
     io.mapOptional("bound", kind.bound);
+    io.mapOptional("behind", kind.behind);
   }
 };
 
@@ -116,6 +134,23 @@ const KnownFunction* known_function(llvm::StringRef name) {
   }();
   // The kernel's macros often end in a builtin, or in a variant for allocation profiling.
   name.consume_front("__builtin_");
+  name.consume_back("_noprof");
+  return by_name.lookup(name);
+}
+
+const std::vector<Carrier>& carriers() {
+  static const auto all = read_yaml_resource<Carrier>("kernel/carriers.yaml");
+  return all;
+}
+
+const Carrier* known_carrier(llvm::StringRef name) {
+  static const auto by_name = [] {
+    llvm::StringMap<const Carrier*> index;
+    for (const Carrier& carrier : carriers()) {
+      for (const std::string& known : carrier.names) index[known] = &carrier;
+    }
+    return index;
+  }();
   name.consume_back("_noprof");
   return by_name.lookup(name);
 }

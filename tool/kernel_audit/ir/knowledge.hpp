@@ -48,6 +48,24 @@ struct KnownFunction {
 /// Null for a function that is run like any other.
 const KnownFunction* known_function(llvm::StringRef name);
 
+/// A function that puts a record into a message, or finds one there.
+struct Carrier {
+  std::string kind;
+  std::vector<std::string> names;
+  /// The messages whose payload it converts for a 32-bit caller.
+  std::vector<std::string> converts;
+  bool is_outward = false;
+  bool only_names = false;
+  /// Positions among the arguments, or -1.
+  int name = -1;
+  int size = -1;
+  int data = -1;
+  int header = -1;
+};
+
+const std::vector<Carrier>& carriers();
+const Carrier* known_carrier(llvm::StringRef name);
+
 /// The ioctl numbers n for which `from <= (n & mask) <= to`.
 struct NumberRange {
   std::uint32_t from = 0;
@@ -95,6 +113,7 @@ struct TableKind {
   std::vector<NumberRange> taken;
   CoreEntry core;
   std::vector<std::string> bound;
+  std::string behind;
 };
 
 const std::vector<TableKind>& table_kinds();

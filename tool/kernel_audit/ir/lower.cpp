@@ -114,7 +114,10 @@ void Lowering::define(const clang::DeclaratorDecl& declaration) {
     defined.is_library = is_kernel_header(file_.strings[defined.place.file], kernel_folders_);
     if (function->getBody() && !has_errors(function->getBody()) &&
         !known_function(function->getName())) {
-      for (const clang::ParmVarDecl* parameter : function->parameters()) slot(*parameter);
+      for (const clang::ParmVarDecl* parameter : function->parameters()) {
+        const Id id = slot(*parameter);
+        frame_[id].name = declared_.string(parameter->getName());
+      }
       defined.parameter_count = function->getNumParams();
       defined.body = statement(function->getBody());
     }
@@ -140,6 +143,7 @@ void Lowering::define_variable(const clang::VarDecl& declaration, code::Symbol& 
   in_table_ = true;
   defined.body = initialize(add({.op = Op::Global, .detail = owner_}, *initial), type, *initial);
   in_table_ = false;
+  add_designators(*initial);
   // Many a table lacks its `const`.
   defined.is_constant = type.isConstant(context_) || (type->isArrayType() && holds_dispatch_);
 }

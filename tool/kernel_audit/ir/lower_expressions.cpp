@@ -209,8 +209,9 @@ Id Lowering::call_of(const clang::CallExpr& call) {
   if (signature->isPointerType()) signature = signature->getPointeeType();
   const auto* prototype = signature->getAs<clang::FunctionProtoType>();
   llvm::SmallVector<Id> parts{value(*call.getCallee())};
+  const bool names_constants = callee && known_carrier(callee->getName());
   for (unsigned i = 0; i < call.getNumArgs(); ++i) {
-    parts.push_back(value(*call.getArg(i)));
+    parts.push_back(names_constants ? named_value(*call.getArg(i)) : value(*call.getArg(i)));
     if (!prototype || i >= prototype->getNumParams()) continue;
     // Clang sees no conversion where the parameter only adds `__user`.
     const Id parameter = declared_.type(prototype->getParamType(i));
@@ -333,13 +334,19 @@ Id Lowering::object(const Expr& written) {
   const auto* operation = dyn_cast<clang::UnaryOperator>(&at);
   if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(&at)) {
     const Expr& base = *element->getBase();
+    const clang::RecordDecl* pointee =
+        at.getType()->isPointerType() ? at.getType()->getPointeeType()->getAsRecordDecl() : nullptr;
+    // An attribute of netlink goes by its place in such an array.
+    const auto index = [&] {
+      const Expr& position = *element->getIdx();
+      return pointee && pointee->getName() == "nlattr" ? named_value(position) : value(position);
+    };
     const auto* decay = dyn_cast<clang::ImplicitCastExpr>(base.IgnoreParens());
     if (decay && decay->getCastKind() == clang::CK_ArrayToPointerDecay) {
       const Id array = object(*decay->getSubExpr());
-      return add({.op = Op::Index}, at, {array, value(*element->getIdx())});
+      return add({.op = Op::Index}, at, {array, index()});
     }
-    address = add({.op = Op::Binary, .value = stride_of(base)}, base,
-                  {value(base), value(*element->getIdx())});
+    address = add({.op = Op::Binary, .value = stride_of(base)}, base, {value(base), index()});
   } else if (const auto* literal = dyn_cast<clang::CompoundLiteralExpr>(&at);
              literal && !in_table_) {
     const Id kept = temporary(at.getType(), at);

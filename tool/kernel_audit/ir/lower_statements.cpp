@@ -221,6 +221,19 @@ void Lowering::add_elements(const Expr& initial, std::int64_t offset, const clan
   }
 }
 
+void Lowering::add_designators(const Expr& initial) {
+  const auto* list = dyn_cast<clang::InitListExpr>(initial.IgnoreParens());
+  if (!list || !list->getSyntacticForm()) return;
+  for (const Expr* item : list->getSyntacticForm()->inits()) {
+    const auto* named = dyn_cast<clang::DesignatedInitExpr>(item);
+    if (!named || !named->getDesignator(0)->isArrayDesignator()) continue;
+    const Expr& index = *named->getArrayIndex(*named->getDesignator(0));
+    const std::optional<std::int64_t> position = folded(index);
+    if (const Id constant = declared_.named_constant(index); constant && position)
+      file_.designators.push_back({owner_, static_cast<std::uint32_t>(*position), constant});
+  }
+}
+
 void Lowering::bind(Id member, Id bound, std::uint32_t offset, const Expr& origin) {
   const code::Node* node = &file_.nodes[bound];
   while (node->op == Op::Cast) node = &file_.child(*node, 0);

@@ -44,6 +44,7 @@ class Lowering {
   Id initialize(Id target, clang::QualType type, const Expr& initial);
   void add_elements(const Expr& initial, std::int64_t offset, const clang::FieldDecl* field,
                     llvm::SmallVectorImpl<Id>& parts);
+  void add_designators(const Expr& initial);
   void bind(Id member, Id bound, std::uint32_t offset, const Expr& origin);
 
   Id value(const Expr& written);

@@ -373,7 +373,24 @@ class Doctor {
     return copy_site();
   }
 
+  /// The further register that the culprit is read from, if any.
+  const Register* culprits_register() {
+    const std::vector<Register>& others = replay_.registers.others;
+    const auto found = llvm::find_if(others, [&](const Register& it) {
+      return culprit_ && !culprit_->a->a && it.name == world_.terms.name_of(culprit_->a);
+    });
+    return found == others.end() ? nullptr : &*found;
+  }
+
   Diagnosis explain() {
+    if (const Register* place = culprits_register()) {
+      facts_.member = place->name;
+      const Term passed = replay_.reading.native.others[place - replay_.registers.others.data()];
+      if (place->bytes == 4 && model_.value_of(passed) > UINT32_MAX)
+        return conclude(CallCause::UnextendedArgument,
+                        replay_.reading.signed_argument.value_or(Where{}));
+      return conclude(is_missing_ ? CallCause::LostMember : CallCause::ChangedMember, {});
+    }
     const bool is_refusal =
         difference_.kind == Is::Error && llvm::is_contained(refusals, facts_.witness->compat);
     const bool is_argument = culprit_ && culprit_->taints & symbolic::FromArgument;

@@ -14,6 +14,7 @@ std::optional<RuleId> rule_for(CallCause cause) {
       return RuleId::NoCompatHandler;
     case CallCause::MissingCase:
     case CallCause::ValueRefused:
+    case CallCause::FlagRefused:
       return RuleId::MissingCompatCase;
     case CallCause::NumberDiffers:
     case CallCause::NumberTaken:

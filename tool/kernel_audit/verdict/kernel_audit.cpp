@@ -4,6 +4,7 @@
 #include <llvm/Support/Threading.h>
 #include <llvm/Support/thread.h>
 
+#include "kernel_audit/entries/strays.hpp"
 #include "kernel_audit/ir/lower.hpp"
 #include "kernel_audit/verdict/cures.hpp"
 #include "kernel_audit/verdict/findings.hpp"
@@ -17,12 +18,21 @@ namespace {
 /// Terms are walked by recursion, and can be deep. Only the part that is used takes memory.
 constexpr unsigned stack_bytes = 512 << 20;
 
+struct StrayCall {
+  std::string handler;
+  AuditedCall call;
+};
+
 /// What a worker sends for one file.
 struct FileVerdicts {
   std::string error;
   std::vector<AuditedCall> calls;
   std::vector<AuditedCall> unlisted;
   std::vector<CureAt> cures;
+  /// The handlers in tables that are not known, and the functions that known ones lead to. Both
+  /// go by identity_of().
+  std::vector<StrayCall> strays;
+  std::vector<std::string> reached;
 };
 
 class FileAuditor {
@@ -45,6 +55,7 @@ class FileAuditor {
       TableVerdicts verdicts = tables_.audit(table, /*skips_known=*/true);
       if (request_.proposes_cures) add_cures(table, index, verdicts, result.cures);
       llvm::append_range(result.calls, verdicts.calls);
+      llvm::append_range(result.reached, verdicts.reached);
       if (!verdicts.unlisted) continue;
       for (const AbiPair& pair : request_.pairs) {
         result.unlisted.push_back({pair.name(), table.native.name(), verdicts.unlisted->location,
@@ -53,6 +64,7 @@ class FileAuditor {
     }
     for (const Stream& stream : streams(*file))
       llvm::append_range(result.calls, tables_.audit(stream));
+    add_strays(*file, result);
     return result;
   }
 
@@ -63,6 +75,21 @@ class FileAuditor {
     if (!flags) return flags.takeError();
     return lower_file({path, request_.pairs.front().kernel, std::move(*flags), std::move(overlay)},
                       {build_.source_folder(), build_.build_folder()});
+  }
+
+  void add_strays(const code::File& file, FileVerdicts& result) {
+    for (const auto& [handler, member, place] : strays_in(file, linker_)) {
+      const Location location = locator_.brief(file, place);
+      const CallFacts facts{.cause = CallCause::UnknownTable,
+                            .name = handler.name() + "()",
+                            .location = location,
+                            .other = "'" + member + "'"};
+      for (const AbiPair& pair : request_.pairs) {
+        result.strays.push_back(
+            {identity_of(handler),
+             {pair.name(), handler.name(), location, locator_.name_of(file.path), facts}});
+      }
+    }
   }
 
   void add_cures(const Table& table, std::size_t index, const TableVerdicts& before,
@@ -119,7 +146,8 @@ void drop_repeats(std::vector<AuditedCall>& calls, bool by_table) {
   const auto key = [&](const AuditedCall& call) {
     const bool is_tables_own = by_table && call.facts.cause == CallCause::NoHandler;
     return std::tuple(std::string_view(call.driver), std::string_view(call.location.file()),
-                      call.location.line, std::string_view(call.facts.name),
+                      call.location.line, std::string_view(call.facts.name), call.facts.kind,
+                      std::string_view(call.facts.when), std::string_view(call.facts.type),
                       std::string_view(call.pair), call.facts.cause,
                       is_tables_own ? std::string_view(call.facts.table) : "");
   };
@@ -198,6 +226,14 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
     llvm::append_range(summary.calls, of_file.calls);
     llvm::append_range(result.unlisted, of_file.unlisted);
     llvm::append_range(cures, of_file.cures);
+  }
+  llvm::StringSet<> reached;
+  for (const audit::FileVerdicts& of_file : verdicts)
+    reached.insert(of_file.reached.begin(), of_file.reached.end());
+  for (const audit::FileVerdicts& of_file : verdicts) {
+    for (const auto& [handler, call] : of_file.strays) {
+      if (!reached.contains(handler)) result.unlisted.push_back(call);
+    }
   }
   audit::drop_repeats(summary.calls, /*by_table=*/true);
   report.findings = audit::findings_of(summary.calls, cures, request.pairs);

@@ -46,7 +46,7 @@ class Prover {
   Prover(Linker& linker, ProgramView& programs, Locator& locator, Route native,
          const Dispatch* dispatch, bool is_big_endian);
 
-  /// Whether the native run copies a record, or a number whose size may differ.
+  /// Whether the native run copies a record, or numbers of 64 bits.
   bool moves_record();
   Proof prove(const CompatCall& call);
   /// It has made so many terms that the next question needs a new Prover.

@@ -158,6 +158,37 @@ Ways ways_of(Terms& terms, const Fork& fork, const Trace& trace, const RegionUse
   return ways;
 }
 
+/// What a 64-bit program passes in a register where a 32-bit one passes `narrow`.
+Term native_value(symbolic::World& world, Term narrow, const Trace& survey, Reading& reading) {
+  Terms& terms = world.terms;
+  const Term plain = terms.resize(narrow, 64);
+  const bool is_address = llvm::any_of(
+      survey.references, [&](const auto& it) { return world[it.region].key == narrow; });
+  const auto use = survey.taken_as_signed.find(plain);
+  if (use == survey.taken_as_signed.end() || is_address)
+    return widened(terms, narrow, plain, 64, survey, &reading.signed_argument);
+  reading.signed_argument = use->second;
+  return terms.resize(narrow, 64, /*is_signed=*/true);
+}
+
+void write_others(symbolic::World& world, const Registers& registers, const Trace& survey,
+                  const Lengths& lengths, Reading& reading) {
+  Terms& terms = world.terms;
+  for (const Register& other : registers.others) {
+    const Term value = value_in(terms, other);
+    Term native = other.is_untyped ? native_value(world, value, survey, reading)
+                                   : wide_value_in(terms, other);
+    Term compat = native;
+    if (const auto length = lengths.find(value); length != lengths.end()) {
+      native = terms.constant(length->second.first);
+      compat = terms.constant(length->second.second);
+      reading.fixes_lengths = true;
+    }
+    reading.native.others.push_back(native);
+    reading.compat.others.push_back(compat);
+  }
+}
+
 }  // namespace
 
 bool Reading::is_alike() const {
@@ -202,16 +233,9 @@ Reading read_as(symbolic::World& world, Layout layout, const Registers& register
     }
   }
 
-  const Term argument = reading.compat.argument = terms.resize(registers.argument, 64);
-  reading.native.argument =
-      widened(terms, registers.argument, argument, 64, survey, &reading.signed_argument);
-  const bool is_address = llvm::any_of(
-      survey.references, [&](const auto& it) { return it.region == registers.region; });
-  if (const auto use = survey.taken_as_signed.find(argument);
-      use != survey.taken_as_signed.end() && !is_address) {
-    reading.native.argument = terms.resize(registers.argument, 64, /*is_signed=*/true);
-    reading.signed_argument = use->second;
-  }
+  reading.compat.argument = terms.resize(registers.argument, 64);
+  reading.native.argument = native_value(world, registers.argument, survey, reading);
+  write_others(world, registers, survey, lengths, reading);
   if (!registers.length) return reading;
   reading.native.length = reading.compat.length = terms.resize(registers.length, 64);
   if (const auto length = lengths.find(registers.length); length != lengths.end()) {

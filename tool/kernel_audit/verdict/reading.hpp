@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "kernel_audit/entries/registers.hpp"
 #include "kernel_audit/verdict/layout.hpp"
 
 namespace abiparity::audit {
@@ -13,6 +14,7 @@ struct Registers {
   symbolic::Term argument = nullptr;
   symbolic::Term length = nullptr;
   symbolic::ObjectId region{};
+  std::vector<Register> others;
 };
 
 struct Reading {
@@ -20,6 +22,8 @@ struct Reading {
     symbolic::Term argument = nullptr;
     symbolic::Term length = nullptr;
     std::map<symbolic::ObjectId, symbolic::BytesPtr> memory;
+    /// For Registers::others, with 64 bits each.
+    std::vector<symbolic::Term> others;
   };
 
   Layout layout;

@@ -1,5 +1,7 @@
 #include "kernel_audit/verdict/table_auditor.hpp"
 
+#include "kernel_audit/verdict/call_facts.hpp"
+
 namespace abiparity::audit {
 namespace {
 
@@ -110,46 +112,11 @@ TableAuditor::TableAuditor(Linker& linker, Locator& locator, const std::vector<A
 
 CallFacts TableAuditor::facts_from(Proof proof, const Table& table,
                                    const symbolic::Where& fallback) {
-  CallFacts facts = std::move(proof.diagnosis.facts);
-  if (facts.cause == CallCause::Agrees || facts.cause == CallCause::Converted) return facts;
-  symbolic::Where where = proof.diagnosis.where;
-  if (!where.file || !where.place.line || where.file->is_built_in)
-    where = {fallback.file, fallback.place};
-  facts.location = verdict_of(facts.cause) == CallVerdict::Unknown
-                       ? locator_.brief(*where.file, where.place)
-                       : locator_.quoted(*where.file, where.place);
-  for (std::uint32_t frame = where.frame; frame != 0 && frame < proof.frames.size();
-       frame = proof.frames[frame].caller.frame) {
-    const code::SymbolRef function = proof.frames[frame].function;
-    if (!function.file->is_built_in)
-      facts.path.insert(facts.path.begin(),
-                        {function.name(), locator_.brief(*function.file, function->place)});
-  }
+  CallFacts facts = located_facts(std::move(proof), locator_, fallback);
   facts.table = table.owner.name();
   facts.slot = table.kind->compat;
   facts.pass_through = table.kind->pass_through;
   return facts;
-}
-
-std::optional<CallFacts> TableAuditor::for_either_time(
-    AbiPair pair, llvm::function_ref<std::optional<CallFacts>(Program)> judge) {
-  programs_.met_time();
-  std::optional<CallFacts> narrow = judge({pair, false});
-  const bool is_out_of_reach =
-      narrow && narrow->cause >= CallCause::TooDeep && narrow->cause <= CallCause::TooHard;
-  if (!narrow || !programs_.met_time() || is_out_of_reach) return narrow;
-  std::optional<CallFacts> wide = judge({pair, true});
-  if (!wide) return narrow;
-  const auto weight = [](const CallFacts& facts) {
-    constexpr int by_verdict[] = {0, 1, 3, 3, 2};
-    return by_verdict[static_cast<int>(verdict_of(facts.cause))];
-  };
-  const bool is_wide_worse = weight(*wide) > weight(*narrow);
-  const bool holds_for_one =
-      weight(*wide) != weight(*narrow) && std::max(weight(*wide), weight(*narrow)) > 1;
-  if (is_wide_worse) narrow = std::move(wide);
-  if (holds_for_one) narrow->time_bits = is_wide_worse ? 64 : 32;
-  return narrow;
 }
 
 std::optional<CallFacts> TableAuditor::judge(Prover& prover, const Table& table, const Ioctl& ioctl,
@@ -206,6 +173,7 @@ TableVerdicts TableAuditor::audit(const Table& table, bool skips_known,
           : skipped;
 
   const IoctlList list = list_ioctls(linker_, programs_, table, pairs_, known);
+  verdicts.reached = list.dispatch.reached;
   if (list.gap || list.ignores_command) {
     Proof doubt{list.gap ? diagnose(*list.gap, linker_)
                          : Diagnosis{{.cause = CallCause::NoNumbers}}};
@@ -224,7 +192,7 @@ TableVerdicts TableAuditor::audit(const Table& table, bool skips_known,
       if (declines) native = without_hand_overs(std::move(native), list.dispatch);
       std::optional<Prover> prover;
       for (const AbiPair pair : pairs_) {
-        std::optional<CallFacts> facts = for_either_time(pair, [&](Program program) {
+        std::optional<CallFacts> facts = for_either_time(programs_, pair, [&](Program program) {
           if (!prover || prover->is_worn())
             prover.emplace(linker_, programs_, locator_, native, &list.dispatch,
                            pairs_.front().kernel->big_endian);
@@ -253,7 +221,7 @@ std::vector<AuditedCall> TableAuditor::audit(const Stream& stream) {
   std::vector<AuditedCall> calls;
   for (const AbiPair pair : pairs_) {
     std::optional<CallFacts> facts =
-        for_either_time(pair, [&](Program program) -> std::optional<CallFacts> {
+        for_either_time(programs_, pair, [&](Program program) -> std::optional<CallFacts> {
           Proof proof = prover.prove({.route = route(linker_, stream, pair.user->name),
                                       .program = program,
                                       .shows_runs = stream.kind->name == shown_});
@@ -262,7 +230,7 @@ std::vector<AuditedCall> TableAuditor::audit(const Stream& stream) {
         });
     if (!facts) continue;
     facts->name = stream.kind->name;
-    facts->is_stream = true;
+    facts->kind = CallKind::Stream;
     calls.push_back({pair.name(), handler.name(), locator_.brief(*handler.file, handler->place),
                      locator_.name_of(table.file->path), std::move(*facts)});
   }

@@ -15,6 +15,8 @@ struct TableVerdicts {
   std::optional<CallFacts> unlisted;
   /// For each switch of a compat handler, the last case that passes a pointer on unchanged.
   std::map<std::pair<std::string, std::uint32_t>, Location> passing_cases;
+  /// As in Dispatch.
+  std::set<std::string> reached;
 };
 
 class TableAuditor {
@@ -34,9 +36,6 @@ class TableAuditor {
   std::vector<AuditedCall> audit(const Stream& stream);
 
  private:
-  /// Empty for a retired call. `judge` is asked again if the size of time_t may matter.
-  std::optional<CallFacts> for_either_time(
-      AbiPair pair, llvm::function_ref<std::optional<CallFacts>(Program)> judge);
   std::optional<CallFacts> judge(Prover& prover, const Table& table, const Ioctl& ioctl,
                                  const IoctlList& list, Program program, bool declines,
                                  TableVerdicts& verdicts);

@@ -70,6 +70,14 @@ Witness witness_of(const Replay& replay, const Difference& difference) {
                          &symbolic::Reference::region) == 0)
     add_input("the argument", replay.registers.argument,
               replay.reading.signed_argument.has_value());
+  for (const Register& other : replay.registers.others) {
+    const Term value = value_in(replay.world.terms, other);
+    const auto leads_there = [&](const symbolic::Reference& it) {
+      return replay.world[it.region].key == value;
+    };
+    if (!value->is_constant() && llvm::none_of(replay.native.references, leads_there))
+      add_input(other.name, value, other.is_signed || replay.reading.signed_argument);
+  }
   for (const auto& [id, region] : replay.reading.layout.regions) {
     const symbolic::Bytes& bytes = *replay.reading.compat.memory.at(id);
     for (const Cell& cell : region.cells) {

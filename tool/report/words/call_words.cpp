@@ -8,7 +8,18 @@ namespace abiparity {
 namespace {
 
 std::string call_name(const CallFacts& call) {
-  return call.is_stream ? call.name + "()" : call.name;
+  switch (call.kind) {
+    case CallKind::Stream:
+    case CallKind::SystemCall:
+      return call.name + "()";
+    case CallKind::GetOption:
+    case CallKind::SetOption:
+      return text("{0}({1})", call_kind_names[static_cast<int>(call.kind)], call.name);
+    case CallKind::Mapping:
+      return call.type.empty() ? "mapped memory" : text("the mapped '{0}'", call.type);
+    default:
+      return call.name;
+  }
 }
 
 std::string byte_range(ByteSpan span) {
@@ -18,11 +29,12 @@ std::string byte_range(ByteSpan span) {
 /// "'size' of 'struct x'", or "its 'long'".
 std::string member_name(const CallFacts& call) {
   if (call.member.empty()) return call.type.empty() ? "its argument" : text("its '{0}'", call.type);
+  if (call.type.empty()) return text("'{0}'", call.member);
   return text("'{0}' of '{1}'", call.member, call.type);
 }
 
 std::string two_numbers(const CallFacts& call, const Both<std::string>& names) {
-  if (call.is_stream) return "";
+  if (call.kind != CallKind::Ioctl) return "";
   if (call.user_number == call.kernel_number) {
     return text("{0} is {1} on both sides", call.name, to_hex(call.user_number));
   }
@@ -61,8 +73,12 @@ std::string rejection(const CallFacts& call, const Both<std::string>& names) {
   const std::string handler = call.path.empty() ? "the handler" : call.path.back().function + "()";
   switch (call.cause) {
     case CallCause::NoHandler:
+      if (call.slot.empty()) return text("the core behind '{0}' does not pass it on", call.table);
       return text("'{0}' has no .{1}", call.table, call.slot);
+    case CallCause::FlagRefused:
+      return text("{0} refuses MSG_CMSG_COMPAT, which the kernel adds to the flags", handler);
     case CallCause::MissingCase:
+      if (call.kind != CallKind::Ioctl) return text("{0} does not take it", handler);
       return text("{0} does not take {1}", handler, to_hex(call.user_number));
     case CallCause::NumberDiffers:
       return text("it sends {0}, and the kernel knows only {1}", to_hex(call.user_number),
@@ -108,7 +124,8 @@ std::string misreading(const CallFacts& call) {
     case CallCause::WideHandle:
       return text("{0} holds an address of the kernel's, which has 64 bits", member_name(call));
     case CallCause::UnextendedArgument:
-      return "its argument is taken for a signed long, but has been widened with zeros";
+      return text("{0} is taken for a signed long, but has been widened with zeros",
+                  call.type.empty() ? member_name(call) : "its argument");
     default:
       if (call.member.empty() && call.user_bytes.offset == 0) {
         return text("{0} has {1} bytes, but {2} {3} {4}", member_name(call), call.user_bytes.size,
@@ -147,6 +164,12 @@ std::string doubt(const CallFacts& call) {
       return text("the two runs of the call at {0} may differ, but no replay shows it", place);
     case CallCause::ChosenLayout:
       return text("{0} has a layout for either kind of program, and chooses by a flag", place);
+    case CallCause::UnknownTable:
+      return text("{0} stores it in {1}, and it is not known how a 32-bit call gets there", place,
+                  call.other);
+    case CallCause::UnknownRegisters:
+      return text("the parameters of {0} ({1}) cannot be matched with the native ones", call.other,
+                  place);
     case CallCause::UnknownLayout:
       if (call.type.empty())
         return text("the argument of the call at {0} has too many members or meanings", place);
@@ -173,12 +196,13 @@ std::string call_message(const CallFacts& call, const Both<std::string>& names) 
   const std::string name = call_name(call);
   switch (verdict_of(call.cause)) {
     case CallVerdict::Same:
-      if (call.cause == CallCause::Agrees) return text("{0} needs no conversion", name);
+      if (call.cause == CallCause::Agrees)
+        return text("{0} needs no conversion{1}", name, circumstances(call));
       return text("{0} works from {1} only if the program zeroes the union around {2}", name,
                   names.left, member_name(call));
     case CallVerdict::Translated:
       if (call.user_number == call.kernel_number)
-        return text("the kernel converts the argument of {0}", name);
+        return text("the kernel converts the argument of {0}{1}", name, circumstances(call));
       return text("{0}, and the kernel takes both", two_numbers(call, names));
     case CallVerdict::Rejected:
       return text("{0} is rejected from {1}{2}: {3}", name, names.left, circumstances(call),
@@ -195,6 +219,8 @@ std::string call_message(const CallFacts& call, const Both<std::string>& names) 
 std::string call_advice(const CallFacts& call) {
   switch (call.cause) {
     case CallCause::NoHandler:
+      if (call.slot.empty())
+        return "offer the call in another way, such as an attribute or a device of its own";
       if (call.pass_through.empty())
         return text("set .{0}, and convert each argument that differs", call.slot);
       return text(
@@ -227,16 +253,22 @@ std::string call_advice(const CallFacts& call) {
       return "give the ioctl another type or ordinal, or its argument one size on both sides";
     case CallCause::ValueRefused:
       return "let the compat handler take what the native one takes";
+    case CallCause::FlagRefused:
+      return "add MSG_CMSG_COMPAT to the flags that are allowed";
     case CallCause::KernelAddress:
       return "split the native handler into the copy and the work, and call the work with the "
              "converted record";
     case CallCause::WideHandle:
       return "hand out a small number, as an IDR gives, in place of the address";
     case CallCause::UnextendedArgument:
+      if (call.kind == CallKind::SystemCall)
+        return "give the call a compat entry that declares it as compat_long_t";
       return "pass (long)(compat_long_t)arg from the compat handler, or cast it to int here";
     case CallCause::AgreesIfZeroed:
       return "have programs zero the union, or take the member as a __u64";
     default:
+      if (call.kind >= CallKind::ControlMessage)
+        return "give the record one layout, with members of fixed width and stated padding";
       return "for a 32-bit caller, copy a twin and convert it; 'abiparity gen compat' writes both";
   }
 }
@@ -279,6 +311,14 @@ std::string witness_words(const Witness& witness, const std::string& user) {
       return text(
           "{0}succeeds, and for {1} the kernel uses an address that the program did not give",
           start, other);
+    case Witness::Shows::Acceptance:
+      return text("{0}gets {1}, and {2} succeeds", start, error_words(witness.native), other);
+    case Witness::Shows::Offset:
+      return text("{0}has {1} at byte {2}, and {3} at byte {4}", start, place, witness.native,
+                  other, witness.compat);
+    case Witness::Shows::Size:
+      return text("{0}has {1} bytes for {2}, and {3} has {4}", start, witness.native, place, other,
+                  witness.compat);
   }
   llvm_unreachable("every case returns");
 }
@@ -302,6 +342,11 @@ Wording words_of(const Phrases& phrases, const CallFacts& call) {
     words.message = text("'{0}' has no .{1}, so its ioctls are rejected from {2}", call.table,
                          call.slot, phrases.names.left);
     words.cause = "the kernel does not fall back on the native handler";
+    if (call.slot.empty()) {
+      words.message =
+          text("the private ioctls of '{0}' are rejected from {1}", call.table, phrases.names.left);
+      words.cause = "its core has no compat handler, and hands on only the calls that it knows";
+    }
   }
   return words;
 }

@@ -1,0 +1,32 @@
+#include "kernel_audit/entries/registers.hpp"
+
+namespace abiparity::audit {
+namespace {
+
+using symbolic::Term;
+using symbolic::Terms;
+
+Term source_of(Terms& terms, const Register& place) {
+  return terms.source(symbolic::Origin::Program, place.name, nullptr,
+                      place.is_untyped ? symbolic::FromArgument : 0);
+}
+
+}  // namespace
+
+Term value_in(Terms& terms, const Register& place) {
+  return terms.read(source_of(terms, place), 0, place.bytes);
+}
+
+Term wide_value_in(Terms& terms, const Register& place) {
+  return terms.resize(value_in(terms, place), 64, place.is_signed);
+}
+
+Term part_of(Terms& terms, Term wide, Operand::Part part) {
+  using Part = Operand::Part;
+  if (part == Part::Whole) return wide;
+  if (part == Part::Nothing) return terms.constant(0);
+  return terms.resize(terms.extract(wide, part == Part::High ? 32 : 0, 32), 64,
+                      part == Part::SignedLow);
+}
+
+}  // namespace abiparity::audit
