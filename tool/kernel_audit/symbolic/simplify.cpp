@@ -17,11 +17,6 @@ bool are_opposite(Term a, Term b) {
   return (a->kind == Kind::Not && a->a == b) || (b->kind == Kind::Not && b->a == a);
 }
 
-bool commutes(Kind kind) {
-  return kind == Kind::Add || kind == Kind::Multiply ||
-         (kind >= Kind::BitAnd && kind <= Kind::Equal);
-}
-
 }  // namespace
 
 Term Terms::negation(Term a) {

@@ -253,6 +253,21 @@ Term Terms::mixed(Term limit, std::int64_t offset, Term below, Term rest) {
   return choice(reaches(bytes - 1), below, choice(reaches(0), in_part, rest));
 }
 
+Term Terms::any_byte(Term array, Term index, std::int64_t distance) {
+  if (array->kind == Kind::Fill) return array->a;
+  if (array->kind == Kind::Shifted) return any_byte(array->a, index, distance + array->offset());
+  if (array->kind == Kind::Source)
+    return read(source(Origin::Computed, "any byte", pair(array, add(index, distance))), 0, 1);
+  return remembered(key_of(Kind::Read, 8, distance, array, index, nullptr), [&] {
+    const Term first = any_byte(array->b, index, distance);
+    const Term second = any_byte(array->c, index, distance);
+    return choice(array->kind == Kind::Choice
+                      ? array->a
+                      : binary(Kind::SignedLess, add(index, distance), array->a),
+                  first, second);
+  });
+}
+
 Term Terms::read(Term array, std::int64_t offset, unsigned bytes) {
   switch (array->kind) {
     case Kind::Source:

@@ -120,6 +120,11 @@ struct Node {
 
 inline std::uint64_t mask_of(unsigned width) { return width >= 64 ? ~0ULL : (1ULL << width) - 1; }
 
+inline bool commutes(Kind kind) {
+  return kind == Kind::Add || kind == Kind::Multiply ||
+         (kind >= Kind::BitAnd && kind <= Kind::Equal);
+}
+
 /// What an operation on two bit-vectors gives. Division by zero gives all ones, or the dividend.
 std::uint64_t apply(Kind kind, unsigned width, std::uint64_t left, std::uint64_t right);
 
@@ -132,7 +137,10 @@ class Terms {
   std::size_t size() const { return count_; }
   /// There are too many. Operations now give any term of the right width, so that work in progress
   /// ends soon, and nothing that is made from here on may be trusted.
-  bool is_full() const { return count_ > max_terms; }
+  bool is_full() const { return count_ > limit_; }
+  bool is_limited() const { return limit_ < max_terms; }
+  /// It is full after so many more, if not sooner.
+  void allow_only(std::uint32_t count) { limit_ = std::min(limit_, count_ + count); }
 
   Term constant(std::uint64_t value, unsigned width = 64);
   Term truth(bool value) const { return value ? true_ : false_; }
@@ -185,6 +193,9 @@ class Terms {
   Term bytes_of(Term number, unsigned first_byte, unsigned bytes);
   /// The number that two neighbours in memory make.
   Term joined(Term first, Term second);
+  /// The byte of an array at any `index`. Its Sources stand for symbols of their own, so this
+  /// serves only to show that two arrays agree.
+  Term any_byte(Term array, Term index, std::int64_t distance = 0);
   /// A number at `offset` whose bytes are those of `below` up to the index `limit`.
   Term mixed(Term limit, std::int64_t offset, Term below, Term rest);
 
@@ -227,6 +238,7 @@ class Terms {
   llvm::BumpPtrAllocator memory_;
   llvm::DenseMap<Key, Term, KeyInfo> made_;
   std::uint32_t count_ = 0;
+  std::uint32_t limit_ = max_terms;
   llvm::StringMap<std::uint32_t> name_numbers_;
   std::vector<llvm::StringRef> names_;
   Term false_;

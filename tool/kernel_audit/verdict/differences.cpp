@@ -20,6 +20,7 @@ using Is = Difference::Kind;
 /// Of a longer range of arrays, only so many bytes at each end are compared. Between those, one
 /// array is like itself throughout, and where a copy stops is compared apart.
 constexpr std::int64_t max_compared_bytes = 256;
+constexpr std::int64_t max_unasked_bytes = 64;
 
 class Comparer {
  public:
@@ -107,6 +108,17 @@ class Comparer {
     });
   }
 
+  /// One question on a byte at any place spares a term for each.
+  bool may_differ(Term guard, const Piece& native, Term compat, Term size) {
+    if (!runs_.is_possible || native.size <= max_unasked_bytes) return true;
+    const Term index = terms_.read(terms_.source(symbolic::Origin::State, "any place"), 0, 8);
+    Term is_inside = terms_.less(terms_.add(index, -native.offset), terms_.constant(native.size));
+    if (size) is_inside = terms_.both(is_inside, terms_.less(index, size));
+    return runs_.is_possible(
+        terms_.both(terms_.both(guard, is_inside),
+                    differ(terms_.any_byte(native.term, index), terms_.any_byte(compat, index))));
+  }
+
   void compare_pieces(Difference about, Term guard, llvm::ArrayRef<Piece> native,
                       llvm::ArrayRef<Piece> compat, Term size, Lenience lenience) {
     const auto compare_numbers = [&](std::int64_t offset, Term one, Term other) {
@@ -125,6 +137,7 @@ class Comparer {
         terms_, native, compat, [&](std::int64_t offset, std::int64_t count, Term one, Term other) {
           if (one == other || is_done()) return;
           if (!one->is_array()) return compare_numbers(offset, one, other);
+          if (!may_differ(guard, {offset, count, one}, other, size)) return;
           const std::int64_t start =
               offset <= -unbounded ? std::max(offset, std::min<std::int64_t>(offset + count - 8, 0))
                                    : offset;

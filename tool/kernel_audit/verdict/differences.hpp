@@ -50,6 +50,8 @@ struct Runs {
   llvm::function_ref<bool(const Cell&)> is_unread;
   /// The first will do.
   bool wants_any = false;
+  /// If set, it says whether a condition can hold where the runs are of interest.
+  llvm::function_ref<bool(symbolic::Term)> is_possible = nullptr;
 };
 
 /// The result points into the runs.

@@ -99,7 +99,9 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
                                 terms_.both(native.succeeds, compat.returns));
   const std::vector<Difference> all = differences(
       world_,
-      {reading, native, compat, [&](const Cell& cell) { return is_unread(cell, pair.uses); }});
+      {reading, native, compat, [&](const Cell& cell) { return is_unread(cell, pair.uses); },
+       /*wants_any=*/false,
+       [&](Term condition) { return !solver_.ask(terms_.both(base, condition)).is_impossible(); }});
   if (call.shows_runs)
     outcome.runs += printed_runs(world_, locator_, reading.layout, native, compat, all, nullptr);
   const bool can_succeed = !solver_.ask(base).is_impossible();

@@ -20,6 +20,7 @@ constexpr unsigned max_refinements = 6;
 constexpr unsigned turn_bounds[] = {3, 17, 130};
 constexpr Effort full_effort{Appetite::Records, turn_bounds[0], 120'000, 400'000};
 constexpr std::size_t cheap_steps = 20'000;
+constexpr std::uint32_t cheap_terms = 60'000;
 /// No further round is begun for a call that has made so many terms.
 constexpr std::size_t max_terms = 300'000;
 /// Beyond so many terms, the solver is not asked whether a working call can ever succeed.
@@ -86,7 +87,7 @@ const Trace& Prover::survey() {
   return *(survey_ = run(request_for(native_, plain_input(), first_effort_)));
 }
 
-bool Prover::is_worn() const { return terms_.size() > max_terms / 3 || solver_.is_worn(); }
+bool Prover::is_worn() const { return terms_.size() > max_terms / 3 || terms_.is_limited() || solver_.is_worn(); }
 
 bool Prover::moves_record() {
   const RegionUses uses = region_uses(world_, survey());
@@ -170,8 +171,7 @@ Proof Prover::turned_away(const CompatCall& call, const Trace* compat) {
 
 Proof Prover::prove(const CompatCall& call) {
   Proof proof = decide(call);
-  const bool is_shown = proof.diagnosis.facts.witness && proof.is_sure;
-  return terms_.is_full() && !is_shown ? proof_of(CallCause::TooLong, Trace()) : proof;
+  return terms_.is_full() && !proof.is_sure ? proof_of(CallCause::TooLong, Trace()) : proof;
 }
 
 Proof Prover::decide(const CompatCall& call) {
@@ -231,6 +231,7 @@ Proof Prover::prove_in_full(const CompatCall& call) {
   const llvm::StringSet<> followed_before = followed_;
   Effort effort = full_effort;
   bool fixes_lengths = true;
+  bool is_sure = false;
   std::optional<Outcome> best;
   for (unsigned refinements = 0, bound = 0;;) {
     Outcome outcome = judge(call, effort, fixes_lengths);
@@ -243,8 +244,9 @@ Proof Prover::prove_in_full(const CompatCall& call) {
         outcome.doubt && outcome.doubt->diagnosis.facts.cause == CallCause::TooHard;
     // A bound that was proven stands, although a higher one is out of reach.
     if (best && !best->fault &&
-        (outcome.is_exhausted || (is_undecided && !best->doubt && best->can_succeed)) &&
-        !outcome.fault) {
+        (outcome.is_exhausted ||
+         ((is_undecided || terms_.is_full()) && !best->doubt && best->can_succeed)) &&
+        !(outcome.fault && outcome.fault->is_sure)) {
       effort.turns = turn_bounds[bound -= bound > 0];
       break;
     }
@@ -252,6 +254,7 @@ Proof Prover::prove_in_full(const CompatCall& call) {
         (terms_.is_full() || ((outcome.is_exhausted || is_undecided) && !outcome.fault)))
       break;
     best = std::move(outcome);
+    is_sure = !terms_.is_full();
     if (best->is_exhausted || terms_.size() > max_terms || (is_undecided && !best->fault)) break;
     if (best->fault) {
       // A function that was not followed may turn the witness away.
@@ -264,6 +267,7 @@ Proof Prover::prove_in_full(const CompatCall& call) {
     } else if (!best->doubt && best->is_bounded && best->needs_turns && best->steps < cheap_steps &&
                bound + 1 < std::size(turn_bounds)) {
       effort.turns = turn_bounds[++bound];
+      terms_.allow_only(cheap_terms);
     } else {
       break;
     }
@@ -288,6 +292,7 @@ Proof Prover::prove_in_full(const CompatCall& call) {
   } else if (best->slack && !best->is_converted) {
     proof.diagnosis = std::move(*best->slack);
   }
+  proof.is_sure |= is_sure && best->can_succeed;
   if (best->is_bounded && !best->fault) proof.diagnosis.facts.turns = effort.turns;
   if (proof.diagnosis.facts.runs.empty()) proof.diagnosis.facts.runs = std::move(best->runs);
   return proof;

@@ -33,7 +33,7 @@ struct Proof {
   /// Of the run for the 32-bit caller.
   std::vector<symbolic::Decision> decisions;
   std::vector<symbolic::Frame> frames;
-  /// A fault that was shown before there were too many terms.
+  /// It was shown before there were too many terms.
   bool is_sure = false;
 };
 
