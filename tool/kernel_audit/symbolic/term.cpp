@@ -268,10 +268,22 @@ Term Terms::any_byte(Term array, Term index, std::int64_t distance) {
   });
 }
 
+Term Terms::read_source(Term source, std::int64_t offset, unsigned bytes) {
+  for (const auto& [holder, start, number] : fixed_) {
+    const std::int64_t end = start + number->width / 8;
+    if (holder != source || offset >= end || offset + bytes <= start) continue;
+    if (offset >= start && offset + bytes <= end) return bytes_of(number, offset - start, bytes);
+    const unsigned first = (offset < start ? start : end) - offset;
+    return joined(read_source(source, offset, first),
+                  read_source(source, offset + first, bytes - first));
+  }
+  return make(Kind::Read, bytes * 8, offset, source);
+}
+
 Term Terms::read(Term array, std::int64_t offset, unsigned bytes) {
   switch (array->kind) {
     case Kind::Source:
-      return make(Kind::Read, bytes * 8, offset, array);
+      return read_source(array, offset, bytes);
     case Kind::Shifted:
       return read(array->a, offset + array->offset(), bytes);
     case Kind::Fill:

@@ -189,6 +189,10 @@ class Terms {
   Term prefix(Term limit, Term below, Term rest);
   /// The number that these bytes of an array make, in the machine's byte order.
   Term read(Term array, std::int64_t offset, unsigned bytes);
+  /// From now on, these bytes of a Source hold this number.
+  void fix(Term source, std::int64_t offset, Term number) {
+    fixed_.push_back({source, offset, number});
+  }
   /// Of a number that lies in memory, the part in these of its bytes.
   Term bytes_of(Term number, unsigned first_byte, unsigned bytes);
   /// The number that two neighbours in memory make.
@@ -234,7 +238,10 @@ class Terms {
   Term comparison(Kind kind, Term a, Term b);
   Term extracted(Term a, unsigned first_bit, unsigned width);
 
+  Term read_source(Term source, std::int64_t offset, unsigned bytes);
+
   bool is_big_endian_;
+  std::vector<std::tuple<Term, std::int64_t, Term>> fixed_;
   llvm::BumpPtrAllocator memory_;
   llvm::DenseMap<Key, Term, KeyInfo> made_;
   std::uint32_t count_ = 0;
