@@ -24,6 +24,19 @@ Model Model::restricted_to(llvm::ArrayRef<Term> reads) {
   return result;
 }
 
+Model Model::scrambled(std::mt19937& random) const {
+  Model result(is_big_endian_);
+  result.sources_ = sources_;
+  for (auto& [id, entry] : result.sources_) {
+    bool changes = false;
+    for (auto& [offset, byte] : entry.second) {
+      if (offset % 4 == 0) changes = random() % 2;
+      if (changes) byte = random();
+    }
+  }
+  return result;
+}
+
 std::uint8_t Model::byte_of(Term source, std::int64_t offset) {
   if (const auto own = sources_.find(source->id); own != sources_.end()) {
     const auto byte = own->second.second.find(offset);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <random>
 
 #include "kernel_audit/symbolic/term.hpp"
 
@@ -17,6 +18,8 @@ class Model {
   void set(Term read, std::uint64_t value);
   /// With the values of these Reads alone.
   Model restricted_to(llvm::ArrayRef<Term> reads);
+  /// With other values for about half of the words that are set.
+  Model scrambled(std::mt19937& random) const;
   /// Of a bit-vector. Bytes that were never set are those of a source whose key has the same
   /// value, or else zero.
   std::uint64_t value_of(Term term);

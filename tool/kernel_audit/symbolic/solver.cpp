@@ -12,6 +12,7 @@ constexpr int max_failures = 2;
 constexpr std::int64_t max_spent = 3'000'000;
 /// Circuits of earlier questions are kept up to this size.
 constexpr int max_kept_variables = 30'000;
+constexpr int max_guesses = 24;
 
 }  // namespace
 
@@ -29,6 +30,7 @@ Answer Solver::ask(Term condition) {
     first_size_ = circuit_->variables();
   }
   const int goal = circuit_->bits_of(condition)[0];
+  std::optional<Model> nearest;
   for (std::size_t wires = 8; !circuit_->is_full() && spent_ <= max_spent; wires += wires / 2) {
     spent_ += circuit_->variables();
     const std::int64_t conflicts =
@@ -37,9 +39,15 @@ Answer Solver::ask(Term condition) {
         goal, static_cast<int>(failures_ < max_failures ? conflicts : conflicts / 20));
     if (!can_hold) break;
     if (!*can_hold) return {};
-    Model model = circuit_->found();
+    Model& model = nearest.emplace(circuit_->found());
     if (model.holds(condition)) return {Answer::Is::Possible, last_ = std::move(model)};
     if (!circuit_->wire_up(condition, model, wires)) break;
+  }
+  // Nearly any values tell two products apart, and yet a solver searches long for them.
+  std::mt19937 random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): every run must give one answer
+  for (int guess = 0; nearest && guess < max_guesses; ++guess) {
+    if (Model model = nearest->scrambled(random); model.holds(condition))
+      return {Answer::Is::Possible, last_ = std::move(model)};
   }
   ++failures_;
   spent_ += max_spent / 8;

@@ -87,7 +87,9 @@ const Trace& Prover::survey() {
   return *(survey_ = run(request_for(native_, plain_input(), first_effort_)));
 }
 
-bool Prover::is_worn() const { return terms_.size() > max_terms / 3 || terms_.is_limited() || solver_.is_worn(); }
+bool Prover::is_worn() const {
+  return terms_.size() > max_terms / 3 || terms_.is_limited() || solver_.is_worn();
+}
 
 bool Prover::moves_record() {
   const RegionUses uses = region_uses(world_, survey());
