@@ -1,4 +1,4 @@
-set(uses policy report run support)
+set(uses input policy report run support)
 abiparity_check_uses(cli "${uses}")
 list(TRANSFORM uses PREPEND abiparity_)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -1,8 +1,12 @@
+#include <llvm/Support/FileSystem.h>
 #include <unistd.h>
+
+#include <chrono>
 
 #include "cli/input_options.hpp"
 #include "cli/output_options.hpp"
 #include "cli/policy_options.hpp"
+#include "input/shell.hpp"
 #include "run/audit_run.hpp"
 
 namespace abiparity {
@@ -19,6 +23,16 @@ void show_bar(std::size_t done, std::size_t total) {
                        std::string(done * width / total, '#'), done, total);
 }
 
+/// For a log, which a short run leaves alone.
+void show_line(std::size_t done, std::size_t total) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::seconds interval(30);
+  static Clock::time_point last = Clock::now();
+  if (done == total || Clock::now() - last < interval) return;
+  last = Clock::now();
+  llvm::errs() << text("audited {0} of {1} files\n", done, total);
+}
+
 struct AuditCommand {
   AuditSettings settings;
   OutputOptions output;
@@ -26,6 +40,15 @@ struct AuditCommand {
 
   Expected<ExitStatus> run(const CLI::App& app, const CompilerFlags& flags) {
     settings.input.flags = flags;
+    std::erase_if(settings.input.paths, [&](const std::string& word) {
+      if (!is_assignment(word) || llvm::sys::fs::exists(word)) return false;
+      settings.make_variables.push_back(word);
+      return true;
+    });
+    if (!settings.make_variables.empty() && settings.kernel.empty())
+      return fail("'{0}' is for a module's makefile, and needs --kernel",
+                  settings.make_variables[0]);
+    if (settings.input.paths.empty()) return fail("name the source files, or a folder of them");
     if ((!settings.kernel.empty() || settings.is_checker) && app.count("--cpu-limit") == 0) {
       settings.input.read.cpu_seconds = kernel_cpu_seconds;
     }
@@ -52,10 +75,15 @@ Command add_audit(CLI::App& program) {
   AuditSettings& settings = command->settings;
   InputSettings& input = settings.input;
   CLI::App& app = *program.add_subcommand("audit", "Find what source code does wrong on 32 bits");
-  app.add_option("PATH", input.paths, "Source files, or folders of them")->required();
-  app.add_option("--kernel", settings.kernel,
-                 "The code is the kernel's: its build tree or headers package")
-      ->type_name("DIR");
+  app.add_option("PATH", input.paths, "Source files, or folders of them; VAR=value for a makefile")
+      ->required();
+  CLI::Option* kernel =
+      app.add_option("--kernel", settings.kernel,
+                     "The code is the kernel's: its build tree or headers package")
+          ->type_name("DIR");
+  app.add_flag("--make", settings.asks_kbuild,
+               "Ask Kbuild for a module's flags; runs its makefiles' $(shell)")
+      ->needs(kernel);
   add_repeatable(app, "--pair", input.pairs, "USER:KERNEL",
                  "ABIs to compare (default: those that the kernel runs)")
       ->delimiter(',');
@@ -66,7 +94,7 @@ Command add_audit(CLI::App& program) {
   add_sysroot_option(app, input);
   add_worker_options(app, input.read);
   app.get_option("--cpu-limit")->description("For one file (default: 60, or 300 for kernel code)");
-  if (can_show_progress()) input.read.progress = show_bar;
+  input.read.progress = can_show_progress() ? show_bar : show_line;
   CLI::Option* patch = add_output_option(app, "--patch", settings.patch_path, OutputKind::Report,
                                          "Write the proven fixes as a diff");
   app.add_flag_callback(

@@ -1,34 +1,49 @@
+// The tree, its configuration, and the flags of one file.
+
 #include "input/kernel_build.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
-#include "input/compile_flags.hpp"
-#include "input/makefile.hpp"
+#include "abi/catalog.hpp"
+#include "abi/yaml_resource.hpp"
+#include "input/doubts.hpp"
+#include "input/make_text.hpp"
 #include "input/paths.hpp"
 #include "input/source_files.hpp"
 
 namespace abiparity {
 namespace {
 
+/// One entry of abi-specs/kernel/architectures.yaml.
+struct Architecture {
+  std::string abi;
+  Flags options;
+  Flags runs;
+  std::string flags;
+};
+
+}  // namespace
+}  // namespace abiparity
+
+LLVM_YAML_IS_SEQUENCE_VECTOR(abiparity::Architecture)
+
+template <>
+struct llvm::yaml::MappingTraits<abiparity::Architecture> {
+  static void mapping(IO& io, abiparity::Architecture& entry) {
+    io.mapRequired("abi", entry.abi);
+    io.mapRequired("options", entry.options);
+    io.mapRequired("runs", entry.runs);
+    io.mapOptional("flags", entry.flags);
+  }
+};
+
+namespace abiparity {
+namespace {
+
 using llvm::StringRef;
-
-/// How far above a module's source its makefile is looked for.
-constexpr int max_module_depth = 4;
-
-std::string content_of(const std::string& file) {
-  const auto buffer = llvm::MemoryBuffer::getFile(file);
-  return buffer ? (*buffer)->getBuffer().str() : "";
-}
-
-std::string below(StringRef folder, StringRef name) {
-  llvm::SmallString<256> joined(name.starts_with("/") ? "" : folder);
-  llvm::sys::path::append(joined, name);
-  llvm::sys::path::remove_dots(joined, /*remove_dot_dot=*/true);
-  return joined.str().str();
-}
+namespace fs = llvm::sys::fs;
 
 /// A separate build folder has a `source` link, or a Makefile that includes the real one.
 std::string find_source_folder(const std::string& build) {
@@ -38,43 +53,72 @@ std::string find_source_folder(const std::string& build) {
     if (!line.consume_front("include ") || !line.consume_back("/Makefile")) continue;
     // A package that is unpacked elsewhere still names the place where it would be installed.
     candidates.push_back(
-        below(llvm::sys::path::parent_path(build), llvm::sys::path::filename(line)));
-    candidates.push_back(below(build, line));
+        path_from(llvm::sys::path::parent_path(build), llvm::sys::path::filename(line)));
+    candidates.push_back(path_from(build, line));
   }
   for (const std::string& candidate : candidates) {
-    if (llvm::sys::fs::exists(candidate + "/include/linux/kconfig.h")) return real_path(candidate);
+    if (fs::exists(candidate + "/include/linux/kconfig.h")) return real_path(candidate);
   }
   return "";
 }
 
-/// Takes off the quoting that the shell would, and makes include folders absolute.
-void append_flags(const Flags& words, StringRef sources, Flags& flags) {
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    std::string word = words[i];
-    if ((word == "-I" || word == "-D") && i + 1 < words.size()) word += words[++i];
-    const StringRef flag = word;
-    if (flag.starts_with("-I")) {
-      flags.push_back("-I" + below(sources, flag.drop_front(2).trim("\"'")));
-    } else if (flag == "-include" && i + 1 < words.size()) {
-      flags.insert(flags.end(), {"-include", words[++i]});
-    } else if (flag.starts_with("-D") || flag.starts_with("-U")) {
-      const bool keeps_quotes = flag.contains("\\\"") || flag.contains('\'');
-      std::erase_if(word,
-                    [&](char c) { return c == '\\' || c == '\'' || (c == '"' && !keeps_quotes); });
-      flags.push_back(word);
+/// As in -DVERSION="...": no #if can test it, and no type can come from it.
+bool is_doubt_inside_a_string(StringRef flag) {
+  const auto [name, value] = flag.split('=');
+  return name.starts_with("-D") && !has_doubt(name) && value.starts_with("\"") &&
+         value.ends_with("\"");
+}
+
+Flags meaningful(const Flags& words, StringRef folder) {
+  return llvm::expectedToStdOptional(
+             flags_that_matter(words, folder, *llvm::vfs::getRealFileSystem()))
+      .value_or(Flags());
+}
+
+/// Does to make's text what the shell would. A doubtful flag is left out, but for a folder.
+Flags settle_flags(StringRef line, StringRef folder, std::string& doubt) {
+  Flags all;
+  for_each_command(line, {}, [&](const Flags& words) { llvm::append_range(all, words); });
+  Flags sure;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    std::string marked = all[i];
+    Flags flag{with_spaces(without_doubts(marked))};
+    if (llvm::is_contained(
+            {"-I", "-D", "-U", "-include", "-imacros", "-isystem", "-iquote", "-idirafter"},
+            flag[0]) &&
+        i + 1 < all.size()) {
+      marked += all[++i];
+      flag.push_back(with_spaces(without_doubts(all[i])));
     }
+    if (flag[0].starts_with('@')) marked = unknown_text(text("the response file '{0}'", flag[0]));
+    const bool is_sure = !has_doubt(marked) || is_doubt_inside_a_string(marked);
+    if (is_sure || (!has_unknown(marked) && flag[0].starts_with("-I")))
+      llvm::append_range(sure, flag);
+    if (!is_sure && doubt.empty() && (has_unknown(marked) || !meaningful(flag, folder).empty()))
+      doubt = doubt_in(marked);
   }
+  return meaningful(sure, folder);
+}
+
+llvm::sys::TimePoint<> time_of(const std::string& file) {
+  fs::file_status status;
+  return fs::status(file, status) ? llvm::sys::TimePoint<>() : status.getLastModificationTime();
+}
+
+std::string as_identifier(StringRef name) {
+  std::string word = name.str();
+  std::ranges::replace_if(word, [](char c) { return !llvm::isAlnum(c); }, '_');
+  return word;
 }
 
 }  // namespace
 
 Expected<KernelBuild> KernelBuild::open(const std::string& folder) {
-  if (!llvm::sys::fs::is_directory(folder)) return fail("--kernel: '{0}' is not a folder", folder);
+  if (!fs::is_directory(folder)) return fail("--kernel: '{0}' is not a folder", folder);
   KernelBuild build;
   build.build_folder_ = real_path(folder);
   const std::string configuration = content_of(folder + "/include/config/auto.conf");
-  if (configuration.empty() ||
-      !llvm::sys::fs::exists(folder + "/include/generated/asm-offsets.h")) {
+  if (configuration.empty() || !fs::exists(folder + "/include/generated/asm-offsets.h")) {
     return fail(
         "--kernel: '{0}' is not a prepared kernel tree. Name a headers package such as "
         "/usr/src/linux-headers-VERSION-amd64, or configure the tree and run 'make prepare' in it",
@@ -90,191 +134,171 @@ Expected<KernelBuild> KernelBuild::open(const std::string& folder) {
     const auto [name, value] = line.trim().split('=');
     if (name.starts_with("CONFIG_")) build.variables_[name] = value.trim('"').str();
   }
-  if (!build.is_set("CONFIG_X86_64") && !build.is_set("CONFIG_ARM64")) {
-    return fail("--kernel: '{0}' is configured neither for x86-64 nor for arm64", folder);
-  }
-  build.arch_ = build.is_set("CONFIG_ARM64") ? "arm64" : "x86";
-  build.variables_.insert({{"srctree", build.source_folder_},
-                           {"objtree", build.build_folder_},
-                           {"ARCH", build.arch_},
-                           {"SRCARCH", build.arch_},
-                           {"BITS", "64"},
-                           {"KERNELRELEASE", "set"}});
-  const std::string top_makefile = content_of(build.source_folder_ + "/Makefile");
-  for (const char* flag : {"-funsigned-char", "-fms-extensions"}) {
-    if (StringRef(top_makefile).contains(flag)) build.dialect_flags_.emplace_back(flag);
-  }
-  build.has_sources_ = llvm::sys::fs::exists(build.source_folder_ + "/fs/ioctl.c");
-  if (!build.has_sources_) return build;
-
-  Makefile of_arch(build.variables_);
-  of_arch.read(text("{0}/arch/{1}/Makefile", build.source_folder_, build.arch_));
-  Flags roots{".",   "block", "crypto", "drivers",  "fs",    "ipc",  "kernel",
-              "lib", "mm",    "net",    "security", "sound", "virt", "arch/" + build.arch_};
-  for (const char* list : {"core-y", "drivers-y", "drivers-m", "libs-y"}) {
-    llvm::append_range(roots, of_arch.words(list));
-  }
-  for (const std::string& root : roots) build.add_folder(below(build.source_folder_, root), {});
+  build.has_sources_ = fs::exists(build.source_folder_ + "/fs/ioctl.c");
+  if (Error error = build.read_architecture())
+    return fail("--kernel: '{0}' is {1}", folder, toString(std::move(error)));
   return build;
+}
+
+Error KernelBuild::read_architecture() {
+  const auto all = read_yaml_resource<Architecture>("kernel/architectures.yaml");
+  const auto has_option = [&](StringRef name) { return is_set("CONFIG_" + name.str()); };
+  const auto own = llvm::find_if(
+      all, [&](const Architecture& it) { return llvm::all_of(it.options, has_option); });
+  if (own == all.end()) {
+    return fail("configured for none of {0}",
+                llvm::join(llvm::map_range(all, std::mem_fn(&Architecture::abi)), ", "));
+  }
+  abi_ = llvm::cantFail(find_abi(own->abi));
+  for (const StringRef entry : own->runs) {
+    const auto [option, user] = entry.split(' ');
+    if (has_option(option)) pairs_.push_back(text("{0}:{1}", user, abi_->name));
+  }
+  add_kbuilds_variables();
+
+  Makefile of_arch({.defaults = &variables_, .folder = source_folder_});
+  of_arch.read(text("{0}/arch/{1}/Makefile", source_folder_, arch()));
+  const std::string flags = of_arch.expand(own->flags);
+  for (const StringRef flag : words_in(flags)) {
+    if (!has_unknown(flag)) common_flags_ += " " + without_doubts(flag);
+  }
+  if (!has_sources_) return Error::success();
+  Flags roots{".",   "block", "crypto", "drivers",  "fs",    "ipc",  "kernel",
+              "lib", "mm",    "net",    "security", "sound", "virt", "arch/" + arch()};
+  for (const char* list : {"core-y", "drivers-y", "drivers-m", "libs-y"})
+    llvm::append_range(roots, of_arch.words(list));
+  for (const std::string& root : roots) {
+    if (StringRef(root).ends_with("/") || !StringRef(root).contains('.') || root == ".")
+      add_folder({path_from(source_folder_, without_doubts(root))});
+  }
+  return Error::success();
+}
+
+void KernelBuild::add_kbuilds_variables() {
+  const std::string top = content_of(source_folder_ + "/Makefile");
+  common_flags_ = "-std=gnu11 -D__KERNEL__ -fshort-wchar";
+  for (const char* flag : {" -funsigned-char", " -fms-extensions"}) {
+    if (StringRef(top).contains(flag)) common_flags_ += flag;
+  }
+  Makefile head({.folder = source_folder_});
+  head.run(StringRef(top).split("\nNAME").first);
+  for (const char* name : {"VERSION", "PATCHLEVEL", "SUBLEVEL", "EXTRAVERSION"})
+    variables_[name] = head.value_of(name);
+  const std::string version = head.expand("$(VERSION).$(PATCHLEVEL).$(SUBLEVEL)$(EXTRAVERSION)");
+  const std::string stamp = content_of(build_folder_ + "/include/generated/utsrelease.h");
+  const StringRef stamped = StringRef(stamp).split('"').second.split('"').first;
+  const std::string release = stamped.empty() ? version : stamped.str();
+
+  const std::string sources = as_one_word(source_folder_);
+  const std::string objects = as_one_word(build_folder_);
+  std::string includes = text(
+      "-I{0}/arch/{2}/include -I{1}/arch/{2}/include/generated -I{0}/include -I{1}/include "
+      "-I{0}/arch/{2}/include/uapi -I{1}/arch/{2}/include/generated/uapi -I{0}/include/uapi "
+      "-I{1}/include/generated/uapi",
+      sources, objects, arch());
+  for (const char* name : {"compiler-version.h", "kconfig.h"}) {
+    if (fs::exists(source_folder_ + "/include/linux/" + name))
+      includes += text(" -include {0}/include/linux/{1}", sources, name);
+  }
+  variables_.insert({{"srctree", sources},
+                     {"abs_srctree", sources},
+                     {"objtree", objects},
+                     {"abs_objtree", objects},
+                     {"ARCH", arch()},
+                     {"SRCARCH", arch()},
+                     {"BITS", "64"},
+                     {"KERNELVERSION", version},
+                     {"KERNELRELEASE", release},
+                     {"kernelver", release},
+                     {"LINUXINCLUDE", includes},
+                     {"CC", is_set("CONFIG_CC_IS_CLANG") ? "clang" : "gcc"},
+                     {"MAKE", "make"},
+                     {"CONFIG_SHELL", "sh"},
+                     {"comma", ","},
+                     {"quote", "\""},
+                     {"squote", "'"},
+                     {"space", " "},
+                     {"pound", "#"}});
 }
 
 bool KernelBuild::holds(StringRef file) const {
   return path_below(file, source_folder_) || path_below(file, build_folder_);
 }
 
-std::vector<std::string> KernelBuild::configured_pairs() const {
-  std::vector<std::string> pairs;
-  if (arch_ == "arm64" && is_set("CONFIG_COMPAT")) pairs.emplace_back("arm:aarch64");
-  if (is_set("CONFIG_IA32_EMULATION")) pairs.emplace_back("i386:x86_64");
-  if (is_set("CONFIG_X86_X32_ABI") || is_set("CONFIG_X86_X32")) pairs.emplace_back("x32:x86_64");
-  return pairs;
+Flags KernelBuild::compiler_flags() const {
+  unsigned version = 0;
+  if (!llvm::to_integer(variables_.lookup("CONFIG_GCC_VERSION"), version) || version == 0)
+    return {};
+  return {text("-fgnuc-version={0}.{1}.{2}", version / 10000, version / 100 % 100, version % 100),
+          text("-DGCC_VERSION={0}", version)};
 }
 
-void KernelBuild::add_folder(const std::string& folder, Flags flags) {
-  if (known_folders_.insert(folder).second)
-    unread_.push_back(&folders_.emplace_back(Folder{folder, std::move(flags)}));
+std::optional<Flags> KernelBuild::kbuilds_own_flags(const std::string& file) {
+  if (const auto asked = commands_.find(file); asked != commands_.end()) return asked->second;
+  if (!options_.command_line.empty() || options_.may_run) return std::nullopt;
+  const auto inside = path_below(file, source_folder_);
+  const std::string object = inside ? join_path(build_folder_, *inside) : file;
+  const std::string record =
+      text("{0}/.{1}.o.cmd", llvm::sys::path::parent_path(object), llvm::sys::path::stem(file));
+  std::optional<Flags> flags = recorded_flags(file, record, build_folder_);
+  if (!flags) return flags;
+  // It must be from this kernel, and younger than what it was made from.
+  const auto is_of_this_kernel = [&](StringRef folder) {
+    return real_path(folder) == text("{0}/arch/{1}/include", source_folder_, arch());
+  };
+  const Object* listed = object_of(file);
+  const Folder* folder = listed ? listed->folder : folder_above(file);
+  Flags inputs{build_folder_ + "/include/config/auto.conf"};
+  if (folder) llvm::append_range(inputs, folder->makefiles);
+  const auto is_newer = [&](const std::string& input) { return time_of(input) > time_of(record); };
+  if (llvm::none_of(include_folders(*flags), is_of_this_kernel) || llvm::any_of(inputs, is_newer))
+    return std::nullopt;
+  return flags;
 }
 
-void KernelBuild::read_folder(Folder& folder) {
-  Makefile makefile(variables_);
-  const auto inside = path_below(folder.path, source_folder_);
-  for (const char* name : {"src", "PWD", "CURDIR", "M"}) makefile.set(name, folder.path);
-  makefile.set("obj", inside ? below(build_folder_, *inside) : folder.path);
-  if (!makefile.read(folder.path + "/Kbuild")) makefile.read(folder.path + "/Makefile");
-
-  Flags handed_down = folder.inherited_flags;
-  append_flags(makefile.words("subdir-ccflags-y"), source_folder_, handed_down);
-  Flags& common = folder.flags = handed_down;
-  for (const char* list : {"NOSTDINC_FLAGS", "KBUILD_CFLAGS", "ccflags-y", "EXTRA_CFLAGS"}) {
-    append_flags(makefile.words(list), source_folder_, common);
-  }
-  common.push_back("-I" + folder.path);
-  append_flags({"-I" + llvm::join(makefile.words("obj"), " ")}, source_folder_, common);
-
-  for (const StringRef list : {"obj-y", "obj-m", "lib-y"}) {
-    for (const std::string& entry : makefile.words(list)) {
-      StringRef stem = entry;
-      if (stem.ends_with("/")) add_folder(below(folder.path, stem), handed_down);
-      if (!stem.consume_back(".o")) continue;
-      Flags parts;
-      for (const char* suffix : {"-objs", "-y", "-m"}) {
-        llvm::append_range(parts, makefile.words(stem.str() + suffix));
-      }
-      if (parts.empty()) parts.push_back(entry);
-      for (const std::string& part : parts) {
-        const std::string file = below(folder.path, StringRef(part).drop_back(2).str() + ".c");
-        Object object{&folder, llvm::sys::path::filename(stem).str(), list == "obj-m"};
-        append_flags(makefile.words("CFLAGS_" + part), source_folder_, object.flags);
-        if (objects_.try_emplace(file, std::move(object)).second) folder.files.push_back(file);
-      }
+Flags KernelBuild::work_out_flags(const std::string& file, std::string& doubt) {
+  if (std::optional<Flags> own = kbuilds_own_flags(file)) {
+    // Some stand for what GCC's own options define.
+    for (const StringRef flag : words_in(common_flags_)) {
+      if (flag.starts_with("-D") || flag.starts_with("-U")) own->push_back(flag.str());
     }
+    if (const Object* object = commands_.contains(file) ? object_of(file) : nullptr)
+      doubt = object->folder->call.doubt;
+    return *own;
   }
-}
-
-void KernelBuild::read_folders(llvm::function_ref<bool(const Folder&)> is_wanted) {
-  // By index, since reading one adds more.
-  for (std::size_t i = 0; i < unread_.size();) {
-    Folder& folder = *unread_[i];
-    if (!is_wanted(folder)) {
-      ++i;
-      continue;
-    }
-    unread_.erase(unread_.begin() + static_cast<std::ptrdiff_t>(i));
-    read_folder(folder);
-  }
-}
-
-const KernelBuild::Object* KernelBuild::object_of(const std::string& file) {
-  const bool is_in_tree = has_sources_ && holds(file);
-  if (!is_in_tree && !objects_.contains(file)) {
-    // From the top down, so that a folder inherits the flags of the one above it.
-    std::vector<StringRef> above{llvm::sys::path::parent_path(file)};
-    while (above.size() < max_module_depth)
-      above.push_back(llvm::sys::path::parent_path(above.back()));
-    for (const StringRef folder : llvm::reverse(above)) {
-      if (!folder.empty()) add_folder(folder.str(), {});
-      read_folders([&](const Folder& known) { return known.path == folder; });
-    }
-  }
-  // A makefile can list sources beside or above its own folder, so the search widens.
-  for (StringRef area = llvm::sys::path::parent_path(file); !objects_.contains(file);
-       area = llvm::sys::path::parent_path(area)) {
-    if (!is_in_tree || !holds(area.str() + "/.")) return nullptr;
-    read_folders([&](const Folder& folder) {
-      return path_below(file, folder.path) || path_below(folder.path, area);
-    });
-  }
-  return &objects_.find(file)->second;
-}
-
-bool KernelBuild::builds(const std::string& file) {
-  return !has_sources_ || !holds(file) || object_of(file);
-}
-
-std::vector<std::string> KernelBuild::files_beside(const std::string& file) {
   const Object* object = object_of(file);
-  return object ? object->folder->files : Flags{file};
-}
-
-std::vector<std::string> KernelBuild::module_of(const std::string& file) {
-  std::vector<std::string> files = files_beside(file);
-  const Object* object = object_of(file);
-  std::erase_if(files, [&](const std::string& other) {
-    return object && objects_.find(other)->second.module != object->module;
-  });
-  return files;
-}
-
-std::vector<std::string> KernelBuild::all_files() {
-  Flags files;
-  read_folders(
-      [&](const Folder& folder) { return folder.path == source_folder_ || holds(folder.path); });
-  for (const Folder& folder : folders_) {
-    if (holds(folder.path)) llvm::append_range(files, folder.files);
-  }
-  return files;
-}
-
-Flags KernelBuild::flags_for(const std::string& file) {
-  Flags flags{"-std=gnu11", "-D__KERNEL__", "-fshort-wchar"};
-  llvm::append_range(flags, dialect_flags_);
-  if (arch_ == "x86") flags.emplace_back("-DCC_USING_FENTRY");
-  if (arch_ == "arm64") {
-    flags.emplace_back("-DCC_USING_PATCHABLE_FUNCTION_ENTRY");
-    flags.emplace_back(is_set("CONFIG_KASAN_GENERIC") ? "-DKASAN_SHADOW_SCALE_SHIFT=3"
-                                                      : "-DKASAN_SHADOW_SCALE_SHIFT=4");
-  }
-  const std::string of_arch = "/arch/" + arch_ + "/include";
-  for (const std::string& folder :
-       {source_folder_ + of_arch, build_folder_ + of_arch + "/generated",
-        source_folder_ + "/include", build_folder_ + "/include", source_folder_ + of_arch + "/uapi",
-        build_folder_ + of_arch + "/generated/uapi", source_folder_ + "/include/uapi",
-        build_folder_ + "/include/generated/uapi"}) {
-    flags.push_back("-I" + folder);
-  }
-  for (const char* name : {"compiler-version.h", "kconfig.h", "compiler_types.h"}) {
-    const std::string header = source_folder_ + "/include/linux/" + name;
-    if (llvm::sys::fs::exists(header)) flags.insert(flags.end(), {"-include", header});
-  }
-
-  const Object* object = object_of(file);
+  const Folder* folder = object ? object->folder : folder_above(file);
+  std::string line =
+      folder ? folder->flags : variables_.lookup("LINUXINCLUDE") + " " + common_flags_;
+  if (folder) doubt = folder->call.doubt;
   if (object) {
-    llvm::append_range(flags, object->folder->flags);
-    llvm::append_range(flags, object->flags);
+    line += " " + object->flags;
+    line = call_text_function("filter-out", {without_doubts(object->removed_flags), line});
+    if (doubt.empty()) settle_flags(object->removed_flags, source_folder_, doubt);
   }
+  Flags flags = settle_flags(line, source_folder_, doubt);
+  if (const std::string types = source_folder_ + "/include/linux/compiler_types.h";
+      fs::exists(types))
+    flags.insert(flags.end(), {"-include", types});
   flags.push_back("-I" + llvm::sys::path::parent_path(file).str());
   if (!object || object->is_module) flags.emplace_back("-DMODULE");
-  const auto as_word = [](StringRef name) {
-    std::string word = name.str();
-    std::ranges::replace_if(word, [](char c) { return !llvm::isAlnum(c); }, '_');
-    return word;
-  };
-  const std::string base = as_word(llvm::sys::path::stem(file));
-  const std::string module = object ? as_word(object->module) : base;
+  const std::string base = as_identifier(llvm::sys::path::stem(file));
+  const std::string module = object ? as_identifier(object->module) : base;
   flags.insert(flags.end(),
                {text("-DKBUILD_BASENAME=\"{0}\"", base), text("-DKBUILD_MODNAME=\"{0}\"", module),
                 text("-DKBUILD_MODFILE=\"{0}\"", module), "-D__KBUILD_MODNAME=kmod_" + module});
   return flags;
+}
+
+Flags KernelBuild::flags_for(const std::string& file) {
+  std::string doubt;
+  return work_out_flags(file, doubt);
+}
+
+std::string KernelBuild::doubt_about(const std::string& file) {
+  std::string doubt;
+  work_out_flags(file, doubt);
+  return doubt;
 }
 
 }  // namespace abiparity

@@ -1,16 +1,15 @@
 // A configured Linux build tree, or a distribution's headers package. It says which source files
-// its configuration builds and with which flags, from the makefiles alone, so nothing is built.
+// its configuration builds and with which flags, in the tree and in modules outside it. Nothing is
+// ever built.
 
 #pragma once
 
-#include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
 
 #include <list>
-#include <string>
-#include <vector>
 
-#include "support/error.hpp"
+#include "input/kbuild_commands.hpp"
+#include "model/abi.hpp"
 
 namespace abiparity {
 
@@ -22,19 +21,36 @@ class KernelBuild {
   /// Where the generated headers are, and where the rest is. They can be one folder.
   const std::string& build_folder() const { return build_folder_; }
   const std::string& source_folder() const { return source_folder_; }
-  /// The kernel's ARCH: "x86" or "arm64".
-  const std::string& arch() const { return arch_; }
+  /// The kernel's ARCH, such as "x86" or "powerpc".
+  const std::string& arch() const { return abi_->arch; }
   /// False for a headers package.
   bool has_sources() const { return has_sources_; }
   bool is_set(llvm::StringRef option) const { return variables_.contains(option); }
   bool holds(llvm::StringRef path) const;
 
   /// The 32-bit ABIs that this configuration runs, as "USER:KERNEL".
-  std::vector<std::string> configured_pairs() const;
+  const std::vector<std::string>& configured_pairs() const { return pairs_; }
 
-  /// False only for a file of the tree that the configuration leaves out.
+  struct ModuleOptions {
+    /// The folder that the user named.
+    std::string top;
+    /// The user's VAR=value.
+    Variables command_line;
+    /// Kbuild is asked in a dry run, which runs what the makefiles give to $(shell).
+    bool may_run = false;
+  };
+  /// Comes before the questions below. Fails if Kbuild was asked and gave no answer.
+  Error read_modules(ModuleOptions options, const std::vector<std::string>& files);
+
+  /// False only for a file that the build is known to leave out.
   bool builds(const std::string& file);
-  std::vector<std::string> flags_for(const std::string& file);
+  /// Whether a makefile has it compiled.
+  bool lists(const std::string& file);
+  Flags flags_for(const std::string& file);
+  /// What could not be worked out and may give the file other flags; empty if there is nothing.
+  std::string doubt_about(const std::string& file);
+  /// What makes a source take the branches of the compiler that built the kernel.
+  Flags compiler_flags() const;
   /// The sources that the same makefile lists, itself included.
   std::vector<std::string> files_beside(const std::string& file);
   /// Those of them that are linked into one module with it.
@@ -46,36 +62,66 @@ class KernelBuild {
   /// One makefile.
   struct Folder {
     std::string path;
-    std::vector<std::string> inherited_flags;
-    /// For each of its files.
-    std::vector<std::string> flags;
+    /// The call that leads here, with what the makefiles above have exported.
+    KbuildCall call;
+    /// As make gives them to the shell: those handed down, and once it is read those of each file.
+    std::string flags;
+    /// A makefile names it only in a list that is switched off, or none names it.
+    bool is_off = false;
+    /// Some entry of its lists could not be worked out.
+    bool may_list_more = false;
+    std::vector<std::string> makefiles;
     std::vector<std::string> files;
   };
   struct Object {
     const Folder* folder = nullptr;
     std::string module;
     bool is_module = false;
-    std::vector<std::string> flags;
+    bool is_off = false;
+    std::string flags;
+    std::string removed_flags;
   };
 
-  void add_folder(const std::string& path, std::vector<std::string> flags);
+  // kernel_build.cpp
+  Error read_architecture();
+  void add_kbuilds_variables();
+  Flags work_out_flags(const std::string& file, std::string& doubt);
+  std::optional<Flags> kbuilds_own_flags(const std::string& file);
+
+  // kbuild_folders.cpp
+  void add_folder(Folder folder);
   void read_folder(Folder& folder);
+  void read_list(Makefile& makefile, llvm::StringRef list, const Folder& below, Folder& folder);
   /// Reads the known makefiles that pass the test, and those that they name in turn.
   void read_folders(llvm::function_ref<bool(const Folder&)> is_wanted);
+  Error read_folders_above(const std::string& file);
+  Error start_build_in(const std::string& top);
+  Error add_kbuilds_answer(const KbuildCall& call);
   const Object* object_of(const std::string& file);
+  /// That of the nearest makefile, for a file that none lists.
+  const Folder* folder_above(llvm::StringRef file) const;
+  bool is_in_tree(llvm::StringRef file) const { return has_sources_ && holds(file); }
 
   std::string build_folder_;
   std::string source_folder_;
-  std::string arch_;
+  const Abi* abi_ = nullptr;
+  std::vector<std::string> pairs_;
   bool has_sources_ = false;
-  /// Those that only some versions of Linux use.
-  std::vector<std::string> dialect_flags_;
+  /// Those of the architecture, and those that only some versions of Linux use.
+  std::string common_flags_;
   /// The configuration, and what Kbuild sets for every makefile.
-  llvm::StringMap<std::string> variables_;
+  Variables variables_;
+  ModuleOptions options_;
   std::list<Folder> folders_;
   std::vector<Folder*> unread_;
-  llvm::StringSet<> known_folders_;
+  llvm::StringMap<Folder*> known_folders_;
   llvm::StringMap<Object> objects_;
+  /// Where a module's build was looked for, and where it was found to be wholly known.
+  llvm::StringSet<> tried_folders_;
+  std::vector<std::string> settled_folders_;
+  KbuildCommands commands_;
+  /// Why the last folder that was merely tried gave none.
+  std::string unanswered_;
 };
 
 }  // namespace abiparity

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "input/makefile.hpp"
 #include "input/paths.hpp"
 #include "input/system_headers.hpp"
 
@@ -18,17 +19,6 @@ Words words_of(StringRef line) {
   llvm::SmallVector<StringRef> words;
   llvm::SplitString(line.split('#').first, words);
   return {words.begin(), words.end()};
-}
-
-/// Every word that a makefile assigns or appends to a variable.
-Words make_variable(StringRef makefile, StringRef variable) {
-  Words values;
-  for (StringRef line : llvm::split(makefile, '\n')) {
-    if (!line.consume_front(variable)) continue;
-    line = line.ltrim(" \t+:?");
-    if (line.consume_front("=")) llvm::append_range(values, words_of(line));
-  }
-  return values;
 }
 
 /// A header of system call numbers, and the rows of the table that it is made from.
@@ -79,10 +69,10 @@ class Generator {
   const std::string stub_folder = join_path(resource_folder, "kernel/stubs");
 
   FileSystemPtr generate() {
-    const std::string own_list = read(asm_ + "Kbuild");
-    add_syscall_headers(own_list);
-    add_generic_wrappers(own_list + "\n" + read("include/uapi/asm-generic/Kbuild") + "\n" +
-                         read("include/uapi/asm-generic/Kbuild.asm"));
+    Makefile lists = makefile({asm_ + "Kbuild", "include/uapi/asm-generic/Kbuild",
+                               "include/uapi/asm-generic/Kbuild.asm"});
+    add_syscall_headers(lists);
+    add_generic_wrappers(lists);
     add_version_header();
     add(stub_folder + "/linux/compiler.h", "");
     add(stub_folder + "/linux/compiler_types.h", "");
@@ -101,28 +91,34 @@ class Generator {
     return file ? (*file)->getBuffer().str() : "";
   }
 
+  Makefile makefile(const Words& names) const {
+    Makefile made({.folder = tree_, .files = &files_});
+    for (const std::string& name : names) made.read(join_path(tree_, name));
+    return made;
+  }
+
   void add(const std::string& path, const std::string& content) {
     made_->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(content));
   }
 
-  void add_generic_wrappers(const std::string& lists) {
+  void add_generic_wrappers(Makefile& lists) {
     for (const char* variable : {"generic-y", "mandatory-y"}) {
-      for (const std::string& name : make_variable(lists, variable)) {
+      for (const std::string& name : lists.words(variable)) {
         if (has_asm_header(name) || !exists("include/uapi/asm-generic/" + name)) continue;
         add(folder + "/asm/" + name, text("#include <asm-generic/{0}>\n", name));
       }
     }
   }
 
-  void add_syscall_headers(const std::string& own_list) {
+  void add_syscall_headers(Makefile& lists) {
     // Since Linux 6.11, an architecture can leave these headers to shared rules.
-    const std::string settings = read(text("arch/{0}/kernel/Makefile.syscalls", arch_));
-    for (const std::string& name : make_variable(own_list, "syscall-y")) {
+    Makefile settings = makefile({text("arch/{0}/kernel/Makefile.syscalls", arch_)});
+    for (const std::string& name : lists.words("syscall-y")) {
       const std::string bits = StringRef(name).split('_').second.split('.').first.str();
-      const Words tables = make_variable(settings, "syscalltbl");
+      const Words tables = settings.words("syscalltbl");
       std::string table = tables.empty() ? "scripts/syscall.tbl" : tables.back();
       if (const auto at = table.find('%'); at != std::string::npos) table.replace(at, 1, bits);
-      Words abis = make_variable(settings, "syscall_abis_" + bits);
+      Words abis = settings.words("syscall_abis_" + bits);
       abis.insert(abis.end(), {"common", bits});
       add_syscall_header({arch_, name, table, abis, ""});
     }
@@ -147,10 +143,11 @@ class Generator {
   }
 
   void add_version_header() {
-    const std::string makefile = read("Makefile");
+    Makefile head = makefile({});
+    head.run(StringRef(read("Makefile")).split("\nNAME").first);
     std::vector<unsigned> parts;
     for (const char* variable : {"VERSION", "PATCHLEVEL", "SUBLEVEL"}) {
-      const Words value = make_variable(makefile, variable);
+      const Words value = head.words(variable);
       if (value.empty() || !llvm::to_integer(value.front(), parts.emplace_back(), 10)) return;
     }
     add(folder + "/linux/version.h",

@@ -1,13 +1,14 @@
+// A makefile's lines: conditionals, assignments, includes and rules.
+
 #include "input/makefile.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Path.h>
 #include <llvm/Support/SaveAndRestore.h>
 
-#include <optional>
-
+#include "input/doubts.hpp"
+#include "input/make_text.hpp"
+#include "input/paths.hpp"
 #include "support/encoding.hpp"
 
 namespace abiparity {
@@ -15,243 +16,349 @@ namespace {
 
 using llvm::StringRef;
 
-constexpr unsigned max_depth = 32;
-constexpr unsigned max_references = 200'000;
+constexpr unsigned max_include_depth = 32;
 
-llvm::SmallVector<StringRef> words_in(StringRef line) {
-  llvm::SmallVector<StringRef> words;
-  llvm::SplitString(line, words);
-  return words;
-}
-
-/// The first of `wanted` that no bracket encloses.
-std::size_t find_outside_brackets(StringRef line, StringRef wanted) {
-  int depth = 0;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    if (depth == 0 && wanted.contains(line[i])) return i;
-    if (line[i] == '(' || line[i] == '{') ++depth;
-    if (line[i] == ')' || line[i] == '}') --depth;
-  }
-  return StringRef::npos;
-}
-
-std::vector<StringRef> split_arguments(StringRef list) {
-  std::vector<StringRef> arguments;
-  for (std::size_t comma; (comma = find_outside_brackets(list, ",")) != StringRef::npos;) {
-    arguments.push_back(list.take_front(comma));
-    list = list.drop_front(comma + 1);
-  }
-  arguments.push_back(list);
-  return arguments;
-}
-
-/// Lines with their continuations joined, and without comments.
-std::vector<std::string> logical_lines(StringRef content) {
-  std::vector<std::string> lines(1);
-  for (StringRef line : llvm::split(content, '\n')) {
+/// Takes the next line, with its continuations joined, and counts the lines taken.
+std::string take_line(StringRef& rest, std::size_t& count) {
+  std::string joined;
+  for (bool continues = true; continues && !rest.empty(); ++count) {
+    StringRef line;
+    std::tie(line, rest) = rest.split('\n');
     line.consume_back("\r");
-    const bool continues = line.consume_back("\\");
-    lines.back().append(line).push_back(' ');
-    if (continues) continue;
-    lines.back().resize(std::min(lines.back().size(), lines.back().find('#')));
-    lines.emplace_back();
+    continues = (line.size() - line.rtrim('\\').size()) % 2 == 1;
+    if (continues) line = line.drop_back().rtrim();
+    joined += joined.empty() ? line.str() : " " + line.ltrim().str();
   }
-  return lines;
+  return joined;
 }
 
-/// What the '%' of a pattern stands for in a word.
-std::optional<StringRef> stem_of(StringRef pattern, StringRef word) {
-  if (!pattern.contains('%')) return pattern == word ? std::optional(StringRef()) : std::nullopt;
-  const auto [prefix, suffix] = pattern.split('%');
-  if (word.consume_front(prefix) && word.consume_back(suffix)) return word;
-  return std::nullopt;
-}
-
-template <typename Change>
-std::string map_words(StringRef list, Change change) {
-  std::string result;
-  for (const StringRef word : words_in(list)) {
-    const std::string changed(change(word));
-    if (!result.empty() && !changed.empty()) result += ' ';
-    result += changed;
+/// Inside a reference, or after a backslash, '#' starts no comment.
+std::string without_comment(StringRef line) {
+  std::string kept;
+  int depth = 0;
+  for (const char next : line) {
+    if (next == '#' && depth == 0) {
+      if (!kept.ends_with('\\')) break;
+      kept.pop_back();
+    }
+    if ((next == '(' || next == '{') && (depth > 0 || kept.ends_with('$'))) ++depth;
+    if ((next == ')' || next == '}') && depth > 0) --depth;
+    kept += next;
   }
-  return result;
+  return kept;
 }
 
-std::string replace_pattern(StringRef from, StringRef to, StringRef list) {
-  return map_words(list, [&](StringRef word) {
-    const std::optional<StringRef> stem = stem_of(from, word);
-    if (!stem || !to.contains('%')) return (stem ? to : word).str();
-    return (to.split('%').first + *stem + to.split('%').second).str();
-  });
+/// Takes the lines up to the matching `endef`.
+std::string take_definition(StringRef& rest, std::size_t& count) {
+  std::vector<std::string> lines;
+  for (int depth = 1; !rest.empty();) {
+    std::string line = take_line(rest, count);
+    const StringRef keyword = llvm::getToken(line).first;
+    depth += static_cast<int>(keyword == "define") - static_cast<int>(keyword == "endef");
+    if (depth == 0) break;
+    lines.push_back(std::move(line));
+  }
+  return llvm::join(lines, "\n");
 }
 
-std::string replace_text(StringRef from, StringRef to, StringRef source) {
-  if (from.empty()) return source.str();
-  llvm::SmallVector<StringRef> parts;
-  source.split(parts, from);
-  return llvm::join(parts, to);
+/// What follows `export`, `override` and `private`.
+StringRef without_modifiers(StringRef line) {
+  const auto [keyword, rest] = llvm::getToken(line);
+  const bool is_modifier = llvm::is_contained({"export", "override", "private"}, keyword);
+  return is_modifier && !rest.ltrim(" \t:+?").empty() ? without_modifiers(rest) : line.trim();
 }
 
 }  // namespace
 
-bool Makefile::read(const std::string& path) {
-  const auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file || depth_ > max_depth) return false;
-  const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
-  // Before Linux 6.10 `src` was relative to the tree. Here it is always absolute.
-  const std::string content =
-      replace_text("$(srctree)/$(src)", "$(src)", as_text((*file)->getBuffer()));
+struct Makefile::Branch {
+  enum class State : std::uint8_t { Taken, Awaited, Past };
+  State state = State::Past;
+  /// Why this arm may not be the one that runs, and why the whole conditional may not run.
+  std::string doubt;
+  std::string outer_doubt;
+  /// This arm runs if none before it does.
+  bool is_last = false;
+};
 
-  enum class Branch : std::uint8_t { Taken, Awaited, Past };
+Makefile::Makefile(MakeSetting setting) : setting_(std::move(setting)) {
+  for (const auto& [name, value] : setting_.environment) {
+    set(name, value);
+    exported_.insert(name);
+  }
+  for (const auto& [name, value] : setting_.command_line) variables_[name] = {value};
+}
+
+std::string Makefile::located(StringRef path) const {
+  return path_from(setting_.folder,
+                   replace_text(setting_.alias.first, setting_.alias.second, with_spaces(path)));
+}
+
+std::string Makefile::unknown(StringRef what) const {
+  constexpr std::size_t most_shown = 70;
+  const std::string plain = with_spaces(without_doubts(what));
+  return unknown_text(text("{0}{1} at {2}:{3}", StringRef(plain).take_front(most_shown),
+                           plain.size() > most_shown ? "..." : "",
+                           display_path(*setting_.files, file_), line_));
+}
+
+bool Makefile::read(const std::string& path) {
+  const auto file = setting_.files->getBufferForFile(path);
+  if (!file || depth_ > max_include_depth) return false;
+  const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
+  const std::string outer_file = std::exchange(file_, path);
+  const std::size_t outer_line = std::exchange(line_, 0);
+  set("MAKEFILE_LIST", value_of("MAKEFILE_LIST") + " " + as_one_word(path));
+  // Before Linux 6.10 `src` was relative to the tree. Here it is always absolute.
+  run(replace_text("$(srctree)/$(src)", "$(src)", as_text((*file)->getBuffer())));
+  if (!outer_file.empty()) file_ = outer_file, line_ = outer_line;
+  return true;
+}
+
+void Makefile::run(StringRef content) {
+  const llvm::SaveAndRestore outer(branch_doubt_);
+  // Text that $(eval) runs is reported at the line of the call.
+  const bool counts_lines = line_ == 0;
   std::vector<Branch> open;
-  bool in_define = false;
-  for (const std::string& line : logical_lines(content)) {
-    auto [keyword, rest] = llvm::getToken(line, " \t(");
-    if (keyword == "define" || keyword == "endef") in_define = keyword == "define";
-    if (in_define) continue;
-    const bool is_active = open.empty() || open.back() == Branch::Taken;
-    if (llvm::is_contained({"ifeq", "ifneq", "ifdef", "ifndef"}, keyword)) {
-      open.push_back(!is_active             ? Branch::Past
-                     : holds(keyword, rest) ? Branch::Taken
-                                            : Branch::Awaited);
-    } else if (keyword == "else" && !open.empty()) {
-      std::tie(keyword, rest) = llvm::getToken(rest, " \t(");
-      if (open.back() != Branch::Awaited) {
-        open.back() = Branch::Past;
-      } else if (keyword.empty() || holds(keyword, rest)) {
-        open.back() = Branch::Taken;
-      }
-    } else if (keyword == "endif" && !open.empty()) {
-      open.pop_back();
-    } else if (is_active) {
-      run_statement(StringRef(line).trim());
+  for (std::size_t count = 0; !content.empty();) {
+    if (counts_lines) line_ = count + 1;
+    const std::string whole = take_line(content, count);
+    const bool is_active = open.empty() || open.back().state == Branch::State::Taken;
+    if (whole.starts_with('\t') && !open_rules_.empty()) {
+      for (Rule* rule : is_active ? llvm::ArrayRef(open_rules_) : llvm::ArrayRef<Rule*>())
+        rule->recipe.push_back(whole.substr(1) +
+                               (branch_doubt_.empty() ? "" : " " + unknown_text(branch_doubt_)));
+      continue;
+    }
+    const std::string uncommented = without_comment(whole);
+    const StringRef line = StringRef(uncommented).ltrim();
+    if (line.empty() || run_conditional(line, open)) continue;
+    const auto [keyword, rest] = llvm::getToken(without_modifiers(line));
+    const std::string body = keyword == "define" ? take_definition(content, count) : "";
+    if (!is_active) continue;
+    open_rules_.clear();
+    if (keyword == "define") {
+      assign(rest.trim().rtrim('='), body);
+    } else {
+      run_statement(line);
     }
   }
+  open_rules_.clear();
+}
+
+bool Makefile::run_conditional(StringRef line, std::vector<Branch>& open) {
+  using State = Branch::State;
+  auto [keyword, rest] = llvm::getToken(line, " \t(");
+  if (llvm::is_contained({"ifeq", "ifneq", "ifdef", "ifndef"}, keyword)) {
+    const bool is_active = open.empty() || open.back().state == State::Taken;
+    open.push_back({is_active ? State::Awaited : State::Past, branch_doubt_, branch_doubt_});
+  } else if (keyword == "else" && !open.empty()) {
+    std::tie(keyword, rest) = llvm::getToken(rest, " \t(");
+    if (open.back().state == State::Taken)
+      open.back().state = open.back().is_last ? State::Past : State::Awaited;
+  } else if (keyword == "endif" && !open.empty()) {
+    branch_doubt_ = open.back().outer_doubt;
+    open.pop_back();
+    return true;
+  } else {
+    return false;
+  }
+  Branch& branch = open.back();
+  if (branch.state != State::Awaited) return true;
+  const std::optional<bool> answer = keyword.empty() ? true : holds(keyword, rest, branch.doubt);
+  if (answer != false) branch.state = State::Taken;
+  branch.is_last = answer == true;
+  branch_doubt_ = branch.doubt;
   return true;
+}
+
+std::optional<bool> Makefile::holds(StringRef keyword, StringRef condition, std::string& doubt) {
+  condition = condition.trim();
+  std::array<std::string, 2> sides;
+  if (keyword.ends_with("def")) {
+    const std::string name = expand(condition);
+    sides[0] = has_doubt(name) ? name : value_of(StringRef(name).trim());
+    // It asks whether there is a text, whatever that expands to.
+    const auto variable = variables_.find(name);
+    if (sides[0].empty() && variable != variables_.end() && !has_doubt(variable->second.value))
+      sides[0] = variable->second.value;
+  } else if (condition.consume_front("(")) {
+    const auto parts = split_arguments(condition.take_front(condition.rfind(')')), 2);
+    for (const auto& [side, part] : llvm::zip(sides, parts)) side = expand(part.trim());
+  } else {
+    for (std::string& side : sides) {
+      const auto [quoted, rest] = condition.substr(1).split(condition.take_front(1));
+      side = expand(quoted);
+      condition = rest.ltrim();
+    }
+  }
+  const auto is_sure = [](StringRef word) { return !has_doubt(word); };
+  const bool differ_anyway = (sides[0].empty() && llvm::any_of(words_in(sides[1]), is_sure)) ||
+                             (sides[1].empty() && llvm::any_of(words_in(sides[0]), is_sure));
+  if (!differ_anyway && has_doubt(sides[0] + sides[1])) {
+    doubt = doubt_in(sides[0] + sides[1]);
+    return std::nullopt;
+  }
+  return (sides[0] == sides[1]) == (keyword == "ifeq" || keyword == "ifndef");
 }
 
 void Makefile::run_statement(StringRef line) {
   const auto [keyword, rest] = llvm::getToken(line);
-  if (keyword == "export" || keyword == "override") return run_statement(rest.trim());
-  if (keyword == "include" || keyword == "-include") {
-    const std::string paths = expand(rest);
-    for (const StringRef path : words_in(paths)) {
-      read(path.starts_with("/") ? path.str() : value_of("srctree") + "/" + path.str());
-    }
-    return;
+  const std::size_t mark = find_outside_brackets(line, ":=");
+  const bool has_mark = mark != StringRef::npos;
+  if (has_mark && line.substr(mark).ltrim(':').starts_with("=")) {
+    const std::size_t equals = line.find('=', mark);
+    return assign(line.take_front(equals), line.substr(equals + 1).ltrim());
   }
-  const std::size_t equals = find_outside_brackets(line, "=");
-  if (equals == StringRef::npos) return;
-  StringRef left = line.take_front(equals);
-  const StringRef value = line.drop_front(equals + 1).trim();
-  const char kind = left.empty() || !StringRef(":+?").contains(left.back()) ? '=' : left.back();
-  left = left.rtrim(":+?");
-  const bool is_rule = find_outside_brackets(left, ":") != StringRef::npos;
-  if (is_rule) return;
-
-  const std::string name = StringRef(expand(left)).trim().str();
-  if (kind == ':') return set(name, expand(value));
-  if (kind == '?' && !value_of(name).empty()) return;
-  if (kind != '+') {
-    variables_[name] = {value.str()};
-    return;
+  if (llvm::is_contained({"include", "-include", "sinclude"}, keyword))
+    return include(expand(rest), keyword != "include");
+  if (keyword == "undefine") return assign(rest.str() + ":", "");
+  if (keyword == "export") {
+    exports_all_ |= rest.trim().empty();
+    const std::string names = expand(rest);
+    for (const StringRef name : words_in(names)) exported_.insert(name);
+  } else if (has_mark) {
+    add_rule(expand(line.take_front(mark)), line.substr(mark).ltrim(':'));
+  } else {
+    // For what $(eval) does.
+    expand(line);
   }
-  const std::string added = variables_[name].is_expanded ? expand(value) : value.str();
-  variables_[name].value += " " + added;
 }
 
-bool Makefile::holds(StringRef keyword, StringRef condition) {
-  condition = condition.trim();
-  if (keyword.ends_with("def")) return value_of(expand(condition)).empty() == (keyword == "ifndef");
-  std::vector<StringRef> sides;
-  if (condition.consume_front("(") && condition.consume_back(")")) {
-    sides = split_arguments(condition);
-  } else {
-    for (const StringRef quoted : words_in(condition)) sides.push_back(quoted.trim("'\""));
+void Makefile::include(StringRef names, bool is_optional) {
+  for (const StringRef name : words_in(names)) {
+    if (has_unknown(name)) {
+      general_doubt_ = doubt_in(name);
+      continue;
+    }
+    const llvm::SaveAndRestore outer(branch_doubt_,
+                                     has_doubt(name) ? doubt_in(name) : branch_doubt_);
+    const std::string plain = without_doubts(name);
+    const std::string found = call_on_files("wildcard", plain).value_or("");
+    bool was_read = false;
+    for (const StringRef path : words_in(found)) was_read |= read(located(path));
+    // Kbuild has make look in the sources too.
+    if (was_read || read(join_path(with_spaces(value_of("srctree")), plain))) continue;
+    if (is_optional) {
+      absent_includes_.push_back(plain);
+    } else {
+      general_doubt_ = doubt_in(
+          unknown(text("the missing makefile '{0}'", display_path(*setting_.files, plain))));
+    }
   }
-  if (sides.size() != 2) return false;
-  const bool equal = StringRef(expand(sides[0])).trim() == StringRef(expand(sides[1])).trim();
-  return equal == (keyword == "ifeq");
+}
+
+void Makefile::assign(StringRef left, StringRef value) {
+  const StringRef bare = without_modifiers(left);
+  const auto modifiers = words_in(left.take_front(bare.data() - left.data()));
+  const char kind = bare.empty() || !StringRef(":+?!").contains(bare.back()) ? '=' : bare.back();
+  const std::string marked = StringRef(expand(bare.rtrim(":+?!"))).trim().str();
+  if (has_doubt(marked)) {
+    const std::string reason = doubt_in(marked);
+    if (has_unknown(StringRef(marked).take_front(1))) general_doubt_ = reason;
+    const StringRef start = StringRef(marked).take_while(llvm::isPrint);
+    vague_.push_back({start.str(), possible_words(expand(value), reason)});
+    return;
+  }
+  if (llvm::is_contained(modifiers, "export")) exported_.insert(marked);
+  if (!setting_.command_line.contains(marked) || llvm::is_contained(modifiers, "override"))
+    assign_variable(marked, kind, value);
+}
+
+void Makefile::assign_variable(const std::string& name, char kind, StringRef value) {
+  const bool is_set = variables_.contains(name);
+  const bool has_default = setting_.defaults && setting_.defaults->contains(name);
+  if (!is_set && has_default) set(name, setting_.defaults->lookup(name));
+  std::string doubt = branch_doubt_;
+  if (kind == '?' && (is_set || has_default)) {
+    // It may have been set on an arm that does not run.
+    const std::string old = value_of(name);
+    if (!has_doubt(StringRef(old).take_front(1))) return;
+    doubt = doubt_in(old);
+  }
+  const bool is_expanded =
+      kind == ':' || kind == '!' || (kind == '+' && variables_[name].is_expanded);
+  std::string added = kind == '!'   ? shell(expand(value))
+                      : is_expanded ? expand(value)
+                                    : value.str();
+  if (!doubt.empty()) {
+    added = is_expanded ? possible_words(added, doubt)
+                        : text("$(if {0},$(strip {1}))", unknown_text(doubt), added);
+  }
+  if (kind == '+') {
+    std::string& whole = variables_[name].value;
+    whole += whole.empty() ? added : " " + added;
+    return;
+  }
+  const std::string old = doubt.empty() ? "" : possible_words(value_of(name), doubt);
+  variables_[name] = {old.empty() ? added : old + " " + added, is_expanded};
+}
+
+void Makefile::add_rule(StringRef targets, StringRef rest) {
+  const std::size_t mark = find_outside_brackets(rest, ";=");
+  if (mark != StringRef::npos && rest[mark] == '=') {
+    const llvm::SaveAndRestore outer(branch_doubt_, doubt_in(unknown("a variable for one target")));
+    return assign(rest.take_front(mark), rest.substr(mark + 1).ltrim());
+  }
+  const std::string prerequisites = expand(rest.take_front(mark));
+  // A rule without a target still takes the lines of its recipe.
+  for (const StringRef target : words_in(targets.trim().empty() ? "%" : targets)) {
+    Rule& rule = *open_rules_.emplace_back(&rules_[target]);
+    for (const StringRef word : words_in(prerequisites)) rule.prerequisites.push_back(word.str());
+    if (mark != StringRef::npos) rule.recipe.push_back(rest.substr(mark + 1).str());
+    if (first_target_.empty() && !target.starts_with(".") && !target.contains('%'))
+      first_target_ = target;
+  }
 }
 
 void Makefile::set(StringRef name, std::string value) {
   variables_[name] = {std::move(value), true};
 }
 
-std::vector<std::string> Makefile::words(StringRef name) {
+std::string Makefile::value_of(StringRef name) {
+  std::string value;
+  if (const auto known = variables_.find(name); known != variables_.end()) {
+    // A copy, since expanding it can set the variable.
+    const Variable variable = known->second;
+    value = variable.is_expanded ? variable.value : expand(variable.value);
+  } else if (setting_.defaults) {
+    value = setting_.defaults->lookup(name);
+  }
+  for (const VagueAssignment& other : vague_) {
+    if (name.starts_with(other.name_start) && !other.name_start.empty()) value += " " + other.words;
+  }
+  return value;
+}
+
+Flags Makefile::words(StringRef name) {
   const std::string value = value_of(name);
   const auto parts = words_in(value);
   return {parts.begin(), parts.end()};
 }
 
-std::string Makefile::value_of(StringRef name) {
-  const auto known = variables_.find(name);
-  if (known == variables_.end()) return defaults_.lookup(name);
-  // A copy, since expanding it can set the variable.
-  const Variable variable = known->second;
-  return variable.is_expanded ? variable.value : expand(variable.value);
+Variables Makefile::exported() {
+  if (exports_all_) exported_.insert(variables_.keys().begin(), variables_.keys().end());
+  exported_.erase("MAKEFILE_LIST");
+  Variables environment;
+  for (const std::string& name : Flags(exported_.keys().begin(), exported_.keys().end()))
+    environment[name] = value_of(name);
+  return environment;
 }
 
-std::string Makefile::expand(StringRef source) {
-  const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
-  std::string result;
-  for (std::size_t dollar; (dollar = source.find('$')) != StringRef::npos;) {
-    if (depth_ > max_depth || ++references_ > max_references) return "";
-    result += source.take_front(dollar);
-    source = source.drop_front(dollar + 1);
-    const bool has_brackets = source.consume_front("(") || source.consume_front("{");
-    const std::size_t end = has_brackets ? find_outside_brackets(source, ")}") : 1;
-    result += expand_reference(source.take_front(end));
-    source = end == StringRef::npos ? "" : source.substr(has_brackets ? end + 1 : end);
-  }
-  return result + source.str();
+const Makefile::Rule* Makefile::rule_for(StringRef target) const {
+  const auto rule = rules_.find(target);
+  return rule == rules_.end() ? nullptr : &rule->second;
 }
 
-std::string Makefile::expand_reference(StringRef inside) {
-  const std::size_t end = find_outside_brackets(inside, " \t:");
-  if (end == StringRef::npos) return value_of(expand(inside));
-  const StringRef head = inside.take_front(end);
-  const StringRef rest = inside.drop_front(end + 1);
-  if (inside[end] != ':') return call(head, split_arguments(rest.ltrim()));
-  const std::string percent = rest.contains('%') ? "" : "%";
-  return replace_pattern(percent + expand(rest.split('=').first),
-                         percent + expand(rest.split('=').second), value_of(expand(head)));
+std::string Makefile::default_goal() {
+  const Flags named = words(".DEFAULT_GOAL");
+  return named.empty() ? first_target_ : named.front();
 }
 
-std::string Makefile::call(StringRef function, const std::vector<StringRef>& arguments) {
-  const auto argument = [&](std::size_t i) {
-    return i < arguments.size() ? expand(arguments[i]) : "";
-  };
-  const std::string first = argument(0);
-  if (function == "if") return argument(words_in(first).empty() ? 2 : 1);
-  if (function == "or") return words_in(first).empty() ? argument(1) : first;
-  if (function == "subst") return replace_text(first, argument(1), argument(2));
-  if (function == "patsubst") return replace_pattern(first, argument(1), argument(2));
-  if (function == "addprefix") return replace_pattern("%", first + "%", argument(1));
-  if (function == "addsuffix") return replace_pattern("%", "%" + first, argument(1));
-  if (function == "findstring") return StringRef(argument(1)).contains(first) ? first : "";
-  if (function == "notdir") {
-    return map_words(first, [](StringRef path) { return llvm::sys::path::filename(path); });
+std::string Makefile::general_doubt() const {
+  for (const std::string& name : absent_includes_) {
+    if (rule_for(name)) return text("the makefile '{0}', which the build makes", with_spaces(name));
   }
-  if (llvm::is_contained({"strip", "sort", "abspath", "realpath"}, function)) {
-    return llvm::join(words_in(first), " ");
-  }
-  if (function == "filter" || function == "filter-out") {
-    return map_words(argument(1), [&](StringRef word) {
-      const bool matches = llvm::any_of(
-          words_in(first), [&](StringRef pattern) { return stem_of(pattern, word).has_value(); });
-      return matches == (function == "filter") ? word : "";
-    });
-  }
-  if (function == "foreach") {
-    return map_words(argument(1), [&](StringRef word) {
-      set(first, word.str());
-      return argument(2);
-    });
-  }
-  if (function == "shell" && StringRef(first).trim() == "pwd") return value_of("PWD");
-  return "";
+  return general_doubt_;
 }
 
 }  // namespace abiparity

@@ -11,6 +11,13 @@ std::string join_path(llvm::StringRef folder, llvm::StringRef name) {
   return path.str().str();
 }
 
+std::string path_from(llvm::StringRef folder, llvm::StringRef name) {
+  llvm::SmallString<256> joined(name.starts_with("/") ? "" : folder);
+  llvm::sys::path::append(joined, name);
+  llvm::sys::path::remove_dots(joined, /*remove_dot_dot=*/true);
+  return joined.str().str();
+}
+
 std::string absolute_path(llvm::vfs::FileSystem& files, llvm::StringRef path) {
   llvm::SmallString<256> result(path);
   if (files.makeAbsolute(result)) return path.str();

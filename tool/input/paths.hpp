@@ -12,6 +12,9 @@ namespace abiparity {
 
 std::string join_path(llvm::StringRef folder, llvm::StringRef name);
 
+/// Where the name leads from that folder, without "." and ".." steps or a closing slash.
+std::string path_from(llvm::StringRef folder, llvm::StringRef name);
+
 /// Absolute, without "." and ".." steps or a closing slash.
 std::string absolute_path(llvm::vfs::FileSystem& files, llvm::StringRef path);
 

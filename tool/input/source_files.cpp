@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
 #include <map>
@@ -92,6 +93,11 @@ void report_hidden_folders(std::vector<std::string> hidden,
 
 }  // namespace
 
+std::string content_of(llvm::StringRef file) {
+  const auto buffer = llvm::MemoryBuffer::getFile(file);
+  return buffer ? (*buffer)->getBuffer().str() : "";
+}
+
 std::string real_path(llvm::StringRef path) {
   llvm::SmallString<256> result;
   if (fs::real_path(path, result)) {
@@ -131,6 +137,17 @@ Expected<std::vector<FoundSource>> find_sources(const std::vector<std::string>& 
   sources.reserve(found.size());
   for (const auto& [path, is_named] : found) sources.push_back({path, is_named});
   return sources;
+}
+
+std::vector<std::string> included_sources(llvm::StringRef path, llvm::StringRef content) {
+  std::vector<std::string> found;
+  for (std::size_t end = 0; (end = content.find(".c\"", end + 1)) != llvm::StringRef::npos;) {
+    const auto [head, name] = content.slice(content.rfind('\n', end) + 1, end + 2).split('"');
+    if (!head.ltrim().starts_with("#") || !head.rtrim().ends_with("include")) continue;
+    const std::string file = path_from(llvm::sys::path::parent_path(path), name);
+    if (fs::is_regular_file(file)) found.push_back(real_path(file));
+  }
+  return found;
 }
 
 bool is_skipped_source(llvm::StringRef path, llvm::ArrayRef<std::string> patterns) {

@@ -28,6 +28,9 @@ Expected<std::vector<FoundSource>> find_sources(const std::vector<std::string>& 
                                                 llvm::ArrayRef<llvm::StringRef> extensions,
                                                 std::vector<Unchecked>* unread = nullptr);
 
+/// The .c files that a source names in `#include "..."`, on any branch, and that lie there.
+std::vector<std::string> included_sources(llvm::StringRef path, llvm::StringRef content);
+
 /// Whether a pattern of --skip matches the absolute path, or its end.
 bool is_skipped_source(llvm::StringRef path, llvm::ArrayRef<std::string> patterns);
 
@@ -37,6 +40,9 @@ void report_unread(const std::vector<Unchecked>& unread, llvm::ArrayRef<std::str
 
 /// The error of a run that would check nothing.
 Error fail_all_skipped();
+
+/// Empty if it cannot be read.
+std::string content_of(llvm::StringRef file);
 
 /// Absolute, with links resolved if the file exists.
 std::string real_path(llvm::StringRef path);

@@ -16,6 +16,10 @@ struct AuditSettings {
   std::string kernel;
   /// Kbuild has called, and the flags are all that the compiler would get.
   bool is_checker = false;
+  /// Kbuild is asked for each file's flags, in a dry run.
+  bool asks_kbuild = false;
+  /// VAR=value, for a module's makefiles.
+  std::vector<std::string> make_variables;
   bool proposes_cures = true;
   /// Where to write the proven cures, as one diff.
   std::string patch_path;

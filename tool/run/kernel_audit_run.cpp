@@ -80,6 +80,44 @@ Error write_commands(const std::vector<std::string>& files, const KernelAuditReq
   return write_output(path, [&](llvm::raw_ostream& out) { out << commands; });
 }
 
+Error read_modules(const AuditSettings& settings, const KernelAuditRequest& request,
+                   KernelBuild& build) {
+  KernelBuild::ModuleOptions options{.top = request.roots.front(), .may_run = settings.asks_kbuild};
+  for (const llvm::StringRef word : settings.make_variables)
+    options.command_line[word.split('=').first] = word.split('=').second;
+  std::vector<std::string> files;
+  files.reserve(request.sources.size());
+  for (const FoundSource& source : request.sources) files.push_back(source.path);
+  return build.read_modules(std::move(options), files);
+}
+
+/// A flag that is missing may hide a call, or change one in any file of the module.
+void report_doubts(const std::vector<std::string>& files, const KernelAuditRequest& request,
+                   bool has_asked, llvm::function_ref<bool(const std::string&)> has_own_command,
+                   KernelBuild& build, Report& report) {
+  llvm::StringMap<std::string> doubts;
+  const auto doubt_about = [&](const std::string& file) {
+    const auto [entry, is_new] = doubts.try_emplace(file);
+    if (is_new && !has_own_command(file)) entry->second = build.doubt_about(file);
+    return entry->second;
+  };
+  for (const std::string& file : files) {
+    std::string doubt = doubt_about(file);
+    for (const std::string& other : has_own_command(file) ? Flags() : build.module_of(file)) {
+      if (doubt.empty()) doubt = doubt_about(other);
+    }
+    if (doubt.empty()) continue;
+    const llvm::StringRef name =
+        path_below(file, build.source_folder())
+            .value_or(path_below(file, request.roots.front()).value_or(file));
+    report.unchecked.push_back({name.str(), request.pairs.front().kernel->name,
+                                text("what its flags may enable, which depend on {0}; {1}", doubt,
+                                     has_asked ? "build it first, or give the value as VAR=value"
+                                               : "give --make, or build it first"),
+                                /*is_partial=*/true});
+  }
+}
+
 Error print_runs(const std::vector<AuditedCall>& calls, const std::string& name) {
   bool is_found = false;
   for (const AuditedCall& call : calls) {
@@ -127,6 +165,8 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
   // Kbuild names every file in turn, also those that are to be skipped.
   if (request.sources.empty() && !settings.is_checker) return fail_all_skipped();
 
+  if (Error error = read_modules(settings, request, *build)) return error;
+
   auto since = Since::open(input, spec, settings.baseline);
   if (!since) return since.takeError();
   if (Error error =
@@ -159,6 +199,10 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
     if (Error error = write_commands(audited->files, request, settings.commands_path)) return error;
   }
   Report& report = audited->report;
+  const auto has_own_command = [&](const std::string& file) {
+    return settings.is_checker || commands.contains(file);
+  };
+  report_doubts(audited->files, request, settings.asks_kbuild, has_own_command, *build, report);
   std::vector<std::string> skip = input.skip;
   llvm::append_range(skip, spec.skip);
   report_unread(unread, skip, report);

@@ -8,7 +8,8 @@
 
 namespace abiparity::test {
 
-/// `part` is "headers" or "image", and `series` is "default", "newest" or "arm64".
+/// `part` is "headers" or "image", and `series` is "default", "newest" or one of Debian's other
+/// architectures.
 inline Outcome fetch_kernel(const std::string& part, const std::string& series) {
   return Workspace().run({source_path("tests/tool/audit/fetch-kernel"), part, series});
 }

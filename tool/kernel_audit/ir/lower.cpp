@@ -197,6 +197,9 @@ Expected<code::File> lower_file(SourceToParse source,
   code::File file{.path = source.path,
                   .is_built_in = llvm::StringRef(source.path).starts_with(resource_folder)};
   source.has_late_bodies = true;
+  source.is_library_header = [&](llvm::StringRef path) {
+    return is_kernel_header(path, kernel_folders);
+  };
   source.choose_body = [&](const clang::FunctionDecl& function, llvm::StringRef path) {
     if (known_function(function.getName())) return Body::Never;
     // Macros make the guards of locks, and a body that a macro makes cannot be parsed later.

@@ -4,6 +4,7 @@
 #include <llvm/Support/Threading.h>
 #include <llvm/Support/thread.h>
 
+#include "input/generated_headers.hpp"
 #include "kernel_audit/entries/strays.hpp"
 #include "kernel_audit/ir/lower.hpp"
 #include "kernel_audit/verdict/cures.hpp"
@@ -73,6 +74,8 @@ class FileAuditor {
                                std::map<std::string, std::string> overlay) {
     Expected<Flags> flags = request_.flags_for(path);
     if (!flags) return flags.takeError();
+    llvm::append_range(*flags, build_.compiler_flags());
+    overlay.merge(generated_headers(build_, path));
     return lower_file({path, request_.pairs.front().kernel, std::move(*flags), std::move(overlay)},
                       {build_.source_folder(), build_.build_folder()});
   }
@@ -125,18 +128,32 @@ class FileAuditor {
 std::vector<std::string> choose_files(KernelBuild& build, const std::vector<FoundSource>& sources,
                                       AuditSummary& summary) {
   std::vector<std::string> chosen;
+  std::vector<std::string> unconfigured;
+  llvm::StringSet<> parts;
   for (const auto& [path, is_named] : sources) {
     if (!is_named && !build.builds(path)) {
-      ++summary.unconfigured_count;
+      unconfigured.push_back(path);
       continue;
     }
     const auto content = llvm::MemoryBuffer::getFile(path);
-    if (is_named || !content || may_hold_handler((*content)->getBuffer(), build.holds(path))) {
+    bool is_needed =
+        is_named || !content || may_hold_handler((*content)->getBuffer(), build.holds(path));
+    for (const std::string& part : included_sources(path, content ? (*content)->getBuffer() : "")) {
+      parts.insert(part);
+      is_needed = is_needed || may_hold_handler(content_of(part), build.holds(path));
+    }
+    if (is_needed) {
       chosen.push_back(path);
     } else {
       ++summary.without_handler_count;
     }
   }
+  // What another source includes is read with that one, and may not compile alone.
+  for (const auto& [path, is_named] : sources) {
+    if (!is_named && parts.contains(path) && !build.lists(path)) std::erase(chosen, path);
+  }
+  summary.unconfigured_count =
+      llvm::count_if(unconfigured, [&](const std::string& it) { return !parts.contains(it); });
   summary.source_count = chosen.size();
   return chosen;
 }

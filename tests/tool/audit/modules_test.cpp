@@ -1,0 +1,164 @@
+// A module's flags, from wherever its build has them. Only with -DMORE has the driver a fault.
+
+#include "audit/kernels.hpp"
+#include "audit/tiny_kernel.hpp"
+
+namespace abiparity::test {
+namespace {
+
+const std::string handler = R"(
+#define PLAIN _IO('m', 1)
+#define WIDE _IOW('m', 2, long)
+static long serve(struct file *file, unsigned int number, unsigned long argument) {
+#ifdef MORE
+  if (number == WIDE) return 0;
+#endif
+  return number == PLAIN ? 0 : -ENOTTY;
+}
+const struct file_operations table = { .unlocked_ioctl = serve, .compat_ioctl = serve };
+)";
+
+constexpr int is_clean = 0;
+constexpr int is_faulty = 1;
+constexpr int is_unchecked = 2;
+
+class Module : public testing::Test, public Workspace {
+ protected:
+  Module() {
+    write_tiny_kernel(*this);
+    write("kernel/Makefile", "VERSION = 6\nPATCHLEVEL = 1\nSUBLEVEL = 0\nNAME = tiny\n");
+    write("my module/src/d.c", "#include <tiny.h>\n" + handler);
+  }
+
+  Outcome audit(const Words& more = {}) const {
+    return abiparity(Words{"audit", "--kernel", "kernel", "--no-fixes", "my module"} + more);
+  }
+
+  Outcome with_kbuild(const std::string& lines, const Words& more = {}) const {
+    write("my module/src/Kbuild", "obj-m := m.o\nm-y := d.o\n" + lines + "\n");
+    return audit(more);
+  }
+};
+
+TEST_F(Module, TakesAFlagFromEveryPlaceThatKbuildDoes) {
+  write("my module/src/more.mk", "ccflags-y += -DMORE\n");
+  write("my module/more.h", "#define MORE\n");
+  for (const char* lines :
+       {"subdir-ccflags-y += -D MORE", "CFLAGS_d.o = -Wp,-DMORE",
+        "KBUILD_CFLAGS_MODULE += '-DMORE'",
+        "LINUXINCLUDE := -include $(src)/../more.h $(LINUXINCLUDE)",
+        "NOSTDINC_FLAGS += -isystem $(M)/.. -include more.h", "-include $(obj)/*.mk",
+        "include $(shell dirname $(lastword $(MAKEFILE_LIST)))/more.mk",
+        "ifeq ($(VERSION).$(PATCHLEVEL),6.1)\n\tEXTRA_CFLAGS += -DMORE\nendif",
+        "ccflags-$(if $(wildcard $(srctree)/include/tiny.h),y) += $(call cc-option,-DMORE)",
+        "$(foreach name,MORE,$(eval ccflags-y += -D$(name)))"}) {
+    EXPECT_EQ(with_kbuild(lines).status, is_faulty) << lines;
+  }
+  EXPECT_EQ(with_kbuild("ccflags-y += -DMORE\nCFLAGS_REMOVE_d.o = -DMORE").status, is_clean);
+}
+
+TEST_F(Module, WhatCannotBeWorkedOutLeavesTheFileCheckedInPart) {
+  for (const char* lines :
+       {"ccflags-y += $(shell touch ran)", "X != touch ran\nifdef X\nccflags-y += -DMORE\nendif",
+        "ifeq ($(shell touch ran),)\nelse\nX = MORE\nendif\nccflags-y += $(addprefix -D,$(X))",
+        "ccflags-$(shell touch ran) += -DMORE", "include $(src)/configured.mk",
+        "-include made.mk\nmade.mk:\n\ttouch ran", "$(obj)/d.o: ccflags-y += -DMORE",
+        "ccflags-y += $(call try-run,true,-DMORE)", "ccflags-y += $(file <flags)",
+        "m-y += other.o\nCFLAGS_other.o = -DSIZE=$(shell touch ran)"}) {
+    const Outcome outcome = with_kbuild(lines);
+    EXPECT_EQ(outcome.status, is_unchecked) << lines;
+    EXPECT_TRUE(contains(outcome.out, "src/d.c: checked in part"));
+    EXPECT_TRUE(contains(outcome.out, "give --make"));
+  }
+  EXPECT_EQ(run({"find", ".", "-name", "ran"}).out, "");
+}
+
+TEST_F(Module, ADoubtThatCannotBearOnMeaningIsNone) {
+  for (const char* lines :
+       {"ifeq ($(shell date),)\nccflags-y += -Wno-error -O1\nendif", "UNUSED := $(shell date)",
+        R"(ccflags-y += -DREVISION=\"$(shell git describe)\")",
+        "ccflags-y += $(call cc-option,-mno-sse) $(call cc-disable-warning,unused)"}) {
+    EXPECT_EQ(with_kbuild(lines).status, is_clean) << lines;
+  }
+}
+
+TEST_F(Module, TakesVariablesFromTheCommandLine) {
+  const std::string lines = "STATS = n\nccflags-$(STATS) += -DMORE";
+  EXPECT_EQ(with_kbuild(lines).status, is_clean);
+  EXPECT_EQ(with_kbuild(lines, {"STATS=y"}).status, is_faulty);
+  EXPECT_EQ(with_kbuild("", {"KCFLAGS=-O2 -DMORE"}).status, is_faulty);
+  EXPECT_TRUE(contains(abiparity({"audit", "A=1", "my module"}).err, "needs --kernel"));
+}
+
+TEST_F(Module, FollowsTheMakefileThatCallsKbuild) {
+  for (const char* makefile :
+       {"all: first\nfirst:\n\t@$(MAKE) -C /lib/modules/$(shell uname -r)/build M=$$PWD/src "
+        "STATS=y\n",
+        "export STATS := y\nhelp:\n\techo\nmodules:\n\tcd src && make -C $(KDIR) M=`pwd` modules\n",
+        "all:\n\tKCPPFLAGS=-DMORE $(MAKE) -C $(KDIR) \\\n\t\tM=$(CURDIR)/src 2>&1 | tee log\n"}) {
+    write("my module/Makefile", std::string("KDIR = /usr/src/linux\n") + makefile);
+    EXPECT_EQ(with_kbuild("ccflags-$(STATS) += -DMORE").status, is_faulty) << makefile;
+  }
+}
+
+TEST_F(Module, FollowsDkmsConf) {
+  write("my module/other_system/d.c", "#include <windows.h>\nstruct file_operations f;\n");
+  const std::string call =
+      "make -C ${kernel_source_dir} M=$dkms_tree/$PACKAGE_NAME/$PACKAGE_VERSION/build/src";
+  const auto with_conf = [&](const std::string& lines) {
+    write("my module/dkms.conf",
+          "PACKAGE_NAME=m\r\nPACKAGE_VERSION=\"#MODULE_VERSION#\"\r\n" + lines);
+    return with_kbuild("ccflags-$(STATS) += -DMORE");
+  };
+  const Outcome plain = with_conf("MAKE[0]=\"" + call + "\"\n");
+  EXPECT_EQ(plain.status, is_clean);
+  EXPECT_TRUE(contains(plain.out, "1 not in this configuration"));
+  EXPECT_EQ(with_conf("ON=STATS=y # so\nMAKE=\"(" + call + " \\\n $ON; true)\"\n").status,
+            is_faulty);
+  EXPECT_EQ(with_conf("MAKE=\"" + call + " STATS=`./probe`\"\n").status, is_unchecked);
+}
+
+TEST_F(Module, AFileThatIsSwitchedOffKeepsItsFlags) {
+  write("my module/Kbuild", "obj-$(CONFIG_M) += src/\nsubdir-ccflags-y += -DMORE\n");
+  write("my module/src/Kbuild", "obj-$(CONFIG_M) += d.o\n");
+  EXPECT_EQ(audit().status, is_faulty);
+}
+
+TEST_F(Module, ASourceThatAnotherIncludesIsReadWithIt) {
+  write("my module/src/d.c", "#include <tiny.h>\n#define MORE\n# include \"parts/table.c\"\n");
+  write("my module/src/parts/table.c", handler);
+  EXPECT_EQ(with_kbuild("").status, is_faulty);
+}
+
+TEST_F(Module, TheSummaryLeadsWithWhatWasNotChecked) {
+  const Outcome outcome = with_kbuild("ccflags-y += -include absent.h");
+  EXPECT_TRUE(contains(outcome.out, "\n1 file not checked; in what was read, 0 errors"));
+}
+
+using SlowModule = NeedsDebianKernel;
+
+TEST_F(SlowModule, KbuildAnswersInADryRunOrByItsRecords) {
+  const Workspace folder;
+  folder.write("m/d.c", "#include <linux/fs.h>\n" + handler);
+  folder.write("m/unused.c", "struct file_operations broken = nothing;\n");
+  const std::string kbuild = "obj-m := d.o\nccflags-y += $(shell echo -DMORE)\n";
+  folder.write("m/Kbuild", kbuild);
+  const Words plain{"--pair", "i386:x86_64", "--no-fixes", "m/d.c"};
+  const Words asking{"--pair", "i386:x86_64", "--no-fixes", "--make", "m"};
+  EXPECT_EQ(audit(folder, plain).status, is_unchecked);
+  EXPECT_EQ(audit(folder, asking).status, is_faulty);
+  EXPECT_EQ(folder.run({"ls", "-A", "m"}).out, "Kbuild\nd.c\nunused.c\n");
+
+  ASSERT_EQ(folder.run({"make", "-C", debian_kernel(), "M=" + folder.path("m"), "d.o"}).status, 0);
+  EXPECT_EQ(audit(folder, plain).status, is_faulty);
+  EXPECT_EQ(audit(folder, asking).status, is_faulty);
+  // The record is now older than the makefile.
+  folder.write("m/Kbuild", "obj-m := d.o\n");
+  EXPECT_EQ(audit(folder, plain).status, is_clean);
+
+  folder.write("m/Kbuild", "$(error give BOARD)\n");
+  EXPECT_TRUE(contains(audit(folder, asking).err, "give BOARD"));
+}
+
+}  // namespace
+}  // namespace abiparity::test

@@ -1,0 +1,91 @@
+#include "input/kbuild_commands.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include "input/doubts.hpp"
+#include "input/make_text.hpp"
+#include "input/paths.hpp"
+#include "input/source_files.hpp"
+
+namespace abiparity {
+namespace {
+
+using llvm::StringRef;
+
+/// Kbuild runs the compiler in the kernel's folder, and since Linux 6.13 in the module's.
+void add_commands(StringRef script, const std::string& kernel, const std::string& module,
+                  KbuildCommands& commands) {
+  for_each_command(script, {}, [&](const Flags& words) {
+    const std::string& source = words.back();
+    if (!source.ends_with(".c") || !llvm::is_contained(words, "-c") ||
+        !llvm::is_contained(words, "-D__KERNEL__")) {
+      return;
+    }
+    const bool is_relative = !source.starts_with('/');
+    const std::string& folder =
+        is_relative && !llvm::sys::fs::exists(join_path(kernel, source)) ? module : kernel;
+    if (auto flags = llvm::expectedToStdOptional(flags_that_matter(
+            llvm::ArrayRef(words).drop_front(), folder, *llvm::vfs::getRealFileSystem())))
+      commands[real_path(path_from(folder, source))] = std::move(*flags);
+  });
+}
+
+/// The line in which make gives up, or else the last.
+StringRef complaint_in(StringRef errors) {
+  const auto lines = llvm::split(errors.trim(), '\n');
+  const auto stop = llvm::find_if(lines, [](StringRef it) { return it.contains("***"); });
+  return stop != lines.end() ? *stop : errors.trim().substr(errors.trim().rfind('\n') + 1);
+}
+
+}  // namespace
+
+std::optional<Flags> recorded_flags(const std::string& source, const std::string& record,
+                                    const std::string& kernel) {
+  const auto file = llvm::MemoryBuffer::getFile(record);
+  if (!file) return std::nullopt;
+  // "cmd_dir/a.o := gcc ...", with make's escapes.
+  const auto [head, line] = (*file)->getBuffer().split('\n').first.split(":=");
+  const StringRef object = head.trim().split('_').second;
+  const StringRef module = StringRef(source).drop_back(std::min(object.size(), source.size()));
+  KbuildCommands commands;
+  add_commands(replace_text("$(pound)", "#", replace_text("$$", "$", line)), kernel, module.str(),
+               commands);
+  const auto found = commands.find(source);
+  return found == commands.end() ? std::nullopt : std::optional(found->second);
+}
+
+Expected<KbuildCommands> ask_kbuild(KbuildCall& call, const std::string& kernel) {
+  const std::string shown = display_path(*llvm::vfs::getRealFileSystem(), call.folder);
+  // The last has Kbuild print the commands for objects that are up to date too.
+  Flags words{"make", "--dry-run",        "--keep-going", "-C",
+              kernel, "M=" + call.folder, "modules",      "if-changed-cond=1"};
+  Variables environment;
+  for (const Variables* given : {&call.environment, &call.command_line}) {
+    for (const auto& [name, value] : *given) {
+      if (has_doubt(value)) {
+        call.doubt = doubt_in(value);
+      } else if (given == &call.environment) {
+        environment[name] = with_spaces(value);
+      } else {
+        words.push_back(name.str() + "=" + with_spaces(value));
+      }
+    }
+  }
+  auto output = run_program(words, call.folder, environment);
+  if (!output) return output.takeError();
+  KbuildCommands commands;
+  for (const StringRef line : llvm::split(output->out, '\n')) {
+    if (line.contains("-D__KERNEL__")) add_commands(line, kernel, call.folder, commands);
+  }
+  if (!commands.empty()) return commands;
+  if (output->succeeded || output->err.empty())
+    return fail(
+        "--make: Kbuild compiles nothing in '{0}'; give the variables that its makefile asks for, "
+        "as VAR=value",
+        shown);
+  return fail("--make: Kbuild stops in '{0}': {1}", shown, complaint_in(output->err));
+}
+
+}  // namespace abiparity

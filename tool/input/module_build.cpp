@@ -1,0 +1,204 @@
+#include "input/module_build.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "input/doubts.hpp"
+#include "input/make_text.hpp"
+#include "input/paths.hpp"
+#include "input/source_files.hpp"
+#include "support/encoding.hpp"
+
+namespace abiparity {
+namespace {
+
+using llvm::StringRef;
+
+/// How many makefiles one module's build may pass through.
+constexpr unsigned max_makes = 64;
+
+/// One run of make.
+struct MakeLine {
+  std::string folder;
+  Variables environment;
+  Variables command_line;
+  std::string makefile;
+  Flags goals;
+};
+
+std::string folder_named(StringRef name, StringRef from) {
+  return real_path(path_from(from, with_spaces(name)));
+}
+
+/// Whether the words run make. They change `line` if so.
+bool take_make_command(llvm::ArrayRef<std::string> words, MakeLine& line) {
+  const auto assign = [](StringRef word, Variables& variables) {
+    variables[word.split('=').first] = word.split('=').second;
+  };
+  for (; !words.empty() && llvm::sys::path::filename(words.front()) != "make";
+       words = words.drop_front()) {
+    if (is_assignment(words.front())) {
+      assign(words.front(), line.environment);
+    } else if (!llvm::is_contained({"env", "then", "else", "do", "{", "exec"}, words.front())) {
+      return false;
+    }
+  }
+  if (words.empty()) return false;
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    StringRef word = words[i];
+    const auto value = [&] {
+      return word.empty() && i + 1 < words.size() ? StringRef(words[++i]) : word;
+    };
+    if (word.consume_front("-C") || word.consume_front("--directory=")) {
+      line.folder = folder_named(value(), line.folder);
+    } else if (word.consume_front("-f")) {
+      line.makefile = value();
+    } else if (is_assignment(word)) {
+      assign(word, line.command_line);
+    } else if (!word.starts_with("-")) {
+      line.goals.push_back(word.str());
+    }
+  }
+  return true;
+}
+
+class CallFinder {
+ public:
+  explicit CallFinder(const ModuleSetting& setting) : setting_(setting) {}
+
+  std::vector<KbuildCall> calls;
+
+  /// False if there is none.
+  bool read_dkms_conf(const std::string& folder) {
+    const auto file = llvm::MemoryBuffer::getFile(folder + "/dkms.conf");
+    if (!file) return false;
+    Variables variables{{"kernelver", setting_.kernel_release},
+                        {"kernel_source_dir", as_one_word(setting_.kernel_folder)},
+                        {"dkms_tree", "/<dkms>"},
+                        {"PWD", as_one_word(folder)}};
+    Flags scripts;
+    for_each_command(as_text((*file)->getBuffer()), variables, [&](const Flags& words) {
+      for (const StringRef word : words) {
+        const auto [name, value] = word.split('=');
+        if (name.split('[').first == "MAKE" && !llvm::is_contained(scripts, value))
+          scripts.push_back(value.str());
+        if (is_assignment(word)) variables[name] = value;
+      }
+    });
+    if (scripts.size() > 1) doubt_ = "which of the MAKE lines of dkms.conf holds";
+    // DKMS builds in a copy of the folder.
+    const llvm::Regex copy("/<dkms>/[^/]*/[^/]*/build");
+    std::string script = scripts.empty() ? "make M=$PWD" : scripts.front();
+    for (llvm::SmallVector<StringRef> found; copy.match(script, &found);)
+      script = replace_text(found[0], as_one_word(folder), script);
+    run_script(script, {folder});
+    return true;
+  }
+
+  void run_make(MakeLine line, const std::string& started_in) {
+    for (const auto& [name, value] : setting_.command_line) line.command_line[name] = value;
+    for (const char* name : {"M", "KBUILD_EXTMOD", "SUBDIRS"}) {
+      if (line.command_line.contains(name)) return add_call(std::move(line), name, started_in);
+    }
+    if (++make_count_ > max_makes || line.folder == setting_.kernel_folder) return;
+    const Variables defaults{{"MAKE", "make"},
+                             {"CC", "cc"},
+                             {"CURDIR", as_one_word(line.folder)},
+                             {"kernelver", setting_.kernel_release},
+                             {"MAKECMDGOALS", llvm::join(line.goals, " ")}};
+    line.environment["PWD"] = as_one_word(line.folder);
+    Makefile makefile(
+        {.defaults = &defaults,
+         .environment = line.environment,
+         .command_line = line.command_line,
+         .folder = line.folder,
+         .alias = {text("/lib/modules/{0}/build", setting_.kernel_release), setting_.kernel_folder},
+         .may_run = setting_.may_run});
+    const Flags names =
+        line.makefile.empty() ? Flags{"GNUmakefile", "makefile", "Makefile"} : Flags{line.makefile};
+    if (llvm::none_of(names,
+                      [&](StringRef it) { return makefile.read(folder_named(it, line.folder)); }))
+      return;
+    const llvm::SaveAndRestore outer(doubt_, doubt_.empty() ? makefile.general_doubt() : doubt_);
+    const MakeLine inner{line.folder, makefile.exported(), line.command_line};
+    llvm::StringSet<> made;
+    const std::size_t count = calls.size();
+    for (const std::string& goal : line.goals) make(goal, makefile, inner, made);
+    // The first goal may only print help, or build a program.
+    for (const std::string& goal : Flags{makefile.default_goal(), "modules", "module", "all"}) {
+      if (line.goals.empty() && calls.size() == count) make(goal, makefile, inner, made);
+    }
+  }
+
+ private:
+  void make(const std::string& target, Makefile& makefile, const MakeLine& outer,
+            llvm::StringSet<>& made) {
+    const Makefile::Rule* found = makefile.rule_for(target);
+    if (!found || !made.insert(target).second) return;
+    // A copy, since expanding its recipe can add to it.
+    const Makefile::Rule rule = *found;
+    for (const std::string& first : rule.prerequisites) make(first, makefile, outer, made);
+    for (const std::string& line : rule.recipe) {
+      makefile.set("@", target);
+      const std::string script = makefile.expand(line);
+      run_script(StringRef(script).ltrim("@+- \t"), outer);
+    }
+  }
+
+  void run_script(StringRef script, MakeLine outer) {
+    Variables variables = outer.environment;
+    variables["PWD"] = as_one_word(outer.folder);
+    for_each_command(script, variables, [&](const Flags& words) {
+      if (words.size() == 2 && words[0] == "cd") {
+        outer.folder = folder_named(words[1], outer.folder);
+        variables["PWD"] = as_one_word(outer.folder);
+      }
+      for (const StringRef word :
+           llvm::drop_begin(words, words[0] == "export" ? 1 : words.size())) {
+        if (is_assignment(word)) outer.environment[word.split('=').first] = word.split('=').second;
+      }
+      if (MakeLine line = outer; take_make_command(words, line))
+        run_make(std::move(line), outer.folder);
+    });
+  }
+
+  void add_call(MakeLine line, StringRef folder_variable, const std::string& started_in) {
+    const auto is_other_work = [](StringRef goal) {
+      return goal.contains("clean") || goal.contains("install");
+    };
+    if (!line.goals.empty() && llvm::all_of(line.goals, is_other_work)) return;
+    const std::string named = line.command_line.lookup(folder_variable);
+    KbuildCall call{has_doubt(named) ? started_in : folder_named(named, started_in),
+                    std::move(line.environment), std::move(line.command_line), doubt_};
+    // What is unknown among the goals may be an assignment.
+    for (const std::string& goal : line.goals) {
+      if (has_doubt(goal)) call.doubt = doubt_in(goal);
+    }
+    for (const char* name : {"M", "KBUILD_EXTMOD", "SUBDIRS", "O", "ARCH", "CROSS_COMPILE", "CC",
+                             "C", "KERNELRELEASE"}) {
+      if (setting_.command_line.contains(name)) continue;
+      call.command_line.erase(name);
+      call.environment.erase(name);
+    }
+    call.environment["PWD"] = as_one_word(started_in);
+    if (std::ranges::count(calls, call.folder, &KbuildCall::folder) == 0)
+      calls.push_back(std::move(call));
+  }
+
+  const ModuleSetting& setting_;
+  std::string doubt_;
+  unsigned make_count_ = 0;
+};
+
+}  // namespace
+
+std::vector<KbuildCall> find_kbuild_calls(const std::string& folder, const ModuleSetting& setting) {
+  CallFinder finder(setting);
+  if (!finder.read_dkms_conf(folder) || finder.calls.empty()) finder.run_make({folder}, folder);
+  return std::move(finder.calls);
+}
+
+}  // namespace abiparity
