@@ -29,4 +29,19 @@ Term part_of(Terms& terms, Term wide, Operand::Part part) {
                       part == Part::SignedLow);
 }
 
+void pin(symbolic::World& world, const Selector& selector, Term value) {
+  Terms& terms = world.terms;
+  Term source = source_of(terms, selector.place);
+  if (selector.offset) {
+    const Term address = terms.resize(value_in(terms, selector.place), 32);
+    source =
+        world[world.object_behind(address, symbolic::Object::Kind::Program)].initial->background();
+  }
+  terms.fix(source, selector.offset.value_or(0), terms.resize(value, selector.bytes * 8));
+}
+
+void pin(symbolic::World& world, llvm::ArrayRef<Pin> pins) {
+  for (const Pin& it : pins) pin(world, it.selector, world.terms.constant(it.value));
+}
+
 }  // namespace abiparity::audit

@@ -46,18 +46,21 @@ Prover::Prover(Linker& linker, ProgramView& programs, Locator& locator, Route na
       world_(is_big_endian),
       terms_(world_.terms),
       solver_(terms_) {
-  const auto input = [&](const char* name, std::uint8_t taints) {
-    return terms_.read(terms_.source(symbolic::Origin::Program, name, nullptr, taints), 0, 4);
-  };
-  registers_.argument = input("argument", symbolic::FromArgument);
-  if (llvm::is_contained(native_.roles, Role::Length)) registers_.length = input("count", 0);
+  pin(world_, native_.pins);
+  registers_.argument = value_in(terms_, argument_register);
+  registers_.others = native_.registers;
+  if (llvm::is_contained(native_.roles, Role::Length))
+    registers_.length = value_in(terms_, {"count"});
   registers_.region = world_.object_behind(registers_.argument, symbolic::Object::Kind::Program);
   if (dispatch) followed_ = dispatch->functions;
 }
 
 Reading::Side Prover::plain_input() {
-  return {terms_.resize(registers_.argument, 64),
-          registers_.length ? terms_.resize(registers_.length, 64) : nullptr};
+  Reading::Side side{terms_.resize(registers_.argument, 64),
+                     registers_.length ? terms_.resize(registers_.length, 64) : nullptr};
+  for (const Register& other : registers_.others)
+    side.others.push_back(wide_value_in(terms_, other));
+  return side;
 }
 
 symbolic::Request Prover::request_for(const Route& route, const Reading::Side& side,
@@ -67,6 +70,8 @@ symbolic::Request Prover::request_for(const Route& route, const Reading::Side& s
     const Term values[] = {nullptr, terms_.constant(route.command, 32), side.argument, side.length};
     request.arguments.push_back(values[static_cast<int>(role)]);
   }
+  for (const auto [index, part] : route.operands)
+    request.arguments.push_back(part_of(terms_, side.others[index], part));
   if (dispatch_) request.commands = {native_.command, route.command};
   request.program = side.memory;
   request.effort = effort;
@@ -96,8 +101,7 @@ bool Prover::moves_record() {
   return llvm::any_of(llvm::make_second_range(uses), [](const RegionUse& use) {
     return llvm::any_of(use.sightings, [](const Sighting& it) {
       const code::TypeRef type = it.view->type;
-      return it.copied && (type->is_record() || type->width != code::Type::Width::Fixed) &&
-             it.copied->high >= type->size;
+      return it.copied && (type->is_record() || type->is_wide) && it.copied->high >= type->size;
     });
   });
 }
