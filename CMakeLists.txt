@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(abiparity VERSION 1.0.0 LANGUAGES C CXX)
+project(abiparity VERSION 2.0.0 LANGUAGES C CXX)
 
 include(CMakeDependentOption)
 include(GNUInstallDirs)

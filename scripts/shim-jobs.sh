@@ -43,9 +43,8 @@ run_jobs() {
       i386 | large) groups+=(shim) ;;
       arm | arm-thumb) groups+=(shim guest guest-arm) ;;
       asan | tsan) groups+=(shim-sanitizers) ;;
-      abi) groups+=(shim-abi) ;;
       monitors) groups+=(shim shim-bench guest guest-arm) ;;
-      install) ;;
+      api | install) ;;
       *) groups+=(shim shim-all guest guest-{arm,mips,s390x,x86}) ;;
     esac
   done

@@ -40,6 +40,5 @@ function(pmu64_library target)
   target_compile_features(${target} INTERFACE $<$<NOT:$<CXX_COMPILER_ID:>>:cxx_std_20>)
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${pmu64_public_headers}>
                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  # The soname changes only with the binary interface, which tests/shim/abi_test.sh guards.
-  set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
+  set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 2)
 endfunction()

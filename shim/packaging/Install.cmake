@@ -9,7 +9,7 @@ install(DIRECTORY include/pmu64 TYPE INCLUDE)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/pmu64)
 install(EXPORT pmu64 NAMESPACE pmu64:: FILE pmu64Targets.cmake DESTINATION ${config_folder})
-write_basic_package_version_file(pmu64ConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(pmu64ConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES packaging/pmu64Config.cmake ${CMAKE_CURRENT_BINARY_DIR}/pmu64ConfigVersion.cmake
         DESTINATION ${config_folder})
 

@@ -61,13 +61,13 @@ echo "libpmu64-profile and the headers passed"
 
 library=$(find shared -name libpmu64.so)
 readelf -d "$library" >dynamic
-grep -q 'soname: \[libpmu64.so.1\]' dynamic || fail "the soname is wrong"
+grep -q 'soname: \[libpmu64.so.2\]' dynamic || fail "the soname is wrong"
 if grep NEEDED dynamic | grep -Ev '\[(libstdc\+\+|libgcc_s|libm|libc|ld-linux.*)\.so'; then
   fail "the library needs more than the language's own"
 fi
 # Each exported name, less its members and parameters, must be in a public header.
 nm -DC --defined-only --without-symbol-versions "$library" | cut -c20- |
-  sed -E '/^PMU64_1$/d; s/^(typeinfo|typeinfo name|vtable) for //; s/^pmu64:://; s/[:([].*//' |
+  sed -E '/^PMU64_2$/d; s/^(typeinfo|typeinfo name|vtable) for //; s/^pmu64:://; s/[:([].*//' |
   sort -u >exported
 while read -r name; do
   grep -qE "PMU64_API.*\b$name\b|[ *]$name\(" shared/include/pmu64/* || fail "$name is exported"

@@ -15,8 +15,6 @@ namespace pmu64 {
 
 struct EventSpec {
   std::string name;
-  /// While its `size` is 0, exclude_guest is only a default, which is dropped for a PMU that cannot
-  /// tell guests apart. The modifiers G and H set the size, so such a PMU refuses them.
   wire::EventAttr attr{};
   /// A count times `scale` is in `unit`: 1e-6 and "msec" for task-clock.
   double scale = 1;
@@ -28,6 +26,9 @@ struct EventSpec {
   bool may_lower_precision = false;
   /// The CPUs that read a PMU shared by several, such as an uncore's. Empty for all others.
   std::vector<std::int32_t> cpus;
+  /// Drop exclude_guest for a PMU that cannot tell guests apart. False once the modifier G or H has
+  /// chosen, so that such a PMU refuses the event.
+  bool may_count_guests = true;
 };
 
 /// Events that count at the same times, so that their ratios are exact. The first one leads.

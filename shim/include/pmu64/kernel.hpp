@@ -11,7 +11,7 @@
 
 namespace pmu64 {
 
-/// The library's version, such as "1.0.0".
+/// The library's version, such as "2.0.0".
 PMU64_API const char* version() noexcept;
 
 /// 32 or 64. Unlike uname(2), it is not fooled by linux32.

@@ -37,10 +37,7 @@ struct RecorderOptions {
   std::uint32_t compression = 0;
   /// By the events' numbers; see Event::set_filter(). An empty or missing one is no filter.
   std::vector<std::string> filters;
-};
 
-/// What to record besides the events, when, and how much of it to keep.
-struct RecorderPlan {
   /// Adds the event "offcpu-time": a sample for each time that a thread was off the CPU, whose
   /// period is how long, in nanoseconds.
   bool off_cpu = false;
@@ -65,9 +62,6 @@ class PMU64_API Recorder {
   static Result<Recorder> start(const std::vector<EventGroup>& groups, const Target& target,
                                 const RecorderOptions& options, std::int32_t descriptor,
                                 PerfDataLayout layout);
-  static Result<Recorder> start(const std::vector<EventGroup>& groups, const Target& target,
-                                const RecorderOptions& options, const RecorderPlan& plan,
-                                std::int32_t descriptor, PerfDataLayout layout);
 
   Recorder(Recorder&&) noexcept;
   Recorder& operator=(Recorder&&) noexcept;
@@ -82,11 +76,11 @@ class PMU64_API Recorder {
   /// Stops the sampling and completes the recording.
   Result<void> finish();
 
-  /// With RecorderPlan::can_pause. Threads and mappings are followed meanwhile.
+  /// With RecorderOptions::can_pause. Threads and mappings are followed meanwhile.
   Result<void> pause();
   Result<void> resume();
-  /// With RecorderPlan::overwrite: writes what is kept now as a recording of its own, to an empty
-  /// file, and goes on. Gives the number of its samples.
+  /// With RecorderOptions::overwrite: writes what is kept now as a recording of its own, to an
+  /// empty file, and goes on. Gives the number of its samples.
   Result<std::uint64_t> dump(std::int32_t descriptor);
 
   std::uint64_t samples() const;

@@ -13,15 +13,10 @@ namespace pmu64 {
 
 /// Where one kernel event counts: perf_event_open's `pid` and `cpu`.
 struct Placement {
-  /// 0: the calling thread; -1: every thread; or else Placement::in_cgroup().
-  std::int32_t thread = 0;
-  std::int32_t cpu = -1;  ///< -1: any CPU.
-
-  /// The `thread` that stands for all in the cgroup whose folder is open as `descriptor`.
-  static constexpr std::int32_t in_cgroup(std::int32_t descriptor) {
-    return INT32_MIN + descriptor;
-  }
-  static constexpr bool is_cgroup(std::int32_t thread) { return thread < INT32_MIN / 2; }
+  std::int32_t thread = 0;  ///< 0: the calling thread; -1: every thread.
+  std::int32_t cpu = -1;    ///< -1: any CPU.
+  /// With every thread: only those in the cgroup whose folder this descriptor has open.
+  std::int32_t cgroup = -1;
 
   bool operator==(const Placement&) const = default;
 };
@@ -31,11 +26,13 @@ struct PMU64_API Target {
     threads,    ///< Those threads alone.
     processes,  ///< All their threads, and the threads and children that these go on to start.
     command,    ///< Like `processes`, but counting begins by itself at the next exec.
-    cpus,       ///< Whatever runs there. See cpus() and cgroup().
+    cpus,       ///< Whatever runs there. No ids: every online CPU.
   };
 
   Kind kind = Kind::threads;
   std::vector<std::int32_t> ids = {0};
+  /// For Kind::cpus: see cgroup().
+  std::int32_t cgroup_descriptor = -1;
 
   static Target this_thread() { return {}; }
   static Target thread(std::int32_t tid) { return {Kind::threads, {tid}}; }
@@ -48,12 +45,9 @@ struct PMU64_API Target {
   /// What runs in a cgroup or below it, on those CPUs or else on all. `descriptor` is that of the
   /// cgroup's folder, and must stay open.
   static Target cgroup(std::int32_t descriptor, std::vector<std::int32_t> cpus = {}) {
-    cpus.push_back(Placement::in_cgroup(descriptor));
-    return {Kind::cpus, std::move(cpus)};
+    return {Kind::cpus, std::move(cpus), descriptor};
   }
 
-  /// For Kind::cpus: those that it names, ascending. None: every online CPU.
-  std::vector<std::int32_t> cpus() const;
   /// For Kind::cpus: its placement on that CPU, unless it names only others.
   std::optional<Placement> placement_on(std::int32_t cpu) const;
 

@@ -43,7 +43,7 @@ bool obey_commands(Control& control, Recorder& recorder, const RecordOptions& op
     if (*command == "enable" || *command == "disable") {
       const auto done = *command == "enable" ? recorder.resume() : recorder.pause();
       if (!done || !options.quiet) warn(done ? "events " + *command + "d" : done.error().message());
-    } else if (*command == "snapshot" && options.plan.overwrite) {
+    } else if (*command == "snapshot" && options.recorder.overwrite) {
       dump(recorder, options);
     } else if (*command == "snapshot") {
       if (!options.quiet)
@@ -95,12 +95,11 @@ int run_record(const RecordOptions& options) {
       groups.push_back(std::move(group));
     }
   }
-  RecorderPlan plan = options.plan;
-  plan.can_pause = !options.control.empty();
-  plan.starts_paused = options.delay_ms != 0;
+  recording.can_pause = !options.control.empty();
+  recording.starts_paused = options.delay_ms != 0;
   Control control(options.control);
   OutputFile output(options.output);
-  if (plan.overwrite && output.layout() == PerfDataLayout::pipe)
+  if (recording.overwrite && output.layout() == PerfDataLayout::pipe)
     Error{Errc::invalid_argument, "--overwrite needs a regular file, after which to name its dumps"}
         .raise();
   Workload workload(options.workload);
@@ -109,8 +108,8 @@ int run_record(const RecordOptions& options) {
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGPIPE, SIG_IGN);
 
-  auto started = Recorder::start(groups, workload.target(), recording, plan, output.descriptor(),
-                                 output.layout());
+  auto started =
+      Recorder::start(groups, workload.target(), recording, output.descriptor(), output.layout());
   if (!started && started.error().cause.starts_with("cannot write"))
     raise_about(output.name(), started.error());
   Recorder& recorder = started.value();

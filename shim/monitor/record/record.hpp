@@ -17,7 +17,6 @@ struct EventList {
 struct RecordOptions {
   std::vector<EventList> lists;
   RecorderOptions recorder;
-  RecorderPlan plan;
   std::int32_t delay_ms = 0;  ///< -1: until the command "enable".
   std::string control;
   std::uint64_t max_size = 0;

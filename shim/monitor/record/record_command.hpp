@@ -55,10 +55,11 @@ inline std::uint64_t size_in_bytes(const std::string& text) {
 }
 
 inline void add_plan_options(CLI::App& record, RecordOptions& options) {
-  RecorderPlan& plan = options.plan;
-  record.add_flag("--off-cpu", plan.off_cpu, "Also record where threads wait, and for how long");
+  RecorderOptions& recorder = options.recorder;
+  record.add_flag("--off-cpu", recorder.off_cpu,
+                  "Also record where threads wait, and for how long");
   auto* overwrite =
-      record.add_flag("--overwrite", plan.overwrite,
+      record.add_flag("--overwrite", recorder.overwrite,
                       "Keep only the latest samples; write them on SIGUSR2 and at the end");
   record.add_flag("--switch-output")
       ->description("As in perf; --overwrite does so anyway")
@@ -79,7 +80,7 @@ inline void add_plan_options(CLI::App& record, RecordOptions& options) {
                   "Take enable, disable, snapshot, stop and ping from here")
       ->type_name("fifo:PATH[,ACK]|fd:N[,ACK]");
   record.add_flag_callback(
-      "-B,--no-buildid", [&plan] { plan.keeps_names = false; },
+      "-B,--no-buildid", [&recorder] { recorder.keeps_names = false; },
       "Keep no names in the file, which saves time at the end");
 }
 

@@ -51,13 +51,14 @@ StatCounters::StatCounters(const StatOptions& options, const Target& target) {
   const bool is_cpus = target.kind == Target::Kind::cpus;
   if (options.per_cpu) {
     if (!is_cpus) Error{Errc::invalid_argument, "-A needs -a or -C"}.raise();
-    if (target.cpus().empty()) groups_for_new_cpus_ = groups;
-    every_thread_ = target.placements().value().front().thread;
+    if (target.ids.empty()) groups_for_new_cpus_ = groups;
+    cgroup_descriptor_ = target.cgroup_descriptor;
     for (const Placement placement : target.placements().value()) {
       add_cpu(groups, placement.cpu);
     }
   } else if (options.per_thread) {
-    if (target.kind == Target::Kind::command || (is_cpus && !target.ids.empty())) {
+    if (target.kind == Target::Kind::command || (is_cpus && !target.ids.empty()) ||
+        target.cgroup_descriptor >= 0) {
       Error{Errc::invalid_argument, "--per-thread needs -p, -t or -a"}.raise();
     }
     add_threads(groups, target);
@@ -67,9 +68,7 @@ StatCounters::StatCounters(const StatOptions& options, const Target& target) {
 }
 
 void StatCounters::add_cpu(const std::vector<EventGroup>& groups, std::int32_t cpu) {
-  Target target = Target::cpu(cpu);
-  if (Placement::is_cgroup(every_thread_)) target.ids.push_back(every_thread_);
-  add(groups, target, std::to_string(cpu), cpu).value();
+  add(groups, Target::cgroup(cgroup_descriptor_, {cpu}), std::to_string(cpu), cpu).value();
 }
 
 void StatCounters::add_threads(const std::vector<EventGroup>& groups, const Target& target) {

@@ -39,7 +39,7 @@ class StatCounters {
   std::vector<Part> parts_;
   // Under -A: what a CPU counts that has no part yet.
   std::vector<EventGroup> groups_for_new_cpus_;
-  std::int32_t every_thread_ = -1;  // Or those of a cgroup.
+  std::int32_t cgroup_descriptor_ = -1;
   bool hides_idle_threads_ = false;
 };
 

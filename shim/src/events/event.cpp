@@ -46,7 +46,7 @@ sys::Descriptor open_leniently(EventSpec& spec, Placement placement, int leader,
   const auto attempt = [&](std::uint64_t flags) {
     wire::EventAttr copy = attr;
     copy.flags = flags;
-    sys::Descriptor opened = sys::perf_event_open(copy, placement.thread, placement.cpu, leader);
+    sys::Descriptor opened = sys::perf_event_open(copy, placement, leader);
     if (opened.error() == 0) attr.flags = flags;
     return opened;
   };
@@ -76,7 +76,7 @@ Result<void> checked(const Event& event, const char* action, int result) {
 Result<Event> Event::open(EventSpec spec, Placement placement, const Event* group_leader) {
   wire::EventAttr& attr = spec.attr;
   const bool may_count_guests =
-      attr.size == 0 && (attr.flags & wire::attr_flag::exclude_guest) != 0;
+      spec.may_count_guests && (attr.flags & wire::attr_flag::exclude_guest) != 0;
   // An older kernel takes a longer attr as long as the part that it does not know is zero.
   attr.size = sizeof attr;
   if (attr.sig_data > std::numeric_limits<std::uintptr_t>::max()) {

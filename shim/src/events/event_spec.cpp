@@ -29,15 +29,16 @@ void choose_levels(std::uint64_t& flags, std::uint64_t all_exclusions, std::uint
 }
 
 // As in perf, guests are left out of an event with no modifier, or with u or p. That holds where
-// the PMU can tell them apart, whereas G and H must hold: see EventSpec::attr.
-void choose_sides(wire::EventAttr& attr, std::string_view modifiers) {
+// the PMU can tell them apart, whereas G and H must hold: see EventSpec::may_count_guests.
+void choose_sides(EventSpec& spec, std::string_view modifiers) {
+  wire::EventAttr& attr = spec.attr;
   const auto has = [&](const char* any) { return modifiers.find_first_of(any) != modifiers.npos; };
-  const bool was_chosen = attr.size != 0;
+  const bool was_chosen = !spec.may_count_guests;
   if (has("GH")) {
     if (!was_chosen) attr.flags |= flag::exclude_guest | flag::exclude_host;
     if (has("G")) attr.flags &= ~flag::exclude_guest;
     if (has("H")) attr.flags &= ~flag::exclude_host;
-    attr.size = sizeof attr;
+    spec.may_count_guests = false;
   } else if (!was_chosen && (modifiers.empty() || has("up"))) {
     attr.flags |= flag::exclude_guest;
   }
@@ -67,7 +68,7 @@ Result<void> apply_modifiers(EventSpec& spec, std::string_view modifiers, bool l
     choose_levels(flags, flag::exclude_user | flag::exclude_kernel | flag::exclude_hv, levels);
   }
   if (levels != 0) spec.may_exclude_kernel = false;
-  choose_sides(spec.attr, modifiers);
+  choose_sides(spec, modifiers);
   flags =
       (flags & ~flag::precise_ip) | wire::precise_ip_flags(static_cast<std::uint32_t>(precision));
   flags |= if_given('I', flag::exclude_idle);

@@ -81,7 +81,7 @@ std::vector<Placement> OpenEvents::sites_of(Members members,
   // A PMU that CPUs share would otherwise be counted once for each of them.
   const std::vector<std::int32_t>& readers = group.front().cpus;
   const bool is_shared =
-      target.kind == Target::Kind::cpus && target.cpus().empty() && !readers.empty();
+      target.kind == Target::Kind::cpus && target.ids.empty() && !readers.empty();
   std::vector<Placement> sites;
   for (const Placement placement : placements) {
     if (is_split && placement.cpu < 0) {

@@ -62,7 +62,7 @@ std::string_view architecture_name(Architecture architecture) {
 Result<std::uint32_t> kernel_attr_size() {
   // No kernel takes an attr of one byte; each answers E2BIG and writes back its own size.
   wire::EventAttr attr{.size = 1};
-  const int refusal = sys::perf_event_open(attr, 0, -1, -1).error();
+  const int refusal = sys::perf_event_open(attr, {}, -1).error();
   if (refusal == E2BIG) return attr.size;
   const auto probe = open_probe();
   return probe ? Error::from_errno("cannot find the kernel's attr size", refusal) : probe.error();

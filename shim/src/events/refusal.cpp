@@ -21,7 +21,7 @@ struct Attempt {
     changed.flags |= wire::attr_flag::disabled;
     change(changed);
     const auto error = [&] {
-      return sys::perf_event_open(changed, placement.thread, placement.cpu, group_leader).error();
+      return sys::perf_event_open(changed, placement, group_leader).error();
     };
     if (const int first = error(); first != EACCES) return first == 0;
     // An ordinary user's event falls back to user space, so its trial does too.
@@ -88,7 +88,7 @@ bool has_hardware_pmu() {
     wire::EventAttr attr = parse_event(name)->attr;
     attr.size = sizeof attr;
     attr.flags = wire::attr_flag::disabled | wire::attr_flag::exclude_kernel;
-    return sys::perf_event_open(attr, 0, -1, -1).error() != ENOENT;
+    return sys::perf_event_open(attr, {}, -1).error() != ENOENT;
   });
 }
 
@@ -119,7 +119,7 @@ std::optional<Explanation> explain_unsupported(const EventSpec& spec, const Atte
                        "sample less often, or raise kernel.perf_event_max_sample_rate (now " +
                            std::to_string(*most_hz) + ")"};
   }
-  if (Placement::is_cgroup(attempt.placement.thread) &&
+  if (attempt.placement.cgroup >= 0 &&
       Attempt{attr, {-1, attempt.placement.cpu}, -1}.opens_with([](auto&) {})) {
     return Explanation{"the kernel cannot confine it to that cgroup",
                        "that takes CONFIG_CGROUP_PERF and, in version 2, that the root's "
@@ -209,7 +209,7 @@ Error explain_refusal(const EventSpec& spec, Placement placement, int group_lead
                                              "leave that 0, or use a newer kernel"});
     }
     case EBADF:
-      if (!Placement::is_cgroup(placement.thread)) return error;
+      if (placement.cgroup < 0) return error;
       [[fallthrough]];
     case EINVAL:
     case ENODEV:

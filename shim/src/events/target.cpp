@@ -29,8 +29,15 @@ Result<std::vector<std::int32_t>> threads_of(std::int32_t pid) {
   return threads;
 }
 
+// An id that is given twice must not count twice.
+std::vector<std::int32_t> without_repeats(std::vector<std::int32_t> ids) {
+  std::ranges::sort(ids);
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  return ids;
+}
+
 Result<std::vector<Placement>> cpu_placements(const Target& target) {
-  const std::vector<std::int32_t> chosen = target.cpus();
+  const std::vector<std::int32_t> chosen = without_repeats(target.ids);
   const auto online = online_cpus();
   if (!online) return online.error();
   std::vector<Placement> placements;
@@ -44,26 +51,11 @@ Result<std::vector<Placement>> cpu_placements(const Target& target) {
   return placements;
 }
 
-// An id that is given twice must not count twice.
-std::vector<std::int32_t> without_repeats(std::vector<std::int32_t> ids) {
-  std::ranges::sort(ids);
-  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
-  return ids;
-}
-
 }  // namespace
 
-std::vector<std::int32_t> Target::cpus() const {
-  std::vector<std::int32_t> chosen = without_repeats(ids);
-  std::erase_if(chosen, Placement::is_cgroup);
-  return chosen;
-}
-
 std::optional<Placement> Target::placement_on(std::int32_t cpu) const {
-  const std::vector<std::int32_t> chosen = cpus();
-  if (!chosen.empty() && !std::ranges::binary_search(chosen, cpu)) return std::nullopt;
-  const auto cgroup = std::ranges::find_if(ids, Placement::is_cgroup);
-  return Placement{.thread = cgroup == ids.end() ? -1 : *cgroup, .cpu = cpu};
+  if (!ids.empty() && std::ranges::find(ids, cpu) == ids.end()) return std::nullopt;
+  return Placement{.thread = -1, .cpu = cpu, .cgroup = cgroup_descriptor};
 }
 
 Result<std::vector<Placement>> Target::placements() const {

@@ -109,9 +109,11 @@ Result<BackgroundSampler> BackgroundSampler::start(std::string_view events, Prof
   // The reader comes first: what the recorder writes as it starts may not fit in the pipe.
   state->reading_thread = start_without_signals(
       [shared, visit = std::move(visit), resolving] { shared->run_reader(visit, resolving); });
-  state->recorder = Recorder::start(groups, target, recording, {.is_live = true},
-                                    state->records.writing.get(), PerfDataLayout::pipe)
-                        .value();
+  RecorderOptions live = recording;
+  live.is_live = true;
+  state->recorder =
+      Recorder::start(groups, target, live, state->records.writing.get(), PerfDataLayout::pipe)
+          .value();
   state->recording_thread = start_without_signals([shared] { shared->run_recorder(); });
   return BackgroundSampler(std::move(state));
 } catch (const Exception& exception) {

@@ -33,7 +33,7 @@ std::uint32_t best_ring_bytes(const RecorderOptions& options) {
   return copies_stacks(options) ? std::max(usual_ring_bytes, (16U << 20) / cpus) : usual_ring_bytes;
 }
 
-SamplerOptions sampler_options(const RecorderOptions& options, const RecorderPlan& plan,
+SamplerOptions sampler_options(const RecorderOptions& options,
                                const std::vector<EventGroup>& groups, const Target& target) {
   SamplerOptions sampling{.period = options.period, .frequency = options.frequency};
   sampling.side_band = task_records;
@@ -59,7 +59,7 @@ SamplerOptions sampler_options(const RecorderOptions& options, const RecorderPla
     }
   }
   // Asked for the period, the kernel would sample every page fault, whatever the period is.
-  if (periods_are_fixed && !plan.off_cpu) sampling.fields &= ~field::period;
+  if (periods_are_fixed && !options.off_cpu) sampling.fields &= ~field::period;
   return sampling;
 }
 
@@ -122,8 +122,9 @@ void use_monotonic_clock(std::vector<EventGroup>& groups) {
   }
 }
 
-std::vector<EventGroup> as_planned(std::vector<EventGroup> groups, const RecorderPlan& plan) {
-  if (!plan.off_cpu) return groups;
+std::vector<EventGroup> with_off_cpu(std::vector<EventGroup> groups,
+                                     const RecorderOptions& options) {
+  if (!options.off_cpu) return groups;
   EventSpec leaving = parse_event("context-switches/period=1/").value();
   leaving.name = "offcpu-time";
   leaving.attr.flags |= flag::context_switch;
@@ -160,11 +161,11 @@ void lower_frequencies(std::vector<EventGroup>& groups, SamplerOptions& sampling
 }
 
 Sampler open_sampler(std::vector<EventGroup> groups, const Target& target,
-                     const RecorderOptions& options, const RecorderPlan& plan,
-                     SamplerOptions sampling, std::vector<std::string>& warnings) {
+                     const RecorderOptions& options, SamplerOptions sampling,
+                     std::vector<std::string>& warnings) {
   lower_frequencies(groups, sampling, warnings);
   const auto open = [&](const std::vector<EventGroup>& chosen) {
-    return open_with_largest_ring(as_planned(chosen, plan), target, options, sampling);
+    return open_with_largest_ring(with_off_cpu(chosen, options), target, options, sampling);
   };
   auto sampler = open(groups.empty() ? parse_events("cycles").value() : groups);
   if (sampler || sampler.error().code != Errc::not_supported) return std::move(sampler).value();
@@ -209,10 +210,10 @@ void warn_of_ignored_periods(const std::vector<RecordedEvent>& events,
 }
 
 // Its records must end as the sampler's do.
-Sampler open_tracker(const Sampler& sampler, const Target& target, const RecorderPlan& plan,
+Sampler open_tracker(const Sampler& sampler, const Target& target, const RecorderOptions& options,
                      std::uint64_t side_band) {
   std::vector<EventGroup> dummy = parse_events("dummy:u").value();
-  if (plan.off_cpu) use_monotonic_clock(dummy);
+  if (options.off_cpu) use_monotonic_clock(dummy);
   const std::uint64_t fields =
       sampler.decoder().attr().sample_type &
       (field::tid | field::time | field::id | field::stream_id | field::cpu | field::identifier);
@@ -224,15 +225,14 @@ Sampler open_tracker(const Sampler& sampler, const Target& target, const Recorde
 }
 
 // The recorder rewrites samples, and knows the fields that its own options ask for.
-void check_fields(const std::vector<EventGroup>& groups, const RecorderOptions& options,
-                  const RecorderPlan& plan) {
+void check_fields(const std::vector<EventGroup>& groups, const RecorderOptions& options) {
   std::uint64_t fields = 0;
   for (const EventGroup& group : groups) {
     for (const EventSpec& event : group) fields |= event.attr.sample_type;
   }
-  if (plan.off_cpu && (fields & field::read) != 0)
+  if (options.off_cpu && (fields & field::read) != 0)
     Error{Errc::invalid_argument, "time off the CPU cannot be recorded together with :S"}.raise();
-  if ((plan.off_cpu || options.call_graph == CallGraph::unwound) &&
+  if ((options.off_cpu || options.call_graph == CallGraph::unwound) &&
       (fields & ~field::identifier) >= field::weight) {
     Error{Errc::invalid_argument,
           "samples with fields after the user stack cannot be unwound while recording",
@@ -251,22 +251,22 @@ bool can_unwind() {
 }
 
 RecordedSampler open_for_recording(const std::vector<EventGroup>& groups, const Target& target,
-                                   const RecorderOptions& options, const RecorderPlan& plan,
+                                   const RecorderOptions& options,
                                    std::vector<std::string>& warnings) {
-  check_fields(groups, options, plan);
+  check_fields(groups, options);
   if (options.call_graph == CallGraph::dwarf &&
       (options.stack_bytes == 0 || options.stack_bytes % 8 != 0 ||
        options.stack_bytes > largest_copy_bytes)) {
     Error{Errc::invalid_argument, "the stack's copy must be a multiple of 8 bytes, from 8 to 65528"}
         .raise();
   }
-  SamplerOptions sampling = sampler_options(options, plan, groups, target);
-  const std::uint64_t side_band = plan.can_pause ? std::exchange(sampling.side_band, 0) : 0;
+  SamplerOptions sampling = sampler_options(options, groups, target);
+  const std::uint64_t side_band = options.can_pause ? std::exchange(sampling.side_band, 0) : 0;
   // A command's events would start by themselves at its exec.
-  const bool waits = plan.starts_paused && target.kind == Target::Kind::command;
+  const bool waits = options.starts_paused && target.kind == Target::Kind::command;
   Sampler sampler =
       open_sampler(groups, waits ? Target{Target::Kind::processes, target.ids} : target, options,
-                   plan, sampling, warnings);
+                   sampling, warnings);
   for (std::uint32_t index = 0; index < options.filters.size(); ++index) {
     const std::string& filter = options.filters[index];
     if (filter.empty()) continue;
@@ -279,7 +279,7 @@ RecordedSampler open_for_recording(const std::vector<EventGroup>& groups, const 
   std::vector<RecordedEvent> events = describe_events(sampler, groups);
   warn_of_ignored_periods(events, warnings);
   std::optional<Sampler> tracker;
-  if (plan.can_pause) tracker = open_tracker(sampler, target, plan, side_band);
+  if (options.can_pause) tracker = open_tracker(sampler, target, options, side_band);
   events.front().attr.flags |= side_band;
   return {std::move(sampler), std::move(events), std::move(tracker)};
 }

@@ -8,9 +8,9 @@ namespace pmu64 {
 
 struct RecordedSampler {
   Sampler sampler;
-  /// With RecorderPlan::off_cpu, offcpu-time is the last.
+  /// With RecorderOptions::off_cpu, offcpu-time is the last.
   std::vector<RecordedEvent> events;
-  /// With RecorderPlan::can_pause, this reports the threads and mappings, and is never paused.
+  /// With RecorderOptions::can_pause, this reports the threads and mappings, and is never paused.
   std::optional<Sampler> tracker;
 };
 
@@ -19,7 +19,7 @@ bool can_unwind();
 
 /// Throws pmu64::Exception.
 RecordedSampler open_for_recording(const std::vector<EventGroup>& groups, const Target& target,
-                                   const RecorderOptions& options, const RecorderPlan& plan,
+                                   const RecorderOptions& options,
                                    std::vector<std::string>& warnings);
 
 }  // namespace pmu64

@@ -21,25 +21,25 @@ namespace {
 // Beyond this the rings are left to fill, and the kernel counts what it drops.
 constexpr std::size_t max_queued_bytes = std::size_t{8} << 20;
 
-RecorderOptions as_possible(RecorderOptions options, const RecorderPlan& plan) {
-  if (plan.off_cpu && options.call_graph == CallGraph::none)
+RecorderOptions as_possible(RecorderOptions options) {
+  options.can_pause |= options.starts_paused;
+  if (options.off_cpu && options.call_graph == CallGraph::none)
     options.call_graph = CallGraph::unwound;
   if (options.call_graph == CallGraph::unwound && !can_unwind())
     options.call_graph = CallGraph::frame_pointers;
   return options;
 }
 
-RecordingOutput::Settings output_settings(const RecordedSampler& opened,
-                                          const RecorderOptions& options,
-                                          const RecorderPlan& plan) {
+RecordingOutput::Settings output_settings(RecordedSampler& opened, const RecorderOptions& options) {
   RecordingOutput::Settings settings{opened.events, describe_host(), options.compression};
-  settings.is_live = plan.is_live;
+  settings.is_live = options.is_live;
+  settings.ring_bytes = opened.sampler.rings().front().size_bytes();
   settings.info.tracing_data = tracing_data(opened.events);
   for (RecordedEvent& event : settings.events) {
     if (options.call_graph == CallGraph::unwound)
       event.attr = CallchainWriter::stored_attr(event.attr);
   }
-  if (!plan.overwrite) return settings;
+  if (!options.overwrite) return settings;
   const std::uint64_t cpus = settings.info.cpus_online;
   const std::uint64_t chosen = cpus * options.pages * getpagesize();
   settings.overwrite_bytes =
@@ -52,24 +52,25 @@ RecordingOutput::Settings output_settings(const RecordedSampler& opened,
 
 struct Recorder::State {
   State(const std::vector<EventGroup>& groups, Target watched, RecorderOptions chosen,
-        const RecorderPlan& plan, std::int32_t descriptor, PerfDataLayout layout)
+        std::int32_t descriptor, PerfDataLayout layout)
       : target(std::move(watched)),
-        options(as_possible(std::move(chosen), plan)),
-        keeps_names(plan.keeps_names && layout == PerfDataLayout::file && has_profile_libraries()),
-        is_paused(plan.starts_paused),
-        opened(open_for_recording(groups, target, options, plan, warnings)),
+        options(as_possible(std::move(chosen))),
+        keeps_names(options.keeps_names && layout == PerfDataLayout::file &&
+                    has_profile_libraries()),
+        is_paused(options.starts_paused),
+        opened(open_for_recording(groups, target, options, warnings)),
         decoder(opened.sampler.decoder()),
         files(options.call_graph == CallGraph::frame_pointers, warnings),
-        output(output_settings(opened, options, plan), files, descriptor, layout),
+        output(output_settings(opened, options), files, descriptor, layout),
         programs(describe_host(), keeps_names),
         callchains([this](Record record) { output.add(record); }),
-        needs_order(keeps_names || unwinds() || plan.off_cpu || plan.overwrite) {
+        needs_order(keeps_names || unwinds() || options.off_cpu || options.overwrite) {
     for (const RecordedEvent& event : opened.events)
       listed_ids.insert(event.ids.begin(), event.ids.end());
-    if (plan.overwrite ||
+    if (options.overwrite ||
         (needs_order && (decoder.attr().sample_type & wire::sample_field::stack_user) != 0))
       minder.emplace([this] { mind_rings(); });
-    if (!plan.off_cpu) return;
+    if (!options.off_cpu) return;
     off_cpu.emplace(decoder, opened.events.back().ids.front(),
                     [this](Record sample, const UserStack* known) {
                       add_sample(*decoder.sample(sample), current_drain, known);
@@ -290,20 +291,12 @@ struct Recorder::State {
 
 Result<Recorder> Recorder::start(const std::vector<EventGroup>& groups, const Target& target,
                                  const RecorderOptions& options, std::int32_t descriptor,
-                                 PerfDataLayout layout) {
-  return start(groups, target, options, {}, descriptor, layout);
-}
-
-Result<Recorder> Recorder::start(const std::vector<EventGroup>& groups, const Target& target,
-                                 const RecorderOptions& options, const RecorderPlan& plan,
-                                 std::int32_t descriptor, PerfDataLayout layout) try {
-  RecorderPlan whole = plan;
-  whole.can_pause = plan.can_pause || plan.starts_paused;
-  auto state = std::make_unique<State>(groups, target, options, whole, descriptor, layout);
+                                 PerfDataLayout layout) try {
+  auto state = std::make_unique<State>(groups, target, options, descriptor, layout);
   state->add_kernel();
   if (target.kind != Target::Kind::command) {
     if (state->opened.tracker) state->opened.tracker->enable().value();
-    if (!plan.starts_paused) state->opened.sampler.enable().value();
+    if (!options.starts_paused) state->opened.sampler.enable().value();
   }
   state->add_what_runs();
   return Recorder(std::move(state));

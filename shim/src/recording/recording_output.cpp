@@ -11,6 +11,7 @@ constexpr auto max_round_time = std::chrono::milliseconds(1000 - 2 * Recorder::d
                                 CallchainWriter::waiting_time;
 // Ending a round costs a write, so one spans many drains. Readers hold two rounds in memory.
 constexpr std::uint64_t max_round_bytes = std::uint64_t{1024} * 1024;
+constexpr std::uint64_t small_ring_bytes = std::uint64_t{64} * 1024;
 
 }  // namespace
 
@@ -68,8 +69,10 @@ Result<void> RecordingOutput::end_drain() {
     writer_.add({reinterpret_cast<const std::byte*>(&empty_round), empty_round});
   }
   const auto now = std::chrono::steady_clock::now();
-  if (!settings_.is_live && round_bytes_ < max_round_bytes && now - round_start_ < max_round_time)
-    return {};
+  // The kernel goes on filling the ring during a write, so a small ring needs short writes.
+  const std::uint64_t most =
+      settings_.ring_bytes <= small_ring_bytes ? settings_.ring_bytes / 2 : max_round_bytes;
+  if (!settings_.is_live && round_bytes_ < most && now - round_start_ < max_round_time) return {};
   round_bytes_ = 0;
   round_start_ = now;
   return writer_.end_round();

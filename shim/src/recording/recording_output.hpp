@@ -20,6 +20,7 @@ class RecordingOutput {
     std::uint32_t compression = 0;
     std::size_t overwrite_bytes = 0;  ///< 0 to keep everything.
     bool is_live = false;
+    std::uint64_t ring_bytes = 0;
   };
   /// Adds what ends a recording. It is told whether that is the last.
   using Closing = std::function<void(PerfDataWriter&, bool is_last)>;

@@ -18,8 +18,6 @@
 #include <memory>
 #include <string_view>
 
-#include "pmu64/target.hpp"
-
 namespace pmu64::sys {
 namespace {
 
@@ -63,14 +61,13 @@ bool Mapping::present() const {
   return !bytes_.empty() && forks_at_start_ == forks.load(std::memory_order_relaxed);
 }
 
-Descriptor perf_event_open(wire::EventAttr& attr, std::int32_t thread, std::int32_t cpu,
-                           int group_leader) {
+Descriptor perf_event_open(wire::EventAttr& attr, Placement placement, int group_leader) {
   constexpr unsigned long close_on_exec = 8;
   constexpr unsigned long pid_is_cgroup = 4;
-  const bool is_cgroup = Placement::is_cgroup(thread);
+  const bool is_cgroup = placement.cgroup >= 0;
   return Descriptor(or_errno(
-      syscall(SYS_perf_event_open, &attr, is_cgroup ? thread - Placement::in_cgroup(0) : thread,
-              cpu, group_leader, close_on_exec | (is_cgroup ? pid_is_cgroup : 0))));
+      syscall(SYS_perf_event_open, &attr, is_cgroup ? placement.cgroup : placement.thread,
+              placement.cpu, group_leader, close_on_exec | (is_cgroup ? pid_is_cgroup : 0))));
 }
 
 int control(int descriptor, std::uint32_t request, std::uintptr_t argument) {

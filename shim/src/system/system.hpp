@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "pmu64/target.hpp"
 #include "pmu64/wire.hpp"
 
 namespace pmu64::sys {
@@ -73,8 +74,7 @@ class Mapping {
 };
 
 /// On E2BIG the kernel writes its own size to `attr.size`.
-Descriptor perf_event_open(wire::EventAttr& attr, std::int32_t thread, std::int32_t cpu,
-                           int group_leader);
+Descriptor perf_event_open(wire::EventAttr& attr, Placement placement, int group_leader);
 
 int control(int descriptor, std::uint32_t request, std::uintptr_t argument = 0);
 int control(int descriptor, std::uint32_t request, const void* argument);
