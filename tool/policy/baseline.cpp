@@ -10,6 +10,7 @@
 #include "model/facts/spec.hpp"
 #include "model/rule_ids.hpp"
 #include "policy/matching.hpp"
+#include "policy/stated_figures.hpp"
 #include "support/encoding.hpp"
 
 namespace abiparity {
@@ -50,9 +51,8 @@ std::vector<BaselineEntry> entries_of(const Finding& finding, ReportKind kind) {
 /// file, and the one of exactly its name first, so that a copy of a faulty header is new.
 class EntryIndex {
  public:
-  EntryIndex(const Baseline& baseline, const std::vector<Finding>& findings,
-             const MessageOf& message_of)
-      : kind_(baseline.kind), message_of_(message_of) {
+  EntryIndex(const Baseline& baseline, const std::vector<Finding>& findings)
+      : kind_(baseline.kind) {
     for (const BaselineEntry& entry : baseline.entries) {
       by_fault_[{entry.subject, entry.member, entry.rule}].push_back(&entry);
     }
@@ -81,19 +81,16 @@ class EntryIndex {
   /// Whether an entry of the finding accepts it on this one scope.
   bool accepts(const BaselineEntry& entry, const Finding& finding,
                const Occurrence& occurrence) const {
-    // A message has the figures of one ABI, and stands for all the entry's.
+    // A sentence has the figures of one ABI, and stands for all the entry's.
     return entry.level >= finding.level && llvm::is_contained(entry.scopes, occurrence.scope) &&
-           (!entry.message.empty() || is_same_change(entry, finding, occurrence));
+           (!entry.sentence.empty() || is_same_change(entry, occurrence));
   }
 
  private:
-  bool is_same_change(const BaselineEntry& entry, const Finding& finding,
-                      const Occurrence& occurrence) const {
+  bool is_same_change(const BaselineEntry& entry, const Occurrence& occurrence) const {
     if (kind_ == ReportKind::Check) return true;
-    if (entry.message.empty()) return entry.figures == figures_of(occurrence);
-    llvm::StringRef rest = entry.message;
-    return rest.consume_front(as_utf8(message_of_(finding, occurrence))) &&
-           (rest.empty() || rest.starts_with(" (on ") || rest.starts_with(" (waived on "));
+    return entry.sentence.empty() ? entry.figures == figures_of(occurrence)
+                                  : has_stated_figures(entry.figures, occurrence);
   }
 
   /// The entries of this fault, in any file.
@@ -101,14 +98,13 @@ class EntryIndex {
     Entries entries = by_fault_[{as_utf8(finding.subject), as_utf8(finding.member),
                                  std::string(rule_name(finding.rule))}];
     std::erase_if(entries, [&](const BaselineEntry* entry) {
-      const auto fits = [&](const Occurrence& it) { return is_same_change(*entry, finding, it); };
+      const auto fits = [&](const Occurrence& it) { return is_same_change(*entry, it); };
       return llvm::none_of(finding.occurrences, fits) && llvm::none_of(finding.waived, fits);
     });
     return entries;
   }
 
   const ReportKind kind_;
-  const MessageOf& message_of_;
   std::map<std::array<std::string, 3>, Entries> by_fault_;
   std::map<const BaselineEntry*, std::string> served_;
 };
@@ -274,8 +270,8 @@ Expected<Baseline> renew_baseline(const std::string& path, const std::vector<Int
 }
 
 void apply_baseline(const Baseline& baseline, const std::vector<Interface>& interfaces,
-                    const MessageOf& message_of, Report& report) {
-  EntryIndex index(baseline, report.findings, message_of);
+                    Report& report) {
+  EntryIndex index(baseline, report.findings);
   const EarlierRelease earlier(baseline);
   std::vector<Finding> kept;
   for (Finding& finding : report.findings) {

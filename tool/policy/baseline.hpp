@@ -4,7 +4,6 @@
 
 #include <llvm/Support/raw_ostream.h>
 
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -22,8 +21,8 @@ struct BaselineEntry {
   std::string rule;
   /// In `drift`, what changed, so that a second change of the same thing is new.
   Figures figures;
-  /// Schema 1 has the finding's message in place of figures.
-  std::string message;
+  /// Schema 1 has a sentence instead, and `figures` then holds only those that this states.
+  std::string sentence;
   Level level = Level::Error;
   std::vector<std::string> scopes;
   std::vector<std::string> affects;
@@ -45,13 +44,10 @@ struct Baseline {
 Expected<Baseline> renew_baseline(const std::string& path, const std::vector<Interface>& interfaces,
                                   const Report& report);
 
-/// Gives an occurrence's message. Only entries of schema 1 need it.
-using MessageOf = std::function<std::string(const Finding&, const Occurrence&)>;
-
 /// Moves the findings that the baseline lists to Report::suppressed, and adds a note for each
 /// entry whose fault is gone from a header of `interfaces`.
 void apply_baseline(const Baseline& baseline, const std::vector<Interface>& interfaces,
-                    const MessageOf& message_of, Report& report);
+                    Report& report);
 
 Expected<Baseline> read_baseline(const std::string& path, ReportKind kind);
 

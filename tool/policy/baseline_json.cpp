@@ -6,6 +6,7 @@
 
 #include "policy/baseline.hpp"
 #include "policy/matching.hpp"
+#include "policy/stated_figures.hpp"
 #include "policy/user_file.hpp"
 #include "support/encoding.hpp"
 #include "support/json_node.hpp"
@@ -16,8 +17,7 @@ namespace {
 
 namespace json = llvm::json;
 
-/// Schema 2 knows a change by its figures. A baseline of `check` is the same in both, and keeps
-/// the older number so that older releases read it.
+/// Schema 2 knows a change by its figures, and so is only for `drift`.
 int schema_of(ReportKind kind) { return kind == ReportKind::Check ? 1 : 2; }
 
 const char* command_of(ReportKind kind) { return kind == ReportKind::Check ? "check" : "drift"; }
@@ -33,13 +33,14 @@ BaselineEntry read_entry(const JsonNode& node) {
                       .subject = node["subject"].string().str(),
                       .member = node["member"].string_or("").str(),
                       .rule = node["rule"].string().str(),
-                      .message = node["change"].string_or("").str(),
+                      .sentence = node["change"].string_or("").str(),
                       .scopes = read_strings(node["on"]),
                       .affects = read_strings(node["affects"])};
   if (!node["on"].exists()) node["on"].refuse("is missing");
   const auto level = level_named(node["level"].string());
   if (!level) node["level"].refuse("must be a severity or a verdict");
   entry.level = *level;
+  if (!entry.sentence.empty()) entry.figures = figures_stated_in(entry.sentence);
   if (const JsonNode figures = node["figures"]; figures.exists()) {
     for (const llvm::StringRef key : figures.keys()) {
       const std::vector<std::string> values = read_strings(figures[key]);
@@ -74,8 +75,8 @@ void write_entry(const BaselineEntry& entry, ReportKind kind, llvm::raw_ostream&
     line.attribute("subject", entry.subject);
     if (!entry.member.empty()) line.attribute("member", entry.member);
     line.attribute("rule", entry.rule);
-    if (!entry.message.empty()) line.attribute("change", entry.message);
-    if (!entry.figures.empty()) {
+    if (!entry.sentence.empty()) line.attribute("change", entry.sentence);
+    if (entry.sentence.empty() && !entry.figures.empty()) {
       line.attributeObject("figures", [&] {
         for (const auto& [key, values] : entry.figures)
           line.attribute(key, json::Array{values.first, values.second});

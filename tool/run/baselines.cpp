@@ -1,7 +1,6 @@
 #include "run/baselines.hpp"
 
 #include "policy/baseline.hpp"
-#include "report/words/words.hpp"
 #include "support/output_file.hpp"
 
 namespace abiparity {
@@ -24,10 +23,7 @@ Error use_baseline(const BaselineSettings& settings, const Spec& spec,
     if (path.empty()) return Error::success();
     if (Error error = read_baseline(path, report.kind).moveInto(baseline)) return error;
   }
-  const auto message_of = [](const Finding& finding, const Occurrence& occurrence) {
-    return words_for(finding, occurrence).message;
-  };
-  apply_baseline(baseline, interfaces, message_of, report);
+  apply_baseline(baseline, interfaces, report);
   return Error::success();
 }
 

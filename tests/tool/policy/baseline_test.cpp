@@ -145,6 +145,44 @@ TEST(StoredFormats, OfDriftBaselinesAcceptEveryKindOfChangeAndNoOther) {
   }
 }
 
+/// Each sentence is made to tell of another change of the same thing.
+TEST(StoredFormats, OfSchema1AcceptOnlyTheChangeThatTheyState) {
+  const std::string data = source_path("tests/tool/policy/data/changes/");
+  const Workspace folder;
+  for (const auto& [stated, other] : std::initializer_list<std::pair<llvm::StringRef, const char*>>{
+           {"from 0x1 to 0x3", "from 0x1 to 0x7"},
+           {"from 16 to 64", "from 32 to 64"},
+           {"to 'COLOUR_ROT'", "to 'COLOUR_ROUGE'"},
+           {"struct elsewhere)", "struct nowhere)"},
+           {"passes struct two", "passes struct three"},
+           {"'enum wide' went from 4 to 8", "'enum wide' went from 4 to 2"},
+           {"to 0:1..0:2", "to 0:2..0:3"},
+           {"is 4 bytes on i386 but 8", "is 2 bytes on i386 but 8"},
+           {"padding at 1..2", "padding at 1..3"},
+           {"before 'b'", "before 'a'"},
+           {"from 2 to 4 elements", "from 2 to 3 elements"},
+           {"as 'in.a'", "as 'out.a'"},
+           {"went from 1 to 8,", "went from 1 to 4,"},
+           {"removed from 4..8", "removed from 4..6"},
+           {"renamed to 'b'", "renamed to 'c'"},
+           {"(__u16 to __u32)", "(__u16 to float)"},
+           {"to 4 bytes (__u16", "to 8 bytes (__u16"},
+           {"'reserved' holds", "'unused' holds"},
+           {"shrank from 8 to 4", "shrank from 8 to 6"},
+           {"'struct stride' went from 2 bytes to 4", "'struct stride' went from 2 bytes to 8"},
+           {"takes 4..8", "takes 4..6"},
+           {"from int to float", "from int to void *"},
+           {"added at 0..4", "added at 0..2"}}) {
+    std::string baseline = folder.read(data + "baseline-1.json");
+    folder.write("other.json", baseline.replace(baseline.find(stated), stated.size(), other));
+    const Outcome outcome = folder.abiparity(
+        {"drift", "--abi", "i386,x86_64", "--spec", data + "spec.yaml", "--fail-on", "review",
+         "--baseline", "other.json", "-q", data + "old", data + "new"});
+    EXPECT_EQ(outcome.status, 1) << other;
+    EXPECT_EQ(llvm::count(outcome.out, '\n'), 1) << other << outcome.out;
+  }
+}
+
 TEST_F(Baselines, OfDriftKnowAChangeByItsFiguresOnEachAbi) {
   folder.write("old/a.h", "struct s { char a; };\n");
   folder.write("new/a.h", "struct s { long a; };\n");

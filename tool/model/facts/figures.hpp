@@ -16,4 +16,7 @@ using Figures = std::map<std::string, std::pair<std::string, std::string>>;
 
 Figures figures_of(const Occurrence& occurrence);
 
+/// Those that do not differ too, and some more that only a baseline of schema 1 states.
+Figures every_figure_of(const Occurrence& occurrence);
+
 }  // namespace abiparity

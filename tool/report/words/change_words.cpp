@@ -1,7 +1,4 @@
 // The sentences for model/facts/change.hpp.
-//
-// A drift baseline of schema 1 knows a change by its message, so a message here must stay as it is;
-// tests/tool/policy/ holds each against such a baseline. Causes and advice are free to change.
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
