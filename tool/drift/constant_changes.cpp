@@ -9,15 +9,13 @@
 #include "drift/rules.hpp"
 #include "drift/value_verdicts.hpp"
 #include "lex/tokens.hpp"
+#include "model/ioctl_number.hpp"
 
 namespace abiparity {
 namespace {
 
 using Does = fact::Consequence::What;
 using ConstantPair = Matches<const Constant*>::Pair;
-
-/// Where an ioctl number holds its argument's size. Some ABIs use only the lower 13 of these bits.
-constexpr Value kIoctlSizeBits = Value{0x3fff} << 16;
 
 bool is_valid(const Constant& constant) { return constant.validity == Validity::Valid; }
 
@@ -93,9 +91,9 @@ class ConstantChanges {
   Roots resized_records(const ConstantPair& pair) {
     const Constant& before = *pair.before;
     const Constant& after = *pair.after;
-    const bool only_size_differs = after.is_ioctl
-                                       ? ((before.value ^ after.value) & ~kIoctlSizeBits) == 0
-                                       : same_definition(pair);
+    const bool only_size_differs =
+        after.is_ioctl ? without_ioctl_size(before.value) == without_ioctl_size(after.value)
+                       : same_definition(pair);
     Roots roots;
     if (!only_size_differs) return roots;
     for (const auto& [was, is] : llvm::zip(before.measures, after.measures)) {

@@ -4,6 +4,7 @@
 #include <clang/AST/FormatString.h>
 #include <clang/Basic/TargetInfo.h>
 
+#include "model/ioctl_number.hpp"
 #include "program_audit/function_audit.hpp"
 #include "program_audit/library_types.hpp"
 
@@ -77,10 +78,8 @@ void check_ioctl(FunctionAudit& audit, const CallExpr& call) {
   }
   const Flow request = audit.value(call.getArg(1));
   const std::string name = audit.source_text(call.getArg(1)->getSourceRange());
-  constexpr unsigned size_shift = 16;
-  constexpr std::uint64_t size_mask = 0x1fff;
-  if ((request.is_constant && (request.largest >> size_shift & size_mask) == 8) ||
-      name == "PERF_EVENT_IOC_ID" || name == "BLKGETSIZE64") {
+  if ((request.is_constant && ioctl_size(request.largest) == 8) || name == "PERF_EVENT_IOC_ID" ||
+      name == "BLKGETSIZE64") {
     audit.report(Kind::WordsAsLongs, argument, audit.spelling(target), nullptr);
   }
 }
