@@ -2,8 +2,6 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include <map>
-
 #include "report/summary.hpp"
 #include "report/words/words.hpp"
 #include "support/encoding.hpp"
@@ -84,45 +82,6 @@ void write_audit_keys(const AuditSummary& audit, llvm::json::OStream& json) {
       }
     });
   }
-}
-
-void write_driver_table(const AuditSummary& audit, llvm::raw_ostream& out) {
-  if (audit.calls.empty()) return;
-  std::map<std::string, std::vector<const AuditedCall*>> drivers;
-  for (const AuditedCall& call : audit.calls) drivers[call.driver].push_back(&call);
-  const auto write_text = [&](const std::string& words) {
-    llvm::printHTMLEscaped(printable(words), out);
-  };
-
-  out << "<details id=\"drivers\"" << (drivers.size() <= most_listed ? " open" : "")
-      << "><summary>Verdicts by driver</summary><table>\n<tr><th>Driver</th>";
-  for (const std::string_view name : call_verdict_names) out << "<th>" << name << "</th>";
-  out << "</tr>\n";
-  for (const auto& [driver, calls] : drivers) {
-    out << "<tr><td><details><summary><code>";
-    write_text(driver);
-    out << "</code></summary><ul>";
-    for (const AuditedCall* call : calls) {
-      out << "<li data-file=\"";
-      write_text(call->location.file());
-      out << "\" data-pair=\"" << call->pair << "\"><b>" << verdict_name(*call) << "</b> on "
-          << call->pair << ": ";
-      write_text(why(*call));
-      if (call->facts.kind == CallKind::Ioctl)
-        out << text(" [{0}, {1}]", to_hex(call->facts.user_number),
-                    to_hex(call->facts.kernel_number));
-      out << "</li>\n";
-    }
-    out << "</ul></details></td>";
-    for (std::size_t index = 0; index < std::size(call_verdict_names); ++index) {
-      const auto verdict = static_cast<CallVerdict>(index);
-      const auto count = std::ranges::count(calls, verdict, &AuditedCall::verdict);
-      out << (count > 0 && verdict >= CallVerdict::Rejected ? "<td class=\"broken\">" : "<td>")
-          << count << "</td>";
-    }
-    out << "</tr>\n";
-  }
-  out << "</table></details>\n";
 }
 
 }  // namespace abiparity

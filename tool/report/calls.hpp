@@ -16,7 +16,4 @@ void write_call_lines(const AuditSummary& audit, llvm::raw_ostream& out);
 
 void write_audit_keys(const AuditSummary& audit, llvm::json::OStream& json);
 
-/// HTML: a row for each driver, which opens to its calls.
-void write_driver_table(const AuditSummary& audit, llvm::raw_ostream& out);
-
 }  // namespace abiparity

@@ -8,8 +8,8 @@
 #include <set>
 
 #include "abi/resources.hpp"
-#include "report/calls.hpp"
 #include "report/details.hpp"
+#include "report/html_calls.hpp"
 #include "report/html_overview.hpp"
 #include "report/html_text.hpp"
 #include "report/summary.hpp"
@@ -35,6 +35,7 @@ std::vector<HtmlEntry> entries_of(const Report& report, const ReportStyle& style
   for (const Suppressed& accepted : report.suppressed) {
     add(accepted.finding, accepted.by == "waiver" ? "waived" : "baseline", &accepted);
   }
+  if (report.audit) attach_calls(*report.audit, entries);
   return entries;
 }
 
@@ -60,7 +61,7 @@ class HtmlWriter {
     out_ << "<div id=\"results\">\n";
     out_ << R"(<p id="notice" role="status" hidden></p>)" << "\n";
     write_unchecked_panel(report_, entries_, out_);
-    if (report_.audit) write_verdicts(*report_.audit);
+    if (report_.audit) write_calls_panel(*report_.audit, entries_, out_);
     write_files_panel(report_, entries_, out_);
     write_legend();
     out_
@@ -149,15 +150,6 @@ class HtmlWriter {
     write_choice("file", file_noun(report_), files);
     out_ << R"(<button type="button" id="open-all">Open all</button> )"
          << R"(<output id="count"></output></form>)" << "\n";
-  }
-
-  void write_verdicts(const AuditSummary& audit) {
-    if (audit.calls.empty()) return;
-    out_
-        << R"(<p id="verdicts">From a 32-bit program, a call <b>works</b> if it is <i>same</i>, or )"
-        << "<i>translated</i> by the kernel. It is <b>broken</b> if it is <i>rejected</i> or "
-        << "<i>misread</i>. An <i>unknown</i> one could not be followed.</p>\n";
-    write_driver_table(audit, out_);
   }
 
   void write_legend() {

@@ -6,6 +6,7 @@
 
 #include <set>
 
+#include "model/facts/call.hpp"
 #include "model/layout.hpp"
 #include "report/details.hpp"
 #include "report/html_figures.hpp"
@@ -40,6 +41,33 @@ std::string member_names(const Finding& finding) {
     }
   }
   return llvm::join(names, " ");
+}
+
+/// A finding has the words of its first call. This has those of another, for a search that names
+/// it.
+std::vector<FindingView> views_of_calls(const HtmlEntry& entry) {
+  std::vector<FindingView> views;
+  if (entry.finding->affected_names().size() < 2) return views;
+  std::set<std::string> seen;
+  for (const AuditedCall* call : entry.calls) {
+    const auto is_its_own = [&](const Occurrence& it) {
+      return it.scope == call->pair &&
+             (it.affects.empty()
+                  ? entry.finding->subject == call->facts.name
+                  : std::ranges::count(it.affects, call->facts.name, &Affected::name) > 0);
+    };
+    for (const Finding* fault : faults_of(*entry.finding)) {
+      const auto at = llvm::find_if(fault->occurrences, is_its_own);
+      const std::string view = text("call@{0}@{1}", call->pair, call->facts.name);
+      if (at == fault->occurrences.end() || !seen.insert(view).second) continue;
+      Finding own = finding_about(fault->rule, fault->level, fault->subject, call->facts.location,
+                                  {at->scope, at->sides, facts_of(call->facts)});
+      own.member = call->facts.member;
+      if (fault->location.line == own.location.line) own.cure.summary = fault->cure.summary;
+      views.push_back({view, std::move(own)});
+    }
+  }
+  return views;
 }
 
 std::string headline_markup(const Finding& finding) {
@@ -97,24 +125,27 @@ void write_html_entry(const HtmlEntry& entry, const ReportStyle& style, bool is_
                       llvm::raw_ostream& out) {
   const Finding& whole = *entry.finding;
   const std::vector<FindingView> views = views_of(whole);
-  std::vector<FindingView> rule_views;
+  std::vector<FindingView> other_views = views_of_calls(entry);
+  std::string calls;
+  for (const FindingView& view : other_views) calls += (calls.empty() ? "" : " ") + view.scope;
   for (Finding& part : parts_by_rule(whole)) {
     const std::string suffix = text("@{0}", rule_name(part.rule));
     for (FindingView& view : views_of(part))
-      rule_views.push_back({view.scope + suffix, std::move(view.finding)});
-    rule_views.push_back({whole_view + suffix, std::move(part)});
+      other_views.push_back({view.scope + suffix, std::move(view.finding)});
+    other_views.push_back({whole_view + suffix, std::move(part)});
   }
   const auto write_by_view = [&](const char* tag, const auto& markup_of) {
     ByView place;
     place.add(whole_view, markup_of(whole));
     for (const FindingView& view : views) place.add(view.scope, markup_of(view.finding));
-    for (const FindingView& view : rule_views) place.add(view.scope, markup_of(view.finding));
+    for (const FindingView& view : other_views) place.add(view.scope, markup_of(view.finding));
     place.write(tag, out);
   };
 
   out << text(R"(<details class="{0}" id="{1}" data-file="{2}" data-rules="{3}" )", entry.group,
               entry.id, html_escaped(whole.location.file()), html_escaped(rules_by_scope(whole)))
-      << "data-members=\"" << html_escaped(member_names(whole)) << "\"" << (is_open ? " open" : "")
+      << (calls.empty() ? "" : "data-calls=\"" + html_escaped(calls) + "\" ") << "data-members=\""
+      << html_escaped(member_names(whole)) << "\"" << (is_open ? " open" : "")
       << (entry.is_ticked ? "" : " hidden") << "><summary><b>" << entry.group << "</b> ";
   write_by_view("span", headline_markup);
   out << text("</summary>\n<a class=\"link\" href=\"#{0}\">Copy link</a>", entry.id);

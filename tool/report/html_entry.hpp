@@ -17,6 +17,8 @@ struct HtmlEntry {
   const Suppressed* accepted = nullptr;
   /// Whether the filters show its group to begin with.
   bool is_ticked = true;
+  /// In a kernel audit: the calls that the finding speaks for.
+  std::vector<const AuditedCall*> calls;
 };
 
 void write_html_entry(const HtmlEntry& entry, const ReportStyle& style, bool is_open,

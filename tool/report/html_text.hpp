@@ -15,7 +15,7 @@ namespace abiparity {
 inline constexpr std::size_t most_unfolded = 12;
 
 /// The page has a view for each pair or ABI, named after it, and this one of them all. A finding
-/// of several rules also has "VIEW@RULE" for each.
+/// of several rules also has "VIEW@RULE" for each, and one of several calls "call@PAIR@NAME".
 inline constexpr const char* whole_view = "all";
 
 /// For content and for quoted attributes.

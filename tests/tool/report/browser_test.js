@@ -63,6 +63,20 @@ const struct file_operations bell = { .unlocked_ioctl = bell_ioctl, .compat_ioct
   const headers = run(0, path.join(__dirname, "../audit/fetch-kernel"), ["headers", "default"]).stdout.trim();
   report("driver.html", 1, "audit", "--kernel", headers, "--no-fixes", "bell.c");
 
+  write("gong.c", `#include <linux/fs.h>
+#include <linux/uaccess.h>
+struct beat { long length; };
+#define GONG_SET _IOW('g', 1, struct beat)
+#define GONG_SET_NEXT _IOW('g', 2, struct beat)
+static struct beat beats[2];
+static long gong_ioctl(struct file *file, unsigned int number, unsigned long argument) {
+  if (number != GONG_SET_NEXT && number != GONG_SET) return -ENOTTY;
+  return copy_from_user(&beats[number == GONG_SET], (void __user *)argument, sizeof *beats) ? -EFAULT : 0;
+}
+const struct file_operations gong = { .unlocked_ioctl = gong_ioctl, .compat_ioctl = compat_ptr_ioctl };
+`);
+  report("grouped.html", 1, "audit", "--kernel", headers, "--no-fixes", "--pair", "i386:x86_64", "gong.c");
+
   write("copy.c", "struct reading { unsigned id; unsigned long long litres; } in_use;\n");
   run(0, "i686-linux-gnu-gcc", ["-g", "-c", "copy.c"]);
   report("mirror.html", 1, "mirror", "copy.o", "api/pump.h");
@@ -236,10 +250,24 @@ const cases = {
     assert.deepEqual(await page.ask("texts", "#count"), ["0 shown, 1 call"]);
     assert.ok(await page.ask("isInSight", "#drivers li"));
     assert.ok(await page.ask("isInSight", "#drivers td:last-child"));
+    assert.equal(await page.ask("count", "#drivers .broken:not(.none)"), 0);
     await page.choose("file", "bell.c");
     assert.equal(await page.ask("count", "#drivers li"), 1);
     assert.match((await page.ask("texts", "#verdicts"))[0], /works if it is same/);
     assert.equal(await page.ask("overflows"), false);
+  },
+
+  async "a call that is listed under another has its own words, and its row leads to them"(page) {
+    await page.open("grouped.html");
+    assert.equal(await page.ask("count", finding), 1);
+    for (const [search, name, number] of [["gong_set_next", "GONG_SET_NEXT", 2], ["GONG_SET", "GONG_SET", 1],
+                                          ["0x40046702", "GONG_SET_NEXT", 2]]) {
+      await page.search(search);
+      assert.match((await page.ask("texts", `${finding} summary span`)).join(), new RegExp(`^${name} is[^|]*0x4004670${number}`));
+      assert.doesNotMatch((await page.ask("texts", `${finding} dl`)).join(), new RegExp(`0x4004670${3 - number}`));
+    }
+    await page.click("#drivers li:not([hidden]) a");
+    assert.match((await page.ask("texts", ":focus span"))[0], /^GONG_SET_NEXT/);
   },
 
   async "the whole kernel: results in view, clear of the bar, and in the address"(page, kernel) {

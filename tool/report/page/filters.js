@@ -5,7 +5,7 @@
 /**
  * @typedef {{groups: string[], words: string[], rule: string, scope: string, file: string}} Choice
  * @typedef {{element: HTMLDetailsElement, group: string, file: string, rules: string[][],
- *            texts: Map<string, string>, view: string}} Finding
+ *            calls: string[], texts: Map<string, string>, view: string}} Finding
  */
 
 const form = /** @type {HTMLFormElement} */ (document.getElementById("filters"));
@@ -22,6 +22,7 @@ const findings = all("main > details").map((element) => ({
   group: element.className,
   file: String(element.dataset.file),
   rules: String(element.dataset.rules).split(" ").map((held) => held.split("@")),
+  calls: element.dataset.calls ? element.dataset.calls.split(" ") : [],
   texts: new Map(),
   view: wholeView,
 }));
@@ -51,14 +52,15 @@ function searchedText({ element, texts }, view) {
       .filter((part) => isInView(part, view))
       .flatMap((part) => (part.tagName === "DL" ? all("dd", part) : [part]))
       .map((part) => part.textContent);
-    texts.set(view, [...parts, element.dataset.members].join(" ").toLowerCase());
+    texts.set(view, [...parts, view.startsWith("call@") ? view.split("@")[2] : element.dataset.members].join(" ").toLowerCase());
   }
   return String(texts.get(view));
 }
 
 /**
  * The view in which it passes every filter but the groups, if there is one. The whole view gives
- * only the first pair's numbers, so a search goes on to each pair's own.
+ * only the first pair's numbers, so a search goes on to each pair's own. A call that is listed under
+ * another has a view of its own, for a search that singles it out.
  * @type {(finding: Finding, choice: Choice) => string | undefined}
  */
 function matchingView(finding, { words, rule, scope, file }) {
@@ -66,7 +68,14 @@ function matchingView(finding, { words, rule, scope, file }) {
   if (held.length === 0 || (file && finding.file !== file)) return undefined;
   const suffix = rule && finding.rules.some(([name]) => name !== rule) ? `@${rule}` : "";
   const views = (scope ? [scope] : [wholeView, ...held.map(([, on]) => on)]).map((view) => view + suffix);
-  return views.find((view) => words.length === 0 || holdsWords(searchedText(finding, view), words));
+  if (words.length === 0) return views[0];
+  /** @type {(view: string) => boolean} */
+  const matches = (view) => holdsWords(searchedText(finding, view), words);
+  const calls = finding.calls.filter((view) => held.some(([, on]) => on === view.split("@")[1]) && matches(view));
+  /** @type {(view: string) => string} */
+  const nameOf = (view) => view.split("@")[2].toLowerCase();
+  const named = calls.find((view) => words.includes(nameOf(view)));
+  return named || (new Set(calls.map(nameOf)).size === 1 ? calls[0] : views.find(matches) || calls[0]);
 }
 
 /** @type {(finding: Finding, view: string) => void} */
@@ -74,7 +83,7 @@ function showView(finding, view) {
   if (finding.view === view) return;
   finding.view = view;
   for (const part of all("[data-views]", finding.element)) {
-    // A map shows the whole record, whatever the rule.
+    // A map shows the whole record, whatever the rule. It is the first call's, so no other has it.
     part.hidden = !isInView(part, part.closest(".map") ? view.split("@")[0] : view);
   }
 }

@@ -81,7 +81,9 @@ function filterCalls({ words, scope, file }) {
     });
     all("td", row).slice(1).forEach((cell, at) => {
       cell.dataset.verdict = verdicts[at];
-      cell.textContent = String(calls.filter((call) => textOf(call.children[0]) === verdicts[at]).length);
+      const count = calls.filter((call) => textOf(call.children[0]) === verdicts[at]).length;
+      cell.textContent = String(count);
+      cell.classList.toggle("none", count === 0);
     });
     row.hidden = calls.length === 0;
     return calls;
