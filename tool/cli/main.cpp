@@ -63,6 +63,8 @@ int main(int argc, char** argv) {
   mallopt(M_TOP_PAD, 4 << 20);
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  // Nor does it pay to keep small blocks apart, which every large request then has to merge.
+  mallopt(M_MXFAST, 0);
 
   const int status = abiparity::run({argv + 1, argv + argc});
   llvm::outs().flush();

@@ -3,6 +3,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include <cstring>
+
 namespace abiparity {
 namespace {
 
@@ -35,9 +37,11 @@ bool may_be_padding(StringRef name) {
   for (std::size_t at = 0; at + 3 <= name.size(); ++at) {
     const char start[] = {llvm::toLower(name[at]), llvm::toLower(name[at + 1]),
                           llvm::toLower(name[at + 2])};
-    static constexpr StringRef starts[] = {"pad", "res", "rsv", "rsr", "unu", "spa",
-                                           "fil", "dum", "mbz", "ali", "fut"};
-    if (llvm::is_contained(starts, StringRef(start, 3))) return true;
+    static constexpr char starts[][4] = {"pad", "res", "rsv", "rsr", "unu", "spa",
+                                         "fil", "dum", "mbz", "ali", "fut"};
+    for (const char* known : starts) {
+      if (std::memcmp(known, start, sizeof start) == 0) return true;
+    }
   }
   return false;
 }
