@@ -137,7 +137,7 @@ class IncludeGraph {
     if (!status || !status->isRegularFile() || status->getSize() > max_file_bytes) return nullptr;
     auto text = files_->getBufferForFile(path, -1, true, /*IsVolatile=*/true);
     if (!text) return nullptr;
-    IncludeScan scan = scan_includes((*text)->getBuffer());
+    IncludeScan scan = scan_includes((*text)->getBuffer(), /*with_macros=*/true);
     defined.insert(scan.macros.begin(), scan.macros.end());
     entry->second = std::make_unique<File>(
         File{path, status->getUniqueID(), std::move(*text), std::move(scan)});

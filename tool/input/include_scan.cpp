@@ -32,7 +32,7 @@ std::optional<IncludedName> name_at(llvm::StringRef rest) {
 
 }  // namespace
 
-IncludeScan scan_includes(llvm::StringRef content) {
+IncludeScan scan_includes(llvm::StringRef content, bool with_macros) {
   IncludeScan found{.is_whole = !embeds(content)};
   llvm::SmallVector<scan::Token, 0> tokens;
   llvm::SmallVector<scan::Directive, 0> directives;
@@ -48,7 +48,7 @@ IncludeScan scan_includes(llvm::StringRef content) {
     // Another name for the operator. A directive's last token is its line's end.
     if (directive.Kind == scan::pp_define && words.size() == 5 && is_operator(3))
       found.is_whole = false;
-    if (directive.Kind == scan::pp_define && words.size() > 2)
+    if (with_macros && directive.Kind == scan::pp_define && words.size() > 2)
       found.macros.emplace_back(content.substr(words[2].Offset, words[2].Length));
     for (std::size_t at = 0; at + 2 < words.size(); ++at) {
       const bool asks = words[at + 1].is(clang::tok::l_paren) && is_operator(at);

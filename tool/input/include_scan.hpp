@@ -20,12 +20,12 @@ struct IncludeScan {
   std::vector<IncludedName> includes;
   /// False if there may be more, as where a macro makes a name.
   bool is_whole = true;
-  /// Those of #define.
+  /// Those of #define, if they were asked for.
   std::vector<std::string> macros;
 };
 
 /// `content` must end in a NUL.
-IncludeScan scan_includes(llvm::StringRef content);
+IncludeScan scan_includes(llvm::StringRef content, bool with_macros = false);
 
 /// Whether one of the identifiers stands anywhere in the text.
 bool mentions(llvm::StringRef content, const llvm::StringSet<>& identifiers);

@@ -3,6 +3,7 @@
 #include "input/exported_text.hpp"
 #include "input/paths.hpp"
 #include "support/output_file.hpp"
+#include "support/text_search.hpp"
 #include "support/workers.hpp"
 
 namespace abiparity {
@@ -96,8 +97,8 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> SourceCache::openFileForRead(
   const auto file = source(name);
   if (!file) return file.getError();
   const auto status = llvm::vfs::Status::copyWithNewName(*entry(name).status, name);
-  const bool is_exported = llvm::StringRef((*file)->content).contains("__KERNEL__") &&
-                           is_read_as_exported(set_, entry(name).absolute);
+  const bool is_exported =
+      holds_text((*file)->content, "__KERNEL__") && is_read_as_exported(set_, entry(name).absolute);
   return std::make_unique<CachedFile>(
       llvm::vfs::Status::copyWithNewSize(status, (*file)->content.size()), **file, is_exported);
 }

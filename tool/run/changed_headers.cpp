@@ -1,5 +1,7 @@
 #include "run/changed_headers.hpp"
 
+#include <llvm/Support/BuryPointer.h>
+
 #include "read/headers/library_folders.hpp"
 #include "read/headers/reach.hpp"
 #include "read/read.hpp"
@@ -100,6 +102,8 @@ Expected<Versions> read_versions(const std::vector<SidePtr>& sides, ReadOptions 
   }
   std::erase_if(versions.unchanged, [&](const std::string& it) { return needed.contains(it); });
   for (Interface& interface : versions.interfaces) stand_in_for(versions.unchanged, interface);
+  // Freeing it piece by piece would only delay the exit.
+  llvm::BuryPointer(std::make_unique<Reach>(std::move(*reach)));
   return versions;
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "input/remembered_disk.hpp"
 #include "model/interface.hpp"
 #include "run/compiled_inputs.hpp"
 #include "support/error.hpp"
@@ -16,7 +17,7 @@ namespace abiparity {
 /// The old or the new version, on no ABI yet.
 struct Version {
   std::vector<std::string> paths;
-  FileSystemPtr files = llvm::vfs::getRealFileSystem();
+  FileSystemPtr files = remembered_disk();
   /// Set if the one path is a snapshot.
   std::optional<SnapshotFile> snapshot;
   bool is_revision = false;

@@ -64,6 +64,26 @@ TEST_P(Sharing, LeavesNoTrace) {
   folder.write("c.h", guarded("C_H", start + GetParam().later));
   expect_as_alone(folder, {"--abi", "i386", "."});
 }
+
+/// Includes that follow a declaration are shared too, and so are theirs.
+TEST_P(Sharing, LeavesNoTraceInLateIncludes) {
+  const Workspace folder;
+  folder.write("common.inc", guarded("COMMON_H", GetParam().common));
+  folder.write("once.inc", "#pragma once\ntypedef long once;\n");
+  folder.write("first.inc", std::string(GetParam().first) + "\n");
+  folder.write("later.inc", std::string(GetParam().later) + "\n");
+  const auto including = [](const std::string& part) {
+    return "int before;\n#include \"common.inc\"\nint between;\n#include \"" + part +
+           "\"\nint end;";
+  };
+  folder.write("outer.inc", guarded("OUTER_H", including("later.inc")));
+  folder.write("a.h", guarded("A_H", including("first.inc")));
+  folder.write("b.h", guarded("B_H", including("later.inc")));
+  folder.write("c.h", guarded("C_H", including("outer.inc")));
+  folder.write("d.h", guarded("D_H", including("outer.inc")));
+  folder.write("e.h", guarded("E_H", including("first.inc") + "\n#include \"outer.inc\""));
+  expect_as_alone(folder, {"--abi", "i386", "."});
+}
 INSTANTIATE_TEST_SUITE_P(, Sharing, testing::ValuesIn(neighbours),
                          [](const auto& info) { return info.param.name; });
 
@@ -75,6 +95,22 @@ TEST(SharingOfIncludes, WithoutAGuardReadsThemOnce) {
     folder.write(name, "#include \"twice.inc\"\nstruct s { W v; };\n");
   }
   EXPECT_EQ(findings_in(check_json(folder, {"."})), Words{});
+}
+
+TEST(SharingOfIncludes, WithinADeclarationLeavesItWhole) {
+  const Workspace folder;
+  folder.write("members.inc", "long first;\n");
+  folder.write("name.inc", "named;\n");
+  folder.write("parameter.inc", "int b;\n");
+  for (const char* name : {"a.h", "b.h"}) {
+    folder.write(name, "struct s { int zero;\n#include \"members.inc\"\n};\n");
+    folder.write(text("t{0}", name), "typedef struct { long v; }\n#include \"name.inc\"\n");
+    folder.write(
+        text("k{0}", name),
+        "int f(a, b) int a;\n#include \"parameter.inc\"\n{ return a; }\nstruct k { long v; };");
+  }
+  expect_as_alone(folder, {"--abi", "i386", "."});
+  EXPECT_EQ(folder.abiparity({"check", "."}).status, 1);
 }
 
 TEST(SharingOfIncludes, APragmaBeforeAKnownFileCounts) {
@@ -95,6 +131,11 @@ TEST(SharingOfIncludes, RandomHeadersAreAsAlone) {
     TangledHeaders(seed, 60).write(folder, "linux");
     expect_as_alone(folder, {"--abi", "i386", "."});
   }
+}
+
+TEST(SlowSharing, TheCLibrarysHeadersAreAsAlone) {
+  expect_as_alone(Workspace(), {"--abi", "arm", "--system", "sys", "net", "netinet", "stdio.h",
+                                "stdlib.h", "wchar.h", "signal.h", "pthread.h", "netdb.h"});
 }
 
 TEST(SlowSharing, KernelHeadersAreAsAlone) {

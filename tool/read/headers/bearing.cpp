@@ -4,9 +4,8 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringMap.h>
 
-#include <cstring>
-
 #include "model/layout.hpp"
+#include "support/text_search.hpp"
 
 namespace abiparity {
 namespace {
@@ -139,8 +138,7 @@ const Outline& Outlines::of(const SourceFile& file) {
 }
 
 bool Outlines::defines(const SourceFile& file, StringRef name) {
-  const bool may = outlines_.contains(&file) ||
-                   memmem(file.content.data(), file.content.size(), name.data(), name.size());
+  const bool may = outlines_.contains(&file) || holds_text(file.content, name.str());
   return may && of(file).defines(name);
 }
 

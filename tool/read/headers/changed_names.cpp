@@ -69,9 +69,12 @@ bool follow_names(StringRef text, const llvm::StringSet<>& names, llvm::StringSe
   if (!mentions(text, names)) return false;
   const Outline outline(text);
   llvm::SetVector<StringRef> used;
-  for (const StringRef name : names.keys()) {
-    if (outline.tests(name) || !outline.mentioning(name).empty()) used.insert(name);
+  for (std::size_t at = 0; at < outline.tokens().size(); ++at) {
+    const StringRef word = outline.tokens()[at].text;
+    if (names.contains(word)) used.insert(word);
   }
+  used.remove_if(
+      [&](StringRef it) { return !outline.tests(it) && outline.mentioning(it).empty(); });
   const bool uses_any =
       llvm::any_of(used, [&](StringRef it) { return !outline.defines(it) || outline.tests(it); });
   if (uses_any) spread(outline, std::move(used), more);

@@ -24,25 +24,11 @@ bool could_be_expression(llvm::ArrayRef<clang::Token> tokens) {
   return depth == 0 && !tokens.empty();
 }
 
-/// The length of the parenthesised group that `tokens` start with, if it holds only numbers and
-/// sums of them; else 0. Appends the group's spelling to `spelling`.
-std::size_t measure_sum(llvm::ArrayRef<clang::Token> tokens,
-                        llvm::SmallVectorImpl<char>& spelling) {
-  int depth = 0;
-  for (const auto& [index, token] : llvm::enumerate(tokens)) {
-    if (token.is(tok::l_paren)) ++depth;
-    if (depth == 0) break;
-    if (token.is(tok::numeric_constant) && token.getLiteralData()) {
-      spelling.append(token.getLiteralData(), token.getLiteralData() + token.getLength());
-    } else if (token.isOneOf(tok::l_paren, tok::r_paren, tok::plus)) {
-      spelling.push_back(*tok::getPunctuatorSpelling(token.getKind()));
-    } else {
-      break;
-    }
-    spelling.push_back(' ');
-    if (token.is(tok::r_paren) && --depth == 0) return index + 1;
-  }
-  return 0;
+bool needs_no_expansion(llvm::ArrayRef<clang::Token> body) {
+  constexpr std::size_t longest = 64;
+  return body.size() <= longest && llvm::none_of(body, [](const clang::Token& token) {
+           return token.getIdentifierInfo() || token.is(tok::hashhash);
+         });
 }
 
 /// DRM_IOWR, _IOC, MY_IOR_BAD.
@@ -73,7 +59,8 @@ ConstantReader::ConstantReader(clang::Parser& parser, ParseLog& log, RecordReade
       preprocessor_(parser.getPreprocessor()),
       context_(sema_.getASTContext()),
       log_(log),
-      records_(records) {
+      records_(records),
+      integers_(sema_) {
   sample_.setKind(tok::numeric_constant);
   preprocessor_.CreateString("1", sample_);
 }
@@ -92,11 +79,10 @@ std::optional<Constant> ConstantReader::read_macro(clang::IdentifierInfo& name,
 
   Constant constant;
   const clang::DiagnosticErrorTrap trap(preprocessor_.getDiagnostics());
-  const Expr* expression = nullptr;
   const bool is_number = body.size() == 1 && body[0].is(tok::numeric_constant);
-  if (is_number) {
-    tokens_.clear();
-    expression = sema_.ActOnNumericConstant(body[0]).get();
+  if (macro.isObjectLike() && needs_no_expansion(body)) {
+    if (!could_be_expression(body)) return std::nullopt;
+    tokens_.assign(body.begin(), body.end());
   } else {
     const ParseLog::Expansion expansion = expand(name, macro);
     if (expansion.depends_on_place || !could_be_expression(tokens_)) return std::nullopt;
@@ -110,10 +96,8 @@ std::optional<Constant> ConstantReader::read_macro(clang::IdentifierInfo& name,
         if (is_sample && starts_a_type(tokens_[i - 1])) return std::nullopt;
       }
     }
-    fold_shift_counts();
-    expression = parse(tokens_);
   }
-  if (trap.hasErrorOccurred() || !expression || !evaluate(*expression, constant)) {
+  if (!evaluate(tokens_, constant) || trap.hasErrorOccurred()) {
     const bool is_ioctl = constant.is_ioctl || calls_unknown_ioctl_macro(name.getName());
     if (!is_ioctl && !may_be_integer(name.getName())) return std::nullopt;
     constant = {.validity = Validity::Unresolved, .is_ioctl = is_ioctl, .missing = first_missing()};
@@ -258,35 +242,21 @@ ParseLog::Expansion ConstantReader::expand(clang::IdentifierInfo& name,
   });
 }
 
-/// Every ioctl number shifts by the same few sums, which are half of its tokens.
-void ConstantReader::fold_shift_counts() {
-  std::size_t kept = 0;
-  for (llvm::ArrayRef rest = tokens_; !rest.empty();) {
-    llvm::SmallString<64> spelling;
-    const bool is_count = kept > 0 && tokens_[kept - 1].is(tok::lessless);
-    const std::size_t length = is_count ? measure_sum(rest, spelling) : 0;
-    const clang::Token* number =
-        length > 0 ? number_for(spelling, rest.take_front(length)) : nullptr;
-    tokens_[kept++] = number ? *number : rest.front();
-    rest = rest.drop_front(number ? length : 1);
+bool ConstantReader::evaluate(llvm::ArrayRef<clang::Token> tokens, Constant& constant) {
+  Constant sizes;
+  const auto size_of = [&](llvm::ArrayRef<clang::Token> operand) -> std::optional<Value> {
+    const Expr* expression = parse(operand);
+    if (!expression || !evaluate(*expression, sizes)) return std::nullopt;
+    return sizes.value;
+  };
+  if (const auto integer = integers_.evaluate(tokens, size_of)) {
+    constant.value = integer->value;
+    constant.measures = std::move(sizes.measures);
+    set_type(integer->type, constant);
+    return true;
   }
-  tokens_.resize(kept);
-}
-
-/// Null unless a plain number has the same value and type as `sum`.
-const clang::Token* ConstantReader::number_for(llvm::StringRef spelling,
-                                               llvm::ArrayRef<clang::Token> sum) {
-  if (const auto known = numbers_.find(spelling); known != numbers_.end()) return &known->second;
-  const Expr* expression = parse(sum);
-  Expr::EvalResult result;
-  if (!expression || expression->containsErrors() || expression->getType() != context_.IntTy ||
-      !expression->EvaluateAsInt(result, context_) || result.Val.getInt().isNegative()) {
-    return nullptr;
-  }
-  clang::Token& number = numbers_[spelling];
-  number.setKind(tok::numeric_constant);
-  preprocessor_.CreateString(toString(result.Val.getInt(), 10), number);
-  return &number;
+  const Expr* expression = parse(tokens);
+  return expression && evaluate(*expression, constant);
 }
 
 const Expr* ConstantReader::parse(llvm::ArrayRef<clang::Token> tokens) {

@@ -1,11 +1,12 @@
 // Works out the values of a header's constants. A macro has no value until it is used, so each is
-// expanded and parsed as an expression by the parser that has just read the header.
+// expanded, and read as an expression, by the parser that has just read the header.
 
 #pragma once
 
 #include <clang/Parse/Parser.h>
 
 #include "model/constant.hpp"
+#include "read/headers/integer_expression.hpp"
 #include "read/headers/record_reader.hpp"
 
 namespace abiparity {
@@ -30,8 +31,7 @@ class ConstantReader {
   std::string first_missing() const;
   bool calls_unknown_ioctl_macro(llvm::StringRef name) const;
   bool may_be_integer(llvm::StringRef name) const;
-  void fold_shift_counts();
-  const clang::Token* number_for(llvm::StringRef spelling, llvm::ArrayRef<clang::Token> sum);
+  bool evaluate(llvm::ArrayRef<clang::Token> tokens, Constant& constant);
   const clang::Expr* parse(llvm::ArrayRef<clang::Token> tokens);
   bool evaluate(const clang::Expr& expression, Constant& constant);
   void set_type(clang::QualType type, Constant& constant);
@@ -46,8 +46,8 @@ class ConstantReader {
   clang::ASTContext& context_;
   ParseLog& log_;
   RecordReader& records_;
+  IntegerExpression integers_;
   std::vector<clang::Token> tokens_;
-  llvm::StringMap<clang::Token> numbers_;
   /// The 1 that a function-like macro gets for each parameter.
   clang::Token sample_{};
 };

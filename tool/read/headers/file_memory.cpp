@@ -1,8 +1,9 @@
 #include "read/headers/file_memory.hpp"
 
-#include <cstring>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include "read/headers/leading_includes.hpp"
+#include "support/text_search.hpp"
 
 namespace abiparity {
 namespace {
@@ -29,12 +30,16 @@ clang::OptionalFileEntryRef FileMemory::find(llvm::StringRef name,
   const auto file =
       search.LookupFile(name.drop_front().drop_back(), {}, is_angled, nullptr, &folder, includers,
                         nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
-  const SourceFile* source = file ? log_.source_of(*file).get() : nullptr;
-  if (!source) return std::nullopt;
+  return file && can_enter(*file) ? file : std::nullopt;
+}
+
+bool FileMemory::can_enter(clang::FileEntryRef entry) {
+  const SourceFile* source = log_.source_of(entry).get();
+  if (!source) return false;
   // That directive goes on from the folder in which the file was found.
-  const auto [entry, is_new] = has_include_next_.try_emplace(*file);
-  if (is_new) entry->second = std::strstr(source->content.c_str(), "include_next") != nullptr;
-  return entry->second ? std::nullopt : file;
+  const auto [known, is_new] = has_include_next_.try_emplace(entry);
+  if (is_new) known->second = holds_text(source->content, "include_next");
+  return !known->second;
 }
 
 bool FileMemory::is_skipped(clang::FileEntryRef entry, int depth) {
@@ -47,9 +52,9 @@ bool FileMemory::is_skipped(clang::FileEntryRef entry, int depth) {
 }
 
 FileMemory::File& FileMemory::known(clang::FileEntryRef entry) {
-  const auto [place, is_new] = files_.try_emplace(&entry.getMapEntry());
-  File& file = place->second;
-  const SourceFile* source = is_new ? log_.source_of(entry).get() : nullptr;
+  File& file = files_[&entry.getMapEntry()];
+  const SourceFile* source =
+      std::exchange(file.is_scanned, true) ? nullptr : log_.source_of(entry).get();
   if (!source) return file;
   const LeadingIncludes leading = scan_leading_includes(source->content);
   if (leading.is_pragma_once || leading.guard_has_value) return file;
@@ -88,15 +93,38 @@ bool FileMemory::enter_includes(File& file, int depth) {
 bool FileMemory::enter(clang::FileEntryRef entry, int depth) {
   File& file = known(entry);
   if (depth < deepest_taken_apart && !enter_includes(file, depth)) return false;
-  if (llvm::any_of(file.steps, [&](const ParseLog::Step& step) { return log_.redo(step); }))
-    return true;
-  bool is_parsed = false;
-  auto step = log_.record([&] { is_parsed = parse_(entry); });
-  if (is_parsed && step) {
-    if (file.steps.size() == most_steps_of_a_file) file.steps.pop_back();
-    file.steps.insert(file.steps.begin(), std::move(*step));
-  }
+  has_blamed_ = false;
+  bool is_parsed = true;
+  enter_rest(entry, is_parsed);
   return is_parsed;
+}
+
+bool FileMemory::wants_included(clang::FileEntryRef entry) {
+  return levels_left_ > 0 && can_enter(entry);
+}
+
+void FileMemory::enter_included(clang::FileEntryRef entry) {
+  ++inner_steps_;
+  bool is_parsed = true;
+  log_.within_step([&] { return enter_rest(entry, is_parsed); });
+}
+
+const ParseLog::Step* FileMemory::enter_rest(clang::FileEntryRef entry, bool& is_parsed) {
+  std::vector<ParseLog::Step>& steps = files_[&entry.getMapEntry()].steps;
+  for (const ParseLog::Step& step : steps) {
+    if (log_.redo(step)) return &step;
+  }
+  const SourceFile* source = log_.source_of(entry).get();
+  const llvm::SaveAndRestore levels(levels_left_,
+                                    undivided_.contains(source) ? 0 : levels_left_ - 1);
+  const std::size_t steps_before = inner_steps_;
+  auto step = log_.record([&] { is_parsed = parse_(entry); });
+  // The innermost that has parts comes first. If that does not help, its includer is next time.
+  if (!step && inner_steps_ != steps_before && !std::exchange(has_blamed_, true))
+    undivided_.insert(source);
+  if (!is_parsed || !step) return nullptr;
+  if (steps.size() == most_steps_of_a_file) steps.pop_back();
+  return &*steps.insert(steps.begin(), std::move(*step));
 }
 
 }  // namespace abiparity

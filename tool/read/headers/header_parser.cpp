@@ -57,6 +57,7 @@ class FirstError : public clang::DiagnosticConsumer {
   std::string first;
   /// Of the first. See Parse.
   bool is_refusal = false;
+  bool is_from_directive = false;
   std::string missing;
   llvm::DenseMap<const clang::Decl*, std::string> in_bodies;
   const clang::Sema* bodies_of = nullptr;
@@ -77,6 +78,8 @@ class FirstError : public clang::DiagnosticConsumer {
 
   void classify(unsigned id, StringRef words) {
     namespace diag = clang::diag;
+    is_from_directive = llvm::is_contained(
+        {diag::err_pp_hash_error, diag::err_pp_file_not_found, diag::err_pp_expects_filename}, id);
     is_refusal =
         llvm::is_contained({diag::err_pp_hash_error}, id) ||
         llvm::is_contained(
@@ -171,6 +174,16 @@ struct HeaderParser::State {
       : set(set), options(options), errors(set) {}
 
   void parse_to_end() {
+    parse_to_pause();
+    while (const clang::OptionalFileEntryRef included = log->pauses().take_pause()) {
+      if (memory && errors.first.empty()) memory->enter_included(*included);
+      if (!errors.first.empty()) return;
+      parser->ConsumeAnyToken();
+      parse_to_pause();
+    }
+  }
+
+  void parse_to_pause() {
     auto modules = clang::Sema::ModuleImportState::NotACXX20Module;
     while (parser->getCurToken().isNot(clang::tok::eof) &&
            (errors.first.empty() || errors.keeps_going)) {
@@ -197,7 +210,9 @@ struct HeaderParser::State {
 
   void enter(clang::FileEntryRef file) {
     const bool is_whole = memory ? memory->enter(file) : parse(file);
-    if (!is_whole && errors.first.empty()) errors.first = "it must be parsed alone";
+    if (is_whole || !errors.first.empty()) return;
+    errors.first = "it must be parsed alone";
+    errors.is_from_directive = false;
   }
 
   /// After it has been entered.
@@ -273,12 +288,16 @@ HeaderParser::HeaderParser(const clang::CompilerInvocation& invocation, const He
 
 HeaderParser::~HeaderParser() = default;
 
-void HeaderParser::start_sharing() {
+void HeaderParser::start_sharing(FileSet& undivided) {
   if (!error().empty()) return;
   State& state = *state_;
   state.log->track_names(state.compiler.getSema());
-  state.memory.emplace(state.compiler.getPreprocessor(), *state.log,
-                       [&state](clang::FileEntryRef file) { return state.parse(file); });
+  state.memory.emplace(
+      state.compiler.getPreprocessor(), *state.log,
+      [&state](clang::FileEntryRef file) { return state.parse(file); }, undivided);
+  state.log->pauses().is_wanted = [&state](clang::FileEntryRef file) {
+    return state.errors.first.empty() && state.memory->wants_included(file);
+  };
 }
 
 void HeaderParser::include(const std::string& name) {
@@ -312,10 +331,15 @@ void HeaderParser::enter(const Header& header) {
 
 const std::string& HeaderParser::error() const { return state_->errors.first; }
 
+bool HeaderParser::has_failed_at_directive() const { return state_->errors.is_from_directive; }
+
 void HeaderParser::give_up_layer() {
   State& state = *state_;
   if (!state.memory || state.marks.empty()) return;
-  while (state.parser->getCurToken().isNot(clang::tok::eof)) state.parser->ConsumeAnyToken();
+  const clang::Token& token = state.parser->getCurToken();
+  state.log->pauses().take_pause();
+  while (token.isNot(clang::tok::eof) || token.getLocation() != state.log->origin())
+    state.parser->ConsumeAnyToken();
   state.compiler.getDiagnostics().Reset(/*soft=*/true);
   // Once includes have nested too deeply, Clang enters no file twice.
   constexpr std::size_t deepest = 180;

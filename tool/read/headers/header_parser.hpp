@@ -24,8 +24,8 @@ class HeaderParser {
                const std::string& directives = "");
   ~HeaderParser();
 
-  /// Lets it rewind to here, and reuse what it has parsed. Only for C.
-  void start_sharing();
+  /// Lets it rewind to here, and reuse what it has parsed. Only for C. See FileMemory.
+  void start_sharing(FileSet& undivided);
 
   /// Each adds a layer. `name` has its brackets or quotes, or is a run of directives.
   void include(const std::string& name);
@@ -33,6 +33,8 @@ class HeaderParser {
 
   /// The first error so far. After one, nothing more is parsed.
   const std::string& error() const;
+  /// Whether that is an #error, or an #include that leads to no file.
+  bool has_failed_at_directive() const;
 
   /// Drops the rest of the input after an error, so that the layers below can still be used.
   void give_up_layer();

@@ -3,7 +3,7 @@
 #include <clang/Frontend/CompilerInvocation.h>
 #include <clang/Lex/PreprocessorOptions.h>
 
-#include <cstring>
+#include "support/text_search.hpp"
 
 namespace abiparity {
 namespace {
@@ -63,15 +63,19 @@ std::optional<Parse> LayeredReader::read_shared(const Includes& prelude,
     if (shared_->skipped_first_includes(*header.header, hoisted))
       return shared_->result_for(*header.header);
   }
-  // The fault may be one of sharing.
-  if (!shared_->error().empty()) shared_->give_up_layer();
-  return std::nullopt;
+  if (shared_->error().empty()) return std::nullopt;
+  // The fault may be one of sharing, unless the preprocessor found it with nothing out of order.
+  std::optional<Parse> failure;
+  if (layers.size() == prelude.size() && shared_->has_failed_at_directive())
+    failure = shared_->result_for(*header.header);
+  shared_->give_up_layer();
+  return failure;
 }
 
 void LayeredReader::stack(const Includes& layers) {
   if (!shared_ || !shared_->rewind(common_length(layers, layers_)) || shared_->is_bloated()) {
     shared_.emplace(*invocation_, set_, sources_, options_);
-    shared_->start_sharing();
+    shared_->start_sharing(undivided_);
   }
   for (const auto& name : llvm::drop_begin(layers, shared_->depth())) shared_->include(name);
   layers_ = layers;
@@ -83,7 +87,7 @@ bool LayeredReader::layers_depend_on(const ScannedHeader& header, std::size_t fi
   for (std::size_t layer = first; layer < layers_.size(); ++layer) {
     for (const SourceFile* file : shared_->files_in(layer)) {
       if (file->path == header.source->path) return true;
-      if (!guard.empty() && std::strstr(file->content.c_str(), guard.c_str())) return true;
+      if (!guard.empty() && holds_text(file->content, guard)) return true;
     }
   }
   return false;

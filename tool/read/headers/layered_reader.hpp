@@ -38,6 +38,7 @@ class LayeredReader {
   const HeaderSet& set_;
   SourceCache& sources_;
   const ReadOptions& options_;
+  FileSet undivided_;
   std::optional<HeaderParser> shared_;
   Includes layers_;
 };

@@ -16,11 +16,13 @@ ParseLog::ParseLog(clang::Preprocessor& preprocessor, SourceCache& sources,
     : preprocessor_(preprocessor),
       manager_(preprocessor.getSourceManager()),
       sources_(sources),
-      conditions_(conditions) {
+      conditions_(conditions),
+      pauses_(preprocessor) {
   conditions.file_at = [this](SourceLocation location) { return file_at(location).get(); };
   preprocessor.setPreprocessToken(true);
   preprocessor.setTokenWatcher([this](const clang::Token& token) {
     conditions_.see(token);
+    pauses_.see(token);
     if (!token.isAnnotation() && token.isNot(clang::tok::raw_identifier) &&
         token.isNot(clang::tok::eof))
       meet(token.getIdentifierInfo());
@@ -73,10 +75,14 @@ Location ParseLog::locate(SourceLocation location) {
 }
 
 void ParseLog::LexedFileChanged(clang::FileID id, LexedFileChangeReason reason,
-                                clang::SrcMgr::CharacteristicKind, clang::FileID, SourceLocation) {
-  if (reason == LexedFileChangeReason::ExitFile && id == manager_.getMainFileID()) expect_end();
+                                clang::SrcMgr::CharacteristicKind, clang::FileID previous,
+                                SourceLocation place) {
+  if (reason == LexedFileChangeReason::ExitFile) {
+    if (id == manager_.getMainFileID()) return expect_end();
+    return pauses_.after_file(place, manager_.getIncludeLoc(previous) == origin());
+  }
   const auto entry = manager_.getFileEntryRefForID(id);
-  if (reason != LexedFileChangeReason::EnterFile || !entry) return;
+  if (!entry || (manager_.getIncludeLoc(id) != origin() && pauses_.pass_over(*entry))) return;
   visits_.push_back({*entry, source_of(*entry).get(), visited_.insert(*entry).second});
   totals_.included_bytes += entry->getSize();
   if (visits_.size() > limits::inclusions_per_header) {
@@ -104,7 +110,7 @@ void ParseLog::InclusionDirective(SourceLocation hash, const clang::Token& direc
 void ParseLog::FileSkipped(const clang::FileEntryRef& file, const clang::Token&,
                            clang::SrcMgr::CharacteristicKind) {
   clang::HeaderFileInfo& info = info_of(file);
-  if (info.isPragmaOnce) return skipped_once_.push_back(file);
+  if (info.isPragmaOnce) return open_.skipped_once.push_back(file);
   meet(const_cast<clang::IdentifierInfo*>(info.getControllingMacro(nullptr)));
 }
 

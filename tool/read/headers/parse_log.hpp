@@ -12,6 +12,7 @@
 #include <clang/Lex/HeaderSearch.h>
 #include "input/source_cache.hpp"
 #include "read/headers/condition_watch.hpp"
+#include "read/headers/include_pauses.hpp"
 #include "read/headers/ownership.hpp"
 
 namespace abiparity {
@@ -48,8 +49,6 @@ class ParseLog : public clang::PPCallbacks {
     const clang::MacroInfo* macro;
     /// The sum of the addresses of its declarations, hashed.
     std::size_t declarations;
-
-    bool operator==(const Meaning&) const = default;
   };
   /// One parse of a file: all that it depended on, and all that it did.
   struct Step {
@@ -88,12 +87,17 @@ class ParseLog : public clang::PPCallbacks {
   std::optional<Step> record(llvm::function_ref<void()> parse);
   /// Does nothing and fails, unless every name in the step means what it did then.
   bool redo(const Step& step);
+  /// Sets aside the step that is being parsed while `work` records or redoes one for an included
+  /// file. The outer step then depends on all that the inner one does, and holds what that did.
+  void within_step(llvm::function_ref<const Step*()> work);
   /// Null undefines it.
   void set_macro(clang::IdentifierInfo* name, clang::MacroInfo* macro);
 
   /// Lets the preprocessor outlive the next end of input. It cannot stay in that mode: there,
   /// Clang 19 keeps a C function's parameters in scope for good.
   void expect_end() { preprocessor_.enableIncrementalProcessing(); }
+
+  IncludePauses& pauses() { return pauses_; }
 
   void declared(clang::Decl* declaration) { declarations_.push_back(declaration); }
   Expansion watch_expansion(llvm::StringRef macro, llvm::function_ref<void()> expand);
@@ -115,6 +119,19 @@ class ParseLog : public clang::PPCallbacks {
   std::uint32_t offset_of(clang::SourceLocation location) const;
 
  private:
+  using Offset = clang::SourceLocation::UIntTy;
+  /// The step that is being parsed.
+  struct OpenStep {
+    llvm::DenseSet<const clang::IdentifierInfo*> met;
+    std::vector<Meaning> meanings;
+    std::vector<clang::FileEntryRef> skipped_once;
+    /// Its source locations start here, and those between each pair are an inner step's.
+    Offset offset = 0;
+    std::vector<std::pair<Offset, Offset>> inner;
+    /// The first that has not been looked at.
+    std::size_t declarations = 0;
+  };
+
   void LexedFileChanged(clang::FileID id, LexedFileChangeReason reason,
                         clang::SrcMgr::CharacteristicKind, clang::FileID,
                         clang::SourceLocation) override;
@@ -134,8 +151,11 @@ class ParseLog : public clang::PPCallbacks {
   void count_expanded(std::uint64_t tokens);
   Meaning meaning_of(clang::IdentifierInfo* name) const;
   void meet(clang::IdentifierInfo* name) {
-    if (sema_ && name && met_.insert(name).second) meanings_.push_back(meaning_of(name));
+    if (sema_ && name && open_.met.insert(name).second) open_.meanings.push_back(meaning_of(name));
   }
+  bool still_holds(const Meaning& meaning) const;
+  bool is_of_this_step(const clang::Decl& declaration) const;
+  void count_if_lasting(const clang::Decl& declaration);
   void end_step();
   void apply(clang::IdentifierInfo* name, clang::MacroInfo* macro);
   clang::HeaderFileInfo& info_of(clang::FileEntryRef file);
@@ -144,6 +164,7 @@ class ParseLog : public clang::PPCallbacks {
   clang::SourceManager& manager_;
   SourceCache& sources_;
   ConditionWatch& conditions_;
+  IncludePauses pauses_;
   llvm::DenseMap<const clang::FileEntry*, std::shared_ptr<const SourceFile>> files_;
   llvm::DenseSet<const clang::FileEntry*> visited_;
   std::vector<MacroChange> macros_;
@@ -156,12 +177,7 @@ class ParseLog : public clang::PPCallbacks {
   std::optional<Expansion> expansion_;
 
   clang::Sema* sema_ = nullptr;
-  /// Of the step that is being parsed.
-  llvm::DenseSet<const clang::IdentifierInfo*> met_;
-  std::vector<Meaning> meanings_;
-  std::vector<clang::FileEntryRef> skipped_once_;
-  clang::SourceLocation::UIntTy step_offset_ = 0;
-  std::size_t step_declarations_ = 0;
+  OpenStep open_;
 };
 
 }  // namespace abiparity

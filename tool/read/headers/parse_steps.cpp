@@ -15,8 +15,8 @@ std::vector<T> from(const std::vector<T>& list, std::size_t first) {
 
 void ParseLog::track_names(clang::Sema& sema) {
   sema_ = &sema;
-  step_offset_ = manager_.getNextLocalOffset();
-  step_declarations_ = declarations_.size();
+  open_.offset = manager_.getNextLocalOffset();
+  open_.declarations = declarations_.size();
 }
 
 clang::HeaderFileInfo& ParseLog::info_of(clang::FileEntryRef file) {
@@ -31,30 +31,63 @@ ParseLog::Meaning ParseLog::meaning_of(clang::IdentifierInfo* name) const {
   return meaning;
 }
 
+/// A macro that was defined again in the same words, as by a second parse of its file, is as good.
+bool ParseLog::still_holds(const Meaning& meaning) const {
+  const Meaning now = meaning_of(meaning.name);
+  if (now.declarations != meaning.declarations) return false;
+  return now.macro == meaning.macro ||
+         (now.macro && meaning.macro && !now.macro->isBuiltinMacro() &&
+          !meaning.macro->isBuiltinMacro() &&
+          now.macro->isIdenticalTo(*meaning.macro, preprocessor_, /*Syntactically=*/false));
+}
+
+bool ParseLog::is_of_this_step(const clang::Decl& declaration) const {
+  const Offset offset = declaration.getLocation().getRawEncoding() & (~Offset{0} >> 1);
+  const auto after =
+      llvm::partition_point(open_.inner, [&](const auto& it) { return it.second <= offset; });
+  return offset >= open_.offset && (after == open_.inner.end() || offset < after->first);
+}
+
+/// To declare something again, or to complete another step's `struct x`, changes that one for good.
+void ParseLog::count_if_lasting(const clang::Decl& declaration) {
+  if (!is_of_this_step(*declaration.getCanonicalDecl())) ++totals_.lasting_changes;
+}
+
 /// A step can declare only the names that it has met.
 void ParseLog::end_step() {
   if (!sema_) return;
-  const auto is_new = [&](const clang::Decl* declaration) {
-    constexpr auto offset_mask = ~clang::SourceLocation::UIntTy{0} >> 1;
-    return (declaration->getLocation().getRawEncoding() & offset_mask) >= step_offset_;
-  };
-  // To declare something again, or to complete an earlier `struct x`, changes that one for good.
-  const auto count_if_lasting = [&](const clang::Decl* declaration) {
-    totals_.lasting_changes += unsigned{!is_new(declaration->getCanonicalDecl())};
-  };
-  for (const Meaning& meaning : meanings_) {
+  for (const Meaning& meaning : open_.meanings) {
     if (!meaning.name->getFETokenInfo()) continue;
     for (clang::NamedDecl* declaration : sema_->IdResolver.decls(meaning.name)) {
-      if (!is_new(declaration)) continue;
+      if (!is_of_this_step(*declaration)) continue;
       scoped_.push_back(declaration);
-      count_if_lasting(declaration);
+      count_if_lasting(*declaration);
     }
   }
-  llvm::for_each(llvm::drop_begin(declarations_, step_declarations_), count_if_lasting);
-  met_.clear();
-  meanings_.clear();
-  skipped_once_.clear();
+  for (const clang::Decl* declaration : llvm::drop_begin(declarations_, open_.declarations))
+    count_if_lasting(*declaration);
+  open_.met.clear();
+  open_.meanings.clear();
+  open_.skipped_once.clear();
+  open_.inner.clear();
   track_names(*sema_);
+}
+
+void ParseLog::within_step(llvm::function_ref<const Step*()> work) {
+  for (const clang::Decl* declaration : llvm::drop_begin(declarations_, open_.declarations))
+    count_if_lasting(*declaration);
+  OpenStep outer = std::exchange(open_, {});
+  track_names(*sema_);
+  const Offset begin = open_.offset;
+  const Step* inner = work();
+  open_ = std::move(outer);
+  open_.inner.emplace_back(begin, manager_.getNextLocalOffset());
+  open_.declarations = declarations_.size();
+  if (!inner) return;
+  for (const Meaning& meaning : inner->meanings) {
+    if (open_.met.insert(meaning.name).second) open_.meanings.push_back(meaning);
+  }
+  llvm::append_range(open_.skipped_once, inner->skipped_once);
 }
 
 ParseLog::Mark ParseLog::mark() {
@@ -106,7 +139,7 @@ bool ParseLog::undo(const Mark& mark) {
 std::optional<ParseLog::Step> ParseLog::record(llvm::function_ref<void()> parse) {
   const Mark start = mark();
   parse();
-  Step step{meanings_, skipped_once_};
+  Step step{open_.meanings, open_.skipped_once};
   end_step();
   if (totals_.lasting_changes != start.totals.lasting_changes) return std::nullopt;
   step.macros = from(macros_, start.macros);
@@ -132,10 +165,14 @@ bool ParseLog::redo(const Step& step) {
   const auto is_barred = [&](clang::FileEntryRef file) { return info_of(file).isPragmaOnce != 0; };
   if (!llvm::all_of(step.skipped_once, is_barred) ||
       llvm::any_of(step.visits, [&](const Visit& it) { return is_barred(it.entry); }) ||
-      llvm::any_of(step.meanings, [&](const Meaning& it) { return meaning_of(it.name) != it; })) {
+      !llvm::all_of(step.meanings, [&](const Meaning& it) { return still_holds(it); })) {
     return false;
   }
-  for (const MacroChange& change : step.macros) apply(change.name, change.after);
+  for (MacroChange change : step.macros) {
+    change.before = preprocessor_.getMacroInfo(change.name);
+    macros_.push_back(change);
+    apply(change.name, change.after);
+  }
   for (clang::NamedDecl* declaration : step.scoped) {
     sema_->TUScope->AddDecl(declaration);
     sema_->IdResolver.AddDecl(declaration);
@@ -146,7 +183,6 @@ bool ParseLog::redo(const Step& step) {
     preprocessor_.markIncluded(visit.entry);
     visits_.push_back(visit);
   }
-  llvm::append_range(macros_, step.macros);
   llvm::append_range(inclusions_, step.inclusions);
   llvm::append_range(declarations_, step.declarations);
   llvm::append_range(scoped_, step.scoped);

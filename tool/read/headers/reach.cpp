@@ -27,8 +27,8 @@ using llvm::sys::fs::UniqueID;
 using Paths = std::array<std::string, 2>;
 
 struct Text {
-  /// Null if it cannot be read.
-  std::unique_ptr<llvm::MemoryBuffer> buffer;
+  /// Null if it cannot be read. Two that have been found equal share one.
+  std::shared_ptr<const llvm::MemoryBuffer> buffer;
   bool is_scanned = false;
   IncludeScan scan;
 };
@@ -53,6 +53,8 @@ struct Search {
   llvm::StringMap<Node*> names;
   llvm::StringMap<UniqueID> folder_ids;
   llvm::StringSet<> provider_folders;
+  /// The folders of the headers whose providers have been linked.
+  llvm::StringSet<> served_folders;
   /// A file that git knows nothing of may have gone from one of `folders`.
   bool may_have_lost_files = false;
   /// With the folders that hold it, since a link to a file has other neighbours.
@@ -93,7 +95,7 @@ class Reach::Graph {
         }
         search.prelude->includers.push_back(&node);
         if (!link(search, {old ? old->path : "", header.path}, node)) node.differs = true;
-        if (old)
+        if (old && search.served_folders.insert(llvm::sys::path::parent_path(header.path)).second)
           link_providers(search, {provider_folders(before, *old), provider_folders(after, header)});
         while (!unscanned_.empty()) follow_includes(search, unscanned_.pop_back_val());
       }
@@ -290,9 +292,11 @@ class Reach::Graph {
       add_changed_names(content(before), content(after), changed_names_);
   }
 
-  static bool are_equal(const Text* one, const Text* other) {
-    return one && other && one->buffer && other->buffer &&
-           (one == other || one->buffer->getBuffer() == other->buffer->getBuffer());
+  static bool are_equal(Text* one, const Text* other) {
+    if (!one || !other || !one->buffer || !other->buffer) return false;
+    if (one->buffer != other->buffer && one->buffer->getBuffer() == other->buffer->getBuffer())
+      one->buffer = other->buffer;
+    return one->buffer == other->buffer;
   }
 
   Text& text_of(llvm::vfs::FileSystem& files, const std::string& path,

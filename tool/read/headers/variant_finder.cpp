@@ -9,6 +9,7 @@
 #include "compare/unit_differences.hpp"
 #include "input/paths.hpp"
 #include "read/headers/limits.hpp"
+#include "support/text_search.hpp"
 
 namespace abiparity {
 namespace {
@@ -161,7 +162,7 @@ class VariantFinder {
   /// Whether a name with a default is also the condition of an #if.
   bool is_a_switch(const Fork& fork, const Parse& parse) const {
     return llvm::any_of(parse.own, [&](const SourceFile* file) {
-      if (!llvm::StringRef(file->content).contains(fork.name)) return false;
+      if (!holds_text(file->content, fork.name)) return false;
       const Tokens& tokens = search_.outlines.of(*file).tokens();
       return llvm::any_of(tokens.directives(), [&](const Directive& line) {
         return (line.name == "if" || line.name == "elif") && tokens.contains(line, fork.name) &&
