@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Gives each command of an installed abiparity and pmu64 one job. usage: commands.sh BIN_FOLDER
+# Gives each command of an installed abiparity and pmu64 one job.
+# usage: commands.sh BIN_FOLDER [KERNEL]    With a prepared kernel tree, it audits a driver too.
 set -euo pipefail
 abiparity=$1/abiparity pmu64=$1/pmu64
 work=$(mktemp -d)
@@ -36,6 +37,20 @@ expect 0 compat_meter cat compat.h
 
 printf '#include "meter.h"\nlong litres(struct meter *m) { return m->litres; }\n' >narrow.c
 expect 1 narrow.c:2 "$abiparity" audit --fail-on warning narrow.c
+
+if (($# > 1)); then
+  cat >bell.c <<'END'
+#include <linux/fs.h>
+#include <linux/uaccess.h>
+#define BELL_VOLUME _IO('b', 1)
+static long volume;
+static long bell_ioctl(struct file *file, unsigned int number, unsigned long argument) {
+  return number == BELL_VOLUME ? get_user(volume, (long __user *)argument) : -ENOTTY;
+}
+const struct file_operations bell = {.unlocked_ioctl = bell_ioctl, .compat_ioctl = compat_ptr_ioctl};
+END
+  expect 1 unconverted-argument "$abiparity" audit --kernel "$2" bell.c
+fi
 
 echo 'struct meter { unsigned litres, resets; } copy;' >copy.c
 "${CC:-gcc}" -g -c copy.c
