@@ -99,6 +99,7 @@
            _raw_read_lock, _raw_read_unlock, _raw_write_lock, _raw_write_unlock,
            rcu_read_lock, rcu_read_unlock, drm_dev_exit, drm_noop, lock_acquire, lock_release,
            __pm_runtime_resume, __pm_runtime_suspend, __pm_runtime_idle, pm_runtime_mark_last_busy,
+           snd_power_wait, snd_power_ref_and_wait, snd_power_unref,
            debug_lockdep_rcu_enabled,
            instrument_atomic_read, instrument_atomic_write, instrument_atomic_read_write,
            instrument_read, instrument_write, kcsan_check_access, __kcsan_check_access]}

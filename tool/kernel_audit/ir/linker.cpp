@@ -211,9 +211,13 @@ std::vector<BindingRef> Linker::bindings(code::FieldRef field, const code::File&
   }
   std::vector<std::string> setters = module_files(home.path);
   std::erase_if(setters, [&](const std::string& source) {
-    return source == home.path || !sets_member(text_of(source), field.name()) ||
-           !StringRef(text_of(source)).contains(record);
+    return source == home.path || !sets_member(text_of(source), field.name());
   });
+  // A file that only assigns the member need not name its record.
+  const auto lacks_record = [&](const std::string& source) {
+    return !StringRef(text_of(source)).contains(record);
+  };
+  if (!llvm::all_of(setters, lacks_record)) std::erase_if(setters, lacks_record);
   if (setters.size() > max_binding_files) return found;
   for (const std::string& source : setters) {
     if (const code::File* other = load(source).file.get()) add_bindings(*other, field->key, found);

@@ -32,6 +32,7 @@ class Bytes : public llvm::RefCountedBase<Bytes> {
   /// Of all that a range holds.
   std::uint8_t taints(std::int64_t offset, std::int64_t size) const;
 
+  void set_background(Term background) { background_ = background; }
   void reset(Term background) {
     background_ = background;
     pieces_.clear();

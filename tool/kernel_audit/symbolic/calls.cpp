@@ -109,7 +109,8 @@ Term Executor::call_through(const Node& node, Term pointer, code::FieldRef membe
     llvm::SmallVector<Term> bound;
     for (const audit::BindingRef binding : linker_.bindings(member, *request_.home)) {
       const Term function = constant_value({binding.file, &binding.file->nodes[binding->value]});
-      if (!llvm::is_contained(bound, function)) bound.push_back(function);
+      if (!llvm::is_contained(bound, function) && !is_under_way(function))
+        bound.push_back(function);
     }
     const TypeRef record = member.type(member->record);
     if (!bound.empty())
@@ -122,6 +123,12 @@ Term Executor::call_through(const Node& node, Term pointer, code::FieldRef membe
               .name = "." + name,
               .arguments = {pointer}};
   return terms_.resize(unfollowed_call(node, std::move(event), arguments, /*writes=*/true), width);
+}
+
+/// A handler that a pointer leads back to is called for another file or device.
+bool Executor::is_under_way(Term function) {
+  return function->kind == Kind::Address &&
+         llvm::is_contained(stack_, world_[world_.object_at(function)].symbol.entry);
 }
 
 bool Executor::takes_command(llvm::ArrayRef<Argument> arguments) {

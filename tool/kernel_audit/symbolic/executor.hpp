@@ -101,6 +101,8 @@ class Executor {
   /// Whether a path has met a test that more than the command decides.
   static bool is_open_since(const Path* before, const Path* path);
   void cut_off(State& state);
+  /// On the paths that are here.
+  void assume(Term fact);
   Term as_status(Term value);
   Term succeeds(Term result);
 
@@ -129,6 +131,7 @@ class Executor {
   Term constant_value(code::NodeRef node);
   Term one_of(llvm::ArrayRef<Term> values, llvm::StringRef selector);
   Term load(const Place& place, const Node& at);
+  Term looked_up(Term pointer, TypeRef type);
   void assign(const Place& place, Term value, const Node& at);
 
   // memory.cpp
@@ -138,6 +141,10 @@ class Executor {
   Target target_at(Term pointer, Term shift);
   Term program_address(Term pointer, const Node* at);
   const BytesPtr& bytes_in(const State& state, ObjectId id);
+  /// As they are to be read now.
+  BytesPtr readable(ObjectId id);
+  /// Counts how often the kernel's memory may have changed.
+  Term waits() { return terms_.source(Origin::State, "waits"); }
   Bytes& writable(ObjectId id);
   std::int64_t size_of(ObjectId id);
   /// The array that a target lies in, as far as the code has named one; else the rest of its
@@ -163,6 +170,7 @@ class Executor {
   Argument argument(const Node& node);
   Term call_through(const Node& node, Term pointer, code::FieldRef member,
                     llvm::ArrayRef<Argument> arguments);
+  bool is_under_way(Term function);
   Term call_function(const Node& node, code::SymbolRef declared,
                      llvm::ArrayRef<Argument> arguments);
   Interest interest_in(llvm::ArrayRef<Argument> arguments);
@@ -194,7 +202,7 @@ class Executor {
   Activation* active_ = nullptr;
   std::vector<const code::Symbol*> stack_;
   llvm::DenseMap<ObjectId, Term> heap_sizes_;
-  /// The member that each pointer to a function was loaded from.
+  /// The member that each value of the kernel's was loaded from.
   llvm::DenseMap<Term, code::FieldRef> members_;
   /// Values that were stored as `__user` pointers.
   llvm::DenseSet<Term> user_pointers_;
@@ -208,6 +216,7 @@ class Executor {
   const Path* targets_path_ = nullptr;
   TargetMemory known_targets_;
   std::size_t terms_before_ = 0;
+  unsigned open_loops_ = 0;
   llvm::DenseMap<std::tuple<ObjectId, std::int64_t, const void*>, std::pair<Term, bool>> viewed_;
 };
 

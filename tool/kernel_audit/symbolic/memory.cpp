@@ -13,9 +13,9 @@ constexpr unsigned max_steps = 64;
 constexpr std::int64_t max_tested_bytes = 64;
 constexpr std::int64_t max_fixed_bytes = 4096;
 
-template <typename Memory>
-auto entry_for(Memory& memory, ObjectId id) {
-  return llvm::partition_point(memory, [&](const auto& entry) { return entry.first < id; });
+template <typename Entries, typename Key>
+auto entry_for(Entries& entries, Key key) {
+  return llvm::partition_point(entries, [&](const auto& entry) { return entry.first < key; });
 }
 
 std::int64_t most_of(Term size) {
@@ -146,6 +146,17 @@ const BytesPtr& Executor::bytes_in(const State& state, ObjectId id) {
   return given == request_.program.end() ? world_[id].initial : given->second;
 }
 
+BytesPtr Executor::readable(ObjectId id) {
+  const BytesPtr& bytes = bytes_in(state_, id);
+  if (!request_.effort.lets_state_change || !world_[id].is_state()) return bytes;
+  const auto count = entry_for(state_.counts, waits()->id);
+  if (count == state_.counts.end() || count->first != waits()->id) return bytes;
+  auto later = llvm::makeIntrusiveRefCnt<Bytes>(*bytes);
+  later->set_background(terms_.source(Origin::State, "after a wait",
+                                      terms_.pair(world_[id].key, terms_.constant(count->second))));
+  return later;
+}
+
 Bytes& Executor::writable(ObjectId id) {
   auto entry = entry_for(state_.memory, id);
   if (entry == state_.memory.end() || entry->first != id)
@@ -201,9 +212,8 @@ Term Executor::load(Term address, unsigned size, const Node& at) {
     if (target.shift && exchanged_.contains(target.object))
       trace_.views.push_back(
           {.object = target.object, .offset = target.offset, .shift = target.shift});
-    const Term value = target.shift
-                           ? view_at(target).load(terms_, target.offset, size)
-                           : bytes_in(state_, target.object)->load(terms_, target.offset, size);
+    const Term value = target.shift ? view_at(target).load(terms_, target.offset, size)
+                                    : readable(target.object)->load(terms_, target.offset, size);
     result = result ? terms_.choice(target.condition, value, result) : value;
   }
   return result;
@@ -266,9 +276,9 @@ void Executor::store(Term address, Term value, const Node& at) {
 std::vector<Piece> Executor::slice(const Targets& from, std::int64_t size) {
   std::vector<Piece> result;
   for (const Target& target : llvm::reverse(from)) {
-    std::vector<Piece> own =
-        target.shift ? view_at(target).slice(terms_, target.offset, size, 0)
-                     : bytes_in(state_, target.object)->slice(terms_, target.offset, size, 0);
+    std::vector<Piece> own = target.shift
+                                 ? view_at(target).slice(terms_, target.offset, size, 0)
+                                 : readable(target.object)->slice(terms_, target.offset, size, 0);
     trace_.steps += own.size();
     if (&target != &from.back()) {
       std::vector<Piece> both;
@@ -380,8 +390,7 @@ void Executor::note_view(const Place& place, bool is_accessed, const Node& at) {
 }
 
 std::uint32_t Executor::next_number(Term counter) {
-  auto entry =
-      llvm::partition_point(state_.counts, [&](const auto& it) { return it.first < counter->id; });
+  auto entry = entry_for(state_.counts, counter->id);
   if (entry == state_.counts.end() || entry->first != counter->id)
     entry = state_.counts.insert(entry, {counter->id, 0});
   return entry->second++;
@@ -395,7 +404,10 @@ Term Executor::allocate(const Node& site, Term size, Object::Kind kind) {
   const std::uint32_t number = next_number(counter);
   const ObjectId id =
       world_.private_object(kind, terms_.pair(counter, size ? size : counter), number);
-  if (size) heap_sizes_[id] = size;
+  if (!size) return world_[id].address;
+  heap_sizes_[id] = size;
+  // No machine grants a size that is negative, so a valid call asks for none.
+  assume(terms_.negation(terms_.is_negative(size)));
   return world_[id].address;
 }
 

@@ -4,6 +4,25 @@
 #include <llvm/Support/MathExtras.h>
 
 namespace abiparity::symbolic {
+namespace {
+
+void add_reads(Term term, Model* model, Reads& reads, llvm::DenseSet<Term>& seen) {
+  if (!term || !seen.insert(term).second) return;
+  if (term->kind == Kind::Choice && model)
+    return add_reads(model->holds(term->a) ? term->b : term->c, model, reads, seen);
+  if (term->kind == Kind::Read) reads.insert(term);
+  if (term->kind == Kind::Source && term->origin() != Origin::Computed) return;
+  for (const Term operand : {term->a, term->b, term->c}) add_reads(operand, model, reads, seen);
+}
+
+}  // namespace
+
+Reads reads_in(llvm::ArrayRef<Term> terms, Model* model) {
+  Reads reads;
+  llvm::DenseSet<Term> seen;
+  for (const Term term : terms) add_reads(term, model, reads, seen);
+  return reads;
+}
 
 void Model::set_byte(Term source, std::int64_t offset, std::uint8_t value) {
   auto& [term, bytes] = sources_[source->id];
@@ -28,10 +47,11 @@ Model Model::scrambled(std::mt19937& random) const {
   Model result(is_big_endian_);
   result.sources_ = sources_;
   for (auto& [id, entry] : result.sources_) {
-    bool changes = false;
+    std::optional<std::uint32_t> word;
     for (auto& [offset, byte] : entry.second) {
-      if (offset % 4 == 0) changes = random() % 2;
-      if (changes) byte = random();
+      const std::optional<std::uint32_t> words[] = {{}, {}, 1, ~0U, random()};
+      if (offset % 4 == 0) word = words[random() % std::size(words)];
+      if (word) byte = *word >> (is_big_endian_ ? ~offset & 3 : offset & 3) * 8;
     }
   }
   return result;

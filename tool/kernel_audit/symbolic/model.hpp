@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <llvm/ADT/SetVector.h>
+
 #include <map>
 #include <random>
 
@@ -34,5 +36,10 @@ class Model {
   std::map<std::uint32_t, std::pair<Term, std::map<std::int64_t, std::uint8_t>>> sources_;
   llvm::DenseMap<Term, std::uint64_t> values_;
 };
+
+using Reads = llvm::SetVector<Term>;
+
+/// The symbols that terms are made of. With a model, only those on the branches that it takes.
+Reads reads_in(llvm::ArrayRef<Term> terms, Model* model);
 
 }  // namespace abiparity::symbolic

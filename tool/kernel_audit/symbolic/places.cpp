@@ -215,26 +215,43 @@ Term Executor::load(const Place& place, const Node& at) {
     value = load(place.address, width / 8, at);
   }
   value = paths_.resolved(state_.path, value);
+  if (value->kind == Kind::Read && !value->all_taints && is_pointer(place.type))
+    value = looked_up(value, place.type);
   if (value->taints & FromProgram) trace_.loaded.insert(value);
   if (!field || value->constants || value->taints & (FromAddress | FromProgram)) return value;
   if (const auto fixed = request_.fixed_member ? request_.fixed_member(field) : std::nullopt) {
     llvm::SmallVector<Term> values;
     for (const code::NodeRef node : *fixed)
       values.push_back(terms_.resize(constant_value(node), width));
-    // A handler that is called again is called for another file.
-    const auto is_under_way = [&](Term it) {
-      return it->kind == Kind::Address && llvm::any_of(stack_, [&](const code::Symbol* function) {
-               return world_[world_.object_at(it)].symbol.entry == function;
-             });
-    };
     members_[value] = field;
-    if (llvm::any_of(values, is_under_way)) return value;
+    if (llvm::any_of(values, [&](Term it) { return is_under_way(it); })) return value;
     const TypeRef record = field.type(field->record);
     return values.empty() ? terms_.constant(0, width)
                           : one_of(values, record.string(record->record_name));
   }
-  if (is_pointer(place.type)) members_[value] = field;
+  members_[value] = field;
   return value;
+}
+
+/// Compat code may look a record up by its own number, where the native code is handed it.
+Term Executor::looked_up(Term pointer, TypeRef type) {
+  const Term place = pointer->a->a;
+  const TypeRef record = type.type(type->element);
+  if (!place || place->kind != Kind::Add || !record || !record->record_name) return pointer;
+  const Reads reads = reads_in(place, nullptr);
+  const code::FieldRef member = reads.size() == 1 ? members_.lookup(reads[0]) : code::FieldRef{};
+  const Term start = member ? reads[0]->a->a : nullptr;
+  if (!start || start->width != 64 || member->bit_offset != reads[0]->value * 8 ||
+      member.string(member.type(member->record)->record_name) != record.string(record->record_name))
+    return pointer;
+  trace_.lookups[pointer] = start;
+  if (!request_.self_lookups || !request_.self_lookups->contains(pointer)) return pointer;
+  // The record's own number passes the tests that guard the table.
+  for (const Path* path = state_.path; path; path = path->before) {
+    if (reads_in(path->condition, nullptr) == reads)
+      trace_.assumed = terms_.both(trace_.assumed, path->condition);
+  }
+  return start;
 }
 
 void Executor::assign(const Place& place, Term value, const Node& at) {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringSet.h>
 
@@ -40,6 +41,8 @@ struct Effort {
   /// After this many steps, the rest of a loop is taken for a call that is not followed.
   std::size_t loop_steps = 8000;
   std::size_t steps = 300'000;
+  /// The kernel's memory may change whenever a loop makes a call, as when it waits for something.
+  bool lets_state_change = false;
 };
 
 struct Where {
@@ -67,6 +70,8 @@ struct Block {
   std::vector<Piece> pieces;
   /// Where the pieces say more than there is.
   Term size = nullptr;
+  /// That the pointer leads to such memory.
+  Term guard = nullptr;
 };
 
 /// Kernel memory that the run has written.
@@ -89,6 +94,13 @@ struct Event {
   std::vector<Term> arguments;
   std::vector<Block> blocks;
   std::vector<Written> state;
+};
+
+/// What memory held before a call that was not followed left the bytes of `source` there.
+struct Overwritten {
+  Term source = nullptr;
+  Term guard = nullptr;
+  std::vector<Piece> pieces;
 };
 
 /// Something that was not followed, though it may matter.
@@ -178,7 +190,7 @@ struct Trace {
   Term succeeds = nullptr;
   /// The paths that needed more turns of a loop.
   Term is_cut = nullptr;
-  /// That a status which is passed on is a small negative number.
+  /// What holds of any real run, as that a status which is passed on is a small negative number.
   Term assumed = nullptr;
   std::size_t steps = 0;
   bool is_exhausted = false;
@@ -202,6 +214,11 @@ struct Trace {
   llvm::DenseSet<Term> addresses;
   /// Pointers in the kernel's state that were tested for null.
   llvm::SetVector<Term> tested_pointers;
+  /// Pointers that were looked up by a member of a record of their own type, and that record.
+  llvm::MapVector<Term, Term> lookups;
+  /// The branches that depend on the program, or on a call that was not followed.
+  std::vector<std::pair<const code::Node*, Term>> branches;
+  std::vector<Overwritten> overwritten;
   /// Pointers to the kernel's records that were cast to integers.
   llvm::DenseSet<Term> handles;
 
@@ -239,6 +256,8 @@ struct Request {
   Effort effort;
   const llvm::StringSet<>* followed = nullptr;
   const llvm::DenseSet<const code::Node*>* watched = nullptr;
+  /// Those of Trace::lookups that find the record which they start from.
+  const llvm::DenseSet<Term>* self_lookups = nullptr;
 
   /// For a replay: the values that choose its one path, and the run that they were found in.
   Model* model = nullptr;

@@ -12,7 +12,7 @@ constexpr int max_failures = 2;
 constexpr std::int64_t max_spent = 3'000'000;
 /// Circuits of earlier questions are kept up to this size.
 constexpr int max_kept_variables = 30'000;
-constexpr int max_guesses = 24;
+constexpr int max_guesses = 48;
 
 }  // namespace
 

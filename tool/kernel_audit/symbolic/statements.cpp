@@ -1,5 +1,7 @@
 // Control flow: how paths part and meet, and how a run begins and ends.
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include "kernel_audit/symbolic/executor.hpp"
 
 namespace abiparity::symbolic {
@@ -125,6 +127,8 @@ State Executor::split(Term condition, const Node& at) {
   const Path* holds = paths_.extended(state_.path, condition);
   const Path* fails =
       holds == state_.path ? nullptr : paths_.extended(state_.path, terms_.negation(condition));
+  if (condition->all_taints & (FromProgram | FromUnfollowed))
+    trace_.branches.emplace_back(&at, condition);
   if (request_.model) {
     trace_.replayed.push_back({Step::Kind::Branch, &at, condition, where(at)});
     (request_.model->holds(condition) ? fails : holds) = nullptr;
@@ -211,12 +215,19 @@ void Executor::cut_off(State& state) {
   state = {};
 }
 
+void Executor::assume(Term fact) {
+  if (is_dead() || fact->is(1)) return;
+  trace_.assumed =
+      terms_.both(trace_.assumed, terms_.either(terms_.negation(state_.path->guard), fact));
+}
+
 void Executor::loop(const Node& node) {
   const std::size_t first_step = trace_.steps;
   const bool is_endless = child(node, 0).op == Op::Integer;
   State done;
   unsigned open_turns = 0;
   const Path* last_path = state_.path;
+  const llvm::SaveAndRestore depth(open_loops_, open_loops_ + 1);
   for (bool tests = node.detail == 0; !trace_.is_exhausted; tests = true) {
     bool is_open = is_endless && is_open_since(last_path, state_.path);
     if (tests && !is_dead()) {
@@ -304,8 +315,7 @@ Term Executor::as_status(Term value) {
   if (last != terms_.negation(terms_.is_zero(status)) && last != terms_.is_negative(status))
     return value;
   const Term error = failure(status);
-  trace_.assumed = terms_.both(trace_.assumed, terms_.either(terms_.negation(state_.path->guard),
-                                                             terms_.equal(status, error)));
+  assume(terms_.equal(status, error));
   return terms_.resize(error, value->width, /*is_signed=*/true);
 }
 

@@ -57,10 +57,18 @@ void Executor::add_blocks(const Argument& argument, std::vector<std::int64_t> ro
   llvm::erase_if(found, [&](const Target& it) { return !world_[it.object].is_private(); });
   if (found.empty()) return;
   const Target& first = found.front();
-  const std::int64_t extent = extent_of(argument, first);
-  Block block{route, slice(found, extent), argument.size};
-  if (const Term allocated = heap_sizes_.lookup(first.object); allocated && !block.size)
-    block.size = terms_.add(allocated, -first.offset);
+  std::int64_t extent = 0;
+  Block block{.route = route, .guard = terms_.truth(false)};
+  for (const Target& target : found) {
+    const std::int64_t own = extent_of(argument, target);
+    const Term allocated = heap_sizes_.lookup(target.object);
+    const Term size = allocated ? terms_.add(allocated, -target.offset) : terms_.constant(own);
+    block.size = block.size ? terms_.choice(target.condition, size, block.size) : size;
+    block.guard = terms_.either(block.guard, target.condition);
+    extent = std::max(extent, own);
+  }
+  if (argument.size) block.size = argument.size;
+  block.pieces = slice(found, extent);
   // A member of an allocated record leads to all of it.
   if (world_[first.object].kind == Object::Kind::Heap && !argument.size && argument.is_exact &&
       argument.pointee->is_record() && route.back() >= 0) {
@@ -77,10 +85,11 @@ void Executor::add_blocks(const Argument& argument, std::vector<std::int64_t> ro
                changes ? terms_.pair(changes, terms_.constant(piece.offset)) : nullptr, blocks);
     route.pop_back();
   }
-  blocks.push_back(std::move(block));
+  blocks.push_back(block);
   if (!changes || extent == 0) return;
   const Term stored =
       terms_.source(Origin::Unfollowed, terms_.name_of(first_source(changes)), changes);
+  trace_.overwritten.push_back({stored, state_.path->guard, std::move(block.pieces)});
   for (const Target& target : found) {
     const Term address = terms_.add(world_[target.object].address, target.offset);
     if (target.shift) continue;
@@ -97,11 +106,13 @@ Written Executor::written(ObjectId id) {
     if (result.bytes->UseCount() > 1)
       result.bytes = llvm::makeIntrusiveRefCnt<Bytes>(*result.bytes);
     result.bytes->store(terms_, {piece.offset, piece.size, blanked(piece.term)});
+    // What a local variable held is gone, and a link in a list leads to all of its record.
+    Term record = terms_.constant(0);
     for (const Target& target : piece.size == 8 ? targets(piece.term) : Targets()) {
-      // What a local variable held is gone, and a link in a list leads to all of its record.
       if (world_[target.object].kind == Object::Kind::Heap)
-        add_blocks({world_[target.object].address}, {piece.offset}, nullptr, result.blocks);
+        record = terms_.choice(target.condition, world_[target.object].address, record);
     }
+    add_blocks({record}, {piece.offset}, nullptr, result.blocks);
   }
   return result;
 }
@@ -163,6 +174,7 @@ Term Executor::unfollowed_call(const Node& node, Event event, llvm::ArrayRef<Arg
   trace_.steps += 4;
   trace_.events.push_back(std::move(event));
   if (writes) loosen_constants();
+  if (request_.effort.lets_state_change && open_loops_ > 0) next_number(waits());
   const TypeRef type = type_of(node);
   if (!type || !type->is_aggregate()) return terms_.read(outcome, 0, 8);
   const Term result = allocate(node, terms_.constant(type->size), Object::Kind::Local);

@@ -98,7 +98,17 @@ class Doctor {
     if (!comes_from_program())
       return doubt(callee,
                    difference_.event && !is_one_sided ? difference_.event->where : found.where);
+    // That a callback takes a long does not show that it looks at the sign.
+    if (facts_.cause == CallCause::UnextendedArgument && callee.starts_with(".") &&
+        found.where.is_at(difference_.event->where))
+      return doubt(callee, found.where);
     if (is_of_layout || facts_.cause == CallCause::UnextendedArgument) return found;
+    // A status that only one side passes on may well be always 0.
+    if (difference_.kind == Is::Result && !culprit_ && only_native_.size() == 1 &&
+        only_native_.front()->a->origin() == Origin::Unfollowed) {
+      result_.callee = world_.terms.name_of(only_native_.front()->a);
+      return doubt(result_.callee, found.where);
+    }
     if (const auto* left = llvm::find_if(only_native_, is_left_by_call);
         left != only_native_.end() && llvm::none_of(compat_reads_, is_left_by_call)) {
       result_.callee = world_.terms.name_of((*left)->a);
@@ -153,9 +163,15 @@ class Doctor {
   /// Whether nothing shows that the bytes at fault matter. They lie in no member, in a pointer that
   /// the native run only keeps or moves on, or in a part of a union that it only hands back.
   bool is_idle() const {
-    if (!facts_.user_record || is_stray_ || has_parted_) return false;
+    if (!facts_.user_record || is_stray_) return false;
     const bool is_lost = facts_.cause == CallCause::LostMember;
-    if (!cell_) return is_lost && culprit_;
+    if (!cell_) {
+      const bool is_seen_in_data = difference_.kind == Is::State || difference_.kind == Is::Output;
+      return (is_lost && culprit_ && !has_parted_) ||
+             (is_seen_in_data && !culprit_ &&
+              (is_lost || facts_.cause == CallCause::ChangedMember));
+    }
+    if (has_parted_) return false;
     if (difference_.kind == Is::State) return is_lost && cell_->is_pointer;
     if (difference_.kind != Is::Output || cell_ != difference_.cell) return false;
     if (cell_->is_pointer) return culprit_ && facts_.cause == CallCause::ChangedMember;

@@ -1,6 +1,7 @@
 #include "kernel_audit/verdict/differences.hpp"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/Sequence.h>
 
 #include <set>
 
@@ -38,7 +39,7 @@ class Comparer {
          native_.succeeds == compat_.succeeds ? terms_.truth(false)
                                               : terms_.negation(compat_.succeeds),
          native_.result, compat_.result});
-    add({Is::Result, differ(native_.result, compat_.result), native_.result, compat_.result});
+    add({Is::Result, results_differ(), native_.result, compat_.result});
     compare_addresses();
     compare_events();
     compare_state({Is::State}, terms_.truth(true), native_.state, compat_.state);
@@ -95,6 +96,16 @@ class Comparer {
             terms_.both(result, terms_.negation(terms_.both(is_wide, is_constant(compat, narrow))));
     }
     return result;
+  }
+
+  /// What the native code tests for an error, and answers with 0 otherwise, is a status. The compat
+  /// code may pass it on.
+  Term results_differ() {
+    const Term is_status = terms_.map_choices(compat_.result, [&](Term part) {
+      return terms_.truth(part->kind == Kind::Read && part->taints == symbolic::FromUnfollowed);
+    });
+    return terms_.both(differ(native_.result, compat_.result),
+                       terms_.negation(terms_.both(is_status, terms_.is_zero(native_.result))));
   }
 
   /// That the term is this constant as such, and not by chance.
@@ -159,7 +170,8 @@ class Comparer {
     for (const Block& block : native) {
       const auto* other = std::ranges::find(compat, block.route, &Block::route);
       if (other != compat.end())
-        compare_pieces(about, guard, block.pieces, other->pieces, block.size, lenience);
+        compare_pieces(about, terms_.both(guard, block.guard), block.pieces, other->pieces,
+                       block.size, lenience);
     }
   }
 
@@ -259,6 +271,14 @@ class Comparer {
     });
   }
 
+  /// The native run leaves the cell as the program passed it.
+  bool is_only_echoed(ObjectId id, const Cell& cell, const Bytes& after) {
+    const Bytes& before = *runs_.reading.native.memory.at(id);
+    return llvm::all_of(
+        llvm::seq(cell.native.offset, cell.native.offset + cell.native.size),
+        [&](std::int64_t at) { return after.load(terms_, at, 1) == before.load(terms_, at, 1); });
+  }
+
   void compare_output(ObjectId id) {
     const Bytes& native = final_bytes(native_, runs_.reading.native, id);
     const Bytes& compat = final_bytes(compat_, runs_.reading.compat, id);
@@ -293,7 +313,9 @@ class Comparer {
                        compat.slice(terms_, cell.compat.offset, cell.compat.size, 0), nullptr,
                        Lenience::None);
       }
-      if (found_.size() > first && cell.is_padding && runs_.is_unread(cell)) found_.resize(first);
+      if (found_.size() > first && cell.is_padding &&
+          (runs_.is_unread(cell) || is_only_echoed(id, cell, native)))
+        found_.resize(first);
     }
     if (const auto payload = region->second.payload) {
       compare_pieces(about, always, native.slice(terms_, payload->first, unbounded, 0),

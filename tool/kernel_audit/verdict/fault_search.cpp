@@ -3,6 +3,7 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "kernel_audit/verdict/premises.hpp"
 #include "kernel_audit/verdict/printed_runs.hpp"
 #include "kernel_audit/verdict/prover.hpp"
 
@@ -75,15 +76,8 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
   }
   const RegionUses uses = region_uses(world_, native);
   Term is_cut = terms_.either(native.is_cut, compat.is_cut);
-  Term valid = terms_.both(terms_.both(native.assumed, compat.assumed),
-                           takes_forks(world_, reading.layout, native, uses, compat));
-  // Compat code often makes sure of pointers that the native code simply uses.
-  for (const Term pointer : compat.tested_pointers) {
-    if (!native.tested_pointers.contains(pointer))
-      valid = terms_.both(valid, terms_.negation(terms_.is_zero(pointer)));
-  }
-  for (const symbolic::Reference& it : native.references)
-    valid = terms_.both(valid, terms_.negation(terms_.both(it.guard, it.is_wild)));
+  const Term valid = terms_.both(premises(world_, linker_, reading, native, compat),
+                                 takes_forks(world_, reading.layout, native, uses, compat));
   for (const auto& [id, region] : reading.layout.regions) {
     for (const RegionUse::Touch& touch : region.is_open_array&& uses.contains(id)
                                              ? uses.at(id).touches
@@ -198,6 +192,9 @@ bool Prover::find_fault(const Pair& pair, Term assumed, std::vector<Difference> 
     std::optional<Proof> proof = replay(pair, model, candidates);
     if (!proof) proof = proof_of(CallCause::Unconfirmed, pair.compat);
     CallFacts& facts = proof->diagnosis.facts;
+    if (pair.call.shows_runs && facts.runs.empty())
+      facts.runs = printed_runs(world_, locator_, pair.reading.layout, pair.native, pair.compat,
+                                candidates, &model);
     // Where the number names no type, the compat code may know of longs that the native hides.
     if (verdict_of(facts.cause) == CallVerdict::Misread &&
         facts.cause != CallCause::KernelAddress && !pair.call.declared && pair.reading.is_alike() &&

@@ -115,8 +115,7 @@ class Builder {
       if (offset >= end_.native && !result_.is_open_array) add_records(offset, sightings);
     }
     if (result_.ends.empty()) return check_shifted();
-    if (touched_ > result_.native_size() && !result_.is_open_array)
-      result_.payload = {end_.native, end_.compat};
+    if (touched_ > result_.native_size() && !result_.is_open_array) add_payload();
     result_.is_alike =
         result_.native_size() == result_.compat_size() &&
         llvm::all_of(result_.cells, [](const Cell& cell) { return cell.native == cell.compat; });
@@ -141,6 +140,19 @@ class Builder {
     std::string member;
     bool is_padding = false;
   };
+
+  void add_payload() {
+    result_.payload = {end_.native, end_.compat};
+    for (const Sighting& it : use_.sightings) {
+      const code::TypeRef type = it.view->type;
+      if (it.offset != 0 || type->kind != code::Type::Kind::Struct || type->size != touched_ ||
+          type->count == 0)
+        continue;
+      const code::Field& last = type.file->fields_of(*type).back();
+      const auto end = static_cast<std::int64_t>(last.bit_offset / 8 + type.type(last.type)->size);
+      if (end >= end_.native && end_.native != end_.compat) result_.hole = {end, touched_ - end};
+    }
+  }
 
   void check_shifted() {
     for (const Sighting& sighting : use_.shifted) {

@@ -40,6 +40,8 @@ struct RegionLayout {
   std::vector<std::pair<std::int64_t, std::int64_t>> ends;
   /// Where the plain bytes after the records start, if the native run touches any.
   std::optional<std::pair<std::int64_t, std::int64_t>> payload;
+  /// Those of them that are copied into the padding at the end of a larger record.
+  ByteSpan hole;
   /// The records are the first of an array of unknown length.
   bool is_open_array = false;
   bool is_alike = true;

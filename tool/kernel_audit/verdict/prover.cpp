@@ -76,6 +76,7 @@ symbolic::Request Prover::request_for(const Route& route, const Reading::Side& s
   request.program = side.memory;
   request.effort = effort;
   request.followed = &followed_;
+  request.self_lookups = &self_lookups_;
   request.watched = dispatch_ ? &dispatch_->tests : nullptr;
   return request;
 }
@@ -268,6 +269,8 @@ Proof Prover::prove_in_full(const CompatCall& call) {
       effort.appetite = Appetite::All;
     } else if (!best->can_succeed && best->fixes_lengths) {
       fixes_lengths = false;
+    } else if (!best->can_succeed && best->is_bounded && !effort.lets_state_change) {
+      effort.lets_state_change = true;
     } else if (!best->to_follow.empty() && ++refinements <= max_refinements) {
       for (const std::string& name : best->to_follow) followed_.insert(name);
     } else if (!best->doubt && best->is_bounded && best->needs_turns && best->steps < cheap_steps &&
@@ -330,7 +333,13 @@ Prover::Outcome Prover::judge(const CompatCall& call, Effort effort, bool fixes_
     }
     const Trace native = run(request_for(native_, reading.native, effort));
     if (is_exhausted(native)) break;
-    const Trace compat = run(request_for(call.route, reading.compat, effort));
+    Trace compat = run(request_for(call.route, reading.compat, effort));
+    const std::size_t known_lookups = self_lookups_.size();
+    for (const auto& [pointer, record] : compat.lookups) {
+      if (!native.lookups.contains(pointer)) self_lookups_.insert(pointer);
+    }
+    if (self_lookups_.size() > known_lookups)
+      compat = run(request_for(call.route, reading.compat, effort));
     if (is_exhausted(compat)) break;
     outcome.fixes_lengths |= reading.fixes_lengths;
     std::optional<Proof> earlier = std::exchange(outcome.fault, std::nullopt);

@@ -113,7 +113,7 @@ class Prover {
   symbolic::Solver solver_;
   Registers registers_;
   llvm::StringSet<> followed_;
-  std::vector<std::uint64_t> commands_;
+  llvm::DenseSet<symbolic::Term> self_lookups_;
   symbolic::Effort first_effort_;
   std::optional<symbolic::Trace> survey_;
   /// Runs on plain bytes that did not ask who calls, by their command.

@@ -14,7 +14,7 @@ using symbolic::Trace;
 constexpr std::int64_t sample_payload = 32;
 
 /// A count of bytes is known to mean up to so many records.
-constexpr std::size_t max_sized_records = 4;
+constexpr std::size_t max_sized_records = 16;
 
 using Lengths = llvm::DenseMap<Term, std::pair<std::uint64_t, std::uint64_t>>;
 
@@ -96,6 +96,7 @@ void write_region(symbolic::World& world, ObjectId id, const RegionLayout& regio
     const auto [wide, narrow] = *region.payload;
     native->store(terms, {wide, symbolic::unbounded, source});
     compat->store(terms, {narrow, symbolic::unbounded, terms.shifted(source, wide - narrow)});
+    native->store(terms, {region.hole.offset, region.hole.size, terms.fill(terms.padding(8))});
   }
   for (const Cell& cell : region.cells) {
     if (!cell.is_number) {

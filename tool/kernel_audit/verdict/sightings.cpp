@@ -14,9 +14,16 @@ using symbolic::View;
 /// Through how many copies within the kernel the program's bytes are traced.
 constexpr int max_copies = 2;
 
+/// It points to code or to other records of the kernel's, which no program can.
 bool is_kernels_own(code::TypeRef type) {
+  if (type->kind == code::Type::Kind::Pointer) {
+    const code::TypeRef target = type.type(type->element);
+    return !type->is_user_address && target && (target->is_function || target->is_record());
+  }
   return type->is_record() && !type->is_public &&
-         llvm::StringRef(type.string(type->place.file)).contains("/include/linux/");
+         llvm::any_of(type.file->fields_of(*type), [&](const code::Field& field) {
+           return is_kernels_own(type.type(field.type));
+         });
 }
 
 class Tracer {
@@ -81,7 +88,7 @@ class Tracer {
         continue;
       // Within the kernel, plain bytes may be copied to and from an array of any numbers.
       if (copies > 0 && !view->type->is_record()) continue;
-      // A mapped page has the address of its descriptor here, so its bytes seem to be that record.
+      // A buffer can lie inside such a record, and a mapped page has its descriptor's address here.
       if (!size->is_constant() && is_kernels_own(view->type)) continue;
       use.sightings.push_back({at, view,
                                view->offset == buffer.offset && copies == 0 ? size : nullptr,

@@ -15,15 +15,6 @@ using Is = Difference::Kind;
 constexpr std::size_t max_simplified_inputs = 48;
 constexpr std::size_t max_shown_inputs = 6;
 
-void add_reads(Term term, Model* model, Reads& reads, llvm::DenseSet<Term>& seen) {
-  if (!term || !seen.insert(term).second) return;
-  if (term->kind == Kind::Choice && model)
-    return add_reads(model->holds(term->a) ? term->b : term->c, model, reads, seen);
-  if (term->kind == Kind::Read) reads.insert(term);
-  if (term->kind == Kind::Source && term->origin() != Origin::Computed) return;
-  for (const Term operand : {term->a, term->b, term->c}) add_reads(operand, model, reads, seen);
-}
-
 std::int64_t shown(const Replay& replay, Term term) {
   if (!term) return 0;
   const std::uint64_t value = replay.model.value_of(term);
@@ -90,13 +81,6 @@ Witness witness_of(const Replay& replay, const Difference& difference) {
     }
   }
   return result;
-}
-
-Reads reads_in(Term term, Model* model) {
-  Reads reads;
-  llvm::DenseSet<Term> seen;
-  add_reads(term, model, reads, seen);
-  return reads;
 }
 
 bool is_input(Term read) { return read->a->origin() == Origin::Program; }

@@ -2,8 +2,6 @@
 
 #pragma once
 
-#include <llvm/ADT/SetVector.h>
-
 #include "kernel_audit/verdict/differences.hpp"
 #include "kernel_audit/verdict/program_input.hpp"
 
@@ -22,10 +20,8 @@ struct Replay {
 
 Witness witness_of(const Replay& replay, const Difference& difference);
 
-using Reads = llvm::SetVector<symbolic::Term>;
+using symbolic::Reads;
 
-/// The symbols that a term is made of. With a model, only those on the branches that it takes.
-Reads reads_in(symbolic::Term term, symbolic::Model* model);
 bool is_input(symbolic::Term read);
 
 /// Makes as much of the program's input zero, or else small, as leaves `fault` true.

@@ -1,0 +1,137 @@
+#include "kernel_audit/verdict/premises.hpp"
+
+namespace abiparity::audit {
+namespace {
+
+using symbolic::Kind;
+using symbolic::Reads;
+using symbolic::Term;
+using symbolic::Terms;
+using symbolic::Trace;
+
+/// The symbols that code of the 32-bit run alone branches on.
+Reads converters_selectors(const Trace& native, const Trace& compat) {
+  llvm::DenseSet<const code::Node*> shared;
+  for (const auto& [node, condition] : native.branches) shared.insert(node);
+  std::vector<Term> conditions;
+  for (const auto& [node, condition] : compat.branches) {
+    if (!shared.contains(node)) conditions.push_back(condition);
+  }
+  return reads_in(conditions, nullptr);
+}
+
+/// A member by which a converter chooses its way both in and out, such as the tag of a union, is
+/// left as it is by the calls in between that are not followed.
+Term selectors_stay(Terms& terms, const Trace& native, const Trace& compat) {
+  Term result = terms.truth(true);
+  if (compat.overwritten.empty()) return result;
+  const Reads selectors = converters_selectors(native, compat);
+  llvm::DenseMap<Term, bool> known;
+  const auto stays = [&](const auto& self, Term read) -> bool {
+    if (read->a->origin() == symbolic::Origin::Program) return selectors.contains(read);
+    if (const auto [entry, is_new] = known.try_emplace(read); !is_new) return entry->second;
+    bool is_selector = false;
+    for (const symbolic::Overwritten& it : compat.overwritten) {
+      if (it.source != read->a) continue;
+      symbolic::Bytes before(terms.fill(terms.constant(0, 8)));
+      for (const symbolic::Piece& piece : it.pieces) before.store(terms, piece);
+      const Term old = before.load(terms, read->offset(), read->width / 8);
+      terms.map_choices(old, [&](Term part) {
+        if (part->kind == Kind::Read && self(self, part)) is_selector = true;
+        return part;
+      });
+      if (is_selector)
+        result = terms.both(result, terms.either(terms.negation(it.guard), terms.equal(read, old)));
+    }
+    return known[read] = is_selector;
+  };
+  for (const Term read : selectors) stays(stays, read);
+  return result;
+}
+
+/// The symbols that reach the kernel's memory, a call, or a branch.
+Reads symbols_used(const Trace& trace) {
+  std::vector<Term> used(llvm::make_second_range(trace.branches).begin(),
+                         llvm::make_second_range(trace.branches).end());
+  const auto add_pieces = [&](llvm::ArrayRef<symbolic::Piece> pieces) {
+    for (const symbolic::Piece& piece : pieces) used.push_back(piece.term);
+  };
+  for (const symbolic::Written& it : trace.state) {
+    add_pieces(it.bytes->pieces());
+    for (const symbolic::Block& block : it.blocks) add_pieces(block.pieces);
+  }
+  for (const symbolic::Event& event : trace.events) {
+    llvm::append_range(used, event.arguments);
+    for (const symbolic::Block& block : event.blocks) add_pieces(block.pieces);
+  }
+  return reads_in(used, nullptr);
+}
+
+/// Linux marks each pointer to a program's memory, and has sparse check that. So one in its own
+/// headers that lacks the mark is for the kernel's use.
+bool is_for_kernel(const Linker& linker, const Trace& native, const Cell& cell) {
+  return llvm::any_of(native.views, [&](const symbolic::View& view) {
+    const code::TypeRef type = view.type;
+    return type && type->is_public && type->is_record() && type_name(type) == cell.holder &&
+           linker.is_in_tree(*type.file) &&
+           llvm::any_of(type.file->fields_of(*type), [&](const code::Field& field) {
+             return type.string(field.name) == cell.member &&
+                    !type.type(field.type)->is_user_address;
+           });
+  });
+}
+
+/// A pointer for the kernel's use, which a converter leaves out, is null.
+Term kernels_pointers_are_null(symbolic::World& world, const Linker& linker, const Layout& layout,
+                               const Trace& native, const Trace& compat) {
+  Term result = world.terms.truth(true);
+  for (const auto& [id, region] : layout.regions) {
+    for (const Cell& cell : region.cells) {
+      if (!cell.is_pointer || !is_for_kernel(linker, native, cell)) continue;
+      const Term value = meant(world, id, cell);
+      const bool is_address = llvm::any_of(native.references, [&](const symbolic::Reference& it) {
+        return world[it.region].key == value;
+      });
+      if (!is_address && !symbols_used(compat).contains(value))
+        result = world.terms.both(result, world.terms.is_zero(value));
+    }
+  }
+  return result;
+}
+
+/// POSIX allows no negative fraction of a second.
+Term fractions_are_valid(symbolic::World& world, const Layout& layout) {
+  Terms& terms = world.terms;
+  Term result = terms.truth(true);
+  for (const auto& [id, region] : layout.regions) {
+    for (const Cell& cell : region.cells) {
+      if (cell.is_number && ((cell.holder == "struct timeval" && cell.member == "tv_usec") ||
+                             (cell.holder == "struct timespec" && cell.member == "tv_nsec")))
+        result = terms.both(result, terms.negation(terms.is_negative(meant(world, id, cell))));
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+Term premises(symbolic::World& world, const Linker& linker, const Reading& reading,
+              const Trace& native, const Trace& compat) {
+  Terms& terms = world.terms;
+  Term result = terms.truth(true);
+  for (const Term premise :
+       {native.assumed, compat.assumed, selectors_stay(terms, native, compat),
+        kernels_pointers_are_null(world, linker, reading.layout, native, compat),
+        fractions_are_valid(world, reading.layout)})
+    result = terms.both(result, premise);
+  // Compat code often makes sure of pointers that the native code simply uses.
+  for (const Term pointer : compat.tested_pointers) {
+    if (!native.tested_pointers.contains(pointer))
+      result = terms.both(result, terms.negation(terms.is_zero(pointer)));
+  }
+  for (const symbolic::Reference& it : native.references)
+    result = terms.both(result, terms.negation(terms.both(it.guard, it.is_wild)));
+  return result;
+}
+
+}  // namespace abiparity::audit
