@@ -41,6 +41,7 @@ struct GenCommand {
         llvm::errs() << printable(line) << "\n";
       }
     }
+    for (const std::string& note : left->notes) llvm::errs() << "note: " << printable(note) << "\n";
     const ExitStatus coverage = list_unchecked(left->unchecked);
     return left->unconverted.empty() ? coverage : ExitStatus::Incomplete;
   }

@@ -72,6 +72,30 @@ std::string condition_for(const std::vector<const Abi*>& abis) {
   return llvm::join(tests, " || \\\n    ");
 }
 
+std::string with_arguments(std::string start, const std::vector<std::string>& arguments) {
+  constexpr std::size_t tab = 8;
+  constexpr std::size_t widest = 78;
+  start += '(';
+  const std::size_t first = start.size() + llvm::count(start, '\t') * (tab - 1);
+  std::size_t column = first;
+  for (const std::string& argument : arguments) {
+    if (column > first) {
+      const bool fits = column + 2 + argument.size() <= widest;
+      start += fits ? ", " : ",\n" + std::string(first / tab, '\t') + std::string(first % tab, ' ');
+      column = fits ? column + 2 : first;
+    }
+    start += argument;
+    column += argument.size();
+  }
+  return start + ')';
+}
+
+std::string function_head(const std::string& result, const std::string& name,
+                          const std::vector<std::string>& parameters) {
+  const std::string start = result + (result.ends_with('*') ? "" : " ") + name;
+  return "\n" + with_arguments(start, parameters) + "\n{\n";
+}
+
 std::string digest(llvm::StringRef content) { return llvm::utohexstr(llvm::xxh3_64bits(content)); }
 
 }  // namespace abiparity

@@ -26,6 +26,14 @@ Expected<std::string> include_of(const std::string& header);
 /// A preprocessor condition that holds on these ABIs alone.
 std::string condition_for(const std::vector<const Abi*>& abis);
 
+/// A list in brackets after `start`, whose first line it continues. It is broken before column 80,
+/// as the kernel's style has it.
+std::string with_arguments(std::string start, const std::vector<std::string>& arguments);
+
+/// From an empty line to the opening brace of the body.
+std::string function_head(const std::string& result, const std::string& name,
+                          const std::vector<std::string>& parameters);
+
 /// Hex digits that stand for a text in an identifier.
 std::string digest(llvm::StringRef content);
 

@@ -7,8 +7,6 @@
 
 #include "gen/c_names.hpp"
 #include "gen/compat_handler.hpp"
-#include "gen/compat_shape.hpp"
-#include "model/declaration_index.hpp"
 #include "support/glob.hpp"
 
 namespace abiparity {
@@ -28,22 +26,6 @@ constexpr const char* twins_begin = R"(
 #pragma pack(push, 1)
 )";
 constexpr const char* twins_end = "\n#pragma pack(pop)\n#pragma GCC diagnostic pop\n";
-
-Subject subject_of(const Record& record) { return {record.name, record.location.file()}; }
-
-/// Linux hides the records that are built on time_t from its own code, and so all that hold them.
-/// Null if there is none in this one.
-const Record* time_record_in(const Record& record) {
-  if (llvm::is_contained({"timeval", "timespec", "itimerval", "itimerspec", "timex", "utimbuf"},
-                         llvm::StringRef(record.name).split(' ').second)) {
-    return &record;
-  }
-  for (const Field& field : flatten(record)) {
-    const RecordPtr& inner = field.member->type.record;
-    if (const Record* found = inner ? time_record_in(*inner) : nullptr) return found;
-  }
-  return nullptr;
-}
 
 /// A header's records and ioctls that both sides of a pair have, the user's side first.
 struct SharedUnit {
@@ -84,6 +66,9 @@ struct Survey {
   std::set<Subject> differing;
   std::set<std::string> matched_patterns;
   std::vector<Unconverted> left;
+  std::vector<std::string> notes;
+  /// In the branch that is being written. A header may lack a guard.
+  std::set<std::string> included;
 };
 
 /// The code for one pair. A record's twin and converters follow those of the records in it.
@@ -91,7 +76,7 @@ class PairWriter {
  public:
   PairWriter(const SidePair& pair, std::vector<SharedUnit> units, const CompatOptions& options,
              Survey& survey)
-      : shapes_(pair, options), units_(std::move(units)), survey_(survey) {
+      : records_(pair, options), units_(std::move(units)), survey_(survey) {
     for (const SharedUnit& unit : units_) {
       for (const auto& [user, native] : unit.records) {
         if (!shapes_.alike(*user, *native)) survey.differing.insert(subject_of(*native));
@@ -103,17 +88,19 @@ class PairWriter {
     }
   }
 
-  Expected<std::string> write(const Interface& user_side, const Interface& native_side) {
+  Expected<std::string> write(const Interface& user_side, const Interface& native_side,
+                              const std::string& for_x32) {
     std::string includes;
     for (const SharedUnit& unit : units_) {
-      const std::size_t written = twins_.size();
+      const std::size_t written = records_.twins.size();
       for (const auto& [user, native] : unit.records) {
         if (is_wanted(native->name) && survey_.differing.contains(subject_of(*native)) &&
             !is_part_of_hidden(*native)) {
-          convert(*user, *native);
+          records_.convert(*user, *native);
         }
       }
-      if (twins_.size() == written) continue;
+      if (records_.twins.size() == written || !survey_.included.insert(unit.header).second)
+        continue;
       Expected<std::string> include = include_of(unit.header);
       if (!include) return include;
       includes += *include + "\n";
@@ -121,20 +108,21 @@ class PairWriter {
     for (const SharedUnit& unit : units_) {
       for (const auto& [user, native] : unit.ioctls) add_ioctl(*user, *native);
     }
-    Expected<std::string> handler = write_handler(
-        user_side, native_side, shapes_,
-        [&](const Record& user, const Record& native) { return convert(user, native); },
-        survey_.left);
+    Expected<std::string> handler =
+        write_handler(user_side, native_side, records_, for_x32, survey_.included, survey_.notes);
+    report_left();
     if (!handler) return handler;
     std::string hide;
     std::string restore;
-    for (const std::string& name : shadowed_) {
+    for (const std::string& name : records_.shadowed) {
       hide += text("#pragma push_macro(\"{0}\")\n#undef {0}\n", name);
       restore += text("#pragma pop_macro(\"{0}\")\n", name);
     }
     const std::string code =
-        twins_.empty() ? "" : "\n" + includes + hide + twins_begin + twins_ + twins_end;
-    return code + converters_ + restore + (ioctls_.empty() ? "" : "\n" + ioctls_) + *handler;
+        records_.twins.empty() ? ""
+                               : "\n" + includes + hide + twins_begin + records_.twins + twins_end;
+    return code + records_.converters + restore + (ioctls_.empty() ? "" : "\n" + ioctls_) +
+           *handler;
   }
 
  private:
@@ -164,7 +152,7 @@ class PairWriter {
 
   void add_ioctl(const Constant& user, const Constant& native) {
     const bool has_twin = llvm::any_of(native.measures, [&](const Type& type) {
-      return type.record && converted_.contains(subject_of(*type.record)) &&
+      return type.record && records_.was_asked_for(*type.record) &&
              survey_.differing.contains(subject_of(*type.record));
     });
     const bool differs = survey_.differing.contains({native.name, native.location.file()});
@@ -174,86 +162,31 @@ class PairWriter {
                     native.name, static_cast<std::uint32_t>(user.value));
   }
 
-  void note_shadowed(const Record& record) {
-    for (const Field& field : flatten(record)) {
-      if (field.member->is_shadowed) shadowed_.insert(field.member->name);
+  /// Several pairs may give the same reason.
+  void report_left() {
+    for (const Unconverted& it : records_.left) {
+      const bool is_known = llvm::any_of(survey_.left, [&](const Unconverted& other) {
+        return other.record == it.record && other.reason == it.reason &&
+               other.location.file() == it.location.file();
+      });
+      if (!is_known) survey_.left.push_back(it);
     }
   }
 
-  void declare(const Record& user, const Record& native) {
-    if (!declared_.insert(subject_of(native)).second) return;
-    note_shadowed(native);
-    declare_inner(user.members, native.members);
-    twins_ += "\n" + write_twin(user, native, shapes_);
-  }
-
-  void declare_inner(const std::vector<Member>& user, const std::vector<Member>& native) {
-    for (const auto& [left, right] : pair_members(user, native)) {
-      if (!left || !right) continue;
-      declare_inner(left->members, right->members);
-      if (left->type.record && right->type.record &&
-          !shapes_.is_verbatim(*left->type.record, *right->type.record)) {
-        declare(*left->type.record, *right->type.record);
-      }
-    }
-  }
-
-  /// Whether the record has converters afterwards.
-  bool convert(const Record& user, const Record& native) {
-    const auto [known, is_new] = converted_.try_emplace(subject_of(native), false);
-    if (!is_new) return known->second;
-    Error error = add_converters(user, native);
-    known->second = !error;
-    if (error) leave(native, toString(std::move(error)));
-    return known->second;
-  }
-
-  Error add_converters(const Record& user, const Record& native) {
-    if (!is_c_record(native)) return fail("it is declared in C++, and converters are C");
-    if (!can_be_named(native)) return fail("C has no name for it; give it a tag");
-    if (user.is_union != native.is_union) return fail("it is a union on one side only");
-    if (const Record* hidden = shapes_.options.kernel_dialect ? time_record_in(native) : nullptr) {
-      return fail("kernel code has no '{0}', so it declares this record differently or not at all",
-                  hidden->name);
-    }
-    // The twin serves a converter written by hand as well.
-    declare(user, native);
-    for (const bool from_compat : {true, false}) {
-      const auto& broken = shapes_.options.broken_converters;
-      const auto found = broken.find(shapes_.converter_name(native, from_compat));
-      if (found != broken.end()) return fail("they would not compile: {0}", found->second);
-    }
-    Expected<Converters> converters = write_converters(user, native, shapes_);
-    if (!converters) return converters.takeError();
-    for (const MemberSides& call : converters->calls) {
-      if (convert(*call.user->type.record, *call.native->type.record)) continue;
-      return fail("its member '{0}' is a '{1}', which has none", call.native->name,
-                  call.native->type.record->name);
-    }
-    converters_ += converters->code;
-    return Error::success();
-  }
-
-  void leave(const Record& record, const std::string& reason) {
-    const bool is_known = llvm::any_of(survey_.left, [&](const Unconverted& other) {
-      return other.record == record.name && other.reason == reason &&
-             other.location.file() == record.location.file();
-    });
-    if (!is_known) survey_.left.push_back({record.name, record.location, reason});
-  }
-
-  CompatShapes shapes_;
+  CompatRecords records_;
+  CompatShapes& shapes_ = records_.shapes;
   const std::vector<SharedUnit> units_;
   Survey& survey_;
-  std::set<Subject> declared_;
-  std::map<Subject, bool> converted_;
   std::set<std::string> numbered_;
-  /// Members whose names are macros too.
-  std::set<std::string> shadowed_;
-  std::string twins_;
-  std::string converters_;
   std::string ioctls_;
 };
+
+/// An x86-64 kernel gives the calls of i386 and of x32 to one handler.
+bool is_second_abi(const SidePair& pair, const std::vector<SidePair>& pairs,
+                   const CompatOptions& options) {
+  return !options.handler.empty() && pair.name() == "x32:x86_64" &&
+         llvm::any_of(pairs, [](const SidePair& it) { return it.name() == "i386:x86_64"; });
+}
 
 Error check_options(const std::vector<SidePair>& pairs, const CompatOptions& options) {
   const llvm::StringRef prefix = options.prefix;
@@ -266,8 +199,9 @@ Error check_options(const std::vector<SidePair>& pairs, const CompatOptions& opt
       return fail("name the 32-bit ABI first: --pair {0}:{1}", pair.kernel->abi->name,
                   pair.user->abi->name);
     }
-    if (llvm::count_if(
-            pairs, [&](const SidePair& it) { return it.kernel->abi == pair.kernel->abi; }) > 1) {
+    if (llvm::count_if(pairs, [&](const SidePair& it) {
+          return it.kernel->abi == pair.kernel->abi && !is_second_abi(it, pairs, options);
+        }) > 1) {
       return fail("two pairs end in {0}; make a header for each, with a --prefix of its own",
                   pair.kernel->abi->name);
     }
@@ -282,26 +216,43 @@ Expected<CompatCode> generate_compat(const std::vector<Interface>& interfaces,
                                      const CompatOptions& options) {
   if (Error error = check_options(pairs, options)) return error;
   Survey survey;
+  CompatOptions for_x32 = options;
+  for_x32.prefix += "x32_";
   std::deque<PairWriter> writers;
   for (const SidePair& pair : pairs) {
     writers.emplace_back(
         pair,
         shared_units(interface_of(interfaces, pair.user), interface_of(interfaces, pair.kernel)),
-        options, survey);
+        is_second_abi(pair, pairs, options) ? for_x32 : options, survey);
   }
   std::string body = options.kernel_dialect ? kernel_includes : portable_includes;
-  for (auto [pair, writer] : llvm::zip(pairs, writers)) {
-    Expected<std::string> code =
-        writer.write(interface_of(interfaces, pair.user), interface_of(interfaces, pair.kernel));
+  const auto write = [&](std::size_t index, const std::string& x32_handler) {
+    return writers[index].write(interface_of(interfaces, pairs[index].user),
+                                interface_of(interfaces, pairs[index].kernel), x32_handler);
+  };
+  const auto second = llvm::find_if(
+      pairs, [&](const SidePair& pair) { return is_second_abi(pair, pairs, options); });
+  const char* directive = "if";
+  for (const auto& [index, pair] : llvm::enumerate(pairs)) {
+    if (is_second_abi(pair, pairs, options)) continue;
+    body +=
+        text("\n#{0} {1}\n", std::exchange(directive, "elif"), condition_for({pair.kernel->abi}));
+    survey.included.clear();
+    const bool has_second = second != pairs.end() && second->kernel->abi == pair.kernel->abi;
+    if (has_second) {
+      Expected<std::string> code = write(second - pairs.begin(), "");
+      if (!code) return code.takeError();
+      body += *code;
+    }
+    Expected<std::string> code = write(index, has_second ? for_x32.prefix + options.handler : "");
     if (!code) return code.takeError();
-    body += text("\n#{0} {1}\n{2}", pair == pairs.front() ? "if" : "elif",
-                 condition_for({pair.kernel->abi}), *code);
+    body += *code;
   }
   for (const std::string& pattern : options.records) {
     if (!survey.matched_patterns.contains(pattern)) return fail("no record matches '{0}'", pattern);
   }
   body += "\n#else\n#error \"no compat code for this ABI: add it with --pair\"\n#endif\n";
-  CompatCode result{.left = std::move(survey.left)};
+  CompatCode result{.left = std::move(survey.left), .notes = std::move(survey.notes)};
   result.header = text(
       "/* Made by 'abiparity gen compat'. A converter clears its target first, and returns 0 or a\n"
       " * negative errno: EOVERFLOW, a value does not fit; EINVAL, a union's tag is unknown;\n"

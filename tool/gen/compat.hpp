@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <functional>
+
 #include "model/claims.hpp"
 #include "model/interface.hpp"
 #include "support/error.hpp"
@@ -11,6 +13,11 @@ namespace abiparity {
 struct CompatOptions {
   /// Write compat_uptr_t and compat_u64, for the kernel, instead of portable C.
   bool kernel_dialect = false;
+  /// The code goes into a driver's source, and so is as one writes it by hand: twins without
+  /// stated padding, and converters that cut what does not fit and cannot fail.
+  bool for_patch = false;
+  /// Whether the source has a use for a name already. May be null.
+  std::function<bool(const std::string&)> is_taken;
   std::string prefix = "compat_";
   /// Globs of the records to convert; empty for all that differ.
   std::vector<std::string> records;
@@ -34,6 +41,8 @@ struct Unconverted {
 struct CompatCode {
   std::string header;
   std::vector<Unconverted> left;
+  /// What the user should know, though nothing is wrong.
+  std::vector<std::string> notes;
 };
 
 /// A C header for the kernel side of each pair: the user side's layouts in fixed-width types,

@@ -2,6 +2,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "gen/c_names.hpp"
 #include "gen/compat_choices.hpp"
 #include "gen/compat_shape.hpp"
 #include "model/layout.hpp"
@@ -44,6 +45,15 @@ class ConverterWriter {
       return error;
     }
     const std::string twin = shapes_.twin_name(native_);
+    converters.calls = calls_;
+    if (for_patch()) {
+      converters.code +=
+          function_head("static void", shapes_.converter_name(native_, from_compat_),
+                        {(from_compat_ ? native_.name : twin) + " *to",
+                         "const " + (from_compat_ ? twin : native_.name) + " *from"}) +
+          "\tmemset(to, 0, sizeof(*to));\n" + code_ + "}\n";
+      return Error::success();
+    }
     converters.code +=
         text("\nstatic inline int {0}({1} *to,\n\t\tconst {2} *from{3})\n{{\n",
              shapes_.converter_name(native_, from_compat_), from_compat_ ? native_.name : twin,
@@ -51,7 +61,6 @@ class ConverterWriter {
     if (!calls_.empty()) converters.code += "\tint error;\n\n";
     converters.code += "\tmemset((void *)to, 0, sizeof(*to));\n";
     converters.code += (code_.empty() ? "\t(void)from;\n" : code_) + "\treturn 0;\n}\n";
-    converters.calls = calls_;
     return Error::success();
   }
 
@@ -68,7 +77,10 @@ class ConverterWriter {
     code_ += std::string(depth_, '\t') + text(format, std::forward<Args>(args)...) + "\n";
   }
 
+  bool for_patch() const { return shapes_.options.for_patch; }
+
   void fail_if(const std::string& condition, const char* error) {
+    if (for_patch()) return;
     line("if ({0})", condition);
     line("\treturn {0};", error);
   }
@@ -141,7 +153,7 @@ class ConverterWriter {
   }
 
   Error convert_flexible(MemberSides sides, const std::string& name, const Place& place) {
-    if (!is_open_ended(*sides.native, native_)) return Error::success();
+    if (!is_open_ended(*sides.native, native_) || for_patch()) return Error::success();
     Expected<std::string> count = choices_.count_of(*sides.native);
     if (!count || count->empty()) return count.takeError();
     if (depth_ > 1) return choices_.refuse_count(*sides.native);
@@ -177,7 +189,7 @@ class ConverterWriter {
       return fail("'{0}' has {1} elements on one side and {2} on the other", name,
                   user.extents[level], native.extents[level]);
     }
-    if (from_length > to_length) {
+    if (from_length > to_length && !for_patch()) {
       const std::string index = open_loop(std::to_string(from_length), to_length);
       fail_if(text("from->{0}[{1}]", name, index), "-EOVERFLOW");
       close();
@@ -231,11 +243,13 @@ class ConverterWriter {
     const Record& native = *sides.native->type.record;
     calls_.push_back(sides);
     const std::string function = shapes_.converter_name(native, from_compat_);
-    const char* room = CompatChoices(native, shapes_.options.choices).has_count() ? ", 0" : "";
+    const bool has_count = CompatChoices(native, shapes_.options.choices).has_count();
+    const char* room = has_count && !for_patch() ? ", 0" : "";
+    const char* kept = for_patch() ? "" : "error = ";
     if (place.user_align >= user.align && place.native_align >= native.align) {
       const bool casts = is_const(*sides.native) || is_volatile(*sides.native);
-      line("error = {0}({3}&to->{1}, {4}&from->{1}{2});", function, name, room,
-           casts ? "(void *)" : "", casts ? "(const void *)" : "");
+      line("{5}{0}({3}&to->{1}, {4}&from->{1}{2});", function, name, room, casts ? "(void *)" : "",
+           casts ? "(const void *)" : "", kept);
       fail_if("error", "error");
       return;
     }
@@ -245,7 +259,7 @@ class ConverterWriter {
     line("{0} before;", from_compat_ ? twin : native.name);
     line("{0} after;\n", from_compat_ ? native.name : twin);
     line("memcpy(&before, &from->{0}, sizeof(before));", name);
-    line("error = {0}(&after, &before{1});", function, room);
+    line("{2}{0}(&after, &before{1});", function, room, kept);
     fail_if("error", "error");
     line("memcpy((void *)&to->{0}, &after, sizeof(after));", name);
     close();
@@ -270,7 +284,7 @@ class ConverterWriter {
     if (width_of(from) != width_of(to) && from.type.is_signed && !to.type.is_signed) {
       fail_if(value + " < 0", "-EOVERFLOW");
     }
-    if (width_of(to) >= width_of(from)) {
+    if (width_of(to) >= width_of(from) || for_patch()) {
       assign(*sides.native, name, value);
       return Error::success();
     }
@@ -297,7 +311,8 @@ class ConverterWriter {
           for_kernel
               ? text("compat_ptr({0})", value)
               : text("(uintptr_t){0}", has_31_bits ? text("({0} & 0x7fffffff)", value) : value);
-      assign(*sides.native, name, text("(__typeof__(to->{0})){1}", name, address));
+      assign(*sides.native, name,
+             for_patch() ? address : text("(__typeof__(to->{0})){1}", name, address));
       return;
     }
     if (bits < width_of(*sides.native)) {
@@ -402,7 +417,7 @@ class ConverterWriter {
     }
     if (!choice.cases.contains("default")) {
       line("default:");
-      line("\treturn -EINVAL;");
+      line("\t{0};", for_patch() ? "break" : "return -EINVAL");
     }
     line("{0}", "}");
     return Error::success();
@@ -423,9 +438,10 @@ class ConverterWriter {
 }  // namespace
 
 Expected<Converters> write_converters(const Record& user, const Record& native,
-                                      CompatShapes& shapes) {
+                                      CompatShapes& shapes, Ways ways) {
   Converters converters;
   for (const bool from_compat : {true, false}) {
+    if (ways == (from_compat ? Ways::ToCompat : Ways::FromCompat)) continue;
     if (Error error = ConverterWriter(user, native, shapes, from_compat).write(converters)) {
       return error;
     }

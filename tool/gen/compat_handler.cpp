@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "gen/c_names.hpp"
+#include "gen/ioctl_number.hpp"
 #include "model/declaration_index.hpp"
 
 namespace abiparity {
@@ -68,10 +69,6 @@ Error apply_stated_argument(llvm::StringRef stated, const Interface& user, const
 
 Expected<std::vector<HandledIoctl>> ioctls_of(const Interface& user, const Interface& native,
                                               const CompatOptions& options) {
-  // These kernels have three direction bits, where the others have two in the opposite order.
-  const bool has_three_bits = llvm::is_contained({"powerpc", "mips", "sparc"}, native.abi().arch);
-  const std::uint32_t in_bit = has_three_bits ? 1U << 31 : 1U << 30;
-  const std::uint32_t out_bit = has_three_bits ? 1U << 30 : 1U << 31;
   std::vector<HandledIoctl> ioctls;
   for (const Unit& unit : native.units) {
     for (const Constant& wide : unit.constants) {
@@ -79,12 +76,12 @@ Expected<std::vector<HandledIoctl>> ioctls_of(const Interface& user, const Inter
       const Constant* narrow = constant_named(user, wide.name);
       if (!narrow || narrow->measures.empty() || constant_named(native, wide.name) != &wide)
         continue;
-      const auto number = static_cast<std::uint32_t>(wide.value);
+      const IoctlNumber number(wide.value, native.abi());
       ioctls.push_back({unit.header,
                         {narrow, &wide},
                         {narrow->measures.front(), wide.measures.front()},
-                        (number & in_bit) != 0,
-                        (number & out_bit) != 0});
+                        number.copies_in,
+                        number.copies_out});
     }
   }
   for (const std::string& stated : options.arguments) {
@@ -100,7 +97,7 @@ bool is_alike(const HandledIoctl& ioctl, CompatShapes& shapes) {
 }
 
 /// Empty if a case can be written for it.
-std::string obstacle_to(const HandledIoctl& ioctl, ConvertRecord convert) {
+std::string obstacle_to(const HandledIoctl& ioctl, CompatRecords& records) {
   const auto& [user, native] = ioctl.type;
   if (native.kind == TypeKind::Pointer) {
     return "its number holds a pointer's size, so name what it passes with --argument";
@@ -115,7 +112,7 @@ std::string obstacle_to(const HandledIoctl& ioctl, ConvertRecord convert) {
     return text("'{0}' is declared in a header that was not named", native.record->name);
   }
   if (is_open) return text("'{0}' ends in an array of unknown length", native.record->name);
-  return convert(*user.record, *native.record)
+  return records.convert(*user.record, *native.record)
              ? ""
              : text("'{0}' has no converters", native.record->name);
 }
@@ -157,7 +154,10 @@ std::string write_case(const HandledIoctl& ioctl, const std::string& function,
 }
 
 /// An x86-64 kernel gives the calls of two ABIs to one handler, and the twins fit only one.
-std::string refuse_other_abi(const Abi& user, const std::set<std::uint32_t>& numbers) {
+std::string serve_other_abi(const Abi& user, const std::string& for_x32,
+                            const std::set<std::uint32_t>& numbers) {
+  if (!for_x32.empty())
+    return text("\tif (in_x32_syscall())\n\t\treturn {0}(file, number, argument);\n", for_x32);
   if (user.arch != "x86" || numbers.empty()) return "";
   std::string code = text("\tif ({0}in_x32_syscall()) {{\n\t\tswitch (number) {{\n",
                           user.name == "x32" ? "!" : "");
@@ -165,11 +165,44 @@ std::string refuse_other_abi(const Abi& user, const std::set<std::uint32_t>& num
   return code + "\t\t\treturn -ENOIOCTLCMD;\n\t\t}\n\t}\n";
 }
 
+/// A number without a size does not say what it passes, so the handler passes it on as it is.
+void report_plain_numbers(const Interface& native, const std::vector<HandledIoctl>& handled,
+                          bool has_cases, CompatRecords& records, std::vector<std::string>& notes) {
+  std::vector<const Constant*> plain;
+  for (const Unit& unit : native.units) {
+    for (const Constant& it : unit.constants) {
+      if (it.is_ioctl && it.arguments.empty() &&
+          std::ranges::count(handled, it.name, &HandledIoctl::name) == 0)
+        plain.push_back(&it);
+    }
+  }
+  const char* advice =
+      "say what it passes with --argument, or have 'abiparity audit --patch' read that from the "
+      "driver";
+  std::string note;
+  if (records.twins.empty() || plain.empty()) {
+    if (!has_cases && records.shapes.pair.user->abi->name != "x32")
+      note = text("the handler converts nothing on {0}, as no number names a type that differs",
+                  records.shapes.pair.name());
+  } else if (has_cases || records.shapes.pair.user->abi->name == "x32") {
+    note = text("the handler passes {0} on unconverted; if one takes a record that differs, {1}",
+                llvm::join(llvm::map_range(plain, std::mem_fn(&Constant::name)), ", "), advice);
+  } else {
+    for (const Constant* it : plain)
+      records.left.push_back({it->name, it->location,
+                              text("records differ, but the handler converts none; {0}", advice)});
+  }
+  if (!note.empty() && !llvm::is_contained(notes, note)) notes.push_back(note);
+}
+
 }  // namespace
 
 Expected<std::string> write_handler(const Interface& user, const Interface& native,
-                                    CompatShapes& shapes, ConvertRecord convert,
-                                    std::vector<Unconverted>& left) {
+                                    CompatRecords& records, const std::string& for_x32,
+                                    const std::set<std::string>& included,
+                                    std::vector<std::string>& notes) {
+  CompatShapes& shapes = records.shapes;
+  std::vector<Unconverted>& left = records.left;
   const CompatOptions& options = shapes.options;
   if (options.handler.empty()) {
     if (!options.arguments.empty())
@@ -194,9 +227,9 @@ Expected<std::string> write_handler(const Interface& user, const Interface& nati
   for (const HandledIoctl& ioctl : *ioctls) {
     if (is_alike(ioctl, shapes) || !served.insert(ioctl.number(true)).second) continue;
     differing.insert({ioctl.number(true), ioctl.number(false)});
-    headers.insert(ioctl.header);
+    if (!included.contains(ioctl.header)) headers.insert(ioctl.header);
     cases += text("\tcase {0:x8}U: /* {1} */\n", ioctl.number(true), ioctl.name());
-    if (const std::string obstacle = obstacle_to(ioctl, convert); !obstacle.empty()) {
+    if (const std::string obstacle = obstacle_to(ioctl, records); !obstacle.empty()) {
       cases += "\t\treturn -ENOIOCTLCMD;\n";
       if (std::ranges::count(left, ioctl.name(), &Unconverted::record) > 0) continue;
       left.push_back(
@@ -207,6 +240,8 @@ Expected<std::string> write_handler(const Interface& user, const Interface& nati
     functions += write_case(ioctl, function, shapes);
     cases += text("\t\treturn {0}(file, compat_ptr(argument));\n", function);
   }
+
+  report_plain_numbers(native, *ioctls, !cases.empty(), records, notes);
 
   std::string code =
       "\n#ifdef CONFIG_COMPAT\n#include <linux/fs.h>\n#include <linux/slab.h>\n#include "
@@ -225,7 +260,7 @@ Expected<std::string> write_handler(const Interface& user, const Interface& nati
              "{2}\tswitch (number) {{\n{3}\tdefault:\n\t\treturn compat_ptr_ioctl(file, number, "
              "argument);\n\t}\n}\n"
              "#else\n#define {1} NULL\n#endif\n",
-             options.handler, handler, refuse_other_abi(user.abi(), differing), cases);
+             options.handler, handler, serve_other_abi(user.abi(), for_x32, differing), cases);
 }
 
 }  // namespace abiparity

@@ -3,16 +3,15 @@
 
 #pragma once
 
-#include "gen/compat_shape.hpp"
+#include "gen/compat_records.hpp"
 
 namespace abiparity {
 
-/// Has a record's twin and converters written, and says whether it got converters.
-using ConvertRecord = llvm::function_ref<bool(const Record& user, const Record& native)>;
-
-/// For one pair. An ioctl that cannot be converted is refused by the handler, and added to `left`.
+/// For one pair. An ioctl that cannot be converted is refused by the handler, and added to what
+/// `records` has left. `for_x32` names the handler that takes the calls of x32, if there is one.
 Expected<std::string> write_handler(const Interface& user, const Interface& native,
-                                    CompatShapes& shapes, ConvertRecord convert,
-                                    std::vector<Unconverted>& left);
+                                    CompatRecords& records, const std::string& for_x32,
+                                    const std::set<std::string>& included,
+                                    std::vector<std::string>& notes);
 
 }  // namespace abiparity

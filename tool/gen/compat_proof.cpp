@@ -8,8 +8,9 @@ Expected<CompatCode> generate_proven_compat(const std::vector<Interface>& interf
                                             const std::vector<SidePair>& pairs,
                                             CompatOptions options, ReadOptions reading) {
   std::vector<SidePtr> kernels;
-  kernels.reserve(pairs.size());
-  for (const SidePair& pair : pairs) kernels.push_back(pair.kernel);
+  for (const SidePair& pair : pairs) {
+    if (!llvm::is_contained(kernels, pair.kernel)) kernels.push_back(pair.kernel);
+  }
   reading.with_code = true;
   reading.with_variants = false;
   reading.progress = nullptr;

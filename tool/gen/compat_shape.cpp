@@ -63,7 +63,11 @@ bool CompatShapes::is_solid(const Record& record) {
 }
 
 bool CompatShapes::is_verbatim(const Record& user, const Record& native) {
-  return alike(user, native) && is_solid(native);
+  return alike(user, native) && (options.for_patch ? user.align == native.align : is_solid(native));
+}
+
+bool CompatShapes::can_name(const Record& native) const {
+  return options.for_patch || can_be_named(native);
 }
 
 const std::string& CompatShapes::stem(const Record& native) {
@@ -71,21 +75,25 @@ const std::string& CompatShapes::stem(const Record& native) {
   if (!is_new) return entry->second;
   // `struct x` and a typedef `x` can be two types.
   entry->second = bare_name(native.name);
+  if (options.for_patch) entry->second = llvm::StringRef(entry->second).lower();
   while (!used_stems_.insert(entry->second).second) entry->second += '_';
   return entry->second;
 }
 
 std::string CompatShapes::twin_name(const Record& native) {
-  const std::string tag = options.prefix + stem(native);
-  const bool is_taken =
-      options.kernel_dialect &&
-      resource("kernel/taken_tags.txt").find("\n" + tag + "\n") != std::string_view::npos;
-  return (native.is_union ? "union " : "struct ") + tag + (is_taken ? "_twin" : "");
+  std::string tag = options.prefix + stem(native);
+  if (options.kernel_dialect &&
+      resource("kernel/taken_tags.txt").find("\n" + tag + "\n") != std::string_view::npos)
+    tag += "_twin";
+  while (options.is_taken && options.is_taken(tag)) tag += "_twin";
+  return (native.is_union ? "union " : "struct ") + tag;
 }
 
 std::string CompatShapes::converter_name(const Record& native, bool from_compat) {
-  return text("{0}_{1}_{2}", stem(native), from_compat ? "from" : "to",
-              llvm::StringRef(options.prefix).trim('_'));
+  std::string name = text("{0}_{1}_{2}", stem(native), from_compat ? "from" : "to",
+                          llvm::StringRef(options.prefix).trim('_'));
+  while (options.is_taken && options.is_taken(name)) name += "_twin";
+  return name;
 }
 
 std::string CompatShapes::integer(std::uint64_t bits, bool is_signed) const {

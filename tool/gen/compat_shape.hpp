@@ -41,6 +41,9 @@ class CompatShapes {
   /// Alike, with no padding to clear and nothing after it: memcpy converts it.
   bool is_verbatim(const Record& user, const Record& native);
 
+  bool can_name(const Record& native) const;
+  /// "x", and no two records have the same.
+  const std::string& stem(const Record& native);
   /// "struct compat_x".
   std::string twin_name(const Record& native);
   /// "x_from_compat" and "x_to_compat".
@@ -49,7 +52,6 @@ class CompatShapes {
   std::string integer(std::uint64_t bits, bool is_signed) const;
 
  private:
-  const std::string& stem(const Record& native);
   bool is_solid(const Record& record);
 
   std::map<std::pair<const Record*, const Record*>, bool> alike_;
@@ -68,8 +70,10 @@ struct Converters {
   std::vector<MemberSides> calls;
 };
 
+enum class Ways : std::uint8_t { FromCompat, ToCompat, Both };
+
 /// Fails with the reason, or the question for the spec.
 Expected<Converters> write_converters(const Record& user, const Record& native,
-                                      CompatShapes& shapes);
+                                      CompatShapes& shapes, Ways ways);
 
 }  // namespace abiparity

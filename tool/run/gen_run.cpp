@@ -149,15 +149,27 @@ Expected<Leftovers> run_gen_compat(const InputSettings& typed, const Spec& spec,
   if (!input) return input.takeError();
   auto pairs = pairs_for(*input, spec);
   if (!pairs) return pairs.takeError();
+  // One handler takes the calls of both of x86-64's 32-bit ABIs.
+  std::vector<std::string> names;
+  for (const SidePair& pair : *pairs) names.push_back(pair.name());
+  if (!options.handler.empty() && llvm::is_contained(names, "i386:x86_64") &&
+      !llvm::is_contained(names, "x32:x86_64")) {
+    input->pairs = std::move(names);
+    input->pairs.emplace_back("x32:x86_64");
+    pairs = pairs_for(*input, spec);
+    if (!pairs) return pairs.takeError();
+  }
   auto interfaces = read_pairs(*pairs, input->read);
   if (!interfaces) return interfaces.takeError();
   options.choices = spec.compat;
   apply_names(spec.names, *interfaces);
   auto code = generate_proven_compat(*interfaces, *pairs, std::move(options), input->read);
   if (!code) return code.takeError();
-  return finish(
+  auto left = finish(
       *interfaces, output, [&](auto& out) { out << code->header; },
       as_unchecked(open_choices(*interfaces, *pairs), spec), std::move(code->left));
+  if (left) left->notes = std::move(code->notes);
+  return left;
 }
 
 }  // namespace abiparity

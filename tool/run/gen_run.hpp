@@ -11,6 +11,7 @@ namespace abiparity {
 struct Leftovers {
   std::vector<Unchecked> unchecked;
   std::vector<Unconverted> unconverted;
+  std::vector<std::string> notes;
 };
 
 /// `output` is a file, or "-".
