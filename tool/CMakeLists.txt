@@ -43,7 +43,7 @@ foreach(part support lex model model/facts abi input compare
              read/headers read/debug read/snapshot read
              check drift mirror source_parser program_audit
              kernel_audit/ir kernel_audit/symbolic kernel_audit/entries kernel_audit/verdict
-             policy report/words report gen fix run cli)
+             policy report/words report gen fix mend probe run cli)
   add_subdirectory(${part})
 endforeach()
 

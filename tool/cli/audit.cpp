@@ -100,6 +100,9 @@ Command add_audit(CLI::App& program) {
   app.add_flag_callback(
          "--no-fixes", [command] { command->settings.proposes_cures = false; }, "Prove no fixes")
       ->excludes(patch);
+  app.add_option("--probes", settings.probes_path, "Write a C program that shows each broken call")
+      ->type_name("DIR")
+      ->needs("--kernel");
   add_output_option(app, "--write-commands", settings.commands_path, OutputKind::Report,
                     "Write the Clang command for each kernel file");
   app.add_option("--show-runs", settings.shown_call, "Print the two runs of this call to stderr")

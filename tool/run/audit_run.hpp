@@ -23,6 +23,8 @@ struct AuditSettings {
   bool proposes_cures = true;
   /// Where to write the proven cures, as one diff.
   std::string patch_path;
+  /// The folder for a program for each broken call.
+  std::string probes_path;
   /// Where to write the shell commands with which Clang would parse the files.
   std::string commands_path;
   /// The call whose two runs are printed.

@@ -8,6 +8,7 @@
 #include "input/compile_database.hpp"
 #include "input/paths.hpp"
 #include "kernel_audit/verdict/kernel_audit.hpp"
+#include "mend/mend.hpp"
 #include "report/words/words.hpp"
 #include "run/audit_run.hpp"
 #include "run/since.hpp"
@@ -149,7 +150,7 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
   KernelAuditRequest request{.roots = {common_folder(input.paths)},
                              .user_flags = spec.side_flags.left,
                              .shown_call = settings.shown_call,
-                             .proposes_cures = settings.proposes_cures,
+                             .proposes_cures = false,
                              .read = input.read};
   if (Error error = kernel_pairs(*build, input, spec).moveInto(request.pairs)) return error;
   std::vector<Unchecked> unread;
@@ -195,6 +196,9 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
 
   auto audited = audit_kernel(*build, request);
   if (!audited) return audited.takeError();
+  if (settings.proposes_cures) {
+    if (Error error = add_cures(*build, request, spec.compat, *audited)) return error;
+  }
   if (!settings.commands_path.empty()) {
     if (Error error = write_commands(audited->files, request, settings.commands_path)) return error;
   }

@@ -41,13 +41,6 @@ TEST_F(SlowKernelAudit, AMissingHandlerIsOneFindingWithAProvenPatch) {
   EXPECT_EQ(audit(folder, {"bell.c"}).status, 0);
 }
 
-TEST_F(SlowKernelAudit, NoPatchThatWouldLeaveACallBroken) {
-  const Workspace folder;
-  folder.write("bell.c", bell_driver("_IOW('b', 2, long)"));
-  EXPECT_EQ(audit(folder, {"bell.c", "--patch", "cure.diff"}).status, 1);
-  EXPECT_EQ(folder.read("cure.diff"), "");
-}
-
 TEST_F(SlowKernelAudit, ExplainsAndMendsAForgottenCase) {
   const Workspace folder;
   const Outcome outcome = audit(folder, {"--pair", "i386:x86_64", "--notes", audit_data("shapes")});

@@ -111,7 +111,9 @@ class InputReader {
       return touch.is_write && touch.offset <= value.native_bytes.offset &&
              value.native_bytes.offset < end_of(touch) && model_.holds(touch.move->guard);
     });
-    if (value.native || value.target || value.is_output) region.values.push_back(std::move(value));
+    const bool is_member = value.name.find('+') == std::string::npos;
+    if (value.native || value.target || value.is_output || is_member)
+      region.values.push_back(std::move(value));
   }
 
   symbolic::World& world_;

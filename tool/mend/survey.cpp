@@ -1,0 +1,275 @@
+#include "mend/survey.hpp"
+
+#include "kernel_audit/verdict/sightings.hpp"
+
+namespace abiparity::mend {
+namespace {
+
+using audit::RegionUse;
+using audit::Sighting;
+using symbolic::Trace;
+using symbolic::Where;
+
+/// One run, with the terms that it is made of.
+struct PlainRun {
+  symbolic::World world{/*is_big_endian=*/false};
+  Trace trace;
+  audit::RegionUses uses;
+
+  PlainRun(audit::Linker& linker, const Entry& entry, llvm::StringRef caller,
+           std::uint32_t number) {
+    audit::Route route =
+        entry.stream ? audit::route(linker, audit::Stream{entry.stream, entry.table}, caller)
+                     : audit::route(linker, entry.table, caller, number);
+    symbolic::Request& request = route.request;
+    if (caller.empty() && !route.missing_core.empty()) request.handlers = {entry.table.native};
+    if (request.handlers.empty()) return;
+    symbolic::Terms& terms = world.terms;
+    const auto input = [&](const char* name, std::uint8_t taints) {
+      const symbolic::Term source = terms.source(symbolic::Origin::Program, name, nullptr, taints);
+      return terms.resize(terms.read(source, 0, 4), 64);
+    };
+    for (const audit::Role role : route.roles) {
+      const symbolic::Term values[] = {nullptr, terms.constant(route.command, 32),
+                                       input("argument", symbolic::FromArgument),
+                                       input("count", 0)};
+      request.arguments.push_back(values[static_cast<int>(role)]);
+    }
+    if (!entry.stream) request.commands = {number, route.command};
+    const llvm::StringSet<> none;
+    request.followed = entry.list ? &entry.list->dispatch.functions : &none;
+    for (const auto appetite : {symbolic::Appetite::Records, symbolic::Appetite::Least}) {
+      request.effort = {.appetite = appetite, .loop_steps = 2000};
+      trace = symbolic::run(world, linker, request);
+      if (!trace.is_exhausted) break;
+    }
+    uses = audit::region_uses(world, trace);
+  }
+};
+
+/// The line of the driver's that leads into a model or one of the kernel's inline functions.
+Where in_source(Where where, const Trace& trace) {
+  while (where.frame != 0 &&
+         (where.file->is_built_in || trace.frames[where.frame].function->is_library) &&
+         trace.frames[where.frame].caller.file)
+    where = trace.frames[where.frame].caller;
+  return where;
+}
+
+code::TypeRef element_of(code::TypeRef type) {
+  while (type->kind == code::Type::Kind::Array) type = type.type(type->element);
+  return type;
+}
+
+/// The type of which a copy moves one, or an array.
+code::TypeRef copied_type(const RegionUse& use, const RegionUse::Touch& touch) {
+  const symbolic::Term size = touch.move->size;
+  code::TypeRef best;
+  std::tuple<bool, bool, bool, std::uint32_t> best_rank;
+  for (const Sighting& it : use.sightings) {
+    if (it.offset != touch.offset || !it.view->type || it.copied != size) continue;
+    const code::TypeRef type = element_of(it.view->type);
+    // A union of the kernel's own is only room for whichever arm is used.
+    if (type->size == 0 || (type->kind == code::Type::Kind::Union && !type->is_public) ||
+        (size->is_constant() && size->value != it.view->type->size &&
+         (!type->is_record() || size->value % type->size != 0)))
+      continue;
+    const std::tuple rank(type->is_record(), size->is(it.view->type->size), type->is_public,
+                          type->size);
+    if (!best || rank > best_rank) std::tie(best, best_rank) = std::tie(type, rank);
+  }
+  return best;
+}
+
+bool is_whole_sizeof(const Tokens& tokens, TokenRange range) {
+  return tokens[range.begin].text == "sizeof" &&
+         (tokens[range.begin + 1].text != "(" ? range.end <= range.begin + 3
+                                              : tokens.closing(range.begin + 1) + 1 == range.end);
+}
+
+Location location_of(const SourceText& source, std::size_t index) {
+  const std::size_t offset = source.tokens[index].offset;
+  return {source.file, static_cast<std::uint32_t>(source.tokens.line_number(offset)), 1,
+          static_cast<std::uint32_t>(offset)};
+}
+
+}  // namespace
+
+std::vector<std::string> parameter_names(const SourceText& source, std::size_t name) {
+  std::vector<std::string> names;
+  for (const TokenRange parameter : source.arguments_at(name + 1))
+    names.emplace_back(source.tokens[parameter.end - 1].text);
+  return names;
+}
+
+std::vector<audit::Program> Surveyor::programs() const {
+  std::vector<audit::Program> all;
+  for (const bool has_wide_time : {false, true}) {
+    for (const AbiPair pair : pairs_) all.push_back({pair, has_wide_time});
+  }
+  return all;
+}
+
+std::optional<PassedType> Surveyor::differing(code::TypeRef type) {
+  if (!type->is_wide || (type->is_record() && !type->record_name)) return std::nullopt;
+  PassedType passed{programs_.as_in_kernel(type)};
+  bool differs = false;
+  for (const audit::Program program : programs()) {
+    const std::optional<audit::Shape> shape = programs_.shape_of(type, program);
+    if (!shape) return std::nullopt;
+    differs |= !audit::is_laid_out_alike(shape->user, shape->kernel);
+    passed.layouts.push_back({program, shape->user});
+  }
+  return differs ? std::optional(std::move(passed)) : std::nullopt;
+}
+
+std::optional<PassedType> Surveyor::declared(const audit::Ioctl& ioctl) {
+  PassedType passed;
+  for (const audit::Program program : programs()) {
+    const std::optional<audit::Shape> shape = audit::user_call(programs_, ioctl, program).declared;
+    if (!shape || shape->kernel.type.is_array()) return std::nullopt;
+    passed.native = shape->kernel;
+    passed.layouts.push_back({program, shape->user});
+  }
+  if (!passed.native.type.is_aggregate()) return passed;
+  const code::File& file = ioctl.constant ? *ioctl.constant.file : *ioctl.where.file;
+  for (const code::Type& type : file.types) {
+    if (type.count && passed.native.type.record &&
+        file.strings[type.record_name] == passed.native.type.record->name)
+      return differing({&file, &type});
+  }
+  return std::nullopt;
+}
+
+std::vector<BrokenCall::Number> Surveyor::numbers(const audit::Ioctl& ioctl) {
+  std::vector<BrokenCall::Number> numbers;
+  for (const audit::Program program : programs()) {
+    const std::uint32_t value = audit::user_call(programs_, ioctl, program).number;
+    numbers.push_back({program, value, value == ioctl.number ? std::nullopt : declared(ioctl)});
+  }
+  return numbers;
+}
+
+std::optional<Site> Surveyor::site_at(const Where& where, const Trace& trace, const Entry& entry,
+                                      bool is_one) {
+  Site site{.at = locator_.quoted(*where.file, where.place), .unit = where.file};
+  if (site.at.source->content.empty() || !may_edit_(site.at.path())) return std::nullopt;
+  const SourceText& source = texts_.of(site.at);
+  const std::size_t index = source.tokens.index_at(site.at.offset);
+  const llvm::StringRef name = llvm::StringRef(source.tokens[index].text).ltrim('_');
+  const std::vector<TokenRange> arguments = source.arguments_at(index + 1);
+  if ((name == "get_user" || name == "put_user") && arguments.size() == 2) {
+    site.kind = Site::Kind::Scalar;
+    return site;
+  }
+  if (name == "memdup_user" && arguments.size() == 2) {
+    site.kind = Site::Kind::Duplicate;
+  } else if ((name != "copy_from_user" && name != "copy_to_user") || arguments.size() != 3) {
+    return std::nullopt;
+  }
+  site.is_single = is_one && is_whole_sizeof(source.tokens, arguments.back());
+  if (!is_one || entry.stream || site.kind != Site::Kind::Copy) return site;
+  const code::SymbolRef function = trace.frames[where.frame].function;
+  if (function && function.name() == entry.table.native.name()) {
+    const std::vector<std::string> names = parameter_names(
+        source, source.tokens.index_at(locator_.quoted(*function.file, function->place).offset));
+    if (names.size() >= 2) site.command = names[names.size() - 2];
+    site.is_sized_by_command =
+        names.size() >= 2 && !source.tokens.contains(arguments.back(), "sizeof");
+  }
+  return site;
+}
+
+void Surveyor::add_size_checks(const Trace& trace, const Entry& entry, Survey& survey) {
+  const std::vector<Site> copies = survey.sites;
+  const auto add = [&](const SourceText& source, std::size_t index, Site site) {
+    if (source.tokens[index].text != "sizeof" || source.tokens[index + 1].text != "(") return;
+    site.kind = Site::Kind::Size;
+    site.at = location_of(source, index);
+    survey.sites.push_back(std::move(site));
+  };
+  for (const symbolic::Comparison& it : trace.comparisons) {
+    const code::TypeRef measured = it.constant && !it.constant->is_ioctl
+                                       ? it.constant.type(it.constant->measured)
+                                       : code::TypeRef{};
+    if (!measured || !it.number->is(measured->size) || it.where.file->is_built_in) continue;
+    const auto copy = llvm::find_if(copies, [&](const Site& site) {
+      return site.type.name() == measured.string(measured->spelling);
+    });
+    const Location at = locator_.quoted(*it.where.file, it.where.place);
+    if (copy == copies.end() || at.source->content.empty() || !may_edit_(at.path())) continue;
+    const SourceText& source = texts_.of(at);
+    const std::size_t first = source.tokens.index_at(at.offset);
+    add(source, source.find({first, source.tokens.index_at(source.line_after(first))}, "sizeof"),
+        {.type = copy->type, .unit = it.where.file});
+  }
+  // read() and write() return how many of the program's bytes they have moved.
+  for (const Site& copy : entry.stream ? copies : std::vector<Site>()) {
+    const SourceText& source = texts_.of(copy.at);
+    const Tokens& tokens = source.tokens;
+    const std::size_t call = tokens.index_at(copy.at.offset);
+    const std::string_view size = tokens.text_of(source.arguments_at(call + 1).back());
+    for (std::size_t index = call; index < source.declaration_at(call).end; ++index) {
+      const std::size_t end = tokens.closing(index + 1) + 1;
+      if (llvm::is_contained({"return", ":"}, tokens[index - 1].text) && tokens[end].text == ";" &&
+          tokens.text_of({index, end}) == size)
+        add(source, index, {.type = copy.type, .unit = copy.unit});
+    }
+  }
+}
+
+Survey Surveyor::survey(const Entry& entry, const audit::Ioctl& ioctl) {
+  const PlainRun run(linker_, entry, "", ioctl.number);
+  Survey survey;
+  for (const RegionUse& use : llvm::make_second_range(run.uses)) {
+    for (const RegionUse::Touch& touch : use.touches) {
+      const code::TypeRef type = copied_type(use, touch);
+      std::optional<PassedType> passed = type ? differing(type) : std::nullopt;
+      if (!passed) continue;
+      const Where where = in_source(touch.move->where, run.trace);
+      const bool is_one = touch.move->size->is(type->size);
+      std::optional<Site> site =
+          where.file->is_built_in ? std::nullopt : site_at(where, run.trace, entry, is_one);
+      if (!site) {
+        survey.out_of_reach.emplace_back(std::move(*passed),
+                                         locator_.brief(*where.file, where.place));
+        continue;
+      }
+      // Longs of which the code works out the length are a bitmap.
+      if (!is_one && !type->is_record() && !type->is_signed && !touch.move->size->is_constant() &&
+          !llvm::StringRef(site->at.source_line()).contains("sizeof"))
+        continue;
+      site->type = std::move(*passed);
+      site->is_outward = touch.is_write;
+      survey.sites.push_back(std::move(*site));
+    }
+  }
+  add_size_checks(run.trace, entry, survey);
+  return survey;
+}
+
+Footprint Surveyor::footprint(audit::Linker& linker, audit::Locator& locator, const Entry& entry,
+                              llvm::StringRef caller, std::uint32_t number) {
+  const PlainRun run(linker, entry, caller, number);
+  Footprint result{.is_partial = run.trace.is_exhausted};
+  const auto add_line = [&](const Where& where) {
+    const Where own = in_source(where, run.trace);
+    result.lines.emplace(locator.brief(*own.file, own.place).path(), own.place.line);
+  };
+  for (const symbolic::Frame& frame : llvm::drop_begin(run.trace.frames))
+    result.functions.insert(frame.function.name());
+  for (const symbolic::Comparison& it : run.trace.comparisons) add_line(it.where);
+  for (const RegionUse& use : llvm::make_second_range(run.uses)) {
+    for (const Sighting& it : use.sightings) {
+      if (it.view->type) result.records.insert(it.view->type.string(it.view->type->record_name));
+    }
+    for (const RegionUse::Touch& touch : use.touches) {
+      add_line(touch.move->where);
+      result.copies.emplace(touch.is_write, touch.offset, touch.move->size->low,
+                            touch.move->size->high);
+    }
+  }
+  return result;
+}
+
+}  // namespace abiparity::mend

@@ -1,0 +1,1 @@
+abiparity_add_part(USES abi model report report/words support)
