@@ -85,12 +85,29 @@ Headers xe_headers(const std::string& folder) {
   return {{"generated/xe_wa_oob.h", header + "_XE_WA_OOB_COUNT };\n"}};
 }
 
+/// The enumerations that msm's display drivers share. Their registers are needed by no handler.
+Headers msm_headers(const std::string& folder) {
+  const std::string xml = content_of(folder + "/registers/display/mdp_common.xml");
+  std::string header = "#pragma once\n";
+  for (const StringRef tag : llvm::split(xml, '<')) {
+    const auto attribute = [&](StringRef start) {
+      return tag.split(start).second.split('"').first;
+    };
+    if (tag.starts_with("enum ")) header += "enum " + attribute(" name=\"").str() + " {\n";
+    if (tag.starts_with("value "))
+      header += text("{0} = {1},\n", attribute("name=\""), attribute("value=\""));
+    if (tag.starts_with("/enum>")) header += "};\n";
+  }
+  return {{"generated/mdp_common.xml.h", header}};
+}
+
 }  // namespace
 
 std::map<std::string, std::string> generated_headers(const KernelBuild& build, StringRef source) {
   std::map<std::string, std::string> made;
-  for (const auto& [part, make] :
-       {std::pair("security/selinux", &selinux_headers), {"drivers/gpu/drm/xe", &xe_headers}}) {
+  for (const auto& [part, make] : {std::pair("security/selinux", &selinux_headers),
+                                   {"drivers/gpu/drm/xe", &xe_headers},
+                                   {"drivers/gpu/drm/msm", &msm_headers}}) {
     const std::string folder = join_path(build.source_folder(), part);
     if (!path_below(source, folder)) continue;
     for (auto& [name, content] : make(folder)) {

@@ -58,6 +58,12 @@ std::optional<Flags> recorded_flags(const std::string& source, const std::string
 
 Expected<KbuildCommands> ask_kbuild(KbuildCall& call, const std::string& kernel) {
   const std::string shown = display_path(*llvm::vfs::getRealFileSystem(), call.folder);
+  if (!llvm::sys::fs::exists(call.folder + "/Kbuild") &&
+      !llvm::sys::fs::exists(call.folder + "/Makefile"))
+    return fail(
+        "--make: '{0}' has no Kbuild or Makefile; if the module has a configure script, run that "
+        "first",
+        shown);
   // The last has Kbuild print the commands for objects that are up to date too.
   Flags words{"make", "--dry-run",        "--keep-going", "-C",
               kernel, "M=" + call.folder, "modules",      "if-changed-cond=1"};

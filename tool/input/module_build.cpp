@@ -78,6 +78,7 @@ class CallFinder {
     Variables variables{{"kernelver", setting_.kernel_release},
                         {"kernel_source_dir", as_one_word(setting_.kernel_folder)},
                         {"dkms_tree", "/<dkms>"},
+                        {"parallel_jobs", "1"},
                         {"PWD", as_one_word(folder)}};
     Flags scripts;
     for_each_command(as_text((*file)->getBuffer()), variables, [&](const Flags& words) {

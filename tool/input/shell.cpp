@@ -96,7 +96,8 @@ class ShellReader {
   }
 
   void add_variable(StringRef name) {
-    const auto known = variables_.find(name);
+    // ${NAME:-other} is the variable's value if it has one.
+    const auto known = variables_.find(name.split(":-").first);
     add(known != variables_.end() ? known->second
                                   : unknown_text(text("the shell's variable '{0}'", name)));
   }
