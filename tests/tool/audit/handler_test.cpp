@@ -28,6 +28,7 @@ struct Machine {
   std::string console;
   /// Whether a __u64 after a __u32 lies where it does for the kernel.
   bool aligns_alike = false;
+  std::string compiler_flags;
 };
 
 void expect_audit_agrees_with_guest(const Machine& machine) {
@@ -47,10 +48,10 @@ void expect_audit_agrees_with_guest(const Machine& machine) {
   ASSERT_EQ(generated.status, 0) << generated.err;
   const Outcome built = kbuild(folder, machine.series, machine.make_flags + Words{"modules"});
   ASSERT_EQ(built.status, 0) << built.err;
-  const Outcome packed =
-      folder.run({"sh", "-c",
-                  machine.compiler + " -static -o init init.c && mkdir dev && "
-                                     "ls -d init dev *.ko | cpio -o -H newc >initramfs"});
+  const Outcome packed = folder.run({"sh", "-c",
+                                     machine.compiler + machine.compiler_flags +
+                                         " -static -o init init.c && mkdir dev && "
+                                         "ls -d init dev *.ko | cpio -o -H newc >initramfs"});
   ASSERT_EQ(packed.status, 0) << packed.err;
   const Outcome guest = folder.run(
       Words{"timeout", "600"} + machine.emulator +
@@ -98,6 +99,20 @@ TEST_F(SlowGeneratedHandler, MendsADriverOnArm64AsTheAuditSays) {
        {"qemu-system-aarch64", "-M", "virt", "-cpu", "cortex-a57"},
        "ttyAMA0",
        true});
+}
+
+using RareGeneratedHandler = NeedsDebianKernel;
+
+TEST_F(RareGeneratedHandler, MendsADriverOnBigEndianAsTheAuditSays) {
+  expect_audit_agrees_with_guest(
+      {"s390:s390x",
+       "s390x",
+       {"ARCH=s390", "CROSS_COMPILE=s390x-linux-gnu-", "CC=s390x-linux-gnu-gcc"},
+       "s390x-linux-gnu-gcc",
+       {"qemu-system-s390x"},
+       "ttysclp0",
+       true,
+       " -m31"});
 }
 
 TEST_F(SlowGeneratedHandler, CompilesBesideTheKernelsOwnCompatNames) {

@@ -338,13 +338,22 @@ Term Executor::call_known(const Node& node, const audit::KnownFunction& known,
                          ? given(known.size)
                          : terms_.binary(Kind::Multiply, given(known.count), given(known.size)));
   };
+  const auto as_address = [&](Term value) {
+    const bool loses_a_bit =
+        value && value == request_.number_argument && known.abi == request_.caller;
+    return loses_a_bit ? terms_.resize(terms_.resize(value, 31), value->width) : value;
+  };
   switch (known.effect) {
     case Effect::Model:
       return enter(linker_.model(known.as), arguments, &node);
     case Effect::CallNative:
-      if (const code::SymbolRef native =
-              request_.native ? linker_.definition(request_.native, Reach::Tree) : request_.native)
-        return enter(native, arguments, &node);
+      if (const code::SymbolRef native = request_.native
+                                             ? linker_.definition(request_.native, Reach::Tree)
+                                             : request_.native) {
+        auto handed = llvm::to_vector(arguments);
+        if (!handed.empty()) handed.back().value = as_address(handed.back().value);
+        return enter(native, handed, &node);
+      }
       add_gap(Gap::Kind::NoSource, node, request_.native ? request_.native.name() : declared.name(),
               true);
       return terms_.constant(0);
@@ -367,7 +376,7 @@ Term Executor::call_known(const Node& node, const audit::KnownFunction& known,
       return address;
     }
     case Effect::Identity:
-      return given(0);
+      return as_address(given(0));
     case Effect::Failure:
       return failure(paths_.resolved(state_.path, given(0)));
     case Effect::One:

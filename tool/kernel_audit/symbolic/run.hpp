@@ -244,6 +244,8 @@ struct Request {
   const code::File* home = nullptr;
   /// The ABI of a 32-bit caller; empty for a native one.
   std::string caller;
+  /// The caller's argument, if that is no address. s390's compat_ptr() takes a bit from it.
+  Term number_argument = nullptr;
   /// The values that the entry gives a member, if any. An empty list stands for null.
   std::function<std::optional<std::vector<code::NodeRef>>(code::FieldRef)> fixed_member;
   /// Whether a call through this member, or at this node, is taken to decline.

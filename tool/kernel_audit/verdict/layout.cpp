@@ -82,6 +82,15 @@ bool starts_with(const Member& outer, const std::string& inner) {
   });
 }
 
+/// Longs whose number follows their width, so that they fill the same bytes on both sides.
+bool holds_bitmap(const Member& user, const Member& kernel) {
+  if (kernel.is_padding()) return false;
+  if (!kernel.type.is_aggregate())
+    return kernel.type.is_array() && user.type.element_bits == 32 && kernel.type.element_bits == 64;
+  return llvm::any_of(llvm::zip(members_of(user), members_of(kernel)),
+                      [](const auto& pair) { return std::apply(holds_bitmap, pair); });
+}
+
 Member element_of(Member array) {
   array.type.extents.clear();
   array.bit_size = array.type.element_bits;
@@ -159,7 +168,7 @@ class Builder {
       const code::TypeRef type = sighting.view->type;
       if (!type || !type->is_wide || placed_.contains(type_name(type))) continue;
       const std::optional<Shape> shape = request_.programs.shape_of(type, request_.program);
-      if (!shape || (type->is_record() && !is_laid_out_alike(shape->user, shape->kernel)))
+      if (!shape || (type->is_record() && !means_alike(shape->user, shape->kernel)))
         layout_.unplaced = sighting.view;
     }
   }
@@ -210,8 +219,8 @@ class Builder {
         return !type.is_aggregate() || starts_with(other.shape.kernel, type.canonical) ||
                (other.shape.kernel.type.is_array() &&
                 other.shape.kernel.type.canonical == type.canonical) ||
-               (is_laid_out_alike(other.shape.user, other.shape.kernel) &&
-                is_laid_out_alike(option.shape.user, option.shape.kernel));
+               (means_alike(other.shape.user, other.shape.kernel) &&
+                means_alike(option.shape.user, option.shape.kernel));
       });
       if (holder == outermost.end()) {
         outermost.push_back(std::move(option));
@@ -266,7 +275,7 @@ class Builder {
       result_.is_open_array =
           is_open && option.copied->high > static_cast<std::uint64_t>(count * shape.kernel_size());
     }
-    if (is_laid_out_alike(shape.user, shape.kernel) && end_.native == end_.compat) {
+    if (means_alike(shape.user, shape.kernel) && end_.native == end_.compat) {
       count = 1;
       result_.is_open_array = false;
     }
@@ -292,7 +301,7 @@ class Builder {
     auto [shape, at, naming] = *flexible_;
     if (touched_ <= result_.native_size()) return;
     end_ = at;
-    if (is_laid_out_alike(shape.user, shape.kernel)) return;
+    if (means_alike(shape.user, shape.kernel)) return;
     const std::int64_t room =
         (touched_ - at.native + shape.kernel_size() - 1) / shape.kernel_size();
     const std::int64_t count = std::min<std::int64_t>(room, request_.elements);
@@ -331,8 +340,8 @@ class Builder {
     }
     for (const auto& [offset, sightings] : inside) {
       std::vector<Option> options = options_among(sightings, true);
-      if (llvm::all_of(options, [](const Option& it) {
-            return is_laid_out_alike(it.shape.user, it.shape.kernel);
+      if (llvm::all_of(options, [&](const Option& it) {
+            return means_alike(it.shape.user, it.shape.kernel);
           }))
         continue;
       const Shape& shape = choose(options, offset).shape;
@@ -344,6 +353,26 @@ class Builder {
                       size - used);
     }
     add_bytes(naming, at, size);
+  }
+
+  bool swaps_words(const Member& user, const Member& kernel) const {
+    return request_.program.pair.kernel->big_endian && holds_bitmap(user, kernel);
+  }
+
+  bool means_alike(const Member& user, const Member& kernel) const {
+    return is_laid_out_alike(user, kernel) && !swaps_words(user, kernel);
+  }
+
+  /// A bitmap's first 32 bits are the low half of the kernel's first long, which big-endian puts
+  /// last.
+  void add_bitmap(std::uint64_t words, At at, const Naming& naming) {
+    for (std::int64_t place = 0; place < static_cast<std::int64_t>((words + 1) / 2 * 2); ++place) {
+      const std::int64_t word = place ^ 1;
+      if (word >= static_cast<std::int64_t>(words) || layout_.is_too_large) continue;
+      Naming element = naming;
+      element.path += text("[{0}]", word);
+      add_cell(element, {at.native + 4 * place, 4}, {at.compat + 4 * word, 4}).is_number = true;
+    }
   }
 
   /// `at` is where the two members start.
@@ -373,11 +402,14 @@ class Builder {
       return;
     }
     if (kernel.type.is_array()) {
-      if (is_laid_out_alike(user, kernel)) return add_room(naming, at, bytes(kernel.bit_size));
+      if (means_alike(user, kernel)) return add_room(naming, at, bytes(kernel.bit_size));
       const Member own = element_of(user);
       const Member other = element_of(kernel);
       const bool is_plain =
           !kernel.type.is_aggregate() && user.type.element_count() != kernel.type.element_count();
+      if (is_plain && swaps_words(user, kernel))
+        return add_bitmap(std::min(user.type.element_count(), 2 * kernel.type.element_count()), at,
+                          naming);
       if (is_plain) return add_room(naming, at, bytes(std::min(user.bit_size, kernel.bit_size)));
       for (std::uint64_t i = 0;
            i < std::min(user.type.element_count(), kernel.type.element_count()); ++i) {
@@ -461,7 +493,7 @@ class Builder {
     // Arms that are alike on both sides, and of one size, are one way to read the bytes.
     std::vector<std::vector<std::size_t>> ways;
     const auto is_alike = [&](std::size_t arm) {
-      return own.size() != others.size() || is_laid_out_alike(own[arm], others[arm]);
+      return own.size() != others.size() || means_alike(own[arm], others[arm]);
     };
     for (const auto& [index, arm] : llvm::enumerate(others)) {
       const bool is_filler = arm.type.is_array() && !arm.type.is_aggregate() &&

@@ -73,6 +73,9 @@ symbolic::Request Prover::request_for(const Route& route, const Reading::Side& s
   for (const auto [index, part] : route.operands)
     request.arguments.push_back(part_of(terms_, side.others[index], part));
   if (dispatch_) request.commands = {native_.command, route.command};
+  const auto is_behind_argument = [&](const auto& it) { return it.region == registers_.region; };
+  if (!request.caller.empty() && survey_ && llvm::none_of(survey_->references, is_behind_argument))
+    request.number_argument = side.argument;
   request.program = side.memory;
   request.effort = effort;
   request.followed = &followed_;

@@ -5,3 +5,9 @@
 #undef COMPAT_USE_64BIT_TIME
 #define COMPAT_USE_64BIT_TIME in_x32_syscall()
 #endif
+
+/* An s390 program's addresses have 31 bits, so the bit that the kernel clears here is clear. */
+#ifdef CONFIG_S390
+#undef compat_ptr
+#define compat_ptr(address) ((void __user *)(unsigned long)(u32)(address))
+#endif
