@@ -22,6 +22,7 @@ struct Architecture {
   Flags options;
   Flags runs;
   std::string flags;
+  IoctlNumbering numbering;
 };
 
 }  // namespace
@@ -36,6 +37,9 @@ struct llvm::yaml::MappingTraits<abiparity::Architecture> {
     io.mapRequired("options", entry.options);
     io.mapRequired("runs", entry.runs);
     io.mapOptional("flags", entry.flags);
+    io.mapOptional("three-directions", entry.numbering.has_three_directions);
+    io.mapOptional("file-numbers", entry.numbering.file_numbers);
+    io.mapOptional("terminal-numbers", entry.numbering.terminal_numbers);
   }
 };
 
@@ -150,6 +154,7 @@ Error KernelBuild::read_architecture() {
                 llvm::join(llvm::map_range(all, std::mem_fn(&Architecture::abi)), ", "));
   }
   abi_ = llvm::cantFail(find_abi(own->abi));
+  numbering_ = own->numbering;
   for (const StringRef entry : own->runs) {
     const auto [option, user] = entry.split(' ');
     if (has_option(option)) pairs_.push_back(text("{0}:{1}", user, abi_->name));

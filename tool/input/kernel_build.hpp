@@ -8,6 +8,7 @@
 
 #include <list>
 
+#include "input/ioctl_numbering.hpp"
 #include "input/kbuild_commands.hpp"
 #include "model/abi.hpp"
 
@@ -23,6 +24,7 @@ class KernelBuild {
   const std::string& source_folder() const { return source_folder_; }
   /// The kernel's ARCH, such as "x86" or "powerpc".
   const std::string& arch() const { return abi_->arch; }
+  const IoctlNumbering& numbering() const { return numbering_; }
   /// False for a headers package.
   bool has_sources() const { return has_sources_; }
   bool is_set(llvm::StringRef option) const { return variables_.contains(option); }
@@ -105,6 +107,7 @@ class KernelBuild {
   std::string build_folder_;
   std::string source_folder_;
   const Abi* abi_ = nullptr;
+  IoctlNumbering numbering_;
   std::vector<std::string> pairs_;
   bool has_sources_ = false;
   /// Those of the architecture, and those that only some versions of Linux use.
