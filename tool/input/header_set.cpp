@@ -65,9 +65,9 @@ class HeaderFinder {
   /// Lists the hidden folders that hold a header which no path has led to.
   void report_hidden_folders() {
     std::set<llvm::sys::fs::UniqueID> visited;
-    // By index, since a walk adds more.
-    for (std::size_t next = 0; next < hidden_.size(); ++next) {
-      const std::string folder = hidden_[next];
+    while (!hidden_.empty()) {
+      const std::string folder = std::move(hidden_.back());
+      hidden_.pop_back();
       const auto status = files_->status(folder);
       if (!status || !status->isDirectory() || is_a_tools_folder(*files_, folder)) continue;
       const std::size_t count = set_.headers.size();

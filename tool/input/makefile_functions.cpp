@@ -70,7 +70,7 @@ std::string Makefile::expand_reference(StringRef inside) {
   const StringRef rest = end == StringRef::npos ? "" : inside.drop_front(end + 1);
   if (end == StringRef::npos || inside[end] == ':') {
     const std::string name = expand(head);
-    const std::string value = has_doubt(name) ? unknown_text(doubt_in(name)) : value_of(name);
+    std::string value = has_doubt(name) ? unknown_text(doubt_in(name)) : value_of(name);
     if (!rest.contains('=')) return value;
     const std::string from = expand(rest.split('=').first);
     const std::string percent = StringRef(from).contains('%') ? "" : "%";
@@ -147,7 +147,7 @@ std::string Makefile::call_variable(const Arguments& arguments) {
   if (!variables_.contains(name)) {
     // Kbuild's own functions ask the compiler, which takes any macro or folder.
     if (name == "cc-disable-warning") return "";
-    const std::string doubt = unknown(text("$(call {0})", llvm::join(arguments, ",")));
+    std::string doubt = unknown(text("$(call {0})", llvm::join(arguments, ",")));
     if (name != "cc-option") return doubt;
     const auto is_taken = [](StringRef flag) {
       return flag.starts_with("-D") || flag.starts_with("-I");
