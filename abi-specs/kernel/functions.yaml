@@ -38,7 +38,7 @@
 - {effect: model, as: pin_unlocked, meets-user: true,
    names: [pin_user_pages_unlocked, get_user_pages_unlocked]}
 - {effect: model, as: pin_remote, meets-user: true, names: [pin_user_pages_remote, get_user_pages_remote]}
-- {effect: model, as: open_buffer, meets-user: true, names: [import_ubuf]}
+- {effect: model, as: open_buffer, meets-user: true, names: [import_ubuf, __abiparity_open_buffer]}
 - {effect: model, as: open_range, meets-user: true, names: [import_single_range]}
 - {effect: model, as: open_buffers, meets-user: true, names: [import_iovec]}
 - {effect: model, as: take_next, meets-user: true, names: [copy_from_iter, _copy_from_iter]}
@@ -76,11 +76,14 @@
    names: [expect, __abiparity_same, lowmem_page_address, page_address, kmap, kmap_atomic,
            kmap_local_page, __untagged_addr, __uaccess_mask_ptr, mask_user_address]}
 - {effect: model, as: refuse, names: [drm_invalid_op]}
+# The handlers behind these get verdicts of their own.
+- {effect: model, as: refuse, names: [nf_setsockopt, nf_getsockopt]}
 - {effect: failure, names: [PTR_ERR]}
 - {effect: model, as: swap16, names: [bswap16]}
 - {effect: model, as: swap32, names: [bswap32]}
 - {effect: model, as: swap64, names: [bswap64]}
-- {effect: one, names: [__access_ok, access_ok, valid_user_address, user_access_begin, drm_dev_enter]}
+- {effect: one, names: [__access_ok, access_ok, valid_user_address, user_access_begin, drm_dev_enter,
+                        audit_dummy_context]}
 - {effect: is-compat, meets-user: true, names: [in_compat_syscall, in_32bit_syscall, is_compat_task]}
 - {effect: is-compat, meets-user: true, abi: i386, names: [__abiparity_is_i386]}
 - {effect: is-compat, meets-user: true, abi: x32, names: [in_x32_syscall]}
@@ -100,12 +103,15 @@
            rcu_read_lock, rcu_read_unlock, drm_dev_exit, drm_noop, lock_acquire, lock_release,
            __pm_runtime_resume, __pm_runtime_suspend, __pm_runtime_idle, pm_runtime_mark_last_busy,
            snd_power_wait, snd_power_ref_and_wait, snd_power_unref,
-           debug_lockdep_rcu_enabled,
+           debug_lockdep_rcu_enabled, clac, stac, user_access_end, security_socket_bind,
+           security_socket_connect, security_socket_sendmsg, security_socket_recvmsg,
            instrument_atomic_read, instrument_atomic_write, instrument_atomic_read_write,
            instrument_read, instrument_write, kcsan_check_access, __kcsan_check_access]}
 
 # Who calls, and with which rights, is not known, but is the same each time that it is asked.
 - {effect: pure, names: [capable, ns_capable, get_current]}
+# Nor does a namespace's map of users change during a call.
+- {effect: pure, names: [from_kuid, from_kgid, from_kuid_munged, from_kgid_munged, make_kuid, make_kgid]}
 
 # They are held to what they are given, but write none of it, and read no record through an
 # address of the program's.
@@ -115,12 +121,15 @@
    names: [strcmp, strlen, strchr, strcasecmp, find_vma, vma_lookup, vm_mmap, vm_munmap,
            __msecs_to_jiffies, __usecs_to_jiffies, jiffies_to_msecs, clock_t_to_jiffies, msleep,
            schedule_timeout, __udelay, __const_udelay, _find_next_bit, _find_first_bit,
-           _find_last_bit, xa_load, xa_erase, idr_find, idr_remove, __abiparity_count]}
+           _find_last_bit, xa_load, xa_erase, idr_find, idr_remove, __abiparity_count, security_task_prctl,
+           security_file_fcntl, security_bpf, security_quotactl, security_syslog]}
 
 # Likewise, but they write through their pointers.
 - {effect: writes,
    names: [sprintf, snprintf, scnprintf, vsnprintf, vscnprintf, kasprintf, sscanf, strcpy, strcat,
-           strlcat, sort, get_random_bytes]}
+           strlcat, sort, get_random_bytes, __abiparity_serve,
+           generic_mii_ioctl, mdio_mii_ioctl, phy_mii_ioctl, phy_do_ioctl, phy_do_ioctl_running,
+           phylink_mii_ioctl]}
 
 # These hand the program's bytes to a device as they are.
 - {effect: reads,

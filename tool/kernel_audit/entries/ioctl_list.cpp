@@ -1,5 +1,6 @@
 #include "kernel_audit/entries/ioctl_list.hpp"
 
+#include "kernel_audit/entries/operations.hpp"
 #include "kernel_audit/entries/strays.hpp"
 
 namespace abiparity::audit {
@@ -188,6 +189,7 @@ class Lister {
               }));
     };
     if (known_.contains(ioctl.name) || names_.contains(ioctl.name) ||
+        is_judged_behind(*table_.file, ioctl.number) ||
         llvm::any_of(table_kinds().front().served, is_cores) ||
         llvm::any_of(table_.kind->served, is_cores) ||
         !tried_.emplace(ioctl.name, ioctl.number).second) {

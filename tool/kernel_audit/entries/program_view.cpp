@@ -22,6 +22,42 @@ Member wrapped(const RecordPtr& record) {
                       .record = record});
 }
 
+/// A socket's address is kept in a record whose members only give it size and alignment, and a
+/// payload may be declared as pointers for the same reason.
+bool is_only_room(const Member& member) {
+  const Type& type = member.type;
+  return (type.record && type.record->name.ends_with("sockaddr_storage")) ||
+         (type.is_flexible() && type.kind == TypeKind::Pointer && member.name == "data");
+}
+
+bool holds_room(const Member& member) {
+  return is_only_room(member) ||
+         llvm::any_of(member.type.record ? member.type.record->members : member.members,
+                      holds_room);
+}
+
+/// The same, with plain bytes for all that is only room.
+Member with_plain_room(Member member) {
+  Type& type = member.type;
+  if (is_only_room(member)) {
+    type = {.spelling = type.spelling,
+            .canonical = "unsigned char",
+            .kind = TypeKind::Integer,
+            .element_bits = 8,
+            .extents = {member.bit_size / 8}};
+  } else if (type.record && holds_room(member)) {
+    Record record = *type.record;
+    for (Member& part : record.members) part = with_plain_room(std::move(part));
+    type.record = std::make_shared<const Record>(std::move(record));
+  }
+  for (Member& part : member.members) part = with_plain_room(std::move(part));
+  return member;
+}
+
+Shape with_plain_room(Member user, Member kernel) {
+  return {with_plain_room(std::move(user)), with_plain_room(std::move(kernel))};
+}
+
 void shift(std::vector<Member>& members, std::uint64_t bits) {
   for (Member& member : members) {
     member.bit_offset += bits;
@@ -166,7 +202,7 @@ const Constant* ProgramView::constant(const std::string& path, const std::string
 }
 
 Shape ProgramView::shape_of(const Type& user, const Type& kernel) {
-  return {wrapped(user), wrapped(kernel)};
+  return with_plain_room(wrapped(user), wrapped(kernel));
 }
 
 std::optional<Shape> ProgramView::from_header(code::TypeRef type, Program program) {
@@ -189,10 +225,12 @@ std::optional<Shape> ProgramView::from_header(code::TypeRef type, Program progra
   if (!wide || !own || wide->size != type->size) return std::nullopt;
   const RecordPtr other = find(program.pair.user, !program.has_wide_time);
   met_time_ |= other && !is_laid_out_alike(wrapped(own), wrapped(other));
-  return Shape{wrapped(own), wrapped(wide)};
+  return with_plain_room(wrapped(own), wrapped(wide));
 }
 
 std::optional<Shape> ProgramView::shape_of(code::TypeRef type, Program program) {
+  if (const auto own = stand_ins_.find(type.string(type->record_name)); own != stand_ins_.end())
+    return Shape{as_in_kernel(own->second), as_in_kernel(type)};
   if (std::optional<Shape> shape = from_header(type, program)) return shape;
   if (!type->is_wide) return Shape{as_in_kernel(type), as_in_kernel(type)};
   std::string source =
@@ -211,7 +249,8 @@ std::optional<Shape> ProgramView::shape_of(code::TypeRef type, Program program) 
   }
   if (!entry->second) return std::nullopt;
   const code::File& file = *entry->second;
-  return Shape{member_of(type, {&file, &file.types[file.symbols[1].type]}), as_in_kernel(type)};
+  return with_plain_room(member_of(type, {&file, &file.types[file.symbols[1].type]}),
+                         as_in_kernel(type));
 }
 
 Member ProgramView::member_of(code::TypeRef named, code::TypeRef placed) {

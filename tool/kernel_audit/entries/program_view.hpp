@@ -33,6 +33,9 @@ struct Shape {
 /// Whether each bit lies in the same place on both sides.
 bool is_laid_out_alike(const Member& user, const Member& kernel);
 
+/// By the name of a record of the kernel's, the one that a 32-bit program passes in its place.
+using StandIns = std::map<std::string, code::TypeRef>;
+
 class ProgramView {
  public:
   struct Header {
@@ -54,6 +57,8 @@ class ProgramView {
   /// Empty if Clang cannot lay it out.
   std::optional<Shape> shape_of(code::TypeRef type, Program program);
   static Shape shape_of(const Type& user, const Type& kernel);
+  /// They hold for the shapes that are asked for from now on.
+  void set_stand_ins(StandIns stand_ins) { stand_ins_ = std::move(stand_ins); }
   /// The type as the kernel's code has it.
   Member as_in_kernel(code::TypeRef type) { return member_of(type, type); }
 
@@ -71,6 +76,7 @@ class ProgramView {
   Locator& locator_;
   std::map<std::tuple<std::string, const Abi*, bool>, Header> headers_;
   std::map<std::pair<std::string, const Abi*>, std::optional<code::File>> written_types_;
+  StandIns stand_ins_;
   bool met_time_ = false;
 };
 

@@ -2,7 +2,10 @@
 
 #include <llvm/ADT/MapVector.h>
 
+#include "kernel_audit/entries/operations.hpp"
 #include "kernel_audit/entries/strays.hpp"
+#include "kernel_audit/entries/carried.hpp"
+#include "kernel_audit/entries/system_calls.hpp"
 
 namespace abiparity::audit {
 namespace {
@@ -77,7 +80,9 @@ symbolic::Request request_for(Linker& linker, const Table& table, llvm::StringRe
 }  // namespace
 
 bool is_another_handler(code::FieldRef member, const code::Node& /*call*/) {
-  const TableKind* kind = member ? kind_holding(member) : nullptr;
+  if (!member) return false;
+  if (holds_operation(member)) return true;
+  const TableKind* kind = kind_holding(member);
   return kind && (member.name() == kind->native || member.name() == kind->compat);
 }
 
@@ -86,7 +91,7 @@ bool may_hold_handler(llvm::StringRef source, bool is_in_tree) {
   if (!is_in_tree && source.contains("\nint main(")) return false;
   // A module's own macros can hide anything.
   if (!is_in_tree && (source.contains("_operations") || source.contains("ops"))) return true;
-  if (may_hold_stray(source)) return true;
+  if (may_hold_stray(source) || may_hold_system_call(source) || may_hold_operation(source) || may_hold_message(source) || may_hold_mapping(source)) return true;
   const bool has_ioctl = source.contains("ioctl");
   return llvm::any_of(table_kinds(), [&](const TableKind& kind) {
     const auto is_set = [&](const std::string& member) {

@@ -74,4 +74,7 @@ inline code::ConstantRef named_constant(const code::File& file, const code::Node
   return {&file, &file.constants[bare.detail]};
 }
 
+/// Whether the function itself has code for 32-bit callers.
+bool asks_width(code::SymbolRef function);
+
 }  // namespace abiparity::audit

@@ -168,9 +168,13 @@ code::SymbolRef Linker::model(StringRef name) {
   return {models.file.get(), symbol};
 }
 
+const code::File* Linker::file_in_tree(const std::string& path_in_tree) {
+  if (!build_.has_sources()) return nullptr;
+  return load(build_.source_folder() + "/" + path_in_tree).file.get();
+}
+
 code::SymbolRef Linker::function_in(const std::string& path_in_tree, StringRef name) {
-  if (!build_.has_sources()) return {};
-  const code::File* holder = load(build_.source_folder() + "/" + path_in_tree).file.get();
+  const code::File* holder = file_in_tree(path_in_tree);
   if (!holder) return {};
   const auto symbol = llvm::find_if(holder->symbols, [&](const code::Symbol& candidate) {
     return candidate.body && holder->strings[candidate.name] == name;
@@ -189,9 +193,15 @@ bool is_read_in(const code::File& file, StringRef record, StringRef member) {
 bool Linker::reads_member(const code::File& home, StringRef record, StringRef member) {
   if (is_read_in(home, record, member)) return true;
   // The other files are not compiled for this, so any mention counts.
-  return llvm::any_of(module_files(home.path), [&](const std::string& source) {
-    return source != home.path && mentions_member(text_of(source), member);
+  return !files_mentioning(home, member).empty();
+}
+
+std::vector<std::string> Linker::files_mentioning(const code::File& home, StringRef member) {
+  std::vector<std::string> files = module_files(home.path);
+  std::erase_if(files, [&](const std::string& source) {
+    return source == home.path || !mentions_member(text_of(source), member);
   });
+  return files;
 }
 
 std::vector<BindingRef> Linker::bindings(code::FieldRef field, const code::File& home) {

@@ -43,12 +43,16 @@ class Linker {
   code::SymbolRef definition(code::SymbolRef declared, Reach reach);
   /// A function of abi-specs/kernel/models.c.
   code::SymbolRef model(llvm::StringRef name);
+  /// Null if the tree lacks it, or it does not compile.
+  const code::File* file_in_tree(const std::string& path_in_tree);
   /// A function of a file of the tree, static or not.
   code::SymbolRef function_in(const std::string& path_in_tree, llvm::StringRef name);
   /// What `home` puts into a member; if nothing, what the other files of its module do.
   std::vector<BindingRef> bindings(code::FieldRef field, const code::File& home);
   /// Whether code of `home`'s module may read this member of this record by its name.
   bool reads_member(const code::File& home, llvm::StringRef record, llvm::StringRef member);
+  /// The other files of `home`'s module whose text has the member's name.
+  std::vector<std::string> files_mentioning(const code::File& home, llvm::StringRef member);
   bool is_in_tree(const code::File& file) const { return build_.holds(file.path); }
   bool share_module(const code::File& one, const code::File& other);
   /// Why a definition was not found, if that is because its file does not compile.

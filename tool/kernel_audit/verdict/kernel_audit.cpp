@@ -5,9 +5,11 @@
 #include <llvm/Support/thread.h>
 
 #include "input/generated_headers.hpp"
+#include "kernel_audit/entries/operations.hpp"
 #include "kernel_audit/entries/strays.hpp"
 #include "kernel_audit/ir/lower.hpp"
 #include "kernel_audit/verdict/cures.hpp"
+#include "kernel_audit/verdict/entry_auditor.hpp"
 #include "kernel_audit/verdict/findings.hpp"
 #include "support/transfer.hpp"
 #include "support/workers.hpp"
@@ -39,13 +41,18 @@ struct FileVerdicts {
 class FileAuditor {
  public:
   FileAuditor(KernelBuild& build, const KernelAuditRequest& request,
-              std::vector<std::string> module_files, Locator& locator)
+              std::vector<std::string> module_files, const std::vector<std::string>& audited,
+              Locator& locator)
       : build_(build),
         request_(request),
         locator_(locator),
         linker_(build, std::move(module_files),
                 [this](const std::string& path) { return compile(path, {}); }),
-        tables_(linker_, locator, request.pairs, request.user_flags, request.shown_call) {}
+        tables_(linker_, locator, request.pairs, request.user_flags, request.shown_call),
+        entries_(
+            build, linker_, locator, tables_.programs(), request.pairs,
+            [&audited](const std::string& path) { return llvm::is_contained(audited, path); },
+            request.shown_call) {}
 
   FileVerdicts audit(const std::string& path) {
     linker_.trim();
@@ -66,6 +73,12 @@ class FileAuditor {
     for (const Stream& stream : streams(*file))
       llvm::append_range(result.calls, tables_.audit(stream));
     add_strays(*file, result);
+    if (Expected<EntryVerdicts> others = entries_.audit(*file)) {
+      llvm::append_range(result.calls, others->calls);
+      llvm::append_range(result.unlisted, others->unlisted);
+    } else {
+      result.error = toString(others.takeError());
+    }
     return result;
   }
 
@@ -122,6 +135,7 @@ class FileAuditor {
   Locator& locator_;
   Linker linker_;
   TableAuditor tables_;
+  EntryAuditor entries_;
 };
 
 /// The files to compile. The others are counted.
@@ -130,6 +144,7 @@ std::vector<std::string> choose_files(KernelBuild& build, const std::vector<Foun
   std::vector<std::string> chosen;
   std::vector<std::string> unconfigured;
   llvm::StringSet<> parts;
+  std::set<std::string> fronts;
   for (const auto& [path, is_named] : sources) {
     if (!is_named && !build.builds(path)) {
       unconfigured.push_back(path);
@@ -142,11 +157,17 @@ std::vector<std::string> choose_files(KernelBuild& build, const std::vector<Foun
       parts.insert(part);
       is_needed = is_needed || may_hold_handler(content_of(part), build.holds(path));
     }
+    if (const std::string front = content ? file_in_front_of((*content)->getBuffer()) : "";
+        !front.empty() && build.holds(path))
+      fronts.insert(build.source_folder() + "/" + front);
     if (is_needed) {
       chosen.push_back(path);
     } else {
       ++summary.without_handler_count;
     }
+  }
+  for (const std::string& front : fronts) {
+    if (!llvm::is_contained(chosen, front)) chosen.push_back(front);
   }
   // What another source includes is read with that one, and may not compile alone.
   for (const auto& [path, is_named] : sources) {
@@ -194,7 +215,7 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
   for (const auto& [path, is_named] : request.sources) {
     if (is_named || !build.holds(path)) module_files.push_back(path);
   }
-  audit::FileAuditor auditor(build, request, module_files, locator);
+  audit::FileAuditor auditor(build, request, module_files, files, locator);
 
   Encoder encoder;
   std::map<std::size_t, Decoder> decoders;

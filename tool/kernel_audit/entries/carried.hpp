@@ -1,0 +1,50 @@
+// A record that passes between the kernel and a program as it is: in a control message, through
+// netlink, or in mapped memory. No code converts it on its way, so its layouts decide.
+
+#pragma once
+
+#include "kernel_audit/symbolic/run.hpp"
+#include "model/call.hpp"
+
+namespace abiparity::audit {
+
+struct Carried {
+  struct Use {
+    /// "hdr.length", without indices. Empty for the whole record.
+    std::string path;
+    code::SymbolRef function;
+    code::Place place;
+  };
+
+  CallKind kind = CallKind::Netlink;
+  std::string name;
+  code::TypeRef type;
+  std::vector<Use> uses;
+  bool is_outward = false;
+  /// The kernel refuses a shorter one.
+  bool is_size_checked = false;
+  /// More of the message lies behind it.
+  bool is_followed = false;
+  /// The core converts it.
+  bool is_converted = false;
+  /// If not 0, only so many of its bytes are carried.
+  std::int64_t bytes = 0;
+};
+
+/// From the text alone.
+bool may_hold_message(llvm::StringRef source);
+bool may_hold_mapping(llvm::StringRef source);
+
+/// In control messages and netlink, and in the buffers that a socket hands out.
+std::vector<Carried> records_in_messages(const code::File& file);
+
+struct Mapped {
+  std::vector<Carried> records;
+  /// Set if more files use the memory than are read for it.
+  std::optional<Carried::Use> unread;
+};
+
+/// In the memory that the file maps into a program, or that it knows to be mapped.
+Mapped records_in_mappings(const code::File& file, Linker& linker);
+
+}  // namespace abiparity::audit

@@ -1,0 +1,344 @@
+// Finds the records in mapped memory. Addresses are traced through variables, members and calls,
+// whatever the order of the code: back from what is mapped to where that is kept, and from there on
+// to each use.
+
+#include <llvm/ADT/StringSet.h>
+
+#include <set>
+
+#include "abi/yaml_resource.hpp"
+#include "kernel_audit/entries/carried.hpp"
+#include "kernel_audit/entries/tree_walk.hpp"
+#include "kernel_audit/ir/knowledge.hpp"
+
+namespace abiparity::audit {
+
+/// mappings.yaml explains the keys.
+struct MappingFact {
+  int maps = -1;
+  std::string holds;
+  bool passes = false;
+  std::vector<std::string> names;
+  std::vector<std::string> seen_as;
+};
+
+}  // namespace abiparity::audit
+
+using abiparity::audit::MappingFact;
+
+LLVM_YAML_IS_SEQUENCE_VECTOR(MappingFact)
+
+template <>
+struct llvm::yaml::MappingTraits<MappingFact> {
+  static void mapping(IO& io, MappingFact& fact) {
+    io.mapOptional("maps", fact.maps);
+    io.mapOptional("holds", fact.holds);
+    io.mapOptional("passes", fact.passes);
+    io.mapOptional("names", fact.names);
+    io.mapOptional("seen-as", fact.seen_as);
+  }
+};
+
+namespace abiparity::audit {
+namespace {
+
+using code::Node;
+using code::Op;
+using llvm::StringRef;
+
+/// How many other files of a module are read for the uses of one mapping.
+constexpr std::size_t max_using_files = 12;
+
+const std::vector<MappingFact>& mapping_facts() {
+  static const auto facts = read_yaml_resource<MappingFact>("kernel/mappings.yaml");
+  return facts;
+}
+
+const MappingFact* fact_about(code::SymbolRef function) {
+  const auto found = llvm::find_if(mapping_facts(), [&](const MappingFact& it) {
+    return llvm::is_contained(it.names, function.name());
+  });
+  return found == mapping_facts().end() ? nullptr : &*found;
+}
+
+bool holds_pointer(code::TypeRef type) {
+  if (type->kind == code::Type::Kind::Array) return holds_pointer(type.type(type->element));
+  return type->kind == code::Type::Kind::Pointer ||
+         llvm::any_of(type.file->fields_of(*type), [&](const code::Field& field) {
+           return holds_pointer(type.type(field.type));
+         });
+}
+
+/// As against what the kernel keeps beside the mapped bytes, such as their pages.
+bool may_be_programs(code::TypeRef type) {
+  return type && type->is_record() && type->record_name && type->size > 0 &&
+         (type->is_public || (!StringRef(type.string(type->place.file)).contains("/include/") &&
+                              !holds_pointer(type)));
+}
+
+class AddressFlow {
+ public:
+  /// A variable, a member, or what a function returns, by a name that all files share.
+  using Holder = std::string;
+
+  explicit AddressFlow(const std::vector<const code::File*>& files) {
+    for (const code::File* file : files) llvm::append_range(functions_, own_functions(*file));
+    for (const code::SymbolRef function : functions_) defined_.insert(name_of(function));
+    for (const code::SymbolRef function : functions_) {
+      function_ = function;
+      walk(function, [&](const Node& node) { add_flows(node); });
+    }
+    for (const MappingFact& fact : mapping_facts()) {
+      if (!fact.holds.empty()) mapped_.insert(fact.holds);
+    }
+    spread(backward_);
+    for (const auto& [holder, member] : members_) {
+      const bool is_known = std::ranges::count(mapping_facts(), holder, &MappingFact::holds) > 0;
+      if (mapped_.contains(holder) && !is_known) keepers_.push_back(member);
+    }
+    spread(forward_);
+  }
+
+  /// The members that keep what these files map.
+  const std::vector<code::FieldRef>& keepers() const { return keepers_; }
+  const std::optional<Carried::Use>& first_mapping() const { return first_mapping_; }
+
+  std::vector<Carried> records() {
+    for (const code::SymbolRef function : functions_) {
+      function_ = function;
+      walk(function, [&](const Node& node) { add_uses(node); });
+    }
+    const auto found = llvm::make_second_range(records_);
+    return {found.begin(), found.end()};
+  }
+
+ private:
+  struct Sources {
+    std::vector<Holder> own;
+    /// The address lies within theirs. It is mapped if they are, but not the other way round.
+    std::vector<Holder> around;
+  };
+  using Flows = llvm::StringMap<std::vector<Holder>>;
+
+  const code::File& file() const { return *function_.file; }
+  const Node& child(const Node& node, std::size_t index) const { return file().child(node, index); }
+
+  static std::string name_of(code::SymbolRef symbol) {
+    return symbol->is_external ? symbol.name() : symbol.file->path + ":" + symbol.name();
+  }
+  static Holder variable(code::SymbolRef function, std::size_t slot) {
+    return name_of(function) + "#" + std::to_string(slot);
+  }
+
+  Holder member(code::Id id) {
+    const code::FieldRef field{&file(), &file().fields[id]};
+    const code::TypeRef record = field.type(field->record);
+    // The arms of a union are one place.
+    const code::FieldRef first = record->kind == code::Type::Kind::Union
+                                     ? code::FieldRef{&file(), &file().fields[record->first_field]}
+                                     : field;
+    const Holder holder = record->record_name ? full_name_of(first) : std::to_string(first->key);
+    members_.try_emplace(holder, field);
+    return holder;
+  }
+
+  /// An array, and what a pointer leads to, count as the variable itself.
+  void add_place(const Node& object, Sources& sources) {
+    if (object.op == Op::Local) sources.own.push_back(variable(function_, object.detail));
+    if (object.op == Op::Member) sources.own.push_back(member(object.detail));
+    if (object.op == Op::Index) add_place(child(object, 0), sources);
+    if (object.op == Op::Dereference) add_value(child(object, 0), sources);
+    // The kernel's own variables only say where its memory begins.
+    if (const code::SymbolRef global{&file(),
+                                     &file().symbols[object.op == Op::Global ? object.detail : 0]};
+        object.op == Op::Global &&
+        !StringRef(global.string(global->place.file)).contains("/include/"))
+      sources.own.push_back(name_of(global));
+  }
+
+  /// The object that a member or an element lies in.
+  const Node& root_of(const Node& object) const {
+    return object.op == Op::Member || object.op == Op::Index ? root_of(child(object, 0)) : object;
+  }
+
+  void add_value(const Node& node, Sources& sources) {
+    if (node.type && file().types[node.type].size != 8) return;
+    switch (node.op) {
+      case Op::Load:
+        return add_place(child(node, 0), sources);
+      case Op::Address:
+        add_place(child(node, 0), sources);
+        if (const Node& root = root_of(child(node, 0)); root.op == Op::Dereference) {
+          const Sources outer = sources_of(child(root, 0));
+          llvm::append_range(sources.around, llvm::concat<const Holder>(outer.own, outer.around));
+        }
+        return;
+      case Op::Cast:
+        return add_value(child(node, 0), sources);
+      case Op::Binary: {
+        // A page's descriptor is found by the number of its frame.
+        const code::TypeRef pointee = pointee_of(file(), node.type);
+        const bool is_sum = node.arithmetic == code::Operator::Add;
+        add_value(child(node, 0), sources);
+        if (is_sum && (!pointee || record_name_of(pointee) == "struct page"))
+          add_value(child(node, 1), sources);
+        return;
+      }
+      case Op::If:
+        add_value(child(node, 1), sources);
+        [[fallthrough]];
+      case Op::Block:
+      case Op::Assign:
+        if (node.child_count > 0) add_value(child(node, node.child_count - 1), sources);
+        return;
+      default:
+        if (const code::SymbolRef callee = callee_of(file(), node)) {
+          const MappingFact* fact = fact_about(callee);
+          if (fact && fact->passes) add_value(child(node, 1), sources);
+          if (defined_.contains(name_of(callee))) sources.own.push_back(name_of(callee));
+        }
+    }
+  }
+
+  Sources sources_of(const Node& value) {
+    Sources sources;
+    add_value(value, sources);
+    return sources;
+  }
+
+  void add_flow(const Node& value, const Holder& target) {
+    const Sources sources = sources_of(value);
+    llvm::append_range(backward_[target], sources.own);
+    for (const Holder& source : llvm::concat<const Holder>(sources.own, sources.around))
+      forward_[source].push_back(target);
+  }
+
+  void add_flows(const Node& node) {
+    if (node.op == Op::Return) add_flow(child(node, 0), name_of(function_));
+    if (node.op == Op::Element && node.detail) add_flow(child(node, 0), member(node.detail));
+    if (node.op == Op::Assign) {
+      Sources targets;
+      add_place(child(node, 0), targets);
+      for (const Holder& target : targets.own) add_flow(child(node, 1), target);
+    }
+    const code::SymbolRef callee = callee_of(file(), node);
+    if (!callee) return;
+    for (std::size_t i = 1; i < node.child_count && defined_.contains(name_of(callee)); ++i)
+      add_flow(child(node, i), variable(callee, i - 1));
+    const MappingFact* fact = fact_about(callee);
+    if (const Node* memory = fact ? argument_of(file(), node, fact->maps) : nullptr) {
+      for (const Holder& source : sources_of(*memory).own) mapped_.insert(source);
+      if (!first_mapping_) first_mapping_ = {"", function_, node.place};
+    }
+  }
+
+  void spread(Flows& flows) {
+    std::vector<Holder> waiting(mapped_.keys().begin(), mapped_.keys().end());
+    while (!waiting.empty()) {
+      const Holder holder = std::move(waiting.back());
+      waiting.pop_back();
+      for (const Holder& next : flows[holder]) {
+        if (mapped_.insert(next).second) waiting.push_back(next);
+      }
+    }
+  }
+
+  bool is_mapped(const Node& pointer) {
+    const Sources sources = sources_of(pointer);
+    return llvm::any_of(llvm::concat<const Holder>(sources.own, sources.around),
+                        [&](const Holder& it) { return mapped_.contains(it); });
+  }
+
+  Carried& add_use(code::TypeRef type, std::string path, code::Place place) {
+    Carried& record = records_[record_name_of(type)];
+    if (!record.type)
+      record = {.kind = CallKind::Mapping, .name = "mmap", .type = type, .is_outward = true};
+    record.uses.push_back({std::move(path), function_, place.line ? place : function_->place});
+    return record;
+  }
+
+  void add_uses(const Node& node) {
+    if (const code::SymbolRef callee = callee_of(file(), node)) {
+      const KnownFunction* known = known_function(callee.name());
+      if (!known || known->effect != Effect::Copy || !argument_of(file(), node, known->size))
+        return;
+      const Node& to = *argument_of(file(), node, known->to);
+      const Node& from = *argument_of(file(), node, known->from);
+      for (const Node* end : {&to, &from}) {
+        const code::TypeRef type = pointee_of(file(), uncast(file(), *end).type);
+        if (may_be_programs(type) && (is_mapped(to) || is_mapped(from)))
+          add_use(type, "", node.place);
+      }
+    }
+    if (!llvm::is_contained({Op::Load, Op::Assign, Op::Update, Op::Address}, node.op)) return;
+    const Node& root = root_of(child(node, 0));
+    const code::TypeRef type = function_.type(root.type);
+    if (root.op != Op::Dereference || !may_be_programs(type) || !is_mapped(child(root, 0))) return;
+    std::string path;
+    for (const Node* part = &child(node, 0); part != &root; part = &child(*part, 0)) {
+      const std::string& name =
+          file().strings[part->op == Op::Member ? file().fields[part->detail].name : 0];
+      if (!name.empty()) path = path.empty() ? name : name + "." + path;
+    }
+    const Node& pointer = child(root, 0);
+    add_use(type, std::move(path), node.place).is_followed |=
+        pointer.op == Op::Binary && pointer.value == type->size;
+  }
+
+  std::vector<code::SymbolRef> functions_;
+  llvm::StringSet<> defined_;
+  code::SymbolRef function_;
+  Flows backward_;
+  Flows forward_;
+  llvm::StringSet<> mapped_;
+  std::map<Holder, code::FieldRef> members_;
+  std::vector<code::FieldRef> keepers_;
+  std::optional<Carried::Use> first_mapping_;
+  std::map<StringRef, Carried> records_;
+};
+
+}  // namespace
+
+bool may_hold_mapping(StringRef source) {
+  return llvm::any_of(mapping_facts(), [&](const MappingFact& fact) {
+    const auto is_written = [&](const std::string& word) { return source.contains(word); };
+    return !fact.passes &&
+           (llvm::any_of(fact.names, is_written) || llvm::any_of(fact.seen_as, is_written));
+  });
+}
+
+Mapped records_in_mappings(const code::File& file, Linker& linker) {
+  AddressFlow own({&file});
+  std::set<std::string> users;
+  for (const code::FieldRef keeper : own.keepers()) {
+    const code::TypeRef pointee = pointee_of(file, keeper->type);
+    const StringRef home = keeper.string(keeper->place.file);
+    // In Linux itself, a member of the kernel's, or one that holds pages, leads to no driver's
+    // record.
+    const bool is_plain = !pointee || home.contains("/include/linux/") ||
+                          (pointee->size > 1 && !may_be_programs(pointee));
+    if (home.ends_with(".h") && !(is_plain && linker.is_in_tree(file))) {
+      for (const std::string& path : linker.files_mentioning(file, keeper.name()))
+        users.insert(path);
+    }
+  }
+  if (users.empty()) return {own.records()};
+  const Carried::Use mapping =
+      own.first_mapping().value_or(Carried::Use{"", own_functions(file).front()});
+  if (users.size() > max_using_files && linker.is_in_tree(file)) return {own.records(), mapping};
+  Mapped result;
+  std::vector<const code::File*> files{&file};
+  for (const std::string& path : users) {
+    Expected<const code::File&> user = linker.file(path);
+    if (user) {
+      files.push_back(&*user);
+    } else {
+      consumeError(user.takeError());
+      result.unread = mapping;
+    }
+  }
+  result.records = AddressFlow(files).records();
+  return result;
+}
+
+}  // namespace abiparity::audit

@@ -1,0 +1,373 @@
+#include "kernel_audit/entries/system_calls.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include "abi/yaml_resource.hpp"
+#include "kernel_audit/entries/tree_walk.hpp"
+
+namespace abiparity::audit {
+
+/// system_calls.yaml explains the keys.
+struct CallingConvention {
+  std::string abi;
+  std::vector<std::string> tables;
+  std::vector<std::string> native_tables;
+  std::string stub;
+  bool extends_longs = false;
+  bool is_wide = false;
+  bool aligns_pairs = false;
+};
+
+}  // namespace abiparity::audit
+
+using abiparity::audit::CallingConvention;
+
+LLVM_YAML_IS_SEQUENCE_VECTOR(CallingConvention)
+
+template <>
+struct llvm::yaml::MappingTraits<CallingConvention> {
+  static void mapping(IO& io, CallingConvention& convention) {
+    io.mapRequired("abi", convention.abi);
+    io.mapRequired("tables", convention.tables);
+    io.mapOptional("native-tables", convention.native_tables);
+    io.mapOptional("stub", convention.stub);
+    io.mapOptional("extends-longs", convention.extends_longs);
+    io.mapOptional("is-wide", convention.is_wide);
+    io.mapOptional("aligns-pairs", convention.aligns_pairs);
+  }
+};
+
+namespace abiparity::audit {
+namespace {
+
+using llvm::StringRef;
+using Part = Operand::Part;
+
+/// SYSCALL_DEFINE puts this before the name of the function that has the body.
+constexpr llvm::StringLiteral body_prefix = "__do_";
+constexpr llvm::StringLiteral entry_prefixes[] = {"",      "ia32_", "aarch32_", "x32_",
+                                                  "s390_", "ppc_",  "32_"};
+constexpr llvm::StringLiteral entry_suffixes[] = {"", "_time32", "_time64", "32", "_64", "64"};
+/// The first three are judged by their handlers. The last passes its arguments in memory, and no C
+/// library of today uses it.
+constexpr llvm::StringLiteral passed_over[] = {"compat_sys_ioctl", "sys_getsockopt",
+                                               "sys_setsockopt", "compat_sys_ia32_mmap"};
+
+struct OwnRecord {
+  /// How the entry's name ends.
+  llvm::StringLiteral suffix;
+  llvm::StringLiteral native;
+  llvm::StringLiteral own;
+};
+constexpr OwnRecord own_records[] = {
+    {"32", "struct __kernel_timespec", "struct old_timespec32"},
+    {"getevents", "struct __kernel_timespec", "struct old_timespec32"},
+    {"32", "struct __kernel_itimerspec", "struct old_itimerspec32"},
+    {"32", "struct __kernel_timex", "struct old_timex32"},
+    {"64", "struct flock", "struct compat_flock64"},
+    {"64", "struct stat", "struct stat64"}};
+
+const CallingConvention* convention_of(const std::string& abi) {
+  static const auto all = read_yaml_resource<CallingConvention>("kernel/system_calls.yaml");
+  const auto found = std::ranges::find(all, abi, &CallingConvention::abi);
+  return found == all.end() ? nullptr : &*found;
+}
+
+bool is_word_character(char c) { return llvm::isAlnum(c) || c == '_'; }
+
+/// The native function that does what a 32-bit entry does; else empty.
+std::string partner_of(StringRef entry, llvm::function_ref<bool(const std::string&)> is_native) {
+  if (llvm::is_contained(passed_over, entry)) return "";
+  const StringRef name = entry.split("sys_").second;
+  for (const StringRef prefix : entry_prefixes) {
+    for (const StringRef suffix : entry_suffixes) {
+      StringRef stem = name;
+      if (!stem.consume_front(prefix) || !stem.consume_back(suffix)) continue;
+      if (is_native("sys_" + stem.str())) return "sys_" + stem.str();
+      if (suffix == "64" && is_native("sys_new" + stem.str())) return "sys_new" + stem.str();
+    }
+  }
+  return "";
+}
+
+std::map<std::string, code::SymbolRef> system_calls_of(const code::File& file) {
+  std::map<std::string, code::SymbolRef> found;
+  for (const code::SymbolRef function : own_functions(file)) {
+    StringRef name = function.name();
+    if (name.consume_front(body_prefix) &&
+        (name.starts_with("sys_") || name.starts_with("compat_sys_")))
+      found[name.str()] = function;
+  }
+  return found;
+}
+
+/// A call without arguments may be given the saved registers.
+llvm::ArrayRef<code::Slot> arguments_of(code::SymbolRef function) {
+  const llvm::ArrayRef<code::Slot> all = parameters_of(function);
+  const bool has_none = all.size() == 1 &&
+                        record_name_of(pointee_of(*function.file, all[0].type)) == "struct pt_regs";
+  return all.drop_front(has_none);
+}
+
+/// Whether the parameter at this position of a 32-bit entry is widened by its sign.
+bool is_extended(const CallingConvention& convention, code::SymbolRef entry, int position) {
+  const code::File& file = *entry.file;
+  const code::Type& type = file.types[arguments_of(entry)[position].type];
+  if (type.size < 8 || convention.extends_longs) return type.is_signed;
+  const std::string stub = convention.stub + name_in_tables(entry).str();
+  bool result = false;
+  for (const code::SymbolRef function : own_functions(file)) {
+    if (function.name() != stub) continue;
+    walk(function, [&](const code::Node& call) {
+      const code::Node* node = callee_of(file, call) ? argument_of(file, call, position) : nullptr;
+      while (node && node->op == code::Op::Cast && file.types[node->type].size == 8)
+        node = &file.child(*node, 0);
+      result |= node && file.types[node->type].is_signed;
+    });
+  }
+  return result;
+}
+
+Route route_to(code::SymbolRef function, const std::string& caller) {
+  return {{.handlers = {function},
+           .native = function,
+           .home = function.file,
+           .caller = caller,
+           .declines = is_another_handler}};
+}
+
+/// With `has_pairs`, the 32-bit program passes a value of 64 bits whole.
+Route native_route(code::SymbolRef function, bool has_pairs) {
+  Route route = route_to(function, "");
+  for (const code::Slot& parameter : arguments_of(function)) {
+    const code::TypeRef type = function.type(parameter.type);
+    const std::string& name = function.string(parameter.name);
+    const auto index = static_cast<unsigned>(route.registers.size());
+    // A native call may have a parameter for an upper half, which it does not need.
+    if (index > 0 && StringRef(name).ends_with("_h") &&
+        route.registers.back().name.ends_with("_l")) {
+      route.registers.back() = {route.registers.back().name, 8};
+      route.operands.push_back({index - 1, Part::High});
+      continue;
+    }
+    const bool is_long = type->kind == code::Type::Kind::Integer && type->size == 8;
+    route.registers.push_back(
+        {name, is_long && type->width == code::Type::Width::Fixed && has_pairs ? 8U : 4U,
+         type->is_signed, type.string(type->spelling) == "unsigned long"});
+    route.operands.push_back({index});
+  }
+  return route;
+}
+
+/// What a 32-bit program puts into each of its registers.
+std::vector<Operand> as_passed(const Route& native, bool aligns_pairs, bool is_big_endian) {
+  std::vector<Operand> passed;
+  for (unsigned index = 0; index < native.registers.size(); ++index) {
+    if (native.registers[index].bytes == 4) {
+      passed.push_back({index, Part::Low});
+      continue;
+    }
+    const bool is_stated = llvm::is_contained(native.operands, Operand{index, Part::High});
+    if (aligns_pairs && !is_stated && passed.size() % 2) passed.push_back({index, Part::Nothing});
+    const bool high_first = is_big_endian && !is_stated;
+    passed.push_back({index, high_first ? Part::High : Part::Low});
+    passed.push_back({index, high_first ? Part::Low : Part::High});
+  }
+  return passed;
+}
+
+/// An entry of its own may take the same parameters in another order.
+void order_by_names(std::vector<Operand>& operands, const Route& native, code::SymbolRef entry) {
+  for (const auto& [position, parameter] : llvm::enumerate(arguments_of(entry))) {
+    const auto namesake = llvm::find_if(operands, [&, &parameter = parameter](Operand it) {
+      return native.registers[it.index].name == entry.string(parameter.name);
+    });
+    if (namesake != operands.end()) std::swap(operands[position], *namesake);
+  }
+}
+
+/// The native route, and that of the 32-bit caller.
+std::pair<Route, Route> routes_for(const CallingConvention& convention, code::SymbolRef function,
+                                   code::SymbolRef entry, bool is_big_endian) {
+  const std::size_t count = arguments_of(entry).size();
+  const bool is_shared = entry == function;
+  const Route native = native_route(
+      function, is_shared || convention.is_wide || count > arguments_of(function).size());
+  Route compat = route_to(entry, convention.abi);
+  compat.registers = native.registers;
+  std::vector<Operand>& operands = compat.operands;
+  if (convention.is_wide) {
+    operands = native.operands;
+    if (count < operands.size())
+      std::erase_if(operands, [](Operand it) { return it.part == Part::High; });
+  } else {
+    operands = as_passed(native, convention.aligns_pairs, is_big_endian);
+    if (operands.size() > count && !is_shared) operands = as_passed(native, false, is_big_endian);
+    if (is_shared) operands.resize(count);
+  }
+  if (operands.size() != count) {
+    compat.request.handlers.clear();
+    return {native, compat};
+  }
+  if (!is_shared && count == native.registers.size()) order_by_names(operands, native, entry);
+  for (const auto& [position, operand] : llvm::enumerate(operands)) {
+    if (operand.part == Part::Low && is_extended(convention, entry, static_cast<int>(position)))
+      operand.part = Part::SignedLow;
+  }
+  return {native, compat};
+}
+
+}  // namespace
+
+bool may_hold_system_call(StringRef source) {
+  return source.contains("SYSCALL_DEFINE") || source.contains("SYSCALL32_DEFINE");
+}
+
+StringRef name_in_tables(code::SymbolRef function) {
+  StringRef name = function.name();
+  name.consume_front(body_prefix);
+  return name;
+}
+
+StandIns records_of_entry(code::SymbolRef entry) {
+  StandIns records;
+  for (const auto& [suffix, native, own] : own_records) {
+    if (!entry.name().starts_with(body_prefix) || !entry.name().ends_with(suffix)) continue;
+    for (const code::Type& type : entry.file->types) {
+      if (type.count > 0 && entry.string(type.record_name) == own)
+        records[native.str()] = {entry.file, &type};
+    }
+  }
+  return records;
+}
+
+const SystemCalls::Tables& SystemCalls::tables_of(const CallingConvention& convention) {
+  const auto [entry, is_new] = tables_.try_emplace(convention.abi);
+  Tables& tables = entry->second;
+  if (!is_new) return tables;
+  // A line names one function, or the native one and then that for 32-bit callers.
+  const auto read = [&](const std::vector<std::string>& names, auto take) {
+    for (const std::string& name : names) {
+      const std::string folder = "/arch/" + build_.arch() + "/include/";
+      auto buffer =
+          llvm::MemoryBuffer::getFile(build_.build_folder() + folder + "generated/asm/" + name);
+      if (!buffer)
+        buffer = llvm::MemoryBuffer::getFile(build_.source_folder() + folder + "asm/" + name);
+      if (!buffer) continue;
+      for (const StringRef line : llvm::split((*buffer)->getBuffer(), '\n')) {
+        llvm::SmallVector<StringRef> words;
+        llvm::SplitString(line, words, "(), \t");
+        llvm::erase_if(words, [](StringRef it) {
+          return !it.starts_with("sys_") && !it.starts_with("compat_sys_");
+        });
+        if (!words.empty() && line.contains("SYSCALL"))
+          take(words.front().str(), words.back().str());
+      }
+      return;
+    }
+  };
+  std::set<std::string> entries;
+  std::set<std::string> first_named;
+  read(convention.tables, [&](const std::string& first, const std::string& last) {
+    first_named.insert(first);
+    entries.insert(last);
+  });
+  read(convention.native_tables,
+       [&](const std::string& first, const std::string& /*last*/) { tables.native.insert(first); });
+  // Without a native table, a call is known by the plainest of its names.
+  for (const std::string& name : tables.native.empty() ? entries : std::set<std::string>()) {
+    StringRef stem = name;
+    stem.consume_front("compat_");
+    if (!llvm::isDigit(stem.back()) || first_named.contains(stem.str()))
+      if (!stem.contains("time32") && !stem.ends_with("16")) tables.native.insert(stem.str());
+  }
+  for (const std::string& name : entries) {
+    const std::string partner =
+        partner_of(name, [&](const std::string& it) { return tables.native.contains(it); });
+    if (!partner.empty() && partner != "sys_ni_syscall") tables.partners[name] = partner;
+  }
+  tables.all = std::move(entries);
+  tables.all.insert(tables.native.begin(), tables.native.end());
+  return tables;
+}
+
+std::string SystemCalls::file_defining(const std::string& function) {
+  if (!files_) {
+    files_.emplace();
+    for (const std::string& path :
+         build_.has_sources() ? build_.all_files() : std::vector<std::string>()) {
+      // A driver's few calls have no second entry.
+      if (StringRef(path).contains("/drivers/") || StringRef(path).contains("/sound/")) continue;
+      const auto buffer = llvm::MemoryBuffer::getFile(path);
+      const StringRef source = buffer ? (*buffer)->getBuffer() : "";
+      for (std::size_t at = 0; (at = source.find("_DEFINE", at + 1)) != StringRef::npos;) {
+        const StringRef macro = source.take_front(at).rsplit('\n').second;
+        if (!macro.ends_with("SYSCALL") && macro != "SYSCALL32") continue;
+        const StringRef name =
+            source.drop_front(at).split('(').second.take_while(is_word_character);
+        files_->try_emplace((macro == "SYSCALL" ? "sys_" : "compat_sys_") + name.str(), path);
+      }
+    }
+  }
+  const auto found = files_->find(function);
+  return found == files_->end() ? "" : found->second;
+}
+
+code::SymbolRef SystemCalls::definition(const std::string& function, const code::File& home) {
+  if (const code::SymbolRef own = system_calls_of(home)[function]) return own;
+  const std::string path = file_defining(function);
+  if (path.empty()) return {};
+  Expected<const code::File&> file = linker_.file(path);
+  if (file) return system_calls_of(*file)[function];
+  consumeError(file.takeError());
+  return {};
+}
+
+std::vector<Entry> SystemCalls::entries_in(const code::File& file, const IsAudited& is_audited) {
+  const std::map<std::string, code::SymbolRef> own = system_calls_of(file);
+  std::vector<Entry> entries;
+  for (const std::string& caller : own.empty() ? std::vector<std::string>() : callers_) {
+    const CallingConvention* convention = convention_of(caller);
+    if (!convention) continue;
+    const Tables& tables = tables_of(*convention);
+    std::map<std::string, std::string> partners = tables.partners;
+    // A call that is new, or that no table of this kernel can be read for.
+    for (const auto& [name, function] : own) {
+      const bool is_new =
+          !tables.all.contains(name) && (tables.all.empty() || !linker_.is_in_tree(file));
+      if (is_new && name.starts_with("sys_"))
+        partners[own.contains("compat_" + name) ? "compat_" + name : name] = name;
+      if (is_new && name.starts_with("compat_") && !own.contains(name.substr(name.find("sys_"))))
+        partners[name] = name.substr(name.find("sys_"));
+    }
+    for (const auto& [name, partner] : partners) {
+      if (!own.contains(name) && (!own.contains(partner) || is_audited(file_defining(name))))
+        continue;
+      const code::SymbolRef entry = definition(name, file);
+      const code::SymbolRef function = definition(partner, file);
+      // The configuration leaves the call out.
+      if (!entry && !function) continue;
+      auto [native, compat] = routes_for(*convention, function ? function : entry,
+                                         entry ? entry : function, is_big_endian_);
+      if (!entry || !function) compat.missing_core = entry ? partner : name;
+      auto known = llvm::find_if(entries, [&, &native = native](const Entry& it) {
+        return it.handler == native.request.native && it.native.registers == native.registers &&
+               !it.compat.contains(caller);
+      });
+      if (known == entries.end()) {
+        StringRef call = StringRef(partner).split("sys_").second;
+        if (call.contains("stat") || call == "newuname") call.consume_front("new");
+        known = entries.insert(known, {.name = call.str(),
+                                       .handler = native.request.native,
+                                       .handler_name = partner,
+                                       .native = native,
+                                       .search = Entry::Search::Registers});
+      }
+      known->compat[caller] = std::move(compat);
+    }
+  }
+  return entries;
+}
+
+}  // namespace abiparity::audit

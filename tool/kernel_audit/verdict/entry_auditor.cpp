@@ -1,0 +1,239 @@
+#include "kernel_audit/verdict/entry_auditor.hpp"
+
+#include <llvm/Support/Path.h>
+
+#include "kernel_audit/entries/operations.hpp"
+#include "kernel_audit/entries/tree_walk.hpp"
+#include "kernel_audit/verdict/call_facts.hpp"
+#include "kernel_audit/verdict/carried_verdicts.hpp"
+#include "kernel_audit/verdict/entry_faults.hpp"
+
+namespace abiparity::audit {
+namespace {
+
+std::vector<std::string> callers_in(const std::vector<AbiPair>& pairs) {
+  std::vector<std::string> callers;
+  callers.reserve(pairs.size());
+  for (const AbiPair& pair : pairs) callers.push_back(pair.user->name);
+  return callers;
+}
+
+bool works(const Proof& proof) {
+  return verdict_of(proof.diagnosis.facts.cause) <= CallVerdict::Translated;
+}
+
+bool is_broken(const CallFacts& facts) {
+  const CallVerdict verdict = verdict_of(facts.cause);
+  return verdict == CallVerdict::Rejected || verdict == CallVerdict::Misread;
+}
+
+/// Whether a difference may be no more than the way in which the kernel serves a 32-bit caller: the
+/// flag that it marks one with, the other size of a record that it converts, or a value that comes
+/// from no member.
+bool may_be_harmless(const Proof& proof) {
+  const CallFacts& facts = proof.diagnosis.facts;
+  if (facts.cause == CallCause::Unconverted && facts.witness &&
+      facts.witness->shows != Witness::Shows::Overrun &&
+      (facts.member.empty() || facts.user_bytes == facts.kernel_bytes)) {
+    return llvm::any_of(proof.frames, [](const symbolic::Frame& it) {
+      return it.function && !it.function.file->is_built_in && asks_width(it.function);
+    });
+  }
+  if (facts.cause != CallCause::LostMember && facts.cause != CallCause::ChangedMember) return false;
+  if (facts.member.empty()) return facts.type.empty() || facts.user_record;
+  const bool is_length = facts.witness && facts.witness->shows == Witness::Shows::Output &&
+                         facts.witness->place.empty();
+  return (facts.type.empty() && facts.member == "flags") || (is_length && !facts.twin.empty());
+}
+
+}  // namespace
+
+/// One sub-command, and the Prover that was last asked about it.
+struct EntryAuditor::Question {
+  const Entry& entry;
+  const Dispatch& dispatch;
+  Route native;
+  bool shows_runs = false;
+  std::optional<Prover> prover;
+  const Route* last_asked = nullptr;
+};
+
+EntryAuditor::EntryAuditor(KernelBuild& build, Linker& linker, Locator& locator,
+                           ProgramView& programs, const std::vector<AbiPair>& pairs,
+                           IsAudited is_audited, std::string shown)
+    : build_(build),
+      linker_(linker),
+      locator_(locator),
+      programs_(programs),
+      pairs_(pairs),
+      is_audited_(std::move(is_audited)),
+      shown_(std::move(shown)),
+      callers_(callers_in(pairs)),
+      is_big_endian_(pairs.front().kernel->big_endian),
+      system_calls_(build, linker, callers_, is_big_endian_) {}
+
+Expected<EntryVerdicts> EntryAuditor::audit(const code::File& file) {
+  Expected<std::vector<Entry>> entries = operations_in(file, linker_, callers_, is_audited_);
+  if (!entries) return entries.takeError();
+  llvm::append_range(*entries, system_calls_.entries_in(file, is_audited_));
+  EntryVerdicts verdicts;
+  for (const Entry& entry : *entries) audit(entry, verdicts);
+  audit(records_in_messages(file), file, verdicts);
+  const Mapped mapped = records_in_mappings(file, linker_);
+  audit(mapped.records, file, verdicts);
+  if (mapped.unread) {
+    add_unlisted({.cause = CallCause::TooLong,
+                  .kind = CallKind::Mapping,
+                  .location = locator_.brief(file, mapped.unread->place)},
+                 mapped.unread->function, verdicts);
+  }
+  return verdicts;
+}
+
+void EntryAuditor::add_unlisted(CallFacts facts, code::SymbolRef handler, EntryVerdicts& verdicts) {
+  facts.name = handler.name() + "()";
+  for (const AbiPair& pair : pairs_) {
+    verdicts.unlisted.push_back(
+        {pair.name(), handler.name(), facts.location, locator_.name_of(handler.file->path), facts});
+  }
+}
+
+std::optional<Proof> EntryAuditor::prove(Question& question, Program program) {
+  const Route& route = question.entry.compat.at(program.pair.user->name);
+  if (route.request.handlers.empty()) {
+    const code::SymbolRef entry = route.request.native;
+    return proof_of(CallCause::UnknownRegisters, symbolic::Trace(), {entry.file, entry->place},
+                    name_in_tables(entry).str());
+  }
+  const RoutePair routes{linker_, question.native, route, question.dispatch, is_big_endian_};
+  if (std::optional<Proof> refusal = find_refused_mark(routes)) return refusal;
+
+  // A Prover keeps the run of the last route, and takes it for that of the next.
+  const Route* last = std::exchange(question.last_asked, &route);
+  if (!last || question.prover->is_worn() || last->request.native != route.request.native ||
+      last->operands != route.operands)
+    question.prover.emplace(linker_, programs_, locator_, question.native, &question.dispatch,
+                            is_big_endian_);
+  const CompatCall call{.route = route, .program = program, .shows_runs = question.shows_runs};
+  // An entry for large files or a short time_t has records of its own, at least for some commands.
+  const StandIns own_records = records_of_entry(route.request.native);
+  programs_.set_stand_ins(own_records);
+  Proof proof = question.prover->prove(call);
+  std::optional<Proof> refusal =
+      proof.is_retired || proof.diagnosis.facts.cause == CallCause::RecordRefused
+          ? std::nullopt
+          : find_refused_size(routes, proof, programs_, program);
+  programs_.set_stand_ins({});
+  if (refusal) return refusal;
+  // The flag is left out at first, since it makes the two runs differ in all that is handed on.
+  const std::optional<Route> with_mark = marked(question.native);
+  if (!works(proof) && (!own_records.empty() || (with_mark && is_broken(proof.diagnosis.facts)))) {
+    Proof other = Prover(linker_, programs_, locator_, with_mark.value_or(question.native),
+                         &question.dispatch, is_big_endian_)
+                      .prove(call);
+    if (works(other)) proof = std::move(other);
+  }
+  if (proof.is_retired) return std::nullopt;
+  if (CallFacts& facts = proof.diagnosis.facts; may_be_harmless(proof))
+    facts = {.cause = CallCause::Unconfirmed, .runs = std::move(facts.runs)};
+  if (is_broken(proof.diagnosis.facts)) return proof;
+  if (std::optional<Proof> acceptance = find_lost_sign(routes)) return acceptance;
+  const bool joins_halves =
+      route.operands != question.native.operands &&
+      std::ranges::count(route.operands, Operand::Part::High, &Operand::part) > 0;
+  if (CallCause& cause = proof.diagnosis.facts.cause; cause == CallCause::Agrees && joins_halves)
+    cause = CallCause::Converted;
+  return proof;
+}
+
+void EntryAuditor::audit(const Entry& entry, EntryVerdicts& verdicts) {
+  const SubCommands commands = list_sub_commands(linker_, entry, is_big_endian_);
+  if (commands.gap) {
+    add_unlisted(located_facts({diagnose(*commands.gap, linker_)}, locator_,
+                               {entry.handler.file, entry.handler->place}),
+                 entry.handler, verdicts);
+  }
+  for (const SubCommand& command : commands.all) {
+    Question question{entry, commands.dispatch, entry.native, command.name == shown_};
+    question.native.pins = command.pins;
+    for (const AbiPair pair : pairs_) {
+      if (!entry.compat.contains(pair.user->name)) continue;
+      std::optional<CallFacts> facts =
+          for_either_time(programs_, pair, [&](Program program) -> std::optional<CallFacts> {
+            std::optional<Proof> proof = prove(question, program);
+            if (!proof) return std::nullopt;
+            return located_facts(std::move(*proof), locator_, command.where);
+          });
+      if (!facts) continue;
+      facts->name = command.name;
+      facts->kind = entry.kind;
+      if (entry.kind == CallKind::Ioctl) facts->user_number = facts->kernel_number = command.number;
+      const bool has_both = !command.when.empty() && !facts->when.empty();
+      facts->when =
+          has_both ? text("{0} && ({1})", command.when, facts->when) : command.when + facts->when;
+      verdicts.calls.push_back({pair.name(), entry.handler_name,
+                                locator_.brief(*command.where.file, command.where.place),
+                                locator_.name_of(entry.handler.file->path), std::move(*facts)});
+    }
+  }
+}
+
+/// Linux keeps the code that converts a whole family's messages in a file of this name.
+std::vector<const code::File*> EntryAuditor::translators_beside(const code::File& file) {
+  std::vector<const code::File*> found;
+  for (const std::string& path : build_.files_beside(file.path)) {
+    if (!llvm::sys::path::filename(path).contains("compat")) continue;
+    if (Expected<const code::File&> other = linker_.file(path)) {
+      found.push_back(&*other);
+    } else {
+      consumeError(other.takeError());
+    }
+  }
+  return found;
+}
+
+void EntryAuditor::audit(llvm::ArrayRef<Carried> records, const code::File& file,
+                         EntryVerdicts& verdicts) {
+  for (const AbiPair pair : pairs_) {
+    // A record that goes both ways gets the worse verdict.
+    std::map<std::tuple<CallKind, std::string, std::string>, AuditedCall> worst;
+    for (const Carried& record : records) {
+      const Carried::Use* use = nullptr;
+      CallFacts facts = *for_either_time(programs_, pair, [&](Program program) {
+        CarriedVerdict verdict =
+            judge_carried(record, programs_, program, [&] { return translators_beside(file); });
+        if (!use || is_broken(verdict.facts)) use = verdict.use;
+        return std::optional(std::move(verdict.facts));
+      });
+      facts.name = record.name;
+      const code::File& home = *use->function.file;
+      if (is_broken(facts)) facts.location = locator_.quoted(home, use->place);
+      if (verdict_of(facts.cause) == CallVerdict::Unknown)
+        facts.location = locator_.brief(home, use->place);
+      const auto rank = [](const CallFacts& it) {
+        return std::pair(weight_of(it), it.cause == CallCause::RecordRefused);
+      };
+      const auto [entry, is_new] = worst.try_emplace({record.kind, record.name, facts.type});
+      if (is_new || rank(facts) > rank(entry->second.facts)) {
+        entry->second = {pair.name(), use->function.name(), locator_.brief(home, use->place),
+                         locator_.name_of(file.path), std::move(facts)};
+      }
+    }
+    for (AuditedCall& call : llvm::make_second_range(worst)) {
+      if (call.facts.kind != CallKind::SystemCall) {
+        verdicts.calls.push_back(std::move(call));
+        continue;
+      }
+      // What a socket's code puts into a buffer is what its recvmsg() hands out later.
+      for (AuditedCall& other : verdicts.calls) {
+        if (other.facts.name != "recvmsg" || other.pair != call.pair ||
+            weight_of(other.facts) >= weight_of(call.facts))
+          continue;
+        other.facts = call.facts;
+        other.facts.name = "recvmsg";
+      }
+    }
+  }
+}
+
+}  // namespace abiparity::audit
