@@ -103,7 +103,8 @@
            rcu_read_lock, rcu_read_unlock, drm_dev_exit, drm_noop, lock_acquire, lock_release,
            __pm_runtime_resume, __pm_runtime_suspend, __pm_runtime_idle, pm_runtime_mark_last_busy,
            snd_power_wait, snd_power_ref_and_wait, snd_power_unref,
-           debug_lockdep_rcu_enabled, clac, stac, user_access_end, security_socket_bind,
+           debug_lockdep_rcu_enabled, clac, stac, should_fail, ptrace_check_attach,
+           user_access_end, security_socket_bind,
            security_socket_connect, security_socket_sendmsg, security_socket_recvmsg,
            instrument_atomic_read, instrument_atomic_write, instrument_atomic_read_write,
            instrument_read, instrument_write, kcsan_check_access, __kcsan_check_access]}
@@ -122,7 +123,8 @@
            __msecs_to_jiffies, __usecs_to_jiffies, jiffies_to_msecs, clock_t_to_jiffies, msleep,
            schedule_timeout, __udelay, __const_udelay, _find_next_bit, _find_first_bit,
            _find_last_bit, xa_load, xa_erase, idr_find, idr_remove, __abiparity_count, security_task_prctl,
-           security_file_fcntl, security_bpf, security_quotactl, security_syslog]}
+           security_file_fcntl, security_bpf, security_quotactl, security_syslog,
+           security_shm_shmat, security_kernel_post_load_data]}
 
 # Likewise, but they write through their pointers.
 - {effect: writes,

@@ -147,6 +147,8 @@ long open_buffers(int direction, void *list, unsigned count, unsigned room, void
 	} else {
 		take(&wide, list, sizeof(wide));
 	}
+	if ((long)wide.bytes < 0)
+		return INVALID;
 	*copy = 0;
 	open_buffer(direction, wide.start, wide.bytes, cursor);
 	return wide.bytes;
@@ -202,3 +204,7 @@ unsigned swap32(unsigned value) { return (unsigned)swap16(value) << 16 | swap16(
 size swap64(size value) { return (size)swap32(value) << 32 | swap32(value >> 32); }
 
 long refuse(void) { return INVALID; }
+
+/* What a system call finds in place of a handler that gets a verdict of its own. */
+long __abiparity_serve();
+long (*const any_handler)() = __abiparity_serve;

@@ -49,8 +49,8 @@ std::string summarize_calls(const AuditSummary& audit) {
     const std::size_t count = audit.count(static_cast<CallVerdict>(index));
     if (count > 0) counts.push_back(text("{0} {1}", count, name));
   }
-  std::string line =
-      counts.empty() ? "; no ioctl was found" : "; calls: " + llvm::join(counts, ", ");
+  std::string line = counts.empty() ? "; no way into the kernel was found"
+                                    : "; calls: " + llvm::join(counts, ", ");
   if (audit.without_handler_count > 0) {
     line +=
         text("; {0} without a handler not compiled", count_of(audit.without_handler_count, "file"));

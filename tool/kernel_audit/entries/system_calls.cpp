@@ -4,6 +4,8 @@
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "abi/yaml_resource.hpp"
+#include "input/source_files.hpp"
+#include "kernel_audit/entries/operations.hpp"
 #include "kernel_audit/entries/tree_walk.hpp"
 
 namespace abiparity::audit {
@@ -68,10 +70,11 @@ constexpr OwnRecord own_records[] = {
     {"64", "struct flock", "struct compat_flock64"},
     {"64", "struct stat", "struct stat64"}};
 
-const CallingConvention* convention_of(const std::string& abi) {
+/// An ABI that is not listed has no tables, so its calls go by their names.
+CallingConvention convention_of(const std::string& abi) {
   static const auto all = read_yaml_resource<CallingConvention>("kernel/system_calls.yaml");
   const auto found = std::ranges::find(all, abi, &CallingConvention::abi);
-  return found == all.end() ? nullptr : &*found;
+  return found == all.end() ? CallingConvention{abi} : *found;
 }
 
 bool is_word_character(char c) { return llvm::isAlnum(c) || c == '_'; }
@@ -102,6 +105,23 @@ std::map<std::string, code::SymbolRef> system_calls_of(const code::File& file) {
   return found;
 }
 
+/// From the text of a source, and of those that it includes.
+std::vector<std::string> calls_defined_in(const std::string& path, bool with_parts = true) {
+  const auto buffer = llvm::MemoryBuffer::getFile(path);
+  const StringRef source = buffer ? (*buffer)->getBuffer() : "";
+  std::vector<std::string> names;
+  for (std::size_t at = 0; (at = source.find("_DEFINE", at + 1)) != StringRef::npos;) {
+    const StringRef macro = source.take_front(at).rsplit('\n').second;
+    if (!macro.ends_with("SYSCALL") && macro != "SYSCALL32") continue;
+    const StringRef name = source.drop_front(at).split('(').second.take_while(is_word_character);
+    names.push_back((macro == "SYSCALL" ? "sys_" : "compat_sys_") + name.str());
+  }
+  if (!with_parts) return names;
+  for (const std::string& part : included_sources(path, source))
+    llvm::append_range(names, calls_defined_in(part, /*with_parts=*/false));
+  return names;
+}
+
 /// A call without arguments may be given the saved registers.
 llvm::ArrayRef<code::Slot> arguments_of(code::SymbolRef function) {
   const llvm::ArrayRef<code::Slot> all = parameters_of(function);
@@ -115,7 +135,7 @@ bool is_extended(const CallingConvention& convention, code::SymbolRef entry, int
   const code::File& file = *entry.file;
   const code::Type& type = file.types[arguments_of(entry)[position].type];
   if (type.size < 8 || convention.extends_longs) return type.is_signed;
-  const std::string stub = convention.stub + name_in_tables(entry).str();
+  const std::string stub = convention.stub + name_in_tables(entry.name()).str();
   bool result = false;
   for (const code::SymbolRef function : own_functions(file)) {
     if (function.name() != stub) continue;
@@ -137,8 +157,8 @@ Route route_to(code::SymbolRef function, const std::string& caller) {
            .declines = is_another_handler}};
 }
 
-/// With `has_pairs`, the 32-bit program passes a value of 64 bits whole.
-Route native_route(code::SymbolRef function, bool has_pairs) {
+/// A 32-bit program passes all 64 bits of a number whose width is at most `whole`.
+Route native_route(code::SymbolRef function, std::optional<code::Type::Width> whole) {
   Route route = route_to(function, "");
   for (const code::Slot& parameter : arguments_of(function)) {
     const code::TypeRef type = function.type(parameter.type);
@@ -152,9 +172,8 @@ Route native_route(code::SymbolRef function, bool has_pairs) {
       continue;
     }
     const bool is_long = type->kind == code::Type::Kind::Integer && type->size == 8;
-    route.registers.push_back(
-        {name, is_long && type->width == code::Type::Width::Fixed && has_pairs ? 8U : 4U,
-         type->is_signed, type.string(type->spelling) == "unsigned long"});
+    route.registers.push_back({name, is_long && whole && type->width <= *whole ? 8U : 4U,
+                               type->is_signed, type.string(type->spelling) == "unsigned long"});
     route.operands.push_back({index});
   }
   return route;
@@ -192,8 +211,14 @@ std::pair<Route, Route> routes_for(const CallingConvention& convention, code::Sy
                                    code::SymbolRef entry, bool is_big_endian) {
   const std::size_t count = arguments_of(entry).size();
   const bool is_shared = entry == function;
-  const Route native = native_route(
-      function, is_shared || convention.is_wide || count > arguments_of(function).size());
+  using Width = code::Type::Width;
+  const bool has_more = count > arguments_of(function).size();
+  Route native = native_route(function, is_shared || convention.is_wide || has_more
+                                            ? std::optional(Width::Fixed)
+                                            : std::nullopt);
+  // An entry for large files takes in halves what the native one declares as a long.
+  if (has_more && as_passed(native, convention.aligns_pairs, is_big_endian).size() < count)
+    native = native_route(function, Width::KernelLong);
   Route compat = route_to(entry, convention.abi);
   compat.registers = native.registers;
   std::vector<Operand>& operands = compat.operands;
@@ -224,10 +249,9 @@ bool may_hold_system_call(StringRef source) {
   return source.contains("SYSCALL_DEFINE") || source.contains("SYSCALL32_DEFINE");
 }
 
-StringRef name_in_tables(code::SymbolRef function) {
-  StringRef name = function.name();
-  name.consume_front(body_prefix);
-  return name;
+StringRef name_in_tables(StringRef function) {
+  function.consume_front(body_prefix);
+  return function;
 }
 
 StandIns records_of_entry(code::SymbolRef entry) {
@@ -299,15 +323,7 @@ std::string SystemCalls::file_defining(const std::string& function) {
          build_.has_sources() ? build_.all_files() : std::vector<std::string>()) {
       // A driver's few calls have no second entry.
       if (StringRef(path).contains("/drivers/") || StringRef(path).contains("/sound/")) continue;
-      const auto buffer = llvm::MemoryBuffer::getFile(path);
-      const StringRef source = buffer ? (*buffer)->getBuffer() : "";
-      for (std::size_t at = 0; (at = source.find("_DEFINE", at + 1)) != StringRef::npos;) {
-        const StringRef macro = source.take_front(at).rsplit('\n').second;
-        if (!macro.ends_with("SYSCALL") && macro != "SYSCALL32") continue;
-        const StringRef name =
-            source.drop_front(at).split('(').second.take_while(is_word_character);
-        files_->try_emplace((macro == "SYSCALL" ? "sys_" : "compat_sys_") + name.str(), path);
-      }
+      for (const std::string& name : calls_defined_in(path)) files_->try_emplace(name, path);
     }
   }
   const auto found = files_->find(function);
@@ -327,10 +343,20 @@ code::SymbolRef SystemCalls::definition(const std::string& function, const code:
 std::vector<Entry> SystemCalls::entries_in(const code::File& file, const IsAudited& is_audited) {
   const std::map<std::string, code::SymbolRef> own = system_calls_of(file);
   std::vector<Entry> entries;
+  const auto hands_on =
+      [&linker = linker_](code::FieldRef member) -> std::optional<std::vector<code::NodeRef>> {
+    if (!holds_operation(member) && !holds_stream(member) && member.name() != "readlink")
+      return std::nullopt;
+    const code::SymbolRef any = linker.model("any_handler");
+    std::vector<code::NodeRef> values;
+    walk(any, [&](const code::Node& node) {
+      if (node.op == code::Op::Function) values.push_back({any.file, &node});
+    });
+    return values;
+  };
   for (const std::string& caller : own.empty() ? std::vector<std::string>() : callers_) {
-    const CallingConvention* convention = convention_of(caller);
-    if (!convention) continue;
-    const Tables& tables = tables_of(*convention);
+    const CallingConvention convention = convention_of(caller);
+    const Tables& tables = tables_of(convention);
     std::map<std::string, std::string> partners = tables.partners;
     // A call that is new, or that no table of this kernel can be read for.
     for (const auto& [name, function] : own) {
@@ -348,8 +374,9 @@ std::vector<Entry> SystemCalls::entries_in(const code::File& file, const IsAudit
       const code::SymbolRef function = definition(partner, file);
       // The configuration leaves the call out.
       if (!entry && !function) continue;
-      auto [native, compat] = routes_for(*convention, function ? function : entry,
+      auto [native, compat] = routes_for(convention, function ? function : entry,
                                          entry ? entry : function, is_big_endian_);
+      for (Route* route : {&native, &compat}) route->request.fixed_member = hands_on;
       if (!entry || !function) compat.missing_core = entry ? partner : name;
       auto known = llvm::find_if(entries, [&, &native = native](const Entry& it) {
         return it.handler == native.request.native && it.native.registers == native.registers &&

@@ -16,7 +16,7 @@ struct CallingConvention;
 bool may_hold_system_call(llvm::StringRef source);
 
 /// "compat_sys_open", for the function that has its body.
-llvm::StringRef name_in_tables(code::SymbolRef function);
+llvm::StringRef name_in_tables(llvm::StringRef function);
 
 /// The records that a 32-bit entry for large files, or for a time of 32 bits, is defined to take.
 StandIns records_of_entry(code::SymbolRef entry);

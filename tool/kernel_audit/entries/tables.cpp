@@ -2,9 +2,9 @@
 
 #include <llvm/ADT/MapVector.h>
 
+#include "kernel_audit/entries/carried.hpp"
 #include "kernel_audit/entries/operations.hpp"
 #include "kernel_audit/entries/strays.hpp"
-#include "kernel_audit/entries/carried.hpp"
 #include "kernel_audit/entries/system_calls.hpp"
 
 namespace abiparity::audit {
@@ -86,12 +86,19 @@ bool is_another_handler(code::FieldRef member, const code::Node& /*call*/) {
   return kind && (member.name() == kind->native || member.name() == kind->compat);
 }
 
+bool holds_stream(code::FieldRef member) {
+  const TableKind* kind = kind_holding(member);
+  return kind && std::ranges::count(kind->streams, member.name(), &StreamKind::member) > 0;
+}
+
 bool may_hold_handler(llvm::StringRef source, bool is_in_tree) {
   // A module's folder may hold its test programs too.
   if (!is_in_tree && source.contains("\nint main(")) return false;
   // A module's own macros can hide anything.
   if (!is_in_tree && (source.contains("_operations") || source.contains("ops"))) return true;
-  if (may_hold_stray(source) || may_hold_system_call(source) || may_hold_operation(source) || may_hold_message(source) || may_hold_mapping(source)) return true;
+  if (may_hold_stray(source) || may_hold_system_call(source) || may_hold_operation(source) ||
+      may_hold_message(source) || may_hold_mapping(source))
+    return true;
   const bool has_ioctl = source.contains("ioctl");
   return llvm::any_of(table_kinds(), [&](const TableKind& kind) {
     const auto is_set = [&](const std::string& member) {

@@ -28,6 +28,8 @@ bool may_hold_handler(llvm::StringRef source, bool is_in_tree);
 /// Whether a call through the member leads to handlers that get verdicts of their own.
 bool is_another_handler(code::FieldRef member, const code::Node& call);
 
+bool holds_stream(code::FieldRef member);
+
 /// Those with a handler for ioctls.
 std::vector<Table> ioctl_tables(const code::File& file);
 

@@ -46,6 +46,28 @@ bool may_be_harmless(const Proof& proof) {
   return (facts.type.empty() && facts.member == "flags") || (is_length && !facts.twin.empty());
 }
 
+/// A fault that shows in an inline function of the kernel's is mended where that is called.
+void leave_helpers(Proof& proof) {
+  symbolic::Where& where = proof.diagnosis.where;
+  while (where.frame != 0 && where.frame < proof.frames.size() &&
+         proof.frames[where.frame].function->is_library)
+    where = proof.frames[where.frame].caller;
+}
+
+/// Whether the two entries differ only in which size they name for a record that they point to.
+bool names_own_size(const CallFacts& facts, code::SymbolRef native) {
+  if (!facts.witness ||
+      (facts.cause != CallCause::ValueRefused && facts.cause != CallCause::LostMember))
+    return false;
+  const std::int64_t value =
+      facts.witness->inputs.size() == 1 ? facts.witness->inputs[0].value : facts.witness->native;
+  return llvm::any_of(parameters_of(native), [&](const code::Slot& parameter) {
+    code::TypeRef type = pointee_of(*native.file, parameter.type);
+    if (type && type->kind == code::Type::Kind::Pointer) type = type.type(type->element);
+    return type && type->is_record() && type->is_wide && type->size == value;
+  });
+}
+
 }  // namespace
 
 /// One sub-command, and the Prover that was last asked about it.
@@ -103,7 +125,7 @@ std::optional<Proof> EntryAuditor::prove(Question& question, Program program) {
   if (route.request.handlers.empty()) {
     const code::SymbolRef entry = route.request.native;
     return proof_of(CallCause::UnknownRegisters, symbolic::Trace(), {entry.file, entry->place},
-                    name_in_tables(entry).str());
+                    name_in_tables(entry.name()).str());
   }
   const RoutePair routes{linker_, question.native, route, question.dispatch, is_big_endian_};
   if (std::optional<Proof> refusal = find_refused_mark(routes)) return refusal;
@@ -134,7 +156,9 @@ std::optional<Proof> EntryAuditor::prove(Question& question, Program program) {
     if (works(other)) proof = std::move(other);
   }
   if (proof.is_retired) return std::nullopt;
-  if (CallFacts& facts = proof.diagnosis.facts; may_be_harmless(proof))
+  if (CallFacts& facts = proof.diagnosis.facts;
+      may_be_harmless(proof) || (route.request.native != question.entry.handler &&
+                                 names_own_size(facts, question.entry.handler)))
     facts = {.cause = CallCause::Unconfirmed, .runs = std::move(facts.runs)};
   if (is_broken(proof.diagnosis.facts)) return proof;
   if (std::optional<Proof> acceptance = find_lost_sign(routes)) return acceptance;
@@ -162,11 +186,13 @@ void EntryAuditor::audit(const Entry& entry, EntryVerdicts& verdicts) {
           for_either_time(programs_, pair, [&](Program program) -> std::optional<CallFacts> {
             std::optional<Proof> proof = prove(question, program);
             if (!proof) return std::nullopt;
+            leave_helpers(*proof);
             return located_facts(std::move(*proof), locator_, command.where);
           });
       if (!facts) continue;
       facts->name = command.name;
       facts->kind = entry.kind;
+      for (PathStep& step : facts->path) step.function = name_in_tables(step.function).str();
       if (entry.kind == CallKind::Ioctl) facts->user_number = facts->kernel_number = command.number;
       const bool has_both = !command.when.empty() && !facts->when.empty();
       facts->when =

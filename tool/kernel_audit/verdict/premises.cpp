@@ -108,7 +108,34 @@ Term fractions_are_valid(symbolic::World& world, const Layout& layout) {
       if (cell.is_number && ((cell.holder == "struct timeval" && cell.member == "tv_usec") ||
                              (cell.holder == "struct timespec" && cell.member == "tv_nsec")))
         result = terms.both(result, terms.negation(terms.is_negative(meant(world, id, cell))));
+      // Nor a whole second, so a 32-bit program may leave anything in this one's upper half.
+      if (cell.is_number && cell.holder == "struct __kernel_timespec" && cell.member == "tv_nsec")
+        result =
+            terms.both(result, terms.less(meant(world, id, cell), terms.constant(1'000'000'000)));
     }
+  }
+  return result;
+}
+
+/// An unsigned long that only the converter compares with the 32-bit infinity means "no limit" on
+/// each side. It is taken to hold another value.
+Term limits_are_finite(symbolic::World& world, const Layout& layout, const Trace& native,
+                       const Trace& compat) {
+  Terms& terms = world.terms;
+  Term result = terms.truth(true);
+  for (const symbolic::Comparison& it : compat.comparisons) {
+    if (!it.is_equality || it.number->value != UINT32_MAX || !it.constant ||
+        llvm::any_of(native.comparisons, [&](const symbolic::Comparison& other) {
+          return other.where.is_at(it.where);
+        }))
+      continue;
+    const Term value = terms.resize(it.term, 32);
+    const Cell* cell = value->kind == Kind::Read
+                           ? cell_of(world, layout, value->a, value->offset()).second
+                           : nullptr;
+    if (cell && !cell->is_signed && cell->native.size > cell->compat.size &&
+        llvm::StringRef(it.constant.name()).contains("INFINITY"))
+      result = terms.both(result, terms.unequal(it.term, it.number));
   }
   return result;
 }
@@ -122,7 +149,8 @@ Term premises(symbolic::World& world, const Linker& linker, const Reading& readi
   for (const Term premise :
        {native.assumed, compat.assumed, selectors_stay(terms, native, compat),
         kernels_pointers_are_null(world, linker, reading.layout, native, compat),
-        fractions_are_valid(world, reading.layout)})
+        fractions_are_valid(world, reading.layout),
+        limits_are_finite(world, reading.layout, native, compat)})
     result = terms.both(result, premise);
   // Compat code often makes sure of pointers that the native code simply uses.
   for (const Term pointer : compat.tested_pointers) {

@@ -63,8 +63,9 @@ std::string number_words(std::int64_t value) {
 
 std::string error_words(std::int64_t error) {
   constexpr std::pair<int, const char*> names[] = {
-      {1, "EPERM"},   {2, "ENOENT"},  {7, "E2BIG"},   {9, "EBADF"},   {14, "EFAULT"},
-      {19, "ENODEV"}, {22, "EINVAL"}, {25, "ENOTTY"}, {34, "ERANGE"}, {515, "ENOTTY"}};
+      {1, "EPERM"},   {2, "ENOENT"},       {7, "E2BIG"},       {9, "EBADF"},
+      {14, "EFAULT"}, {19, "ENODEV"},      {22, "EINVAL"},     {25, "ENOTTY"},
+      {34, "ERANGE"}, {92, "ENOPROTOOPT"}, {95, "EOPNOTSUPP"}, {515, "ENOTTY"}};
   const auto* found = std::ranges::find(names, -error, &std::pair<int, const char*>::first);
   return found == std::end(names) ? text("error {0}", -error) : found->second;
 }
