@@ -4,7 +4,8 @@
 #
 # as                     the function of models.c that is run in its place
 # to, from, size, count  positions among the arguments, from 0. The bytes are size * count.
-# abi                    the one 32-bit ABI for which it says yes
+# abi                    the one 32-bit ABI for which it says yes, or for which it clears the top
+#                        bit of an argument that is no address
 # meets-user             a function that calls it is followed, whatever it is given
 
 # Between the kernel and the program.
@@ -75,6 +76,7 @@
 - {effect: identity,
    names: [expect, __abiparity_same, lowmem_page_address, page_address, kmap, kmap_atomic,
            kmap_local_page, __untagged_addr, __uaccess_mask_ptr, mask_user_address]}
+- {effect: identity, abi: s390, names: [__abiparity_compat_address]}
 - {effect: model, as: refuse, names: [drm_invalid_op]}
 # The handlers behind these get verdicts of their own.
 - {effect: model, as: refuse, names: [nf_setsockopt, nf_getsockopt]}
@@ -84,7 +86,8 @@
 - {effect: model, as: swap64, names: [bswap64]}
 - {effect: one, names: [__access_ok, access_ok, valid_user_address, user_access_begin, drm_dev_enter,
                         audit_dummy_context]}
-- {effect: is-compat, meets-user: true, names: [in_compat_syscall, in_32bit_syscall, is_compat_task]}
+- {effect: is-compat, meets-user: true,
+   names: [in_compat_syscall, in_32bit_syscall, is_compat_task, __abiparity_is_compat]}
 - {effect: is-compat, meets-user: true, abi: i386, names: [__abiparity_is_i386]}
 - {effect: is-compat, meets-user: true, abi: x32, names: [in_x32_syscall]}
 
@@ -147,4 +150,5 @@
            __trace_printk, __trace_bprintk, ___ratelimit]}
 
 # A compat handler that calls the native handler of its table.
-- {effect: call-native, names: [compat_ptr_ioctl, blkdev_compat_ptr_ioctl, __abiparity_native]}
+- {effect: call-native, names: [__abiparity_native]}
+- {effect: call-native, abi: s390, names: [compat_ptr_ioctl, blkdev_compat_ptr_ioctl]}

@@ -6,4 +6,6 @@
 /* The audit knows what these do: see functions.yaml. */
 void *__abiparity_user(const volatile void *address);
 unsigned long __abiparity_same(unsigned long value);
+unsigned long __abiparity_compat_address(unsigned long value);
+int __abiparity_is_compat(void);
 int __abiparity_is_i386(void);

@@ -183,7 +183,7 @@ class Lister {
   bool try_out(Ioctl ioctl) {
     const auto is_cores = [&](const NumberRange& range) {
       const code::File& file = *table_.file;
-      return range.holds(ioctl.number) &&
+      return range.holds(linker_.numbering().generic(ioctl.number)) &&
              (range.with.empty() || llvm::any_of(file.bindings, [&](const code::Binding& it) {
                 return file.strings[file.fields[it.field].name] == range.with;
               }));

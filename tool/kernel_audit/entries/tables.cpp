@@ -174,7 +174,8 @@ Route route(Linker& linker, const Table& table, llvm::StringRef caller, std::uin
   Route route = route_to(linker, table, {}, caller);
   route.command = number;
   std::vector<code::SymbolRef>& handlers = route.request.handlers;
-  const auto holds = [&](const NumberRange& range) { return range.holds(number, caller); };
+  const std::uint32_t generic = linker.numbering().generic(number);
+  const auto holds = [&](const NumberRange& range) { return range.holds(generic, caller); };
   // Every table lies behind the system call, which is the first kind.
   const TableKind& system = table_kinds().front();
   route.is_taken = !caller.empty() && llvm::any_of(system.taken, holds);
@@ -199,7 +200,7 @@ Route route(Linker& linker, const Table& table, llvm::StringRef caller, std::uin
     return route;
   }
   if (const auto changed = llvm::find_if(kind.renumbered, holds); changed != kind.renumbered.end())
-    route.command = changed->becomes;
+    route.command = number ^ generic ^ changed->becomes;
   if (table.compat) handlers.push_back(table.compat);
   if (kind.falls_back) handlers.push_back(table.native);
   return route;

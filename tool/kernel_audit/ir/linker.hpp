@@ -53,6 +53,7 @@ class Linker {
   bool reads_member(const code::File& home, llvm::StringRef record, llvm::StringRef member);
   /// The other files of `home`'s module whose text has the member's name.
   std::vector<std::string> files_mentioning(const code::File& home, llvm::StringRef member);
+  const IoctlNumbering& numbering() const { return build_.numbering(); }
   bool is_in_tree(const code::File& file) const { return build_.holds(file.path); }
   bool share_module(const code::File& one, const code::File& other);
   /// Why a definition was not found, if that is because its file does not compile.

@@ -6,8 +6,8 @@
 #define COMPAT_USE_64BIT_TIME in_x32_syscall()
 #endif
 
-/* An s390 program's addresses have 31 bits, so the bit that the kernel clears here is clear. */
+/* An s390 program's addresses have 31 bits, so only a number loses the bit that is cleared here. */
 #ifdef CONFIG_S390
 #undef compat_ptr
-#define compat_ptr(address) ((void __user *)(unsigned long)(u32)(address))
+#define compat_ptr(address) ((void __user *)__abiparity_compat_address((u32)(address)))
 #endif
