@@ -54,3 +54,12 @@ static inline unsigned long long get(const char *at, size_t size)
 	memcpy((char *)&value + LOW(size), at, size);
 	return value;
 }
+
+static inline int any_socket(int family)
+{
+	int fd = -1;
+
+	for (int type = SOCK_STREAM; type <= SOCK_SEQPACKET && fd < 0; type++)
+		fd = socket(family, type, 0);
+	return fd;
+}

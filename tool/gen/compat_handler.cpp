@@ -3,7 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "gen/c_names.hpp"
-#include "gen/ioctl_number.hpp"
+#include "gen/ioctl_direction.hpp"
 #include "model/declaration_index.hpp"
 
 namespace abiparity {
@@ -76,7 +76,7 @@ Expected<std::vector<HandledIoctl>> ioctls_of(const Interface& user, const Inter
       const Constant* narrow = constant_named(user, wide.name);
       if (!narrow || narrow->measures.empty() || constant_named(native, wide.name) != &wide)
         continue;
-      const IoctlNumber number(wide.value, native.abi());
+      const IoctlDirection number(wide.value, native.abi());
       ioctls.push_back({unit.header,
                         {narrow, &wide},
                         {narrow->measures.front(), wide.measures.front()},

@@ -90,7 +90,7 @@ class TwinWriter {
 
   void pad(BitRange hole, const std::string& indent) {
     const auto pad_bits = [&](std::uint64_t bits) {
-      if (bits > 0) code_ += text("{0}{1} : {2};\n", indent, shapes_.integer(32, false), bits);
+      if (bits > 0) code_ += text("{0}{1}:{2};\n", indent, shapes_.integer(32, false), bits);
     };
     if (hole.begin >= hole.end || is_natural_) return;
     const std::uint64_t first_byte = std::min(llvm::alignTo(hole.begin, 8), hole.end);
@@ -110,7 +110,7 @@ class TwinWriter {
     for (const auto [index, extent] : llvm::enumerate(type.extents)) {
       declarator += index == 0 && is_flexible ? "[]" : text("[{0}]", extent);
     }
-    if (member.is_bit_field) declarator += text(" : {0}", member.bit_size);
+    if (member.is_bit_field) declarator += text(":{0}", member.bit_size);
     const std::string attribute = is_natural_ && member.align > natural_align(member)
                                       ? text(" __aligned({0})", member.align)
                                       : "";

@@ -3,7 +3,8 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "gen/c_names.hpp"
-#include "gen/ioctl_number.hpp"
+#include "gen/ioctl_direction.hpp"
+#include "model/ioctl_number.hpp"
 
 namespace abiparity::mend {
 namespace {
@@ -50,6 +51,15 @@ std::string flavour_of(const PassedType& type, const Layout& layout) {
 }  // namespace
 
 std::string native_number(const audit::Ioctl& ioctl) {
+  // Kernel code may know the number by a name of its own, and be unable to use the programs'.
+  for (const code::NamedConstant& it : ioctl.constant
+                                           ? llvm::ArrayRef<code::NamedConstant>()
+                                           : llvm::ArrayRef(ioctl.where.file->constants)) {
+    const std::string& name = ioctl.where.file->strings[it.name];
+    if (it.is_ioctl && !it.takes_arguments &&
+        static_cast<std::uint32_t>(it.value) == ioctl.number && name.starts_with(ioctl.name))
+      return name;
+  }
   const bool is_macro =
       is_identifier(ioctl.name) && !(ioctl.constant && ioctl.constant->takes_arguments);
   return is_macro ? ioctl.name : text("{0:x}", ioctl.number);
@@ -80,8 +90,8 @@ std::string Conversions::name_of(const BrokenCall& call, const BrokenCall::Numbe
                                  std::string& macros) {
   const std::string native = native_number(call.ioctl);
   if (number.value == call.ioctl.number) return native;
-  const IoctlNumber parts(number.value, *number.program.pair.kernel);
-  const std::uint32_t size = parts.size;
+  const IoctlDirection parts(number.value, *number.program.pair.kernel);
+  const std::uint32_t size = ioctl_size(number.value);
   if (!is_identifier(native)) return text("{0:x}", number.value);
   std::string name = native + (llvm::isDigit(native.back()) ? "_32" : "32");
   if (number.is_for_x32()) name = native + "_X32";
@@ -182,7 +192,8 @@ Expected<std::pair<std::string, std::string>> Conversions::through_twin(const Pa
   if (!records.convert(*user.record, *native.record,
                        is_outward ? Ways::ToCompat : Ways::FromCompat)) {
     const Unconverted& left = records.left.front();
-    return fail("'{0}' has no converter: {1}", left.record, left.reason);
+    return fail("'{0}' has no converter: {1}", left.record,
+                llvm::StringRef(left.reason).split(":\n").first);
   }
   collect(records);
   const std::string converter = records.shapes.converter_name(*native.record, !is_outward);

@@ -4,7 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "gen/c_names.hpp"
-#include "gen/ioctl_number.hpp"
+#include "gen/ioctl_direction.hpp"
 #include "mend/survey.hpp"
 
 namespace abiparity::mend {
@@ -98,7 +98,7 @@ Expected<std::string> HandlerWriter::through_core(const BrokenCall& call) {
   const PassedType& type = *call.copied_by_core;
   if (type.native.bit_size > max_stack_bits)
     return fail("'{0}' is too large for the stack", type.name());
-  const IoctlNumber parts(call.ioctl.number, *type.layouts.front().program.pair.kernel);
+  const IoctlDirection parts(call.ioctl.number, *type.layouts.front().program.pair.kernel);
   std::string copies[2];
   for (const bool is_outward : {false, true}) {
     if (!(is_outward ? parts.copies_out : parts.copies_in)) continue;
@@ -130,6 +130,8 @@ Expected<std::string> HandlerWriter::cases(bool is_passed_on) {
   // By statement, the labels for all architectures and those for x32 alone.
   llvm::MapVector<std::string, std::pair<std::string, std::string>, std::map<std::string, unsigned>>
       labels;
+  // Two names may stand for one number.
+  std::set<std::uint32_t> taken;
   for (const BrokenCall* call : calls_) {
     if (!call->ioctl.header.empty()) {
       const auto [before, name] = StringRef(call->ioctl.header).split("/include/uapi/");
@@ -143,6 +145,7 @@ Expected<std::string> HandlerWriter::cases(bool is_passed_on) {
     const std::string argument =
         call->extends_sign ? text("(compat_long_t){0}", names_.back()) : pointer();
     for (const BrokenCall::Number& number : call->numbers) {
+      if (!taken.insert(number.value).second) continue;
       const bool is_native = number.value == call->ioctl.number ||
                              (call->with_old_time && call->with_old_time->value == number.value);
       if (is_passed_on && is_native && !call->extends_sign && served.empty()) continue;

@@ -84,10 +84,17 @@ void attach(const Module& module, const std::string& pairs, Finding& finding) {
     if (const auto* facts = std::get_if<CallFacts>(&occurrence.facts->family))
       names.push_back(facts->name);
   }
+  // Tables with one handler are listed as one, under the first.
+  const bool has_own_table =
+      llvm::any_of(llvm::make_second_range(module.broken), [&](const auto& verdicts) {
+        return llvm::any_of(
+            verdicts, [&](const AuditedCall* it) { return it->facts.table == finding.subject; });
+      });
   for (const auto& [path, verdicts] : module.broken) {
     for (const AuditedCall* verdict : verdicts) {
       const CallFacts& facts = verdict->facts;
-      if (facts.location.file() != finding.location.file() ||
+      if ((has_own_table && facts.table != finding.subject) ||
+          facts.location.file() != finding.location.file() ||
           !llvm::is_contained(names, facts.name))
         continue;
       for (const CallCure& call : module.cure.calls) {

@@ -140,6 +140,43 @@ void ModuleMender::note_union(const CallFacts& facts) {
   if (choice.cases.contains("default")) choices_.push_back(std::move(choice));
 }
 
+/// Each pair's fault may lie in another place, and a try mends them all.
+void ModuleMender::plan_repairs(BrokenCall& call) {
+  for (const AuditedCall& verdict : call.verdicts) {
+    if (!may_edit(verdict.facts.location.path())) continue;
+    std::size_t index = 0;
+    for (Repair& repair : repairs_for(verdict.facts, *shop_.pairs.front().kernel, texts_)) {
+      if (!repair.twin.empty() &&
+          footprint(*call.entry, "", call.ioctl.number).records.contains(repair.twin))
+        continue;
+      if (index++ == call.repairs.size()) {
+        call.repairs.push_back(std::move(repair));
+        call.treatments.push_back(Treatment::Repair);
+      } else if (Repair& both = call.repairs[index - 1]; both.words != repair.words) {
+        both.words += ", " + repair.words;
+        llvm::append_range(both.edits, repair.edits);
+        if (both.function != repair.function) both.function.clear();
+      }
+    }
+  }
+}
+
+/// A converter may do work of its own on purpose, such as keeping a limit within 32 bits. A handler
+/// that took the call ahead of it would lose that.
+std::string ModuleMender::work_of_converter(const BrokenCall& call) {
+  if (!has_cause(call, {CallCause::LostMember, CallCause::ChangedMember, CallCause::CrossedMember,
+                        CallCause::WrongSign, CallCause::WrongTwin, CallCause::ValueRefused}))
+    return "";
+  const Footprint& native = footprint(*call.entry, "", call.ioctl.number);
+  for (const BrokenCall::Number& number : call.numbers) {
+    for (const std::string& name :
+         footprint(*call.entry, number.program.pair.user->name, number.value).workers) {
+      if (!native.workers.contains(name)) return name;
+    }
+  }
+  return "";
+}
+
 void ModuleMender::plan(BrokenCall& call) {
   const Entry& entry = *call.entry;
   const audit::Table& table = entry.table;
@@ -159,6 +196,7 @@ void ModuleMender::plan(BrokenCall& call) {
         "'{0}' is copied at {1}:{2}, which is not a plain copy of this module's; "
         "decide where to convert it",
         type.name(), place.file(), place.line);
+    call.is_obstacle_known = true;
   }
   const bool is_cores =
       !entry.stream && !call.copied_by_core && table.compat &&
@@ -181,21 +219,29 @@ void ModuleMender::plan(BrokenCall& call) {
     call.with_old_time = call.numbers.front();
     call.native_case = shop_.locator.quoted(*call.ioctl.where.file, call.ioctl.where.place);
   }
-  const CallFacts& facts = call.verdicts.front().facts;
-  note_union(facts);
+  note_union(call.verdicts.front().facts);
   call.extends_sign = has_cause(call, {CallCause::UnextendedArgument});
-  if (may_edit(facts.location.path()))
-    call.repair = repair_for(facts, *shop_.pairs.front().kernel, texts_);
-  if (call.repair) {
-    const Footprint& native = footprint(entry, "", call.ioctl.number);
-    if (call.repair->twin.empty() || !native.records.contains(call.repair->twin))
-      call.treatments.push_back(Treatment::Repair);
-  }
+  plan_repairs(call);
   const bool is_let_in = llvm::all_of(call.verdicts, [](const AuditedCall& it) {
     return it.facts.cause == CallCause::Unconverted || it.facts.cause == CallCause::RecordRefused;
   });
-  if (!call.sites.empty() && !call.copied_by_core && (is_let_in || entry.stream))
+  if (!call.sites.empty() && !call.copied_by_core && (is_let_in || entry.stream)) {
     call.treatments.push_back(Treatment::Convert);
+    for (Site& site : call.sites) {
+      site.is_met = entry.stream || llvm::any_of(call.numbers, [&](const BrokenCall::Number& it) {
+                      return footprint(entry, it.program.pair.user->name, it.value)
+                          .lines.contains({site.at.path(), site.at.line});
+                    });
+    }
+  }
+  if (const std::string work = work_of_converter(call); !work.empty()) {
+    call.obstacle = text(
+        "the converter calls {0}(), which the native handler does not; decide what it must keep of "
+        "that",
+        work);
+    call.is_obstacle_known = true;
+    return;
+  }
   if (entry.stream || entry.slots.empty() ||
       (is_let_in && !call.copied_by_core && call.sites.empty()) ||
       llvm::any_of(entry.slots, [](const Location& it) { return it.source->content.empty(); }))
@@ -231,7 +277,7 @@ ModuleCure ModuleMender::mend() {
   }
   // Edits of the native code, or of a converter, may lie on the way of any handler of the module.
   if (llvm::any_of(calls_, [](const BrokenCall& it) {
-        return it.is_treated() && (it.repair || !it.sites.empty());
+        return it.is_treated() && (!it.repairs.empty() || !it.sites.empty());
       })) {
     for (const std::string& path : files_) {
       const auto content = llvm::MemoryBuffer::getFile(path);
@@ -260,9 +306,9 @@ ModuleCure ModuleMender::mend() {
           call.treatments.front() >= Treatment::AddCase) {
         call.extends_sign = true;
       } else if (failures.contains(&call)) {
+        if (call.is_treated_with(Treatment::Repair)) call.repairs.pop_front();
         call.treatments.pop_front();
-        if (call.obstacle.empty() || !call.obstacle.ends_with("convert it"))
-          call.obstacle = failures.at(&call);
+        if (!call.is_obstacle_known) call.obstacle = failures.at(&call);
       }
       if (round < max_rounds || !call.is_treated()) continue;
       call.treatments.clear();

@@ -62,6 +62,8 @@ class ModuleMender {
   const audit::IoctlList& list_of(Entry& entry);
   void add_calls(Entry& entry, const std::vector<const AuditedCall*>& verdicts);
   void plan(BrokenCall& call);
+  void plan_repairs(BrokenCall& call);
+  std::string work_of_converter(const BrokenCall& call);
   void note_union(const CallFacts& facts);
   std::optional<OpeningSwitch> switch_of(const Entry& entry);
   bool is_all_treated(const Entry& entry) const;

@@ -123,10 +123,11 @@ class PatchWriter {
     llvm::MapVector<std::pair<const Entry*, int>, std::vector<const BrokenCall*>> routed;
     for (const BrokenCall& call : request_.calls) {
       if (call.is_treated_with(Treatment::Repair))
-        add({&call}, {.edits = call.repair->edits, .words = call.repair->words});
+        add({&call}, {.edits = call.repairs.front().edits, .words = call.repairs.front().words});
       if (!call.converts()) continue;
-      for (const Site& site : call.sites)
-        sites[{site.at.path(), site.at.offset}].emplace_back(&call, &site);
+      for (const Site& site : call.sites) {
+        if (call.converts(site)) sites[{site.at.path(), site.at.offset}].emplace_back(&call, &site);
+      }
       if (call.with_old_time) plan_native_case(call);
       if (!call.is_treated_with(Treatment::Convert))
         routed[{call.entry, call.is_treated_with(Treatment::AddCase)}].push_back(&call);

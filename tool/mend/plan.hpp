@@ -43,6 +43,8 @@ struct Site {
   bool is_outward = false;
   /// Its size is that of one element, whoever calls.
   bool is_single = false;
+  /// A 32-bit call gets here as the code is now.
+  bool is_met = false;
   /// The variable with the ioctl's number, if it lies in the native handler.
   std::string command;
   /// It copies as many bytes as the number says.
@@ -103,7 +105,8 @@ struct BrokenCall {
   std::vector<Site> sites;
   /// The record that a core copies for the driver, and for which it has a way in.
   std::optional<PassedType> copied_by_core;
-  std::optional<Repair> repair;
+  /// One for each Treatment::Repair.
+  std::deque<Repair> repairs;
   bool extends_sign = false;
   /// The native handler is given this number as it is, since nothing else tells it that the program
   /// has a 32-bit time_t.
@@ -114,9 +117,14 @@ struct BrokenCall {
   std::deque<Treatment> treatments;
   /// What a person must decide, if it stays broken.
   std::string obstacle;
+  /// It was seen before any try, and says more than why one failed.
+  bool is_obstacle_known = false;
 
   bool is_treated() const { return !treatments.empty(); }
   bool is_treated_with(Treatment it) const { return is_treated() && treatments.front() == it; }
+  bool converts(const Site& site) const {
+    return converts() && (site.is_met || !is_treated_with(Treatment::Convert));
+  }
   bool converts() const { return is_treated() && treatments.front() != Treatment::Repair; }
 };
 

@@ -1,6 +1,6 @@
 #include "mend/repairs.hpp"
 
-#include "gen/ioctl_number.hpp"
+#include "gen/ioctl_direction.hpp"
 #include "support/error.hpp"
 
 namespace abiparity::mend {
@@ -10,9 +10,9 @@ std::optional<Repair> redirect(const CallFacts& facts, const Abi& kernel, const 
                                std::size_t at) {
   if ((facts.other_number ^ facts.user_number) << 2 != 0) return std::nullopt;
   const TokenRange line{at, source.tokens.index_at(source.line_after(at))};
-  const std::size_t macro = source.find(line, IoctlNumber(facts.other_number, kernel).macro());
+  const std::size_t macro = source.find(line, IoctlDirection(facts.other_number, kernel).macro());
   if (macro == line.end) return std::nullopt;
-  const char* right = IoctlNumber(facts.user_number, kernel).macro();
+  const char* right = IoctlDirection(facts.user_number, kernel).macro();
   return Repair{text("make {0} with {1}, as {2} is", facts.other, right, facts.name),
                 {source.edit(source.tokens.replace({macro, macro + 1}, right))}};
 }
@@ -91,9 +91,8 @@ TokenRange branch_at(const SourceText& source, std::size_t at) {
 }
 
 /// Takes the assignment of another member for a pattern.
-std::optional<Repair> copy_member(const CallFacts& facts, const SourceText& source,
-                                  std::size_t at) {
-  const Member* meant = member_named(facts.user_record, facts.member);
+std::optional<Repair> copy_member(const CallFacts& facts, const Member* meant,
+                                  const SourceText& source, std::size_t at) {
   if (!meant || facts.twin.empty() || facts.path.empty()) return std::nullopt;
   const Tokens& tokens = source.tokens;
   std::vector<Assignment> all = assignments_in(source, branch_at(source, at));
@@ -120,6 +119,8 @@ std::optional<Repair> copy_member(const CallFacts& facts, const SourceText& sour
   const auto old = llvm::find_if(all, [&](const Assignment& it) {
     return it.target == pattern->target && it.member == meant->name;
   });
+  if (old != all.end() && source.tokens.text_of(old->statement) == statement && !old->guard)
+    return std::nullopt;
   if (old != all.end()) {
     repair.edits = {source.edit(tokens.replace(
         {old->guard.value_or(old->statement.begin), old->statement.end}, statement))};
@@ -140,25 +141,62 @@ std::optional<Repair> copy_member(const CallFacts& facts, const SourceText& sour
   return repair;
 }
 
+/// A witness shows one member, and others may be lost too.
+std::optional<Repair> copy_all_members(const CallFacts& facts, const SourceText& source,
+                                       std::size_t at) {
+  std::optional<Repair> all;
+  for (const Member& member : facts.user_record->members) {
+    std::optional<Repair> one = member.is_padding() || member.name.empty()
+                                    ? std::nullopt
+                                    : copy_member(facts, &member, source, at);
+    if (!one) continue;
+    if (!all)
+      all = {text("copy every member of '{0}' in {1}()", facts.type, one->function),
+             {},
+             one->function,
+             one->twin};
+    llvm::append_range(all->edits, one->edits);
+  }
+  return all && all->edits.size() > 1 ? all : std::nullopt;
+}
+
+/// Where the twin has the member at fault with the other sign, if that is in this file.
+std::optional<std::size_t> wrongly_signed(const CallFacts& facts, const SourceText& source) {
+  const Member* meant = member_named(facts.user_record, facts.member);
+  const Member* own = member_named(facts.kernel_record, facts.member);
+  if (!meant || !own || facts.twin.empty() || own->type.is_signed == meant->type.is_signed ||
+      own->location.path() != source.file->path)
+    return std::nullopt;
+  for (std::size_t at = 0; at < source.tokens.size(); ++at) {
+    if (source.tokens[at].text == own->name &&
+        source.tokens.line_number(source.tokens[at].offset) == own->location.line)
+      return at;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
-std::optional<Repair> repair_for(const CallFacts& facts, const Abi& kernel, SourceTexts& texts) {
-  if (!facts.location.source || facts.location.source->content.empty()) return std::nullopt;
+std::vector<Repair> repairs_for(const CallFacts& facts, const Abi& kernel, SourceTexts& texts) {
+  std::vector<Repair> repairs;
+  if (!facts.location.source || facts.location.source->content.empty()) return repairs;
   const SourceText& source = texts.of(facts.location);
   const std::size_t at = source.tokens.index_at(facts.location.offset);
-  switch (facts.cause) {
-    case CallCause::WrongNumber:
-      return redirect(facts, kernel, source, at);
-    case CallCause::WrongSign:
-    case CallCause::WrongTwin:
-      return retype(facts, source, at);
-    case CallCause::LostMember:
-    case CallCause::CrossedMember:
-    case CallCause::ChangedMember:
-      return copy_member(facts, source, at);
-    default:
-      return std::nullopt;
+  const auto add = [&](std::optional<Repair> repair) {
+    if (repair) repairs.push_back(std::move(*repair));
+  };
+  if (facts.cause == CallCause::WrongNumber) add(redirect(facts, kernel, source, at));
+  if (facts.cause == CallCause::WrongSign || facts.cause == CallCause::WrongTwin)
+    add(retype(facts, source, at));
+  if (facts.user_record && llvm::is_contained({CallCause::LostMember, CallCause::CrossedMember,
+                                               CallCause::ChangedMember},
+                                              facts.cause)) {
+    if (const std::optional<std::size_t> member = wrongly_signed(facts, source))
+      add(retype(facts, source, *member));
+    add(copy_member(facts, member_named(facts.user_record, facts.member), source, at));
+    add(copy_all_members(facts, source, at));
   }
+  return repairs;
 }
 
 }  // namespace abiparity::mend

@@ -8,7 +8,7 @@
 
 namespace abiparity::mend {
 
-/// Empty if the code does not have a shape that is known.
-std::optional<Repair> repair_for(const CallFacts& facts, const Abi& kernel, SourceTexts& texts);
+/// Those worth a try, the smallest first.
+std::vector<Repair> repairs_for(const CallFacts& facts, const Abi& kernel, SourceTexts& texts);
 
 }  // namespace abiparity::mend

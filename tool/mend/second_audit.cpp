@@ -113,8 +113,8 @@ std::vector<const BrokenCall*> ModuleMender::reached_by(Entry& entry, const audi
                                    return run.lines.contains({site.at.path(), site.at.line});
                                  });
                                })
-            : call.repair->function.empty() || meets([&](const Footprint& run) {
-                return run.functions.contains(call.repair->function);
+            : call.repairs.front().function.empty() || meets([&](const Footprint& run) {
+                return run.functions.contains(call.repairs.front().function);
               });
     if (is_met) reached.push_back(&call);
   }

@@ -256,8 +256,15 @@ Footprint Surveyor::footprint(audit::Linker& linker, audit::Locator& locator, co
     const Where own = in_source(where, run.trace);
     result.lines.emplace(locator.brief(*own.file, own.place).path(), own.place.line);
   };
-  for (const symbolic::Frame& frame : llvm::drop_begin(run.trace.frames))
+  const auto add_worker = [&](code::SymbolRef function) {
+    if (function && !function->meets_user && !function->is_library && !function.file->is_built_in)
+      result.workers.insert(function.name());
+  };
+  for (const symbolic::Frame& frame : llvm::drop_begin(run.trace.frames)) {
     result.functions.insert(frame.function.name());
+    if (frame.caller.frame != 0) add_worker(frame.function);
+  }
+  for (const symbolic::Event& event : run.trace.events) add_worker(event.function);
   for (const symbolic::Comparison& it : run.trace.comparisons) add_line(it.where);
   for (const RegionUse& use : llvm::make_second_range(run.uses)) {
     for (const Sighting& it : use.sightings) {

@@ -10,6 +10,8 @@ namespace abiparity::mend {
 /// What a run meets, in terms that hold for edited code too.
 struct Footprint {
   std::set<std::string> functions;
+  /// Those that it calls, followed or not, other than to reach the program or the kernel's library.
+  std::set<std::string> workers;
   /// The files and lines that copy to or from the program, or compare one of its values.
   std::set<std::pair<std::string, std::uint32_t>> lines;
   /// The names of the records that the program's bytes are taken for.

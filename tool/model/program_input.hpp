@@ -33,9 +33,11 @@ struct ProgramInput {
     std::vector<Value> values;
   };
 
-  /// In the order in which the handler takes them.
+  /// The argument, the length if there is one, and then the others in their order.
   std::vector<Value> registers;
   std::vector<Region> regions;
+  /// If not 0, the handler is an operation of sockets of this family.
+  std::int64_t family = 0;
   /// What the witness gives for the 64-bit side follows from this input, whatever the kernel's
   /// state.
   bool is_decisive = false;

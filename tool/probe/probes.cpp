@@ -93,7 +93,7 @@ class ProbeWriter {
             {{}}};
   }
 
-  bool needs_file() const { return StringRef(reach_.call).contains("fd"); }
+  bool needs_file() const { return StringRef(reach_.call).contains("fd,"); }
   bool opens_path() const { return needs_file() && reach_.socket.empty() && reach_.open.empty(); }
   bool is_rejected() const { return call_.verdict() == CallVerdict::Rejected; }
 
@@ -189,7 +189,17 @@ class ProbeWriter {
       if (word.empty()) continue;
       const auto value = std::ranges::find(input_.registers, word, &Value::name);
       if (word == "number") {
-        code += "(unsigned long)" + by_side(facts_.kernel_number, facts_.user_number);
+        code += by_side(facts_.kernel_number, facts_.user_number);
+      } else if (word == "name") {
+        code += facts_.name;
+      } else if (word == "registers") {
+        // A 32-bit program passes a wider value in two.
+        if (!witness_.whole_input || llvm::any_of(input_.registers, [](const Value& it) {
+              return it.compat_bytes.size > 4;
+            }))
+          return std::nullopt;
+        for (const Value& it : llvm::drop_begin(input_.registers))
+          code += ", (unsigned long)" + value_of(it);
       } else if (value != input_.registers.end()) {
         code += "(unsigned long)" + value_of(*value);
       } else {
@@ -265,7 +275,11 @@ Probes write_probes(const std::vector<AuditedCall>& calls) {
   Probes probes;
   std::set<std::tuple<std::string, std::string, std::string, std::string>> known;
   std::map<std::string, unsigned> names;
-  for (const AuditedCall& call : calls) {
+  // Few machines run x32.
+  std::vector<std::reference_wrapper<const AuditedCall>> in_order(calls.begin(), calls.end());
+  std::ranges::stable_partition(in_order,
+                                [](const AuditedCall& it) { return !it.pair.starts_with("x32:"); });
+  for (const AuditedCall& call : in_order) {
     const CallFacts& facts = call.facts;
     if ((call.verdict() != CallVerdict::Rejected && call.verdict() != CallVerdict::Misread) ||
         !known
@@ -279,8 +293,10 @@ Probes write_probes(const std::vector<AuditedCall>& calls) {
       probes.left_out.push_back(facts.name);
       continue;
     }
+    const StringRef folder = llvm::sys::path::filename(llvm::sys::path::parent_path(call.driver));
     std::string name =
-        text("{0}-{1}", as_file_name(llvm::sys::path::stem(call.driver)), as_file_name(facts.name));
+        text("{0}{1}-{2}", folder.empty() ? "" : as_file_name(folder) + "-",
+             as_file_name(llvm::sys::path::stem(call.driver)), as_file_name(facts.name));
     if (const unsigned count = ++names[name]; count > 1) name += text("-{0}", count);
     probes.all.push_back({name + ".c", std::move(source)});
   }

@@ -18,7 +18,7 @@ struct Probes {
   std::vector<std::string> left_out;
 };
 
-/// A call that is broken on several pairs gets one, for the first.
+/// A call that is broken on several pairs gets one.
 Probes write_probes(const std::vector<AuditedCall>& calls);
 
 }  // namespace abiparity

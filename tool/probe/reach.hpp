@@ -12,7 +12,9 @@ namespace abiparity::probe {
 struct Reach {
   std::string kind;
   std::string name;
+  std::string with;
   std::string call;
+  bool needs_socket = false;
 
   std::string file;
   std::vector<std::string> tables;
@@ -20,6 +22,8 @@ struct Reach {
   std::string socket;
   std::string open;
   std::string then;
+  /// By the call's name.
+  std::map<std::string, std::string> before;
   std::vector<std::string> headers;
   /// By "CALL.member".
   std::map<std::string, std::uint64_t> values;

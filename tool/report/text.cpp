@@ -131,6 +131,11 @@ class TextWriter {
       add('-', content.slice(begin, end));
       add('+', lines + content.slice(done, end).str());
     }
+    // The first lines of a module's whole patch say nothing of this finding.
+    constexpr std::size_t most_of_a_patch = 12;
+    if (report_.audit && report_.audit->is_kernel && rows.size() > most_of_a_patch &&
+        !style_.show_notes)
+      return write_entry("", text("(a patch of {0} lines; --patch FILE writes it)", rows.size()));
     write_list("", rows, std::identity());
   }
 

@@ -1,5 +1,7 @@
 #include "kernel_audit/verdict/program_input.hpp"
 
+#include <set>
+
 #include "kernel_audit/verdict/witness.hpp"
 
 namespace abiparity::audit {
@@ -28,7 +30,7 @@ class InputReader {
     if (uses_.contains(id) && !llvm::is_contained(regions_, id)) regions_.push_back(id);
   }
 
-  Value in_register(const char* name, Term narrow, Term native, Term compat) {
+  Value in_register(const std::string& name, Term narrow, Term native, Term compat) {
     Value value{.name = name, .native = model_.value_of(native), .compat = model_.value_of(compat)};
     for (const auto& [index, id] : llvm::enumerate(regions_)) {
       if (world_[id].key == narrow) value.target = index;
@@ -123,6 +125,25 @@ class InputReader {
   std::vector<ObjectId> regions_;
 };
 
+/// That of the table of socket operations in which a function of the run stands, or 0.
+std::int64_t family_of(const symbolic::Trace& trace) {
+  for (const symbolic::Frame& frame : llvm::drop_begin(trace.frames)) {
+    const code::File& file = *frame.function.file;
+    std::set<code::Id> tables;
+    std::map<code::Id, std::int64_t> families;
+    for (const code::Binding& it : file.bindings) {
+      const code::Field& field = file.fields[it.field];
+      const code::Node& value = file.nodes[it.value];
+      if (file.strings[file.types[field.record].record_name] != "struct proto_ops") continue;
+      if (value.op == code::Op::Function && &file.symbols[value.detail] == frame.function.entry)
+        tables.insert(it.owner);
+      if (file.strings[field.name] == "family") families[it.owner] = value.value;
+    }
+    if (!tables.empty()) return families[*tables.begin()];
+  }
+  return 0;
+}
+
 }  // namespace
 
 std::shared_ptr<const ProgramInput> input_of(symbolic::World& world, const Registers& registers,
@@ -137,6 +158,13 @@ std::shared_ptr<const ProgramInput> input_of(symbolic::World& world, const Regis
     input.registers.push_back(reader.in_register("length", registers.length, reading.native.length,
                                                  reading.compat.length));
   }
+  for (const auto& [other, wide, narrow] :
+       llvm::zip(registers.others, reading.native.others, reading.compat.others)) {
+    Value& value = input.registers.emplace_back(reader.in_register(
+        other.name, world.terms.resize(value_in(world.terms, other), 32), wide, narrow));
+    value.compat_bytes.size = other.bytes;
+  }
+  input.family = family_of(native);
   input.is_decisive = outcome && llvm::all_of(reads_in(outcome, &model), is_input);
   return std::make_shared<const ProgramInput>(std::move(input));
 }

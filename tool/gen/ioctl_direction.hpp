@@ -1,4 +1,4 @@
-// The parts of an ioctl's number, which some architectures place in their own way.
+// The direction in an ioctl's number, which some architectures encode in their own way.
 
 #pragma once
 
@@ -8,17 +8,15 @@
 
 namespace abiparity {
 
-struct IoctlNumber {
+struct IoctlDirection {
   bool copies_in = false;
   bool copies_out = false;
-  std::uint32_t size = 0;
 
-  IoctlNumber(std::uint32_t number, const Abi& abi) {
+  IoctlDirection(std::uint32_t number, const Abi& abi) {
     // These kernels have three direction bits, where the others have two in the opposite order.
     const bool has_three_bits = llvm::is_contained({"powerpc", "mips", "sparc"}, abi.arch);
     copies_in = number >> (has_three_bits ? 31 : 30) & 1;
     copies_out = number >> (has_three_bits ? 30 : 31) & 1;
-    size = number >> 16 & (has_three_bits ? 0x1fff : 0x3fff);
   }
 
   const char* macro() const {
