@@ -135,3 +135,10 @@
 - {file: net/sctp/protocol.c, socket: "AF_INET, SOCK_SEQPACKET, 132", modules: [crc32c_generic, sctp],
    values: {SIOCADDRT.rt_flags: 0x201, SIOCDELRT.rt_flags: 0x201}}
 - {file: net/tipc/socket.c, socket: "AF_TIPC, SOCK_RDM, 0", modules: [tipc]}
+- {file: net/sctp/socket.c, socket: "AF_INET, SOCK_SEQPACKET, 132", modules: [crc32c_generic, sctp]}
+- {file: net/ipv6/ipv6_sockglue.c, socket: "AF_INET6, SOCK_STREAM, 0"}
+- {file: net/atm/common.c, socket: "AF_ATMPVC, SOCK_DGRAM, 0", modules: [atmtcp]}
+- {file: net/can/bcm.c, socket: "AF_CAN, SOCK_DGRAM, 2", modules: [can-bcm]}
+
+# System calls need nothing.
+- {file: kernel/sys.c}

@@ -16,9 +16,6 @@ namespace {
 using mend::CallCure;
 using mend::ModuleCure;
 
-/// Terms are walked by recursion, and can be deep. Only the part that is used takes memory.
-constexpr unsigned stack_bytes = 512 << 20;
-
 struct Module {
   std::vector<std::string> files;
   /// By the file that holds their table.
@@ -30,7 +27,8 @@ std::vector<Module> modules_with_faults(KernelBuild& build, const KernelAudit& a
                                         const mend::Workshop& shop) {
   std::map<std::string, std::vector<const AuditedCall*>> by_driver;
   for (const AuditedCall& call : audited.report.audit->calls) {
-    if (call.verdict() == CallVerdict::Rejected || call.verdict() == CallVerdict::Misread)
+    if (!call.facts.table.empty() &&
+        (call.verdict() == CallVerdict::Rejected || call.verdict() == CallVerdict::Misread))
       by_driver[call.driver].push_back(&call);
   }
   std::map<std::vector<std::string>, Module> modules;
@@ -117,14 +115,15 @@ Error add_cures(KernelBuild& build, const KernelAuditRequest& request,
                 const std::vector<CompatChoice>& choices, KernelAudit& audited) {
   Expected<std::vector<AbiPair>> pairs = parse_pairs(build.configured_pairs());
   if (!pairs) return pairs.takeError();
-  std::vector<std::string> roots{build.source_folder(), build.build_folder()};
-  llvm::append_range(roots, request.roots);
-  mend::Workshop shop{build, request, std::move(*pairs), choices, audit::Locator(roots)};
-  for (const auto& [path, is_named] : request.sources) {
-    if (is_named || !build.holds(path)) shop.given.push_back(path);
-  }
-  shop.linker.emplace(build, shop.given,
-                      [&](const std::string& path) { return shop.compile(path); });
+  mend::Workshop shop{build,
+                      request,
+                      std::move(*pairs),
+                      choices,
+                      audit::locator_for(build, request),
+                      audit::given_files(build, request)};
+  shop.linker.emplace(build, shop.given, [&](const std::string& path) {
+    return audit::compile(build, request, path);
+  });
   std::vector<Module> modules = modules_with_faults(build, audited, shop);
 
   Encoder encoder;
@@ -138,7 +137,7 @@ Error add_cures(KernelBuild& build, const KernelAuditRequest& request,
               begin_item(item);
               shop.linker->trim();
               Module& module = modules[item];
-              llvm::thread(std::optional(stack_bytes), [&] {
+              llvm::thread(std::optional(audit::stack_bytes), [&] {
                 module.cure = mend::ModuleMender(shop, module.files, module.broken).mend();
               }).join();
               deliver(item, encoder.encode(module.cure));

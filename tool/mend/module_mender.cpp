@@ -2,9 +2,7 @@
 
 #include <llvm/Support/MemoryBuffer.h>
 
-#include "input/generated_headers.hpp"
 #include "input/paths.hpp"
-#include "kernel_audit/ir/lower.hpp"
 #include "mend/repairs.hpp"
 
 namespace abiparity::mend {
@@ -36,16 +34,6 @@ std::vector<const code::Binding*> bindings_of(const audit::Table& table, const s
 }
 
 }  // namespace
-
-Expected<code::File> Workshop::compile(const std::string& path,
-                                       std::map<std::string, std::string> overlay) const {
-  Expected<Flags> flags = request.flags_for(path);
-  if (!flags) return flags.takeError();
-  llvm::append_range(*flags, build.compiler_flags());
-  overlay.merge(generated_headers(build, path));
-  return audit::lower_file({path, pairs.front().kernel, std::move(*flags), std::move(overlay)},
-                           {build.source_folder(), build.build_folder()});
-}
 
 ModuleMender::ModuleMender(Workshop& shop, std::vector<std::string> files,
                            const std::map<std::string, std::vector<const AuditedCall*>>& broken)

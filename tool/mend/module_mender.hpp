@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "kernel_audit/verdict/kernel_audit.hpp"
+#include "kernel_audit/verdict/sources.hpp"
 #include "kernel_audit/verdict/table_auditor.hpp"
 #include "mend/patch_writer.hpp"
 #include "mend/survey.hpp"
@@ -34,13 +34,8 @@ struct Workshop {
   std::vector<AbiPair> pairs;
   std::vector<CompatChoice> choices;
   audit::Locator locator;
-  /// Those that the user named, or that lie outside the tree.
   std::vector<std::string> given;
   std::optional<audit::Linker> linker;
-
-  /// The overlay has the content of edited files, by real path.
-  Expected<code::File> compile(const std::string& path,
-                               std::map<std::string, std::string> overlay = {}) const;
 };
 
 class ModuleMender {
@@ -73,6 +68,7 @@ class ModuleMender {
   std::vector<const BrokenCall*> suspects(const std::string& error,
                                           const std::map<std::string, std::string>& overlay) const;
   void audit_entry(Entry& entry, Edited& edited, Failures& failures);
+  void audit_other_ways(Edited& edited, Failures& failures);
   std::vector<AuditedCall> verdicts_before(Entry& entry, const std::set<std::string>& names);
   /// The treated calls whose edits the call can meet.
   std::vector<const BrokenCall*> reached_by(Entry& entry, const audit::Ioctl& ioctl);

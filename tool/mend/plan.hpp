@@ -43,6 +43,8 @@ struct Site {
   bool is_outward = false;
   /// Its size is that of one element, whoever calls.
   bool is_single = false;
+  /// A function on the way here from the handler has other callers, or may have.
+  bool may_be_shared = false;
   /// A 32-bit call gets here as the code is now.
   bool is_met = false;
   /// The variable with the ioctl's number, if it lies in the native handler.

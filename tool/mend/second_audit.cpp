@@ -2,9 +2,11 @@
 // meets an edit is worse off, and a 64-bit caller's copies are what they were.
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
 #include "input/paths.hpp"
+#include "kernel_audit/verdict/entry_auditor.hpp"
 #include "mend/module_mender.hpp"
 #include "report/words/words.hpp"
 
@@ -79,7 +81,7 @@ struct ModuleMender::Edited {
                  });
         });
     if (!is_edited) return code::File(*old);
-    return mender.shop_.compile(path, overlay);
+    return audit::compile(mender.shop_.build, mender.shop_.request, path, overlay);
   }
 };
 
@@ -196,6 +198,46 @@ void ModuleMender::audit_entry(Entry& entry, Edited& edited, Failures& failures)
   }
 }
 
+/// A socket option or a system call may copy through a function that the ioctls use too.
+void ModuleMender::audit_other_ways(Edited& edited, Failures& failures) {
+  std::vector<const BrokenCall*> causes;
+  for (const BrokenCall& call : calls_) {
+    if (llvm::any_of(call.sites,
+                     [&](const Site& it) { return call.converts(it) && it.may_be_shared; }))
+      causes.push_back(&call);
+  }
+  const auto calls_in = [&](audit::Linker& linker, audit::TableAuditor& tables,
+                            const std::string& path) {
+    audit::EntryAuditor auditor(
+        shop_.build, linker, shop_.locator, tables.programs(), shop_.pairs,
+        [&](const std::string& it) { return llvm::is_contained(files_, it); }, "");
+    Expected<const code::File&> file = linker.file(path);
+    return llvm::expectedToOptional(file ? auditor.audit(*file) : file.takeError())
+        .value_or(audit::EntryVerdicts())
+        .calls;
+  };
+  for (const std::string& path : causes.empty() ? std::vector<std::string>() : files_) {
+    const auto content = llvm::MemoryBuffer::getFile(path);
+    if (!content || !audit::may_hold_handler((*content)->getBuffer(), shop_.build.holds(path)))
+      continue;
+    const std::vector<AuditedCall> after = calls_in(edited.linker, edited.auditor, path);
+    if (llvm::all_of(after, works)) continue;
+    for (const AuditedCall& old : calls_in(linker_, auditor_, path)) {
+      const auto is_like = [&](const AuditedCall& it) {
+        return it.facts.name == old.facts.name && it.pair == old.pair && it.handler == old.handler;
+      };
+      if (llvm::any_of(after, [&](const AuditedCall& it) {
+            return is_like(it) && (it.facts.when == old.facts.when || it.facts.when.empty()) &&
+                   is_no_worse(old, it);
+          }))
+        continue;
+      for (const BrokenCall* call : causes)
+        failures.try_emplace(
+            call, text("the likely edits would harm {0} in {1}()", old.facts.name, old.handler));
+    }
+  }
+}
+
 ModuleMender::Failures ModuleMender::second_audit(const Patch& patch) {
   Edited edited(*this, patch);
   Failures failures;
@@ -216,6 +258,7 @@ ModuleMender::Failures ModuleMender::second_audit(const Patch& patch) {
     return failures;
   }
   for (Entry& entry : entries_) audit_entry(entry, edited, failures);
+  if (failures.empty()) audit_other_ways(edited, failures);
   return failures;
 }
 

@@ -56,6 +56,18 @@ Where in_source(Where where, const Trace& trace) {
   return where;
 }
 
+bool may_be_shared(const Where& where, const Trace& trace, const Entry& entry) {
+  for (std::uint32_t frame = where.frame; frame != 0; frame = trace.frames[frame].caller.frame) {
+    const code::SymbolRef function = trace.frames[frame].function;
+    if (function.name() == entry.table.native.name()) break;
+    const auto uses = llvm::count_if(function.file->nodes, [&](const code::Node& it) {
+      return it.op == code::Op::Function && &function.file->symbols[it.detail] == function.entry;
+    });
+    if (function->is_external || uses > 1) return true;
+  }
+  return false;
+}
+
 code::TypeRef element_of(code::TypeRef type) {
   while (type->kind == code::Type::Kind::Array) type = type.type(type->element);
   return type;
@@ -241,6 +253,7 @@ Survey Surveyor::survey(const Entry& entry, const audit::Ioctl& ioctl) {
         continue;
       site->type = std::move(*passed);
       site->is_outward = touch.is_write;
+      site->may_be_shared = may_be_shared(where, run.trace, entry);
       survey.sites.push_back(std::move(*site));
     }
   }

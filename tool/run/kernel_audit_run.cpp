@@ -150,7 +150,6 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
   KernelAuditRequest request{.roots = {common_folder(input.paths)},
                              .user_flags = spec.side_flags.left,
                              .shown_call = settings.shown_call,
-                             .proposes_cures = false,
                              .read = input.read};
   if (Error error = kernel_pairs(*build, input, spec).moveInto(request.pairs)) return error;
   std::vector<Unchecked> unread;

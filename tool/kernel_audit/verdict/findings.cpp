@@ -57,7 +57,6 @@ SidePtr side_on(const Abi* abi) {
 }  // namespace
 
 std::vector<Finding> findings_of(const std::vector<AuditedCall>& calls,
-                                 const std::vector<CureAt>& cures,
                                  const std::vector<AbiPair>& pairs) {
   std::map<std::string, Both<SidePtr>> sides;
   for (const AbiPair& pair : pairs) sides[pair.name()] = {side_on(pair.user), side_on(pair.kernel)};
@@ -83,12 +82,6 @@ std::vector<Finding> findings_of(const std::vector<AuditedCall>& calls,
       findings.push_back(
           finding_about(*rule, level, subject_for(facts), facts.location, std::move(occurrence)));
       findings.back().member = member;
-      for (const auto& [loss, cure] : cures) {
-        const bool is_its_own =
-            facts.cause == CallCause::NoHandler || facts.cause == CallCause::MissingCase;
-        if (is_its_own && loss.file() == facts.location.file() && loss.line == facts.location.line)
-          findings.back().cure = cure;
-      }
     }
     Finding& finding = findings[entry->second];
     std::vector<Affected>& affects = finding.only_occurrence().affects;

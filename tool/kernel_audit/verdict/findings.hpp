@@ -8,14 +8,7 @@
 
 namespace abiparity::audit {
 
-/// A proven cure for the calls that are lost at one line.
-struct CureAt {
-  Location loss;
-  Cure cure;
-};
-
 std::vector<Finding> findings_of(const std::vector<AuditedCall>& calls,
-                                 const std::vector<CureAt>& cures,
                                  const std::vector<AbiPair>& pairs);
 
 }  // namespace abiparity::audit

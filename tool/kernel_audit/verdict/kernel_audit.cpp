@@ -4,22 +4,18 @@
 #include <llvm/Support/Threading.h>
 #include <llvm/Support/thread.h>
 
-#include "input/generated_headers.hpp"
 #include "kernel_audit/entries/operations.hpp"
 #include "kernel_audit/entries/strays.hpp"
-#include "kernel_audit/ir/lower.hpp"
-#include "kernel_audit/verdict/cures.hpp"
 #include "kernel_audit/verdict/entry_auditor.hpp"
 #include "kernel_audit/verdict/findings.hpp"
+#include "kernel_audit/verdict/sources.hpp"
+#include "kernel_audit/verdict/table_auditor.hpp"
 #include "support/transfer.hpp"
 #include "support/workers.hpp"
 
 namespace abiparity {
 namespace audit {
 namespace {
-
-/// Terms are walked by recursion, and can be deep. Only the part that is used takes memory.
-constexpr unsigned stack_bytes = 512 << 20;
 
 struct StrayCall {
   std::string handler;
@@ -31,7 +27,6 @@ struct FileVerdicts {
   std::string error;
   std::vector<AuditedCall> calls;
   std::vector<AuditedCall> unlisted;
-  std::vector<CureAt> cures;
   /// The handlers in tables that are not known, and the functions that known ones lead to. Both
   /// go by identity_of().
   std::vector<StrayCall> strays;
@@ -47,7 +42,7 @@ class FileAuditor {
         request_(request),
         locator_(locator),
         linker_(build, std::move(module_files),
-                [this](const std::string& path) { return compile(path, {}); }),
+                [this](const std::string& path) { return compile(build_, request_, path); }),
         tables_(linker_, locator, request.pairs, request.user_flags, request.shown_call),
         entries_(
             build, linker_, locator, tables_.programs(), request.pairs,
@@ -59,9 +54,8 @@ class FileAuditor {
     Expected<const code::File&> file = linker_.file(path);
     if (!file) return {.error = toString(file.takeError())};
     FileVerdicts result;
-    for (const auto& [index, table] : llvm::enumerate(ioctl_tables(*file))) {
+    for (const Table& table : ioctl_tables(*file)) {
       TableVerdicts verdicts = tables_.audit(table, /*skips_known=*/true);
-      if (request_.proposes_cures) add_cures(table, index, verdicts, result.cures);
       llvm::append_range(result.calls, verdicts.calls);
       llvm::append_range(result.reached, verdicts.reached);
       if (!verdicts.unlisted) continue;
@@ -83,16 +77,6 @@ class FileAuditor {
   }
 
  private:
-  Expected<code::File> compile(const std::string& path,
-                               std::map<std::string, std::string> overlay) {
-    Expected<Flags> flags = request_.flags_for(path);
-    if (!flags) return flags.takeError();
-    llvm::append_range(*flags, build_.compiler_flags());
-    overlay.merge(generated_headers(build_, path));
-    return lower_file({path, request_.pairs.front().kernel, std::move(*flags), std::move(overlay)},
-                      {build_.source_folder(), build_.build_folder()});
-  }
-
   void add_strays(const code::File& file, FileVerdicts& result) {
     for (const auto& [handler, member, place] : strays_in(file, linker_)) {
       const Location location = locator_.brief(file, place);
@@ -104,28 +88,6 @@ class FileAuditor {
         result.strays.push_back(
             {identity_of(handler),
              {pair.name(), handler.name(), location, locator_.name_of(file.path), facts}});
-      }
-    }
-  }
-
-  void add_cures(const Table& table, std::size_t index, const TableVerdicts& before,
-                 std::vector<CureAt>& cures) {
-    for (Proposal& proposal : propose_cures(table, before, locator_)) {
-      if (proposal.preview && !is_proven(proposal, before, tables_.audit(*proposal.preview, false)))
-        continue;
-      const Edit& edit = proposal.cure.edits.front();
-      std::string content = edit.at.source->content;
-      content.insert(edit.at.offset, edit.replacement);
-      Expected<code::File> edited =
-          compile(table.file->path, {{real_path(edit.at.path()), std::move(content)}});
-      if (!edited) {
-        consumeError(edited.takeError());
-        continue;
-      }
-      const std::vector<Table> tables = ioctl_tables(linker_.adopt(std::move(*edited)));
-      if (index < tables.size() &&
-          is_proven(proposal, before, tables_.audit(tables[index], false))) {
-        cures.push_back({proposal.loss, std::move(proposal.cure)});
       }
     }
   }
@@ -208,14 +170,8 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
   const std::vector<std::string>& files = result.files =
       audit::choose_files(build, request.sources, summary);
 
-  std::vector<std::string> roots{build.source_folder(), build.build_folder()};
-  llvm::append_range(roots, request.roots);
-  audit::Locator locator(roots);
-  std::vector<std::string> module_files;
-  for (const auto& [path, is_named] : request.sources) {
-    if (is_named || !build.holds(path)) module_files.push_back(path);
-  }
-  audit::FileAuditor auditor(build, request, module_files, files, locator);
+  audit::Locator locator = audit::locator_for(build, request);
+  audit::FileAuditor auditor(build, request, audit::given_files(build, request), files, locator);
 
   Encoder encoder;
   std::map<std::size_t, Decoder> decoders;
@@ -255,7 +211,6 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
   }
   if (Error error = run_isolated(work)) return error;
 
-  std::vector<audit::CureAt> cures;
   for (const auto& [path, of_file] : llvm::zip_equal(files, verdicts)) {
     if (!of_file.error.empty()) {
       report.unchecked.push_back(
@@ -263,7 +218,6 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
     }
     llvm::append_range(summary.calls, of_file.calls);
     llvm::append_range(result.unlisted, of_file.unlisted);
-    llvm::append_range(cures, of_file.cures);
   }
   llvm::StringSet<> reached;
   for (const audit::FileVerdicts& of_file : verdicts)
@@ -274,7 +228,7 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
     }
   }
   audit::drop_repeats(summary.calls, /*by_table=*/true);
-  report.findings = audit::findings_of(summary.calls, cures, request.pairs);
+  report.findings = audit::findings_of(summary.calls, request.pairs);
   audit::drop_repeats(summary.calls, /*by_table=*/false);
   audit::drop_repeats(result.unlisted, /*by_table=*/false);
   return result;

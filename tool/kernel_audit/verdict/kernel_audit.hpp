@@ -24,7 +24,6 @@ struct KernelAuditRequest {
   Flags user_flags;
   /// The call whose two runs are kept.
   std::string shown_call;
-  bool proposes_cures = true;
   ReadOptions read;
 };
 
