@@ -136,9 +136,13 @@ Expected<std::vector<Conversions::Variant>> Conversions::variants_of(const Passe
   return variants;
 }
 
-std::string Conversions::test_for_twin(const PassedType& type) {
-  const auto variants = llvm::expectedToOptional(variants_of(type));
-  return variants && variants->size() == 1 ? variants->front().test : "";
+Expected<std::vector<std::pair<std::string, std::string>>> Conversions::twins(
+    const PassedType& type) {
+  auto variants = variants_of(type);
+  if (!variants) return variants.takeError();
+  std::vector<std::pair<std::string, std::string>> all;
+  for (const auto& [layout, test] : *variants) all.emplace_back(test, twin(type, *layout));
+  return all;
 }
 
 CompatRecords& Conversions::records_for(const PassedType& type, const Layout& layout) {
@@ -174,6 +178,20 @@ std::string Conversions::twin(const PassedType& type, const Layout& layout) {
   return records.shapes.twin_name(*native.record);
 }
 
+Expected<std::string> Conversions::converter(const PassedType& type, const Layout& layout,
+                                             bool is_outward) {
+  const Record& native = *type.native.type.record;
+  CompatRecords& records = records_for(type, layout);
+  if (!records.convert(*first_like(type, layout).user.type.record, native,
+                       is_outward ? Ways::ToCompat : Ways::FromCompat)) {
+    const Unconverted& left = records.left.back();
+    return fail("'{0}' has no converter: {1}", left.record,
+                llvm::StringRef(left.reason).split(":\n").first);
+  }
+  collect(records);
+  return records.shapes.converter_name(native, !is_outward);
+}
+
 Expected<std::pair<std::string, std::string>> Conversions::through_twin(const PassedType& type,
                                                                         const Layout& layout,
                                                                         bool is_outward) {
@@ -188,15 +206,8 @@ Expected<std::pair<std::string, std::string>> Conversions::through_twin(const Pa
             ? text("\treturn put_user(*(const {0} *)from, ({1} __user *)to);\n", wide, name)
             : text("\treturn get_user(*({0} *)to, (const {1} __user *)from);\n", wide, name));
   }
-  CompatRecords& records = records_for(type, layout);
-  if (!records.convert(*user.record, *native.record,
-                       is_outward ? Ways::ToCompat : Ways::FromCompat)) {
-    const Unconverted& left = records.left.front();
-    return fail("'{0}' has no converter: {1}", left.record,
-                llvm::StringRef(left.reason).split(":\n").first);
-  }
-  collect(records);
-  const std::string converter = records.shapes.converter_name(*native.record, !is_outward);
+  std::string converter;
+  if (Error error = this->converter(type, layout, is_outward).moveInto(converter)) return error;
   if (user.record->size <= max_stack_bytes) {
     return std::pair(
         text("\t{0} twin;\n\n", name),
@@ -269,11 +280,11 @@ Expected<std::string> Conversions::copier(const PassedType& type, bool is_outwar
 
 Expected<std::string> Conversions::sizer(const PassedType& type) {
   return once(stem_of(type) + "_user_size", [&](const std::string& name) -> Expected<std::string> {
-    auto variants = variants_of(type);
-    if (!variants) return variants.takeError();
+    auto all = twins(type);
+    if (!all) return all.takeError();
     std::string branches;
-    for (const auto& [layout, test] : *variants)
-      branches += text("\tif ({0})\n\t\treturn sizeof({1});\n", test, twin(type, *layout));
+    for (const auto& [test, own] : *all)
+      branches += text("\tif ({0})\n\t\treturn sizeof({1});\n", test, own);
     return function_head("static size_t", name, {"void"}) + branches +
            text("\treturn sizeof({0});\n}\n", type.name());
   });
@@ -297,6 +308,34 @@ Expected<std::string> Conversions::array_copier(const PassedType& type, bool is_
                type.name(), way_word(is_outward), *single, way_word(!is_outward), *size);
   };
   return once(text("copy_{0}_array_{1}_user", stem_of(type), way_word(is_outward)), write);
+}
+
+Expected<std::string> Conversions::relay(const Site& site, const std::string& function) {
+  const Site::Relay& relay = site.relay;
+  const auto write = [&](const std::string& name) -> Expected<std::string> {
+    auto variants = variants_of(site.type);
+    if (!variants) return variants.takeError();
+    std::vector<std::string> arguments = relay.names;
+    arguments[relay.memory] = "&twin";
+    arguments[relay.size] = "sizeof(twin)";
+    const std::string call = text("{0}({1})", function, llvm::join(arguments, ", "));
+    std::string branches;
+    for (const auto& [layout, test] : *variants) {
+      if (layout->user.bit_size / 8 > max_stack_bytes)
+        return fail("'{0}' is too large for the stack", site.type.name());
+      Expected<std::string> convert = converter(site.type, *layout, site.is_outward);
+      if (!convert) return convert;
+      branches += text(
+          site.is_outward
+              ? "\tif ({0}) {{\n\t\t{1} twin;\n\n\t\t{2}(&twin, {3});\n\t\treturn {4};\n\t}\n"
+              : "\tif ({0}) {{\n\t\t{1} twin = {{};\n\t\t{5} ret = {4};\n\n\t\t{2}({3}, "
+                "&twin);\n\t\treturn ret;\n\t}\n",
+          test, twin(site.type, *layout), *convert, relay.names[relay.memory], call, relay.result);
+    }
+    return function_head("static " + relay.result, name, relay.parameters) + branches +
+           with_arguments("\treturn " + function, relay.names) + ";\n}\n";
+  };
+  return once(function + "_" + stem_of(site.type), write);
 }
 
 Expected<std::string> Conversions::duplicator(const PassedType& type) {

@@ -27,8 +27,10 @@ class Conversions {
   Expected<std::string> sizer(const PassedType& type);
   /// The type that the kernel has for a program's layout.
   std::string twin(const PassedType& type, const PassedType::Layout& layout);
-  /// The test for the callers whose layout differs, where one twin serves them all.
-  static std::string test_for_twin(const PassedType& type);
+  /// The test for each kind of caller whose layout differs, and its twin.
+  Expected<std::vector<std::pair<std::string, std::string>>> twins(const PassedType& type);
+  /// It takes the parameters of the driver's function, and calls that with a twin.
+  Expected<std::string> relay(const Site& site, const std::string& function);
   /// A macro for what a program sends. Its definition is added to `macros`, if it is new.
   std::string name_of(const BrokenCall& call, const BrokenCall::Number& number,
                       std::string& macros);
@@ -51,6 +53,8 @@ class Conversions {
 
   static Expected<std::vector<Variant>> variants_of(const PassedType& type);
   CompatRecords& records_for(const PassedType& type, const PassedType::Layout& layout);
+  Expected<std::string> converter(const PassedType& type, const PassedType::Layout& layout,
+                                  bool is_outward);
   void collect(CompatRecords& records);
   /// The declarations and the statements of a copy through the twin.
   Expected<std::pair<std::string, std::string>> through_twin(const PassedType& type,

@@ -1,5 +1,6 @@
 #include "mend/mend.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Threading.h>

@@ -2,8 +2,6 @@
 
 #pragma once
 
-#include <llvm/ADT/SetVector.h>
-
 #include "fix/pending_edits.hpp"
 #include "mend/handlers.hpp"
 

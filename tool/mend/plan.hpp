@@ -34,12 +34,30 @@ struct Site {
     Duplicate,
     /// A `sizeof` that stands for the size of the program's record.
     Size,
+    /// A copy of one member, by its address in the program's record.
+    Member,
+    /// A call of the driver's own function for copies of any type.
+    Relay,
+  };
+
+  /// That function, and which of its parameters are the kernel's memory and the size.
+  struct Relay {
+    std::string result;
+    std::vector<std::string> parameters;
+    std::vector<std::string> names;
+    std::size_t memory = 0;
+    std::size_t size = 0;
   };
 
   Kind kind = Kind::Copy;
   /// Of the function's name, or of the `sizeof`.
   Location at;
   PassedType type;
+  Relay relay;
+  /// The token that points to the record of a Member.
+  std::size_t pointer = 0;
+  /// The record that the program's address skips with a `sizeof`, and that expression.
+  std::optional<std::pair<PassedType, std::string>> skipped;
   bool is_outward = false;
   /// Its size is that of one element, whoever calls.
   bool is_single = false;

@@ -1,7 +1,5 @@
 #include "mend/survey.hpp"
 
-#include "kernel_audit/verdict/sightings.hpp"
-
 namespace abiparity::mend {
 namespace {
 
@@ -99,6 +97,15 @@ bool is_whole_sizeof(const Tokens& tokens, TokenRange range) {
                                               : tokens.closing(range.begin + 1) + 1 == range.end);
 }
 
+/// Of a call of a copy function.
+TokenRange user_address(const SourceText& source, const Site& site) {
+  const std::vector<TokenRange> arguments =
+      source.arguments_at(source.tokens.index_at(site.at.offset) + 1);
+  const bool is_first =
+      site.kind == Site::Kind::Duplicate || (site.kind == Site::Kind::Copy && site.is_outward);
+  return arguments[is_first ? 0 : 1];
+}
+
 Location location_of(const SourceText& source, std::size_t index) {
   const std::size_t offset = source.tokens[index].offset;
   return {source.file, static_cast<std::uint32_t>(source.tokens.line_number(offset)), 1,
@@ -192,6 +199,91 @@ std::optional<Site> Surveyor::site_at(const Where& where, const Trace& trace, co
   return site;
 }
 
+void Surveyor::move_to_caller(Site& site, const Where& where, const Trace& trace) {
+  const auto& [function, caller] = trace.frames[where.frame];
+  if (!function || !caller.file || caller.file->is_built_in) return;
+  const SourceText& source = texts_.of(site.at);
+  const Tokens& tokens = source.tokens;
+  const std::size_t name = tokens.index_at(locator_.quoted(*function.file, function->place).offset);
+  const std::vector<std::string> given =
+      source.texts_of(source.arguments_at(tokens.index_at(site.at.offset) + 1));
+  Site::Relay relay{.parameters = source.texts_of(source.arguments_at(name + 1)),
+                    .names = parameter_names(source, name)};
+  relay.memory = llvm::find(relay.names, given[site.is_outward]) - relay.names.begin();
+  relay.size = llvm::find(relay.names, given.back()) - relay.names.begin();
+  std::size_t first = source.declaration_at(name).begin;
+  while (tokens[first].text == "static" || tokens[first].text.ends_with("inline")) ++first;
+  relay.result = tokens.text_of({first, name});
+
+  const Location call = locator_.quoted(*caller.file, caller.place);
+  if (std::max(relay.memory, relay.size) == relay.names.size() || relay.result == "void" ||
+      call.source->content.empty() || !may_edit_(call.path()))
+    return;
+  const SourceText& outer = texts_.of(call);
+  const std::size_t at = outer.tokens.index_at(call.offset);
+  const std::vector<TokenRange> arguments = outer.arguments_at(at + 1);
+  if (outer.tokens[at].text != function.name() || arguments.size() != relay.names.size() ||
+      !is_whole_sizeof(outer.tokens, arguments[relay.size]))
+    return;
+  site.kind = Site::Kind::Relay;
+  site.relay = std::move(relay);
+  site.at = call;
+  site.unit = caller.file;
+}
+
+bool Surveyor::take_as_member(Site& site, const RegionUse& use, std::int64_t offset) {
+  const SourceText& source = texts_.of(site.at);
+  const Tokens& tokens = source.tokens;
+  const TokenRange address = user_address(source, site);
+  const std::size_t pointer = address.begin + (tokens[address.begin].text == "&");
+  if (site.kind == Site::Kind::Duplicate || !tokens[pointer].is_word() ||
+      tokens[pointer + 1].text != "->")
+    return false;
+  for (const Sighting& it : use.sightings) {
+    const code::TypeRef record = it.view->type;
+    if (!record || offset < it.offset || offset > it.offset + record->size) continue;
+    for (const code::Field& field : record.file->fields_of(*record)) {
+      const code::TypeRef type = record.type(field.type);
+      // Without an ampersand, only an array gives an address in the record.
+      if (record.string(field.name) != tokens[pointer + 2].text ||
+          type->kind == code::Type::Kind::Pointer ||
+          (pointer == address.begin && type->kind != code::Type::Kind::Array))
+        continue;
+      std::optional<PassedType> passed = differing(record);
+      if (!passed) return false;
+      site.kind = Site::Kind::Member;
+      site.type = std::move(*passed);
+      site.pointer = pointer;
+      return true;
+    }
+  }
+  return false;
+}
+
+void Surveyor::add_skipped_record(const Site& copy, bool is_converted, Survey& survey) {
+  const SourceText& source = texts_.of(copy.at);
+  const TokenRange address = user_address(source, copy);
+  const std::size_t at = source.find(address, "sizeof");
+  if (at == address.end || source.tokens[at + 1].text != "(") return;
+  const std::string size(source.tokens.text_of({at, source.tokens.closing(at + 1) + 1}));
+  const auto header = llvm::find_if(survey.sites, [&](const Site& it) {
+    if (it.kind != Site::Kind::Copy || !it.is_single) return false;
+    const SourceText& own = texts_.of(it.at);
+    return size == "sizeof(" + it.type.name() + ")" ||
+           size ==
+               own.tokens.text_of(own.arguments_at(own.tokens.index_at(it.at.offset) + 1).back());
+  });
+  if (header == survey.sites.end()) return;
+  if (is_converted) {
+    survey.sites.back().skipped = {header->type, size};
+  } else {
+    survey.sites.push_back({.kind = Site::Kind::Size,
+                            .at = location_of(source, at),
+                            .type = header->type,
+                            .unit = copy.unit});
+  }
+}
+
 void Surveyor::add_size_checks(const Trace& trace, const Entry& entry, Survey& survey) {
   const std::vector<Site> copies = survey.sites;
   const auto add = [&](const SourceText& source, std::size_t index, Site site) {
@@ -217,6 +309,7 @@ void Surveyor::add_size_checks(const Trace& trace, const Entry& entry, Survey& s
   }
   // read() and write() return how many of the program's bytes they have moved.
   for (const Site& copy : entry.stream ? copies : std::vector<Site>()) {
+    if (copy.kind == Site::Kind::Size) continue;
     const SourceText& source = texts_.of(copy.at);
     const Tokens& tokens = source.tokens;
     const std::size_t call = tokens.index_at(copy.at.offset);
@@ -237,24 +330,35 @@ Survey Surveyor::survey(const Entry& entry, const audit::Ioctl& ioctl) {
     for (const RegionUse::Touch& touch : use.touches) {
       const code::TypeRef type = copied_type(use, touch);
       std::optional<PassedType> passed = type ? differing(type) : std::nullopt;
-      if (!passed) continue;
       const Where where = in_source(touch.move->where, run.trace);
-      const bool is_one = touch.move->size->is(type->size);
+      const bool is_one = type && touch.move->size->is(type->size);
       std::optional<Site> site =
           where.file->is_built_in ? std::nullopt : site_at(where, run.trace, entry, is_one);
       if (!site) {
-        survey.out_of_reach.emplace_back(std::move(*passed),
-                                         locator_.brief(*where.file, where.place));
+        if (passed)
+          survey.out_of_reach.emplace_back(std::move(*passed),
+                                           locator_.brief(*where.file, where.place));
+        continue;
+      }
+      site->is_outward = touch.is_write;
+      site->may_be_shared = may_be_shared(where, run.trace, entry);
+      if ((!passed || site->kind == Site::Kind::Scalar) &&
+          take_as_member(*site, use, touch.offset)) {
+        survey.sites.push_back(std::move(*site));
         continue;
       }
       // Longs of which the code works out the length are a bitmap.
-      if (!is_one && !type->is_record() && !type->is_signed && !touch.move->size->is_constant() &&
+      if (passed && !type->is_record() && !type->is_signed && !touch.move->size->is_constant() &&
           !llvm::StringRef(site->at.source_line()).contains("sizeof"))
-        continue;
-      site->type = std::move(*passed);
-      site->is_outward = touch.is_write;
-      site->may_be_shared = may_be_shared(where, run.trace, entry);
-      survey.sites.push_back(std::move(*site));
+        passed.reset();
+      if (passed) {
+        Site& added = survey.sites.emplace_back(*site);
+        added.type = std::move(*passed);
+        if (added.kind == Site::Kind::Copy && is_one && !added.is_single &&
+            !added.is_sized_by_command && type->is_record())
+          move_to_caller(added, where, run.trace);
+      }
+      add_skipped_record(*site, passed.has_value(), survey);
     }
   }
   add_size_checks(run.trace, entry, survey);
@@ -267,7 +371,10 @@ Footprint Surveyor::footprint(audit::Linker& linker, audit::Locator& locator, co
   Footprint result{.is_partial = run.trace.is_exhausted};
   const auto add_line = [&](const Where& where) {
     const Where own = in_source(where, run.trace);
-    result.lines.emplace(locator.brief(*own.file, own.place).path(), own.place.line);
+    // A site may lie in the caller of the function that copies.
+    for (const Where& it : {own, run.trace.frames[own.frame].caller}) {
+      if (it.file) result.lines.emplace(locator.brief(*it.file, it.place).path(), it.place.line);
+    }
   };
   const auto add_worker = [&](code::SymbolRef function) {
     if (function && !function->meets_user && !function->is_library && !function.file->is_built_in)

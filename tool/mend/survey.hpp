@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "kernel_audit/verdict/sightings.hpp"
 #include "mend/plan.hpp"
 #include "mend/source_text.hpp"
 
@@ -55,8 +56,15 @@ class Surveyor {
   std::vector<audit::Program> programs() const;
   /// Empty if all programs lay it out as the kernel does.
   std::optional<PassedType> differing(code::TypeRef type);
+  /// Empty unless a copy function is called there, in a file that may be edited.
   std::optional<Site> site_at(const symbolic::Where& where, const symbolic::Trace& trace,
                               const Entry& entry, bool is_one);
+  /// Moves a site to the caller of its function, if that one knows the type.
+  void move_to_caller(Site& site, const symbolic::Where& where, const symbolic::Trace& trace);
+  /// Whether the site copies a member of a record that differs, which then becomes its type.
+  bool take_as_member(Site& site, const audit::RegionUse& use, std::int64_t offset);
+  /// For a copy that may start after a record. `is_converted` if it is the last of the sites.
+  void add_skipped_record(const Site& copy, bool is_converted, Survey& survey);
   void add_size_checks(const symbolic::Trace& trace, const Entry& entry, Survey& survey);
 
   audit::Linker& linker_;

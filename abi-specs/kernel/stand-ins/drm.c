@@ -10,7 +10,7 @@
 extern const struct drm_driver *the_driver;
 extern struct drm_device *the_device;
 
-/* A driver's compat handler calls this with the record that it has converted. */
+/* A driver's compat handler calls this too, with the record that it has converted. */
 long drm_ioctl_kernel(struct file *file, drm_ioctl_t serve, void *record, u32 permissions)
 {
 	return serve(the_device, record, file->private_data);
@@ -31,7 +31,7 @@ long drm_ioctl(struct file *file, unsigned int number, unsigned long address)
 	record = kzalloc(1 << _IOC_SIZEBITS, GFP_KERNEL);
 	if (number & served->cmd & IOC_IN)
 		(void)copy_from_user(record, (void __user *)address, _IOC_SIZE(number));
-	result = served->func(the_device, record, file->private_data);
+	result = drm_ioctl_kernel(file, served->func, record, served->flags);
 	if (number & served->cmd & IOC_OUT)
 		(void)copy_to_user((void __user *)address, record, _IOC_SIZE(number));
 	return result;

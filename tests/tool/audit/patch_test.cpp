@@ -103,6 +103,33 @@ TEST_F(SlowPatch, ChangesNoCopyThatAWorkingCallNeeds) {
   EXPECT_EQ(folder.read("cure.diff"), "");
 }
 
+TEST_F(SlowPatch, ConvertsMembersPayloadsAndWhatAHelperCopies) {
+  const Workspace folder;
+  folder.write(
+      "tap.c",
+      driver_with(
+          "struct tap { long turns; __u32 rate; __u64 litres; };\nstruct drip { long gap; };\n"
+          "#define TAP_RATE _IOW('t', 1, struct tap)\n#define TAP_LOG _IOW('t', 2, struct tap)\n"
+          "#define TAP_SET _IOW('t', 3, struct tap)\n#define TAP_DRIP _IOW('t', 4, struct drip)\n"
+          "#define TAP_NAME _IOW('t', 5, struct tap)\n"
+          "struct tap tap;\nstruct drip drips[2];\nchar name[8];\n"
+          "static long fetch(void *to, void __user *from, size_t size)\n"
+          "{\n\treturn copy_from_user(to, from, size) ? -EFAULT : 0;\n}\n",
+          "\tstruct tap __user *given = argp;\n\tstruct drip drip;\n\n"
+          "\tif (cmd == TAP_RATE)\n\t\treturn get_user(tap.rate, &given->rate) ?: put_user(-1, "
+          "&given->turns);\n"
+          "\tif (cmd == TAP_LOG)\n\t\treturn copy_from_user(&tap, argp, sizeof(tap)) ||\n"
+          "\t\t\tcopy_from_user(drips, argp + sizeof(tap), sizeof(drips)) ? -EFAULT : drips[1].gap "
+          "< 0;\n"
+          "\tif (cmd == TAP_NAME)\n\t\treturn copy_from_user(&tap, argp, sizeof(tap)) ||\n"
+          "\t\t\tcopy_from_user(name, argp + sizeof(tap), 8) ? -EFAULT : name[1] == 1;\n"
+          "\tif (cmd == TAP_SET)\n\t\treturn fetch(&tap, argp, sizeof(tap)) ?: tap.litres > 9;\n"
+          "\tif (cmd == TAP_DRIP)\n\t\treturn fetch(&drip, argp, sizeof(drip)) ?: drip.gap < "
+          "0;\n"));
+  const std::string report = mend(folder);
+  EXPECT_EQ(audit_again(folder).status, 0) << report;
+}
+
 TEST_F(SlowPatch, ConvertsInTheModulesOtherFiles) {
   const Workspace folder;
   folder.write("tap.h",
