@@ -85,6 +85,12 @@ Expected<KbuildCommands> ask_kbuild(KbuildCall& call, const std::string& kernel)
   for (const StringRef line : llvm::split(output->out, '\n')) {
     if (line.contains("-D__KERNEL__")) add_commands(line, kernel, call.folder, commands);
   }
+  for (const StringRef line : llvm::split(output->err, '\n')) {
+    // A dry run always fails once it needs the list of the modules that it has built.
+    const bool is_cause = line.contains("***") && !line.contains("] Error ");
+    if (is_cause && !line.contains("modules.order"))
+      call.doubt = text("what make stops at ({0})", line.split("***").second.trim());
+  }
   if (!commands.empty()) return commands;
   if (output->succeeded || output->err.empty())
     return fail(

@@ -30,7 +30,7 @@ bool has_file(StringRef folder, llvm::ArrayRef<StringRef> names) {
 }
 
 bool starts_a_build(StringRef folder) {
-  return has_file(folder, {"Kbuild", "Makefile", "dkms.conf"});
+  return has_file(folder, {"Kbuild", "Makefile", "dkms.conf", "Kbuild.in", "Makefile.in"});
 }
 
 bool is_at_or_below(StringRef inner, StringRef outer) {
@@ -70,6 +70,11 @@ void KernelBuild::read_folder(Folder& folder) {
   for (const std::string& name : makefile.words("MAKEFILE_LIST"))
     folder.makefiles.push_back(with_spaces(name));
   if (folder.call.doubt.empty()) folder.call.doubt = makefile.general_doubt();
+  for (const char* name : {"Kbuild.in", "Makefile.in"}) {
+    if (!folder.makefiles.empty() || !has_file(folder.path, {name})) continue;
+    folder.makefiles.push_back(join_path(folder.path, name));
+    folder.call.doubt = text("what a configure script makes of {0}", name);
+  }
 
   Folder below{.call = folder.call,
                .flags = folder.flags + " " + makefile.value_of("subdir-ccflags-y"),
@@ -161,7 +166,7 @@ Error KernelBuild::add_kbuilds_answer(const KbuildCall& call) {
 Error KernelBuild::start_build_in(const std::string& top) {
   const auto is_above = [&](StringRef other) { return is_at_or_below(top, other); };
   if (!tried_folders_.insert(top).second || known_folders_.contains(top) || !starts_a_build(top) ||
-      (options_.may_run && llvm::any_of(settled_folders_, is_above))) {
+      llvm::any_of(asked_folders_, is_above)) {
     return Error::success();
   }
   std::vector<KbuildCall> calls = find_kbuild_calls(
@@ -184,20 +189,23 @@ Error KernelBuild::start_build_in(const std::string& top) {
         return Error::success();
       }
     }
-    settled_folders_.push_back(top);
-    return Error::success();
+    asked_folders_.push_back(top);
+  } else {
+    for (const KbuildCall& call : calls) add_folder({is_named ? call.folder : top, call});
+    read_folders([&](const Folder& it) { return !is_in_tree(it.path + "/."); });
   }
-  for (const KbuildCall& call : calls) add_folder({is_named ? call.folder : top, call});
-  read_folders([&](const Folder& it) { return !is_in_tree(it.path + "/."); });
-  // Only dkms.conf says what a build is for. A makefile may have other goals.
   const auto own = llvm::drop_begin(folders_, first);
-  const auto is_open = [](const Folder& it) {
-    return !it.is_off && (it.may_list_more || it.makefiles.empty() || !it.call.doubt.empty());
+  const auto is_open = [&](const Folder& it) {
+    const bool was_read = options_.may_run || !it.makefiles.empty();
+    return !it.is_off && (it.may_list_more || !was_read || !it.call.doubt.empty());
   };
+  // A build may name another copy of the sources.
   const auto is_built = [&](const std::string& file) {
-    return !objects_.find(file)->second.is_off;
+    return !objects_.find(file)->second.is_off && path_below(file, top);
   };
-  if (is_named && has_file(top, {"dkms.conf"}) && llvm::none_of(own, is_open) &&
+  // Unless Kbuild was asked, only dkms.conf says what a build is for: a makefile has many goals.
+  if ((options_.may_run || (is_named && has_file(top, {"dkms.conf"}))) &&
+      llvm::none_of(own, is_open) &&
       llvm::any_of(own, [&](const Folder& it) { return llvm::any_of(it.files, is_built); })) {
     settled_folders_.push_back(top);
   }

@@ -276,6 +276,8 @@ Flags KernelBuild::work_out_flags(const std::string& file, std::string& doubt) {
   std::string line =
       folder ? folder->flags : variables_.lookup("LINUXINCLUDE") + " " + common_flags_;
   if (folder) doubt = folder->call.doubt;
+  if (options_.may_run && !is_in_tree(file))
+    doubt = "a command that Kbuild's dry run does not give";
   if (object) {
     line += " " + object->flags;
     line = call_text_function("filter-out", {without_doubts(object->removed_flags), line});

@@ -119,8 +119,9 @@ class KernelBuild {
   std::vector<Folder*> unread_;
   llvm::StringMap<Folder*> known_folders_;
   llvm::StringMap<Object> objects_;
-  /// Where a module's build was looked for, and where it was found to be wholly known.
+  /// Where a module's build was looked for, where Kbuild answered, and where all of it is known.
   llvm::StringSet<> tried_folders_;
+  std::vector<std::string> asked_folders_;
   std::vector<std::string> settled_folders_;
   KbuildCommands commands_;
   /// Why the last folder that was merely tried gave none.

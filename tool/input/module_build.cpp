@@ -78,6 +78,7 @@ class CallFinder {
     Variables variables{{"kernelver", setting_.kernel_release},
                         {"kernel_source_dir", as_one_word(setting_.kernel_folder)},
                         {"dkms_tree", "/<dkms>"},
+                        {"source_tree", "/usr/src"},
                         {"parallel_jobs", "1"},
                         {"PWD", as_one_word(folder)}};
     Flags scripts;
@@ -90,9 +91,12 @@ class CallFinder {
       }
     });
     if (scripts.size() > 1) doubt_ = "which of the MAKE lines of dkms.conf holds";
-    // DKMS builds in a copy of the folder.
-    const llvm::Regex copy("/<dkms>/[^/]*/[^/]*/build");
     std::string script = scripts.empty() ? "make M=$PWD" : scripts.front();
+    // DKMS builds in a copy of the folder, which it expects in /usr/src.
+    script = replace_text(
+        text("/usr/src/{0}-{1}", variables["PACKAGE_NAME"], variables["PACKAGE_VERSION"]),
+        as_one_word(folder), script);
+    const llvm::Regex copy("/<dkms>/[^/]*/[^/]*/(build|source)");
     for (llvm::SmallVector<StringRef> found; copy.match(script, &found);)
       script = replace_text(found[0], as_one_word(folder), script);
     run_script(script, {folder});

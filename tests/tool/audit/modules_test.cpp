@@ -118,6 +118,17 @@ TEST_F(Module, FollowsDkmsConf) {
   EXPECT_EQ(with_conf("MAKE=\"" + call + " STATS=`./probe`\"\n").status, is_unchecked);
 }
 
+TEST_F(Module, ABuildOfAnotherCopyLeavesNothingOut) {
+  write("copy/Kbuild", "obj-m := d.o\n");
+  write("my module/dkms.conf", "MAKE=\"make M=" + path("copy") + "\"\n");
+  EXPECT_EQ(with_kbuild("ccflags-y += -DMORE").status, is_faulty);
+}
+
+TEST_F(Module, OneThatIsNotConfiguredIsCheckedInPart) {
+  write("my module/Makefile.in", "ccflags-y += @OPTIONS@\n");
+  EXPECT_TRUE(contains(audit().out, "what a configure script makes of Makefile.in"));
+}
+
 TEST_F(Module, AFileThatIsSwitchedOffKeepsItsFlags) {
   write("my module/Kbuild", "obj-$(CONFIG_M) += src/\nsubdir-ccflags-y += -DMORE\n");
   write("my module/src/Kbuild", "obj-$(CONFIG_M) += d.o\n");
@@ -155,6 +166,11 @@ TEST_F(SlowModule, KbuildAnswersInADryRunOrByItsRecords) {
   // The record is now older than the makefile.
   folder.write("m/Kbuild", "obj-m := d.o\n");
   EXPECT_EQ(audit(folder, plain).status, is_clean);
+
+  // Kbuild gives no command for d.c, which must not pass for a file that it leaves out.
+  folder.write("m/other.c", "");
+  folder.write("m/Kbuild", "obj-m := other.o d.o\n$(obj)/d.o: absent.h\n");
+  EXPECT_TRUE(contains(audit(folder, asking).out, "d.c: checked in part"));
 
   folder.write("m/Kbuild", "$(error give BOARD)\n");
   EXPECT_TRUE(contains(audit(folder, asking).err, "give BOARD"));
