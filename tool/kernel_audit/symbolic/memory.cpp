@@ -406,8 +406,7 @@ Term Executor::allocate(const Node& site, Term size, Object::Kind kind) {
       world_.private_object(kind, terms_.pair(counter, size ? size : counter), number);
   if (!size) return world_[id].address;
   heap_sizes_[id] = size;
-  // No machine grants a size that is negative, so a valid call asks for none.
-  assume(terms_.negation(terms_.is_negative(size)));
+  if (size->taints & FromArgument) trace_.taken_as_sizes.insert(size);
   return world_[id].address;
 }
 

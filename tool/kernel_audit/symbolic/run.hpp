@@ -210,6 +210,8 @@ struct Trace {
   llvm::DenseSet<Term> loaded;
   llvm::DenseMap<Term, Where> taken_as_signed;
   std::vector<Comparison> taken_as_handles;
+  /// The arguments that memory was allocated by, which are never negative.
+  llvm::DenseSet<Term> taken_as_sizes;
   /// The program's values that were cast to `__user` pointers.
   llvm::DenseSet<Term> addresses;
   /// Pointers in the kernel's state that were tested for null.

@@ -162,16 +162,19 @@ class Doctor {
 
   /// Whether nothing shows that the bytes at fault matter. They lie in no member, in a pointer that
   /// the native run only keeps or moves on, or in a part of a union that it only hands back.
-  bool is_idle() const {
+  bool is_idle() {
     if (!facts_.user_record || is_stray_) return false;
     const bool is_lost = facts_.cause == CallCause::LostMember;
     if (!cell_) {
       const bool is_seen_in_data = difference_.kind == Is::State || difference_.kind == Is::Output;
-      return (is_lost && culprit_ && !has_parted_) ||
+      return (is_lost && (culprit_ ? !has_parted_ : has_parted_)) ||
              (is_seen_in_data && !culprit_ &&
               (is_lost || facts_.cause == CallCause::ChangedMember));
     }
-    if (has_parted_) return false;
+    // The runs part over a member that both have whole, so they hold it to different limits.
+    if (has_parted_)
+      return facts_.cause == CallCause::ChangedMember && !facts_.is_outward &&
+             facts_.twin.empty() && store_site().is_at(copy_site());
     if (difference_.kind == Is::State) return is_lost && cell_->is_pointer;
     if (difference_.kind != Is::Output || cell_ != difference_.cell) return false;
     if (cell_->is_pointer) return culprit_ && facts_.cause == CallCause::ChangedMember;

@@ -36,8 +36,10 @@ class Comparer {
 
   std::vector<Difference> compare() {
     add({Is::Error,
-         native_.succeeds == compat_.succeeds ? terms_.truth(false)
-                                              : terms_.negation(compat_.succeeds),
+         native_.succeeds == compat_.succeeds
+             ? terms_.truth(false)
+             : terms_.both(terms_.negation(compat_.succeeds),
+                           terms_.unequal(native_.result, compat_.result)),
          native_.result, compat_.result});
     add({Is::Result, results_differ(), native_.result, compat_.result});
     compare_addresses();
@@ -279,6 +281,14 @@ class Comparer {
         [&](std::int64_t at) { return after.load(terms_, at, 1) == before.load(terms_, at, 1); });
   }
 
+  /// A member of a union that the native run neither reads nor writes is not in use.
+  Term is_idle_arm(ObjectId id, const Cell& cell, Term after) {
+    const Term before =
+        runs_.reading.native.memory.at(id)->load(terms_, cell.native.offset, cell.native.size);
+    if (!cell.is_in_union || native_.loaded.contains(before)) return terms_.truth(false);
+    return terms_.map_choices(after, [&](Term part) { return terms_.truth(part == before); });
+  }
+
   void compare_output(ObjectId id) {
     const Bytes& native = final_bytes(native_, runs_.reading.native, id);
     const Bytes& compat = final_bytes(compat_, runs_.reading.compat, id);
@@ -295,7 +305,8 @@ class Comparer {
         const Term wide = native.load(terms_, cell.native.offset, cell.native.size);
         own.compat = compat.load(terms_, cell.compat.offset, cell.compat.size);
         own.native = terms_.resize(wide, own.compat->width);
-        own.condition = differ(own.native, own.compat);
+        own.condition = terms_.both(differ(own.native, own.compat),
+                                    terms_.negation(is_idle_arm(id, cell, wide)));
         add(own);
         if (wide->width > own.compat->width)
           add({Is::Handle, is_handle(wide), wide, own.compat, id, 0, &cell});
@@ -339,7 +350,7 @@ class Comparer {
 
   /// Where the 32-bit program's bytes end, if the 64-bit one's end at `end`.
   Term narrowed(const RegionLayout* region, Term end) {
-    if (!region) return end;
+    if (!region || region->is_alike) return end;
     Term result = region->payload
                       ? terms_.add(end, region->payload->second - region->payload->first)
                       : terms_.constant(region->compat_size());

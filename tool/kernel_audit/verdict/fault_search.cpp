@@ -18,7 +18,7 @@ using symbolic::Trace;
 using Is = Difference::Kind;
 
 /// How many witnesses of one kind are replayed.
-constexpr unsigned max_replays = 4;
+constexpr unsigned max_replays = 6;
 constexpr unsigned max_sub_commands = 8;
 
 /// Whether the compat code copies a size to or from the program that the native code never does.
@@ -127,17 +127,22 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
   const Term same_calls = without(no_extra, {Is::Argument, Is::Memory});
   const Term works = terms_.both(compat.succeeds, without(no_extra, {Is::Address}));
   const Term alike = without(terms_.both(works, same_calls), {Is::MissingCall});
-  Term fits = all.empty() ? terms_.truth(true) : outputs_fit(terms_, reading.layout, native);
-  if (!fits->is(1) && solver_.ask(terms_.both(base, fits)).is_impossible())
-    fits = terms_.truth(true);
+  const auto fitting = [&](bool as_signed) {
+    const Term fit = all.empty() ? terms_.truth(true)
+                                 : outputs_fit(terms_, pair.reading.layout, pair.native, as_signed);
+    return fit->is(1) || solver_.ask(terms_.both(base, fit)).is_impossible() ? terms_.truth(true)
+                                                                             : fit;
+  };
+  const Term fits = fitting(false);
+  const Term is_no_error = fitting(true);
   if (find_fault(pair, same_calls, of({Is::Address}), outcome) ||
-      find_fault(
-          pair, terms_.both(alike, fits),
-          without_saturation(terms_, of({Is::Result, Is::Output, Is::State}), native, compat),
-          outcome) ||
+      find_fault(pair, terms_.both(alike, fits),
+                 without_saturation(terms_, of({Is::Output, Is::State}), native, compat),
+                 outcome) ||
+      find_fault(pair, terms_.both(alike, is_no_error), of({Is::Result}), outcome) ||
       find_fault(pair, alike, of({Is::Handle}), outcome) ||
       find_fault(pair, works, of({Is::Argument, Is::Memory, Is::MissingCall}), outcome) ||
-      find_fault(pair, terms_.both(same_calls, fits), of({Is::Error}), outcome) ||
+      find_fault(pair, terms_.both(same_calls, is_no_error), of({Is::Error}), outcome) ||
       find_fault(pair, no_extra, of({Is::Overrun}), outcome) ||
       find_fault(pair, base, of({Is::ExtraCall, Is::Argument, Is::Memory}), outcome)) {
     const bool has_no_address = !compat.references.empty() &&
@@ -209,6 +214,11 @@ bool Prover::find_fault(const Pair& pair, Term assumed, std::vector<Difference> 
       proof->is_sure = !terms_.is_full();
       outcome.fault = std::move(proof);
       return true;
+    }
+    if (const Term missed = is_sure ? terms_.truth(true) : congruence(terms_, fault, model);
+        !missed->is(1) && tries < max_replays / 2) {
+      assumed = terms_.both(assumed, missed);
+      continue;
     }
     if (is_sure)
       *proof =

@@ -148,6 +148,7 @@ class Builder {
     std::string holder;
     std::string member;
     bool is_padding = false;
+    bool is_in_union = false;
   };
 
   void add_payload() {
@@ -320,6 +321,7 @@ class Builder {
     Cell& cell = result_.cells.emplace_back(
         Cell{naming.path, type_, naming.holder, naming.member, native, compat});
     cell.is_padding = naming.is_padding;
+    cell.is_in_union = naming.is_in_union;
     return cell;
   }
 
@@ -423,6 +425,7 @@ class Builder {
     if (kernel.type.is_aggregate() && user.type.is_aggregate()) {
       open_.push_back(kernel.type.canonical);
       Naming inner = naming;
+      inner.is_in_union |= kernel.type.kind == TypeKind::Union;
       if (kernel.type.record) inner.holder = kernel.type.record->name;
       kernel.type.kind == TypeKind::Union ? add_union(user, kernel, at, inner)
                                           : add_struct(user, kernel, at, inner);

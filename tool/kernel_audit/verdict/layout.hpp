@@ -26,6 +26,7 @@ struct Cell {
   bool is_signed = false;
   bool is_pointer = false;
   bool is_padding = false;
+  bool is_in_union = false;
   /// In a union whose other members cover what it lacks on the 32-bit side.
   bool has_slack = false;
   /// How many bits of its last byte no bit-field takes.

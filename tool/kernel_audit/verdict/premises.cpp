@@ -140,7 +140,36 @@ Term limits_are_finite(symbolic::World& world, const Layout& layout, const Trace
   return result;
 }
 
+Term are_equal_keys(Terms& terms, Term one, Term other) {
+  if (one == other) return terms.truth(true);
+  if (one->kind == Kind::Pair && other->kind == Kind::Pair)
+    return terms.both(are_equal_keys(terms, one->a, other->a),
+                      are_equal_keys(terms, one->b, other->b));
+  return one->is_array() || one->width != other->width ? terms.truth(false)
+                                                       : terms.equal(one, other);
+}
+
 }  // namespace
+
+Term congruence(Terms& terms, Term condition, symbolic::Model& model) {
+  Term result = terms.truth(true);
+  std::map<std::tuple<std::uint64_t, std::uint64_t, unsigned, std::uint64_t>, Term> first_reads;
+  for (const Term read : reads_in(condition, nullptr)) {
+    const Term key = read->a->a;
+    // Two plain pointers are taken to lead to different memory.
+    if (!key || key->kind == Kind::Read || read->a->origin() == symbolic::Origin::Unfollowed)
+      continue;
+    const Term first =
+        first_reads
+            .try_emplace({read->a->value, read->value, read->width, model.value_of(key)}, read)
+            .first->second;
+    if (model.value_of(first) != model.value_of(read))
+      result =
+          terms.both(result, terms.either(terms.negation(are_equal_keys(terms, first->a->a, key)),
+                                          terms.equal(first, read)));
+  }
+  return result;
+}
 
 Term premises(symbolic::World& world, const Linker& linker, const Reading& reading,
               const Trace& native, const Trace& compat) {

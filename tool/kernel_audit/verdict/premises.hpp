@@ -10,4 +10,8 @@ namespace abiparity::audit {
 symbolic::Term premises(symbolic::World& world, const Linker& linker, const Reading& reading,
                         const symbolic::Trace& native, const symbolic::Trace& compat);
 
+/// The executor gives a place in memory new symbols for each way to work its address out. This
+/// states that those which the model wrongly tells apart are equal if the addresses are.
+symbolic::Term congruence(symbolic::Terms& terms, symbolic::Term condition, symbolic::Model& model);
+
 }  // namespace abiparity::audit

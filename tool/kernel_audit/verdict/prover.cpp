@@ -179,6 +179,31 @@ Proof Prover::turned_away(const CompatCall& call, const Trace* compat) {
   return proof;
 }
 
+/// Compat code may first offer every number to a callback, as the native code does with those that
+/// it does not know. If the native code serves this one itself, the callback is taken to decline.
+std::optional<CompatCall> Prover::without_hand_overs(const CompatCall& call, const Trace& compat) {
+  const auto offers = [](const Gap& it) {
+    return it.kind == Gap::Kind::Pointer && it.takes_command;
+  };
+  if (!dispatch_ || dispatch_->hand_overs.empty() || llvm::any_of(survey().gaps, offers) ||
+      llvm::none_of(compat.gaps, offers))
+    return std::nullopt;
+  Route stranger = call.route;
+  stranger.command = ~stranger.command;
+  llvm::DenseSet<const code::Node*> sites;
+  for (const Gap& gap : run(request_for(stranger, plain_input(), {Appetite::Dispatch})).gaps) {
+    if (offers(gap)) sites.insert(gap.call);
+  }
+  if (llvm::none_of(compat.gaps, [&](const Gap& it) { return sites.contains(it.call); }))
+    return std::nullopt;
+  CompatCall result = call;
+  result.route.request.declines = [sites, others = call.route.request.declines](
+                                      code::FieldRef member, const code::Node& site) {
+    return sites.contains(&site) || others(member, site);
+  };
+  return result;
+}
+
 Proof Prover::prove(const CompatCall& call) {
   Proof proof = decide(call);
   return terms_.is_full() && !proof.is_sure ? proof_of(CallCause::TooLong, Trace()) : proof;
@@ -197,6 +222,12 @@ Proof Prover::decide(const CompatCall& call) {
   if (is_new || entry->second.asks_width)
     entry->second = run(request_for(call.route, plain_input(), first_effort_));
   const Trace& compat = entry->second;
+  if (const std::optional<CompatCall> served = without_hand_overs(call, compat)) {
+    plain_runs_.erase(entry);
+    Proof proof = decide(*served);
+    plain_runs_.erase(call.route.command);
+    return proof;
+  }
   if (compat.succeeds->is(0) && !compat.is_exhausted && compat.is_cut->is(0) &&
       compat.gaps.empty() && !native.succeeds->is(0))
     return turned_away(call, &compat);

@@ -92,6 +92,8 @@ class Prover {
   bool is_unread(const Cell& cell, const RegionUses& uses);
   Proof turned_away(const CompatCall& call, const symbolic::Trace* compat);
   Proof doubt(const symbolic::Gap& gap, const symbolic::Trace& trace);
+  std::optional<CompatCall> without_hand_overs(const CompatCall& call,
+                                               const symbolic::Trace& compat);
   Proof decide(const CompatCall& call);
   Proof prove_in_full(const CompatCall& call);
   Outcome judge(const CompatCall& call, symbolic::Effort effort, bool fixes_lengths);

@@ -14,7 +14,7 @@ using symbolic::Trace;
 constexpr std::int64_t sample_payload = 32;
 
 /// A count of bytes is known to mean up to so many records.
-constexpr std::size_t max_sized_records = 16;
+constexpr std::int64_t max_sized_records = 16;
 
 using Lengths = llvm::DenseMap<Term, std::pair<std::uint64_t, std::uint64_t>>;
 
@@ -98,6 +98,7 @@ void write_region(symbolic::World& world, ObjectId id, const RegionLayout& regio
     compat->store(terms, {narrow, symbolic::unbounded, terms.shifted(source, wide - narrow)});
     native->store(terms, {region.hole.offset, region.hole.size, terms.fill(terms.padding(8))});
   }
+  bool is_alike = region.is_alike;
   for (const Cell& cell : region.cells) {
     if (!cell.is_number) {
       native->store(terms, {cell.native.offset, cell.native.size, source});
@@ -115,12 +116,14 @@ void write_region(symbolic::World& world, ObjectId id, const RegionLayout& regio
       wide = terms.constant(length->second.first, whole->width);
       narrow = terms.constant(length->second.second, narrow->width);
       reading.fixes_lengths = true;
+      is_alike = false;
     }
     native->store(terms, {cell.native.offset, cell.native.size, wide});
     compat->store(terms, {cell.compat.offset, cell.compat.size, narrow});
   }
   reading.native.memory[id] = native;
-  reading.compat.memory[id] = compat;
+  // The same terms on both sides leave the solver nothing to do.
+  reading.compat.memory[id] = is_alike ? native : compat;
 }
 
 /// On which paths a run takes a fork each way.
@@ -166,7 +169,7 @@ Term native_value(symbolic::World& world, Term narrow, const Trace& survey, Read
   const bool is_address = llvm::any_of(
       survey.references, [&](const auto& it) { return world[it.region].key == narrow; });
   const auto use = survey.taken_as_signed.find(plain);
-  if (use == survey.taken_as_signed.end() || is_address)
+  if (use == survey.taken_as_signed.end() || is_address || survey.taken_as_sizes.contains(plain))
     return widened(terms, narrow, plain, 64, survey, &reading.signed_argument);
   reading.signed_argument = use->second;
   return terms.resize(narrow, 64, /*is_signed=*/true);
@@ -212,6 +215,12 @@ Reading read_as(symbolic::World& world, Layout layout, const Registers& register
     if (region.native_size() == region.compat_size()) continue;
     llvm::append_range(reading.equivalents,
                        llvm::ArrayRef(region.ends).take_front(max_sized_records));
+    // Loops within loops may count more records of an array than are laid out.
+    const auto [wide, narrow] = region.ends.front();
+    for (std::int64_t count = std::ssize(region.ends) + 1;
+         region.ends.size() > 1 && region.ends[1].first == 2 * wide && count <= max_sized_records;
+         ++count)
+      reading.equivalents.emplace_back(count * wide, count * narrow);
     if (fixes_lengths)
       find_lengths(terms, region, uses.at(id), survey,
                    id == registers.region ? registers.length : nullptr, choices, lengths);
@@ -247,7 +256,7 @@ Reading read_as(symbolic::World& world, Layout layout, const Registers& register
   return reading;
 }
 
-Term outputs_fit(Terms& terms, const Layout& layout, const Trace& native) {
+Term outputs_fit(Terms& terms, const Layout& layout, const Trace& native, bool as_signed) {
   Term result = terms.truth(true);
   for (const auto& [id, bytes] : native.program) {
     const auto region = layout.regions.find(id);
@@ -256,7 +265,7 @@ Term outputs_fit(Terms& terms, const Layout& layout, const Trace& native) {
       if (!cell.is_number || cell.native.size == cell.compat.size) continue;
       const Term wide = bytes->load(terms, cell.native.offset, cell.native.size);
       const Term fits = terms.equal(wide, terms.resize(terms.resize(wide, cell.compat.size * 8),
-                                                       wide->width, cell.is_signed));
+                                                       wide->width, cell.is_signed || as_signed));
       if (!fits->is(0)) result = terms.both(result, fits);
     }
   }

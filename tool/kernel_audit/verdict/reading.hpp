@@ -50,9 +50,10 @@ Reading read_as(symbolic::World& world, Layout layout, const Registers& register
 symbolic::Term meant(symbolic::World& world, symbolic::ObjectId region, const Cell& cell);
 
 /// That each number which the native run returns fits the member that a 32-bit program has for it.
-/// What a converter does with any other is its own choice.
+/// What a converter does with any other is its own choice. `as_signed` is for a number that may
+/// share its variable with an error.
 symbolic::Term outputs_fit(symbolic::Terms& terms, const Layout& layout,
-                           const symbolic::Trace& native);
+                           const symbolic::Trace& native, bool as_signed);
 
 /// That the paths take each fork's bytes the way that the reading does.
 symbolic::Term takes_forks(symbolic::World& world, const Layout& layout,

@@ -14,12 +14,9 @@ using symbolic::View;
 /// Through how many copies within the kernel the program's bytes are traced.
 constexpr int max_copies = 2;
 
-/// It points to code or to other records of the kernel's, which no program can.
+/// It points into the kernel's memory, which no record of a program's can.
 bool is_kernels_own(code::TypeRef type) {
-  if (type->kind == code::Type::Kind::Pointer) {
-    const code::TypeRef target = type.type(type->element);
-    return !type->is_user_address && target && (target->is_function || target->is_record());
-  }
+  if (type->kind == code::Type::Kind::Pointer) return !type->is_user_address;
   return type->is_record() && !type->is_public &&
          llvm::any_of(type.file->fields_of(*type), [&](const code::Field& field) {
            return is_kernels_own(type.type(field.type));
@@ -77,6 +74,13 @@ class Tracer {
     const bool has_exact = llvm::any_of(views, [&](const View* view) {
       return view->offset == buffer.offset && view->type && size->is(view->type->size);
     });
+    // A buffer can lie inside such a record, and a mapped page has its descriptor's address here.
+    std::int64_t own_end = INT64_MIN;
+    for (const View* view : views) {
+      if (!size->is_constant() && world_[buffer.object].is_state() && view->type && !view->shift &&
+          is_kernels_own(view->type))
+        own_end = std::max(own_end, view->offset + view->type->size);
+    }
     for (const View* view : views) {
       const std::int64_t at = offset + view->offset - buffer.offset;
       if (view->shift && is_inside(view->offset)) use.shifted.push_back({at, view});
@@ -88,8 +92,7 @@ class Tracer {
         continue;
       // Within the kernel, plain bytes may be copied to and from an array of any numbers.
       if (copies > 0 && !view->type->is_record()) continue;
-      // A buffer can lie inside such a record, and a mapped page has its descriptor's address here.
-      if (!size->is_constant() && is_kernels_own(view->type)) continue;
+      if (view->offset < own_end && !view->type->is_public) continue;
       use.sightings.push_back({at, view,
                                view->offset == buffer.offset && copies == 0 ? size : nullptr,
                                touch.move, copies > 0});
