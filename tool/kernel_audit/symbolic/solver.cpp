@@ -20,8 +20,7 @@ Answer Solver::ask(Term condition) {
   if (terms_.is_full()) return {Answer::Is::Undecided};
   if (condition->is(0)) return {};
   // Many a question is answered by all zeros, or by the last answer.
-  if (Model zeros(terms_.is_big_endian()); zeros.holds(condition))
-    return {Answer::Is::Possible, std::move(zeros)};
+  if (zeros_.holds(condition)) return {Answer::Is::Possible, Model(terms_.is_big_endian())};
   if (last_ && last_->holds(condition)) return {Answer::Is::Possible, last_};
   if (spent_ > max_spent) return {Answer::Is::Undecided};
   if (!circuit_ || circuit_->is_full() ||

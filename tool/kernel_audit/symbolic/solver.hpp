@@ -18,7 +18,7 @@ struct Answer {
 
 class Solver {
  public:
-  explicit Solver(Terms& terms) : terms_(terms) {}
+  explicit Solver(Terms& terms) : terms_(terms), zeros_(terms.is_big_endian()) {}
 
   Answer ask(Term condition);
   /// Much of its limit is used up.
@@ -26,6 +26,7 @@ class Solver {
 
  private:
   Terms& terms_;
+  Model zeros_;
   std::optional<Circuit> circuit_;
   int first_size_ = 0;
   int failures_ = 0;

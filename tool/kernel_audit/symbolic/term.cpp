@@ -146,14 +146,20 @@ std::uint64_t apply(Kind kind, unsigned width, std::uint64_t left, std::uint64_t
 Terms::Terms(bool is_big_endian)
     : is_big_endian_(is_big_endian), false_(constant(0, 1)), true_(constant(1, 1)) {}
 
-unsigned Terms::KeyInfo::getHashValue(const Key& key) {
+Term& Terms::entry_for(const Key& key) {
   std::uint64_t hash = key.head;
   for (const std::uint64_t part :
        {key.value, reinterpret_cast<std::uint64_t>(key.a), reinterpret_cast<std::uint64_t>(key.b),
         reinterpret_cast<std::uint64_t>(key.c)}) {
     hash = (std::rotl(hash, 29) ^ part) * 0x9e3779b97f4a7c15;
   }
-  return hash >> 32;
+  // DenseMap keeps the two highest values for itself.
+  std::uint32_t& last = last_entries_[hash >> 33];
+  for (std::uint32_t at = last; at; at = entries_[at].next) {
+    if (entries_[at].key == key) return entries_[at].term;
+  }
+  entries_.push_back({key, nullptr, std::exchange(last, entries_.size())});
+  return entries_.back().term;
 }
 
 Terms::Key Terms::key_of(Kind kind, unsigned width, std::uint64_t value, Term a, Term b, Term c) {
@@ -162,8 +168,8 @@ Terms::Key Terms::key_of(Kind kind, unsigned width, std::uint64_t value, Term a,
 
 Term Terms::make(Kind kind, unsigned width, std::uint64_t value, Term a, Term b, Term c,
                  std::uint8_t taints) {
-  const Key key = key_of(kind, width, value, a, b, c);
-  if (const Term known = made_.lookup(key)) return known;
+  Term& made = entry_for(key_of(kind, width, value, a, b, c));
+  if (made) return made;
   Node node{.kind = kind,
             .width = static_cast<std::uint8_t>(width),
             .taints = taints,
@@ -189,7 +195,7 @@ Term Terms::make(Kind kind, unsigned width, std::uint64_t value, Term a, Term b,
                                                 : kind == Kind::SignExtend && a->may_be_constant;
   if (width) set_range(node);
   node.id = count_++;
-  return made_[key] = new (memory_) Node(node);
+  return made = new (memory_) Node(node);
 }
 
 Term Terms::constant(std::uint64_t value, unsigned width) {

@@ -8,6 +8,7 @@
 #include <llvm/Support/Allocator.h>
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 
 namespace abiparity::symbolic {
@@ -215,13 +216,15 @@ class Terms {
 
     bool operator==(const Key&) const = default;
   };
-  struct KeyInfo {
-    static Key getEmptyKey() { return {~0U}; }
-    static Key getTombstoneKey() { return {~1U}; }
-    static unsigned getHashValue(const Key& key);
-    static bool isEqual(const Key& one, const Key& other) { return one == other; }
+  struct Entry {
+    Key key;
+    Term term = nullptr;
+    /// The entry before it whose key has the same hash, or 0.
+    std::uint32_t next = 0;
   };
 
+  /// What was made for the key, to be set if it is null. It stays where it is.
+  Term& entry_for(const Key& key);
   static Key key_of(Kind kind, unsigned width, std::uint64_t value, Term a, Term b, Term c);
   Term make(Kind kind, unsigned width, std::uint64_t value, Term a = nullptr, Term b = nullptr,
             Term c = nullptr, std::uint8_t taints = 0);
@@ -229,9 +232,9 @@ class Terms {
   template <typename Simplify>
   Term remembered(const Key& request, Simplify simplify) {
     if (is_full()) return constant(0, request.head & 0xff);
-    if (const Term known = made_.lookup(request)) return known;
-    const Term result = simplify();
-    return made_[request] = result;
+    Term& result = entry_for(request);
+    if (!result) result = simplify();
+    return result;
   }
   Term simplified(Kind kind, Term a, Term b);
   Term with_constant(Kind kind, Term a, Term b);
@@ -243,7 +246,9 @@ class Terms {
   bool is_big_endian_;
   std::vector<std::tuple<Term, std::int64_t, Term>> fixed_;
   llvm::BumpPtrAllocator memory_;
-  llvm::DenseMap<Key, Term, KeyInfo> made_;
+  /// Most lookups find nothing, so they meet only a small table of hashes.
+  llvm::DenseMap<std::uint32_t, std::uint32_t> last_entries_;
+  std::deque<Entry> entries_{1};
   std::uint32_t count_ = 0;
   std::uint32_t limit_ = max_terms;
   llvm::StringMap<std::uint32_t> name_numbers_;

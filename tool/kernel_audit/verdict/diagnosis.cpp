@@ -167,7 +167,7 @@ class Doctor {
     const bool is_lost = facts_.cause == CallCause::LostMember;
     if (!cell_) {
       const bool is_seen_in_data = difference_.kind == Is::State || difference_.kind == Is::Output;
-      return (is_lost && (culprit_ ? !has_parted_ : has_parted_)) ||
+      return (is_lost && (culprit_ || has_parted_)) ||
              (is_seen_in_data && !culprit_ &&
               (is_lost || facts_.cause == CallCause::ChangedMember));
     }
@@ -254,6 +254,24 @@ class Doctor {
     return false;
   }
 
+  /// Memory behind a pointer that each run fetches from an element of the program's choosing.
+  bool is_placed_by_program(ObjectId id) {
+    const Term key = world_[id].key;
+    return world_[id].kind == Object::Kind::Program && key->kind == Kind::Read && key->a->a &&
+           key->a->a->kind == Kind::Add && native_uses_.contains(id) != compat_uses_.contains(id);
+  }
+
+  /// Each run holds a value against its own size of a record, so the two programs mean different
+  /// things by it.
+  bool are_tests_of_room(Term native, Term compat) {
+    if (native->kind != compat->kind) return false;
+    if (native->kind == Kind::Not) return are_tests_of_room(native->a, compat->a);
+    if (native->kind != Kind::Less && native->kind != Kind::SignedLess) return false;
+    return native->b->is_constant() && compat->b->is_constant() && !replay_.reading.fixes_lengths &&
+           llvm::is_contained(replay_.reading.equivalents,
+                              std::pair(native->b->value, compat->b->value));
+  }
+
   /// The executor takes two places apart if their addresses are other terms, and two results of
   /// an unmodelled function to differ if its operands are. They may still be equal.
   bool is_artefact() {
@@ -273,6 +291,8 @@ class Doctor {
         }
       }
     }
+    if (difference_.object && is_placed_by_program(*difference_.object)) return true;
+    if (has_parted_ && are_tests_of_room(native_, compat_)) return true;
     native_reads_ = reads_in(native_, &model_);
     compat_reads_ = reads_in(compat_, &model_);
     for (const Term read : native_reads_) {

@@ -154,6 +154,11 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
       outcome.fault->diagnosis.facts.witness = {.shows = Witness::Shows::Nothing};
     return;
   }
+  // No state of the kernel's lets the 32-bit call through, so it does not matter which was tested.
+  if (outcome.doubt && compat.succeeds->is(0) && compat.gaps.empty() && solver_.ask(base).model) {
+    outcome.fault = turned_away(call, &plain_runs_.at(call.route.command));
+    return;
+  }
   for (const Trace* trace : {&compat, &native}) {
     for (const Gap& gap : trace->gaps) {
       if (!outcome.doubt && !solver_.ask(terms_.both(base, gap.guard)).is_impossible())

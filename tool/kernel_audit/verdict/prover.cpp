@@ -20,7 +20,7 @@ constexpr unsigned max_refinements = 6;
 constexpr unsigned turn_bounds[] = {3, 17, 130};
 constexpr Effort full_effort{Appetite::Records, turn_bounds[0], 120'000, 400'000};
 constexpr std::size_t cheap_steps = 20'000;
-constexpr std::uint32_t cheap_terms = 60'000;
+constexpr std::uint32_t cheap_terms = 30'000;
 /// No further round is begun for a call that has made so many terms.
 constexpr std::size_t max_terms = 300'000;
 /// Beyond so many terms, the solver is not asked whether a working call can ever succeed.
@@ -275,6 +275,7 @@ Proof Prover::prove_in_full(const CompatCall& call) {
   bool is_sure = false;
   std::optional<Outcome> best;
   for (unsigned refinements = 0, bound = 0;;) {
+    const std::size_t terms_before = terms_.size();
     Outcome outcome = judge(call, effort, fixes_lengths);
     if (outcome.is_exhausted && !best && effort.appetite > Appetite::Least) {
       effort.appetite = static_cast<Appetite>(static_cast<int>(effort.appetite) - 1);
@@ -292,14 +293,21 @@ Proof Prover::prove_in_full(const CompatCall& call) {
       break;
     }
     if (best && best->fault &&
-        (terms_.is_full() || ((outcome.is_exhausted || is_undecided) && !outcome.fault)))
+        (terms_.is_full() || ((outcome.is_exhausted || is_undecided) && !outcome.fault))) {
+      // What the functions that were passed over make of the input is still open.
+      if (best->fault->diagnosis.facts.member.empty() &&
+          best->fault->diagnosis.facts.cause == CallCause::LostMember)
+        best->fault = proof_of(CallCause::TooHard, plain_runs_.at(call.route.command));
       break;
+    }
     best = std::move(outcome);
     is_sure = !terms_.is_full();
     if (best->is_exhausted || terms_.size() > max_terms || (is_undecided && !best->fault)) break;
     if (best->fault) {
       // A function that was not followed may turn the witness away.
-      if (effort.appetite != Appetite::Records || !best->has_unfollowed_input) break;
+      if (effort.appetite != Appetite::Records || !best->has_unfollowed_input ||
+          best->fault->is_turned_away)
+        break;
       effort.appetite = Appetite::All;
     } else if (!best->can_succeed && best->fixes_lengths) {
       fixes_lengths = false;
@@ -308,6 +316,7 @@ Proof Prover::prove_in_full(const CompatCall& call) {
     } else if (!best->to_follow.empty() && ++refinements <= max_refinements) {
       for (const std::string& name : best->to_follow) followed_.insert(name);
     } else if (!best->doubt && best->is_bounded && best->needs_turns && best->steps < cheap_steps &&
+               terms_.size() - terms_before < cheap_terms / 4 &&
                bound + 1 < std::size(turn_bounds)) {
       effort.turns = turn_bounds[++bound];
       terms_.allow_only(cheap_terms);
