@@ -325,6 +325,12 @@ Term Executor::failure(Term status) {
   });
 }
 
+/// What compat_ptr() makes of a value, which on s390 costs a number its top bit.
+Term Executor::as_address(const audit::KnownFunction& known, Term value) {
+  if (!value || value != request_.number_argument || known.abi != request_.caller) return value;
+  return terms_.resize(terms_.resize(value, 31), value->width);
+}
+
 Term Executor::call_known(const Node& node, const audit::KnownFunction& known,
                           code::SymbolRef declared, llvm::ArrayRef<Argument> arguments) {
   const auto given = [&](int position) {
@@ -338,11 +344,6 @@ Term Executor::call_known(const Node& node, const audit::KnownFunction& known,
                          ? given(known.size)
                          : terms_.binary(Kind::Multiply, given(known.count), given(known.size)));
   };
-  const auto as_address = [&](Term value) {
-    const bool loses_a_bit =
-        value && value == request_.number_argument && known.abi == request_.caller;
-    return loses_a_bit ? terms_.resize(terms_.resize(value, 31), value->width) : value;
-  };
   switch (known.effect) {
     case Effect::Model:
       return enter(linker_.model(known.as), arguments, &node);
@@ -351,7 +352,7 @@ Term Executor::call_known(const Node& node, const audit::KnownFunction& known,
                                              ? linker_.definition(request_.native, Reach::Tree)
                                              : request_.native) {
         auto handed = llvm::to_vector(arguments);
-        if (!handed.empty()) handed.back().value = as_address(handed.back().value);
+        if (!handed.empty()) handed.back().value = as_address(known, handed.back().value);
         return enter(native, handed, &node);
       }
       add_gap(Gap::Kind::NoSource, node, request_.native ? request_.native.name() : declared.name(),
@@ -376,7 +377,7 @@ Term Executor::call_known(const Node& node, const audit::KnownFunction& known,
       return address;
     }
     case Effect::Identity:
-      return as_address(given(0));
+      return as_address(known, given(0));
     case Effect::Failure:
       return failure(paths_.resolved(state_.path, given(0)));
     case Effect::One:

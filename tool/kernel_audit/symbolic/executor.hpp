@@ -177,6 +177,7 @@ class Executor {
   bool takes_command(llvm::ArrayRef<Argument> arguments);
   code::SymbolRef worth_following(code::SymbolRef declared, Interest interest);
   Term enter(code::SymbolRef function, llvm::ArrayRef<Argument> arguments, const Node* site);
+  Term as_address(const audit::KnownFunction& known, Term value);
   Term call_known(const Node& node, const audit::KnownFunction& known, code::SymbolRef declared,
                   llvm::ArrayRef<Argument> arguments);
   Term failure(Term status);

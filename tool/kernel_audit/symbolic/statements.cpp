@@ -83,6 +83,7 @@ Trace Executor::run() {
           type->kind == code::Type::Kind::Pointer ? type.type(type->element) : type;
       if (!value)
         value = terms_.read(terms_.source(Origin::State, shown.string(shown->spelling)), 0, 8);
+      if (known) value = as_address(*known, value);
       arguments[i] = {terms_.resize(value, width_of(type)), type};
     }
     const Term own = terms_.resize(enter(handler, arguments, nullptr), 32);

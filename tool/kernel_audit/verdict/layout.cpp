@@ -12,7 +12,7 @@ using symbolic::Term;
 constexpr std::size_t max_cells = 6000;
 
 bool is_multiple(Term size, std::uint64_t of, int depth = 0) {
-  if (depth > 10) return false;
+  if (depth > 10 || of == 0) return false;
   switch (size->kind) {
     case Kind::Constant:
       // A size that overflows becomes all ones.
@@ -118,6 +118,7 @@ class Builder {
       if (sighting.offset >= 0 && is_used) by_offset[sighting.offset].push_back(&sighting);
     }
     for (auto& [offset, sightings] : by_offset) {
+      if (offset >= end_.native && !result_.is_open_array) add_open_bitmap(offset, sightings);
       std::erase_if(sightings, [&](const Sighting* it) {
         return plain.contains(it->move) && !it->view->type->is_public;
       });
@@ -264,7 +265,31 @@ class Builder {
       }
     }
     if (options.empty()) return;
-    const Option& option = choose(options, offset);
+    add_repeated(choose(options, offset), offset);
+  }
+
+  /// On big-endian, a bitmap of a length that the code works out is not plain bytes.
+  void add_open_bitmap(std::int64_t offset, llvm::ArrayRef<const Sighting*> sightings) {
+    if (!request_.program.pair.kernel->big_endian) return;
+    for (const Sighting* it : sightings) {
+      const code::TypeRef type = it->view->type;
+      const code::TypeRef word =
+          type->kind == code::Type::Kind::Array ? type.type(type->element) : type;
+      if (!is_plain_bytes(*it) || word->kind != code::Type::Kind::Integer || !word->is_wide)
+        continue;
+      std::optional<Shape> shape = request_.programs.shape_of(word, request_.program);
+      if (!shape || !is_multiple(it->copied, word->size)) {
+        layout_.unplaced = it->view;
+        continue;
+      }
+      shape->user.type.extents = {2};
+      shape->user.bit_size = shape->kernel.bit_size;
+      shape->kernel.type.extents = {1};
+      return add_repeated({*shape, {}, it->copied}, offset);
+    }
+  }
+
+  void add_repeated(const Option& option, std::int64_t offset) {
     const Shape& shape = option.shape;
     std::int64_t count = 1;
     if (option.copied && shape.kernel_size() > 0 &&
