@@ -35,11 +35,12 @@
     &(struct iovec){ (void *)$argument, $length }, 1, NULL, 0, 0 }, $flags)
 - kind: syscall
   name: recvmsg
-  with: msg_name
   needs-socket: true
   call: >-
     recvmsg(fd, &(struct msghdr){ NULL, 0, &(struct iovec){ (void *)$argument, $length }, 1, NULL,
-    0, 0 }, $flags | MSG_DONTWAIT)
+    0, 0 }, MSG_DONTWAIT)
+- {kind: syscall, name: sendmsg, needs-socket: true,
+   call: "sendmsg(fd, &(struct msghdr){ .msg_iov = &(struct iovec){ (void *)$argument, $length }, .msg_iovlen = 1 }, 0)"}
 - {kind: syscall, name: bind, needs-socket: true, call: "bind(fd, (void *)$argument, $length)"}
 - {kind: syscall, name: connect, needs-socket: true, call: "connect(fd, (void *)$argument, $length)"}
 - {kind: syscall, name: getsockname}

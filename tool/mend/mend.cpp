@@ -118,6 +118,7 @@ Error add_cures(KernelBuild& build, const KernelAuditRequest& request,
   if (!pairs) return pairs.takeError();
   mend::Workshop shop{build,
                       request,
+                      audited.report.audit->calls,
                       std::move(*pairs),
                       choices,
                       audit::locator_for(build, request),

@@ -222,6 +222,8 @@ void ModuleMender::plan(BrokenCall& call) {
                     });
     }
   }
+  if (is_let_in && !call.is_treated() && !call.copied_by_core && call.obstacle.empty())
+    call.obstacle = "no one call copies the record whole; decide where to convert it";
   if (const std::string work = work_of_converter(call); !work.empty()) {
     call.obstacle = text(
         "the converter calls {0}(), which the native handler does not; decide what it must keep of "

@@ -30,6 +30,7 @@ struct ModuleCure {
 struct Workshop {
   KernelBuild& build;
   const KernelAuditRequest& request;
+  const std::vector<AuditedCall>& first_audit;
   /// All that the configuration runs, which may be more than the request's.
   std::vector<AbiPair> pairs;
   std::vector<CompatChoice> choices;

@@ -125,8 +125,24 @@ std::vector<const BrokenCall*> ModuleMender::reached_by(Entry& entry, const audi
 
 std::vector<AuditedCall> ModuleMender::verdicts_before(Entry& entry,
                                                        const std::set<std::string>& names) {
-  if (names.empty()) return {};
-  return audit_some(auditor_, entry, all_but(list_of(entry), names));
+  std::vector<AuditedCall> verdicts;
+  std::set<std::string> open;
+  const std::string driver = shop_.locator.name_of(entry.table.file->path);
+  for (const std::string& name : names) {
+    const std::size_t known = verdicts.size();
+    llvm::copy_if(shop_.first_audit, std::back_inserter(verdicts), [&](const AuditedCall& it) {
+      return it.facts.name == name && it.driver == driver &&
+             it.handler == entry.table.native.name();
+    });
+    if (verdicts.size() - known == shop_.pairs.size() &&
+        shop_.request.pairs.size() == shop_.pairs.size())
+      continue;
+    verdicts.resize(known);
+    open.insert(name);
+  }
+  if (!open.empty())
+    llvm::append_range(verdicts, audit_some(auditor_, entry, all_but(list_of(entry), open)));
+  return verdicts;
 }
 
 void ModuleMender::audit_entry(Entry& entry, Edited& edited, Failures& failures) {
@@ -144,11 +160,20 @@ void ModuleMender::audit_entry(Entry& entry, Edited& edited, Failures& failures)
   std::map<std::string, std::vector<const BrokenCall*>> causes;
   std::set<std::string> judged;
   const bool lets_all_in = has_treated && !entry.table.compat && is_all_treated(entry);
+  // A core hands some numbers to the native handler, whether or not there is another.
+  const auto may_meet_handler = [&](const audit::Ioctl& ioctl) {
+    return entry.table.kind->falls_back ||
+           llvm::any_of(surveyor_.numbers(ioctl), [&](const BrokenCall::Number& it) {
+             return audit::route(linker_, entry.table, it.program.pair.user->name, it.value)
+                 .request.handlers.empty();
+           });
+  };
   for (const audit::Ioctl& ioctl : list_of(entry).ioctls) {
     std::vector<const BrokenCall*>& own = causes[ioctl.name];
     own =
         treated.contains(ioctl.name) ? std::vector{treated[ioctl.name]} : reached_by(entry, ioctl);
-    if (own.empty() && lets_all_in) llvm::append_range(own, llvm::make_second_range(treated));
+    if (own.empty() && lets_all_in && may_meet_handler(ioctl))
+      llvm::append_range(own, llvm::make_second_range(treated));
     if (!own.empty()) judged.insert(ioctl.name);
   }
   if (judged.empty()) return;

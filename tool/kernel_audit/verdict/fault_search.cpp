@@ -151,7 +151,9 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
                                 });
     if (has_no_address || is_ignored(native, compat)) outcome.fault->is_turned_away = true;
     if (outcome.fault->is_turned_away && !compat.succeeds->is(0))
-      outcome.fault->diagnosis.facts.witness = {.shows = Witness::Shows::Nothing};
+      outcome.fault->diagnosis.facts.witness = {
+          .shows = Witness::Shows::Nothing,
+          .whole_input = outcome.fault->diagnosis.facts.witness.value_or(Witness()).whole_input};
     return;
   }
   // No state of the kernel's lets the 32-bit call through, so it does not matter which was tested.

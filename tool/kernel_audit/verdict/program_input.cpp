@@ -1,7 +1,5 @@
 #include "kernel_audit/verdict/program_input.hpp"
 
-#include <set>
-
 #include "kernel_audit/verdict/witness.hpp"
 
 namespace abiparity::audit {
@@ -125,21 +123,29 @@ class InputReader {
   std::vector<ObjectId> regions_;
 };
 
+/// The number that an initializer gives the member `family`, or 0.
+std::int64_t family_in(const code::File& file, const code::Node& node) {
+  if (node.op == code::Op::Element && file.strings[file.fields[node.detail].name] == "family") {
+    const code::Node* value = &file.child(node, 0);
+    while (value->op == code::Op::Cast) value = &file.child(*value, 0);
+    return value->op == code::Op::Integer ? value->value : 0;
+  }
+  for (std::size_t index = 0; index < node.child_count; ++index) {
+    if (const std::int64_t family = family_in(file, file.child(node, index))) return family;
+  }
+  return 0;
+}
+
 /// That of the table of socket operations in which a function of the run stands, or 0.
 std::int64_t family_of(const symbolic::Trace& trace) {
   for (const symbolic::Frame& frame : llvm::drop_begin(trace.frames)) {
     const code::File& file = *frame.function.file;
-    std::set<code::Id> tables;
-    std::map<code::Id, std::int64_t> families;
     for (const code::Binding& it : file.bindings) {
-      const code::Field& field = file.fields[it.field];
       const code::Node& value = file.nodes[it.value];
-      if (file.strings[file.types[field.record].record_name] != "struct proto_ops") continue;
-      if (value.op == code::Op::Function && &file.symbols[value.detail] == frame.function.entry)
-        tables.insert(it.owner);
-      if (file.strings[field.name] == "family") families[it.owner] = value.value;
+      if (value.op == code::Op::Function && &file.symbols[value.detail] == frame.function.entry &&
+          file.strings[file.types[file.fields[it.field].record].record_name] == "struct proto_ops")
+        return family_in(file, file.nodes[file.symbols[it.owner].body]);
     }
-    if (!tables.empty()) return families[*tables.begin()];
   }
   return 0;
 }
