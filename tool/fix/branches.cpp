@@ -14,14 +14,6 @@ namespace {
 
 using llvm::StringRef;
 
-bool declares(const Unit& unit, const Subject& subject) {
-  const auto is_it = [&](const auto& it) {
-    return it.name == subject.name && it.location.file() == subject.file;
-  };
-  return llvm::any_of(unit.records, [&](const RecordPtr& it) { return is_it(*it); }) ||
-         llvm::any_of(unit.constants, is_it);
-}
-
 /// Every platform's branch gives these one meaning.
 bool has_fixed_width(StringRef name) {
   static const llvm::Regex pattern("^_*(u|s|le|be|u_?int|int)(8|16|32|64)(_t)?$");
@@ -72,6 +64,16 @@ std::string gap_in_readings(const Unit& unit, const Subject& subject) {
 }
 
 }  // namespace
+
+bool Branches::declares(const Unit& unit, const Subject& subject) {
+  const auto [known, is_new] = declared_.try_emplace(&unit);
+  auto& names = known->second;
+  if (is_new) {
+    for (const RecordPtr& it : unit.records) names.insert({it->name, it->location.file()});
+    for (const Constant& it : unit.constants) names.insert({it.name, it.location.file()});
+  }
+  return names.contains({subject.name, subject.file});
+}
 
 const Outline& Branches::outline_of(const SourceFile& file) {
   return outlines_.try_emplace(file.content, file.content).first->second;

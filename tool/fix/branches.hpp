@@ -18,12 +18,15 @@ class Branches {
   std::string gap_for(const Subject& subject);
 
  private:
+  bool declares(const Unit& unit, const Subject& subject);
   const Outline& outline_of(const SourceFile& file);
   std::string unread_text(const Subject& subject, const Unit& home,
                           const std::vector<const Unit*>& units);
 
   const std::vector<Interface>& interfaces_;
   std::map<std::string_view, Outline> outlines_;
+  /// The names and files of what each unit declares.
+  std::map<const Unit*, llvm::DenseSet<std::pair<llvm::StringRef, llvm::StringRef>>> declared_;
 };
 
 }  // namespace abiparity

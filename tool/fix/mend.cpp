@@ -245,9 +245,11 @@ class Mender {
 
     // Offsets in `outcome` are those of the pending as it was.
     const PendingEdits parsed = pending;
+    std::set<Subject> mended;
+    for (const Fix& fix : fixes_) mended.insert(fix.subject);
     bool has_added = false;
     for (const auto& [subject, finding] : open) {
-      Fix* earlier = fix_of(subject);
+      Fix* earlier = mended.contains(subject) ? fix_of(subject) : nullptr;
       if (std::string gap = earlier ? "" : branches_.gap_for(subject); !gap.empty()) {
         refusals_[subject] = std::move(gap);
         continue;

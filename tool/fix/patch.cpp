@@ -37,13 +37,16 @@ std::vector<LineChange> changes_of(const PendingFile& file,
     return std::min(content.find('\n', offset), content.size() - 1) + 1;
   };
   std::vector<LineChange> changes;
+  std::size_t counted = 0;
+  std::size_t line = 0;
   for (llvm::ArrayRef<Splice> rest = file.splices; !rest.empty();) {
     const std::size_t begin = content.take_front(rest[0].offset).rfind('\n') + 1;
     std::size_t end = line_end(rest[0].end());
     std::size_t count = 1;
     while (count < rest.size() && rest[count].offset <= end) end = line_end(rest[count++].end());
     const StringRef old_text = content.slice(begin, end);
-    LineChange change{.first = content.take_front(begin).count('\n'),
+    line += content.slice(std::exchange(counted, begin), begin).count('\n');
+    LineChange change{.first = line,
                       .lines = lines_of(apply_splices(old_text, rest.take_front(count), begin))};
     change.end = change.first + lines_of(old_text).size();
     rest = rest.drop_front(count);

@@ -55,6 +55,23 @@ class EditedFileSystem : public vfs::ProxyFileSystem {
 
 bool overlap(const Splice& a, const Splice& b) { return a.offset < b.end() && b.offset < a.end(); }
 
+bool is_earlier(const Splice& a, const Splice& b) {
+  return std::pair(a.offset, a.length) < std::pair(b.offset, b.length);
+}
+
+/// The splices are sorted and apart, so only a neighbour can overlap.
+bool collides(const std::vector<Splice>& splices, const Splice& splice) {
+  const auto [first, last] = std::ranges::equal_range(splices, splice, is_earlier);
+  return std::find(first, last, splice) == last &&
+         ((last != splices.begin() && overlap(*(last - 1), splice)) ||
+          (last != splices.end() && overlap(*last, splice)));
+}
+
+void insert_once(std::vector<Splice>& splices, const Splice& splice) {
+  const auto [first, last] = std::ranges::equal_range(splices, splice, is_earlier);
+  if (std::find(first, last, splice) == last) splices.insert(last, splice);
+}
+
 Splice splice_of(const Edit& edit) { return {edit.at.offset, edit.length, edit.replacement}; }
 
 }  // namespace
@@ -85,26 +102,20 @@ std::string PendingEdits::real_path(const SourceFile& source) const {
 }
 
 bool PendingEdits::add(const std::vector<Edit>& edits) {
-  std::map<std::string, PendingFile> updated;
+  std::map<std::string, PendingFile> fresh;
   for (const Edit& edit : edits) {
     const std::string path = real_path(*edit.at.source);
-    const auto [entry, is_new] = updated.try_emplace(path, PendingFile{edit.at.source, {}});
-    if (is_new && changed_.contains(path)) entry->second = changed_.at(path);
-    std::vector<Splice>& splices = entry->second.splices;
     const Splice splice = splice_of(edit);
-    const auto earlier = [](const Splice& a, const Splice& b) {
-      return std::pair(a.offset, a.length) < std::pair(b.offset, b.length);
-    };
-    const auto [first, last] = std::ranges::equal_range(splices, splice, earlier);
-    if (std::find(first, last, splice) != last) continue;
-    // They are sorted and apart, so only a neighbour can overlap.
-    if ((last != splices.begin() && overlap(*(last - 1), splice)) ||
-        (last != splices.end() && overlap(*last, splice))) {
-      return false;
-    }
-    splices.insert(last, splice);
+    const auto known = changed_.find(path);
+    if (known != changed_.end() && collides(known->second.splices, splice)) return false;
+    PendingFile& file = fresh.try_emplace(path, PendingFile{edit.at.source, {}}).first->second;
+    if (collides(file.splices, splice)) return false;
+    insert_once(file.splices, splice);
   }
-  for (auto& [path, file] : updated) changed_[path] = std::move(file);
+  for (const auto& [path, file] : fresh) {
+    PendingFile& all = changed_.try_emplace(path, PendingFile{file.original, {}}).first->second;
+    for (const Splice& splice : file.splices) insert_once(all.splices, splice);
+  }
   return true;
 }
 

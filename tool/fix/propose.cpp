@@ -26,17 +26,19 @@ void append_new(std::vector<std::string>& to, const std::vector<std::string>& fr
 }  // namespace
 
 Proposer::Text& Proposer::text_of(const SourcePtr& source) {
-  return texts_.try_emplace(source->content, source).first->second;
+  Text*& text = text_by_file_[source];
+  if (!text) text = &texts_.try_emplace(source->content, source).first->second;
+  return *text;
 }
 
 Expected<std::vector<Proposer::Copies>> Proposer::copies_of(const Finding& finding,
-                                                            const DeclarationIndex& index) const {
+                                                            const DeclarationIndex& index) {
   std::vector<Copies> all;
   for (const SidePair& pair : pairs_) {
     const Location* moved = location_of(index, moved_side(pair), subject_of(finding));
     const Location* kept = location_of(index, kept_side(pair), subject_of(finding));
     const bool has_finding = llvm::is_contained(finding.scopes(), pair.name());
-    if (!moved || !kept || moved->source->content != kept->source->content) {
+    if (!moved || !kept || &text_of(moved->source) != &text_of(kept->source)) {
       if (!has_finding) continue;
       if (!moved && !kept) return fail("its header is not among those that were named");
       return fail("{0} and {1} do not share one declaration of it", pair.user->label,
@@ -47,7 +49,7 @@ Expected<std::vector<Proposer::Copies>> Proposer::copies_of(const Finding& findi
       continue;
     }
     auto copies = llvm::find_if(
-        all, [&](const Copies& c) { return c.files.front()->content == kept->source->content; });
+        all, [&](const Copies& c) { return &text_of(c.files.front()) == &text_of(kept->source); });
     if (copies == all.end()) copies = all.emplace(all.end());
     copies->files.insert(copies->files.end(), {kept->source, moved->source});
     // A pair with the finding goes first, since its layout leads the plan.

@@ -35,8 +35,7 @@ class Proposer {
     std::optional<HeaderStyle> style;
   };
 
-  Expected<std::vector<Copies>> copies_of(const Finding& finding,
-                                          const DeclarationIndex& index) const;
+  Expected<std::vector<Copies>> copies_of(const Finding& finding, const DeclarationIndex& index);
   Expected<Plan> plan(const Copies& copies, const DeclarationIndex& index, const HeaderStyle& style,
                       const Fix& fix);
   Error check_uses(const Plan& plan, const Record* record, const SourceFile& home, const Fix& fix);
@@ -45,6 +44,8 @@ class Proposer {
   const std::vector<SidePair>& pairs_;
   const MendOptions& options_;
   std::map<std::string_view, Text> texts_;
+  /// So that two files are compared once, and not for each finding.
+  std::map<SourcePtr, Text*> text_by_file_;
   std::optional<MemberUses> uses_;
 };
 

@@ -136,8 +136,9 @@ class Generator {
       if (row.size() < 3 || !(header.abis.empty() || llvm::is_contained(header.abis, row[1]))) {
         continue;
       }
-      content += text("#define __NR_{0} {1}\n", row[2],
-                      header.base.empty() ? row[0] : text("({0} + {1})", header.base, row[0]));
+      const std::string number =
+          header.base.empty() ? row[0] : "(" + header.base + " + " + row[0] + ")";
+      content += "#define __NR_" + row[2] + " " + number + "\n";
     }
     add(folder + "/asm/" + header.name, content);
   }
