@@ -76,7 +76,7 @@ if(NOT CMAKE_CROSSCOMPILING)
     endforeach()
   endif()
 
-  # Linked with libFuzzer only where the library has its coverage hooks: see docs/pmu64-testing.md.
+  # Linked with libFuzzer only where the library has its coverage hooks: see docs/testing.md.
   foreach(fuzzer ring_fuzzer event_names_fuzzer)
     if(ABIPARITY_SANITIZE MATCHES fuzzer-no-link)
       add_executable(pmu64_${fuzzer} fuzz/${fuzzer}.cpp fuzz/targets.cpp support/describe.cpp)
