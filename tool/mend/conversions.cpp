@@ -88,7 +88,7 @@ std::string Conversions::fresh(std::string name) const {
 
 std::string Conversions::name_of(const BrokenCall& call, const BrokenCall::Number& number,
                                  std::string& macros) {
-  const std::string native = native_number(call.ioctl);
+  std::string native = native_number(call.ioctl);
   if (number.value == call.ioctl.number) return native;
   const IoctlDirection parts(number.value, *number.program.pair.kernel);
   const std::uint32_t size = ioctl_size(number.value);

@@ -241,10 +241,16 @@ class ProbeWriter {
           text("{0} == {1} ? WORKS : FAILS", written[0].second, number(witness_.native & mask));
     }
     std::string code = text(
-        "\tif (result == -1) {{\n\t\tsay(call, FAILS);\n\t\tputs(strerror(error));\n\t\treturn "
-        "FAILS;\n\t}\n"
-        "\toutcome = say(call, {0});\n\tprintf(\"returned %d\", (int)result);\n",
+        "\tif (result == -1) {{\n\t\tsay(call, FAILS);\n\t\tputs(strerror(error));\n"
+        "\t\treturn FAILS;\n\t}\n\toutcome = say(call, {0});\n\t",
         outcome);
+    // The two sides say the same with two sizes of one record.
+    if (const auto length = std::ranges::find(input_.registers, "length", &Value::name);
+        length != input_.registers.end() && length->native != length->compat) {
+      code += text("if (result == {0})\n\t\tprintf(\"returned the length\");\n\telse\n\t\t",
+                   value_of(*length));
+    }
+    code += "printf(\"returned %d\", (int)result);\n";
     for (const auto& [value, expression] : written) {
       code += text("\tprintf(\", {0} = %#llx\", {1});\n",
                    value->name.empty() || value->name[0] == '+' ? "argument" + value->name
