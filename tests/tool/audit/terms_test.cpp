@@ -31,6 +31,16 @@ class RandomTerms {
 
   unsigned below(unsigned count) { return random_() % count; }
 
+  /// That the source holds what the model says.
+  Term is_input() {
+    Term result = terms.truth(true);
+    for (int i = 0; i < source_bytes; ++i) {
+      const Term byte = terms.read(source, i, 1);
+      result = terms.both(result, terms.equal(byte, terms.constant(model.value_of(byte), 8)));
+    }
+    return result;
+  }
+
   Known make(unsigned width, int depth) {
     const std::uint64_t all = mask_of(width);
     switch (depth == 0 ? below(2) : below(9)) {
@@ -129,18 +139,37 @@ TEST(Solver, CircuitsComputeWhatTermsDo) {
   for (unsigned seed = 0; seed < 150; ++seed) {
     RandomTerms random(seed);
     Terms& terms = random.terms;
-    Term is_input = terms.truth(true);
-    for (int i = 0; i < RandomTerms::source_bytes; ++i) {
-      const Term byte = terms.read(random.source, i, 1);
-      is_input =
-          terms.both(is_input, terms.equal(byte, terms.constant(random.model.value_of(byte), 8)));
-    }
+    const Term is_input = random.is_input();
     Solver solver(terms);
     const Known made = random.make(8 << random.below(4), 3);
     const Term is_right = terms.equal(made.term, terms.constant(made.value, made.term->width));
     ASSERT_TRUE(solver.ask(terms.both(is_input, terms.negation(is_right))).is_impossible()) << seed;
     Answer answer = solver.ask(terms.both(is_input, is_right));
     ASSERT_TRUE(answer.model && answer.model->holds(is_right)) << seed;
+  }
+}
+
+/// The comparison of two values is wired up late, or never.
+TEST(Solver, ComparesTwoValuesAsTheyAre) {
+  for (unsigned seed = 0; seed < 150; ++seed) {
+    RandomTerms random(seed);
+    Terms& terms = random.terms;
+    const unsigned width = 8 << random.below(4);
+    const Known shared = random.make(width, 2);
+    const auto side = [&] {
+      const Known test = random.condition(2);
+      const Known own = random.make(width, 2);
+      return Known{terms.choice(test.term, shared.term, own.term), (test.value ? shared : own).value};
+    };
+    const Known one = side();
+    const Known other = side();
+    for (const Kind kind : {Kind::Equal, Kind::Less, Kind::SignedLess}) {
+      const Term claim = terms.equal(terms.binary(kind, one.term, other.term),
+                                     terms.truth(apply(kind, width, one.value, other.value)));
+      Solver solver(terms);
+      ASSERT_TRUE(solver.ask(terms.both(random.is_input(), terms.negation(claim))).is_impossible()) << seed;
+      ASSERT_TRUE(solver.ask(terms.both(random.is_input(), claim)).model) << seed;
+    }
   }
 }
 
