@@ -199,6 +199,8 @@ long through_iterator(void *control, void *buffer, size bytes, void *position)
 	return __abiparity_native(control, cursors);
 }
 
+int test_bit(size bit, const size *words) { return words[bit / 64] >> bit % 64 & 1; }
+
 unsigned short swap16(unsigned short value) { return value << 8 | value >> 8; }
 unsigned swap32(unsigned value) { return (unsigned)swap16(value) << 16 | swap16(value >> 16); }
 size swap64(size value) { return (size)swap32(value) << 32 | swap32(value >> 32); }

@@ -265,6 +265,18 @@ Term Executor::call_function(const Node& node, code::SymbolRef declared,
 Term Executor::enter(code::SymbolRef function, llvm::ArrayRef<Argument> arguments,
                      const Node* site) {
   if (is_dead()) return terms_.constant(0);
+  if (state_.path == paths_.start() && state_.memory.empty() && state_.counts.empty() &&
+      (request_.known_start || !trace_.start.function)) {
+    Start start{function.entry};
+    for (const Argument& given : arguments) start.arguments.push_back(given.value);
+    if (request_.known_start && start == *request_.known_start) {
+      const Term outcome = terms_.source(Origin::Unfollowed, "what is known");
+      answers_.insert(outcome);
+      next_number(outcome);
+      return trace_.known_result = terms_.read(outcome, 0, 8);
+    }
+    if (!trace_.start.function) trace_.start = std::move(start);
+  }
   Activation inner{function, static_cast<std::uint32_t>(trace_.frames.size()),
                    static_cast<std::uint32_t>(llvm::count(stack_, function.entry))};
   trace_.frames.push_back({function, site ? where(*site) : Where{}});
@@ -327,6 +339,7 @@ Term Executor::failure(Term status) {
 
 /// What compat_ptr() makes of a value, which on s390 costs a number its top bit.
 Term Executor::as_address(const audit::KnownFunction& known, Term value) {
+  trace_.asks_width |= !known.abi.empty();
   if (!value || value != request_.number_argument || known.abi != request_.caller) return value;
   return terms_.resize(terms_.resize(value, 31), value->width);
 }

@@ -244,7 +244,7 @@ Term Executor::looked_up(Term pointer, TypeRef type) {
   if (!start || start->width != 64 || member->bit_offset != reads[0]->value * 8 ||
       member.string(member.type(member->record)->record_name) != record.string(record->record_name))
     return pointer;
-  trace_.lookups[pointer] = start;
+  trace_.lookups[pointer] = reads[0];
   if (!request_.self_lookups || !request_.self_lookups->contains(pointer)) return pointer;
   // The record's own number passes the tests that guard the table.
   for (const Path* path = state_.path; path; path = path->before) {

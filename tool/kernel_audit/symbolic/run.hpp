@@ -182,7 +182,19 @@ struct Step {
   std::optional<Move::End> target;
 };
 
+/// A function that is entered before anything else has happened, and what it is given.
+struct Start {
+  const code::Symbol* function = nullptr;
+  std::vector<Term> arguments;
+
+  bool operator==(const Start&) const = default;
+};
+
 struct Trace {
+  /// Of the first handler.
+  Start start;
+  /// Stands for what Request::known_start returns, if the run got there.
+  Term known_result = nullptr;
   /// The paths that return, and the lower 32 bits of what they return.
   Term returns = nullptr;
   Term result = nullptr;
@@ -216,7 +228,7 @@ struct Trace {
   llvm::DenseSet<Term> addresses;
   /// Pointers in the kernel's state that were tested for null.
   llvm::SetVector<Term> tested_pointers;
-  /// Pointers that were looked up by a member of a record of their own type, and that record.
+  /// Pointers that were looked up by a member of a record of their own type, and that member.
   llvm::MapVector<Term, Term> lookups;
   /// The branches that depend on the program, or on a call that was not followed.
   std::vector<std::pair<const code::Node*, Term>> branches;
@@ -262,6 +274,9 @@ struct Request {
   const llvm::DenseSet<const code::Node*>* watched = nullptr;
   /// Those of Trace::lookups that find the record which they start from.
   const llvm::DenseSet<Term>* self_lookups = nullptr;
+
+  /// Not to be run again, since its outcome is known.
+  const Start* known_start = nullptr;
 
   /// For a replay: the values that choose its one path, and the run that they were found in.
   Model* model = nullptr;

@@ -212,7 +212,8 @@ class Doctor {
              llvm::any_of(reads_in(step.term, &model_), [&](Term read) {
                if (difference_.kind == Is::Error && is_left_by_call(read)) return !is_natives(step);
                return read->a->origin() == Origin::State && !known.contains(read->a) &&
-                      !replay_.compat.tested_pointers.contains(read);
+                      !replay_.compat.tested_pointers.contains(read) &&
+!llvm::is_contained(llvm::make_second_range(replay_.compat.lookups), read);
              });
     });
     return own == replay_.compat.replayed.end() ? nullptr : &*own;

@@ -209,6 +209,24 @@ Proof Prover::prove(const CompatCall& call) {
   return terms_.is_full() && !proof.is_sure ? proof_of(CallCause::TooLong, Trace()) : proof;
 }
 
+/// Most compat handlers only pass the call on, and then the survey is their run too.
+Trace Prover::plain_run(const Route& route) {
+  const Trace& native = survey();
+  symbolic::Request request = request_for(route, plain_input(), first_effort_);
+  if (!native.asks_width && native_.request.handlers.size() == 1 && route.command == native_.command)
+    request.known_start = &native.start;
+  Trace own = run(request);
+  if (!own.known_result) return own;
+  if (own.result == terms_.resize(own.known_result, 32) && own.returns->is(1) && own.events.empty() &&
+      own.state.empty() && own.references.empty() && own.gaps.empty()) {
+    Trace same = native;
+    same.asks_width = own.asks_width;
+    return same;
+  }
+  request.known_start = nullptr;
+  return run(request);
+}
+
 Proof Prover::decide(const CompatCall& call) {
   const Trace& native = survey();
   if (native.succeeds->is(0) && !native.is_exhausted && native.is_cut->is(0) &&
@@ -220,7 +238,7 @@ Proof Prover::decide(const CompatCall& call) {
 
   const auto [entry, is_new] = plain_runs_.try_emplace(call.route.command);
   if (is_new || entry->second.asks_width)
-    entry->second = run(request_for(call.route, plain_input(), first_effort_));
+    entry->second = plain_run(call.route);
   const Trace& compat = entry->second;
   if (const std::optional<CompatCall> served = without_hand_overs(call, compat)) {
     plain_runs_.erase(entry);
@@ -378,7 +396,7 @@ Prover::Outcome Prover::judge(const CompatCall& call, Effort effort, bool fixes_
     if (is_exhausted(native)) break;
     Trace compat = run(request_for(call.route, reading.compat, effort));
     const std::size_t known_lookups = self_lookups_.size();
-    for (const auto& [pointer, record] : compat.lookups) {
+    for (const auto& [pointer, key] : compat.lookups) {
       if (!native.lookups.contains(pointer)) self_lookups_.insert(pointer);
     }
     if (self_lookups_.size() > known_lookups)

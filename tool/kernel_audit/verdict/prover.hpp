@@ -94,6 +94,7 @@ class Prover {
   Proof doubt(const symbolic::Gap& gap, const symbolic::Trace& trace);
   std::optional<CompatCall> without_hand_overs(const CompatCall& call,
                                                const symbolic::Trace& compat);
+  symbolic::Trace plain_run(const Route& route);
   Proof decide(const CompatCall& call);
   Proof prove_in_full(const CompatCall& call);
   Outcome judge(const CompatCall& call, symbolic::Effort effort, bool fixes_lengths);
