@@ -159,7 +159,8 @@ TEST(Solver, ComparesTwoValuesAsTheyAre) {
     const auto side = [&] {
       const Known test = random.condition(2);
       const Known own = random.make(width, 2);
-      return Known{terms.choice(test.term, shared.term, own.term), (test.value ? shared : own).value};
+      return Known{terms.choice(test.term, shared.term, own.term),
+                   (test.value ? shared : own).value};
     };
     const Known one = side();
     const Known other = side();
@@ -167,7 +168,8 @@ TEST(Solver, ComparesTwoValuesAsTheyAre) {
       const Term claim = terms.equal(terms.binary(kind, one.term, other.term),
                                      terms.truth(apply(kind, width, one.value, other.value)));
       Solver solver(terms);
-      ASSERT_TRUE(solver.ask(terms.both(random.is_input(), terms.negation(claim))).is_impossible()) << seed;
+      ASSERT_TRUE(solver.ask(terms.both(random.is_input(), terms.negation(claim))).is_impossible())
+          << seed;
       ASSERT_TRUE(solver.ask(terms.both(random.is_input(), claim)).model) << seed;
     }
   }

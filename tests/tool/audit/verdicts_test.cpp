@@ -67,7 +67,9 @@ TEST_F(SlowKernelVerdicts, ConvertersThatAreAlmostRight) {
   expect_stated_verdicts("knots", "default", {});
 }
 
-TEST_F(SlowKernelVerdicts, PremisesHideNoFault) { expect_stated_verdicts("premises", "default", {}); }
+TEST_F(SlowKernelVerdicts, PremisesHideNoFault) {
+  expect_stated_verdicts("premises", "default", {});
+}
 
 TEST_F(SlowKernelVerdicts, EachWayToTheWork) { expect_stated_verdicts("routes", "default", {}); }
 

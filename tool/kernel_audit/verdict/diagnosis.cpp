@@ -213,7 +213,7 @@ class Doctor {
                if (difference_.kind == Is::Error && is_left_by_call(read)) return !is_natives(step);
                return read->a->origin() == Origin::State && !known.contains(read->a) &&
                       !replay_.compat.tested_pointers.contains(read) &&
-!llvm::is_contained(llvm::make_second_range(replay_.compat.lookups), read);
+                      !llvm::is_contained(llvm::make_second_range(replay_.compat.lookups), read);
              });
     });
     return own == replay_.compat.replayed.end() ? nullptr : &*own;

@@ -213,12 +213,13 @@ Proof Prover::prove(const CompatCall& call) {
 Trace Prover::plain_run(const Route& route) {
   const Trace& native = survey();
   symbolic::Request request = request_for(route, plain_input(), first_effort_);
-  if (!native.asks_width && native_.request.handlers.size() == 1 && route.command == native_.command)
+  if (!native.asks_width && native_.request.handlers.size() == 1 &&
+      route.command == native_.command)
     request.known_start = &native.start;
   Trace own = run(request);
   if (!own.known_result) return own;
-  if (own.result == terms_.resize(own.known_result, 32) && own.returns->is(1) && own.events.empty() &&
-      own.state.empty() && own.references.empty() && own.gaps.empty()) {
+  if (own.result == terms_.resize(own.known_result, 32) && own.returns->is(1) &&
+      own.events.empty() && own.state.empty() && own.references.empty() && own.gaps.empty()) {
     Trace same = native;
     same.asks_width = own.asks_width;
     return same;
@@ -237,8 +238,7 @@ Proof Prover::decide(const CompatCall& call) {
   if (call.route.request.handlers.empty()) return turned_away(call, nullptr);
 
   const auto [entry, is_new] = plain_runs_.try_emplace(call.route.command);
-  if (is_new || entry->second.asks_width)
-    entry->second = plain_run(call.route);
+  if (is_new || entry->second.asks_width) entry->second = plain_run(call.route);
   const Trace& compat = entry->second;
   if (const std::optional<CompatCall> served = without_hand_overs(call, compat)) {
     plain_runs_.erase(entry);
