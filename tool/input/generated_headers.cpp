@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
 
 #include "input/paths.hpp"
@@ -70,7 +71,7 @@ Headers selinux_headers(const std::string& folder) {
   }
   numbers += text("#define SECINITSID_NUM {0}\n", identity);
   numbers +=
-      "static inline bool security_is_socket_class(u16 number) { return " + is_socket + "; }\n";
+      "static inline _Bool security_is_socket_class(u16 number) { return " + is_socket + "; }\n";
   return {{"flask.h", numbers}, {"av_permissions.h", bits}};
 }
 
@@ -105,6 +106,16 @@ Headers msm_headers(const std::string& folder) {
 
 std::map<std::string, std::string> generated_headers(const KernelBuild& build, StringRef source) {
   std::map<std::string, std::string> made;
+  // Kbuild copies NAME_shipped to NAME, among the objects.
+  std::error_code error;
+  for (llvm::sys::fs::directory_iterator entry(llvm::sys::path::parent_path(source), error), end;
+       !error && entry != end; entry.increment(error)) {
+    StringRef name = entry->path();
+    if (!name.consume_back("_shipped") || name.ends_with(".o")) continue;
+    const std::string path =
+        path_from(build.build_folder(), path_below(name, build.source_folder()).value_or(name));
+    if (!llvm::sys::fs::exists(path)) made[path] = content_of(entry->path());
+  }
   for (const auto& [part, make] : {std::pair("security/selinux", &selinux_headers),
                                    {"drivers/gpu/drm/xe", &xe_headers},
                                    {"drivers/gpu/drm/msm", &msm_headers}}) {

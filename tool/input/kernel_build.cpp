@@ -235,7 +235,9 @@ Flags KernelBuild::compiler_flags() const {
   if (!llvm::to_integer(variables_.lookup("CONFIG_GCC_VERSION"), version) || version == 0)
     return {};
   return {text("-fgnuc-version={0}.{1}.{2}", version / 10000, version / 100 % 100, version % 100),
-          text("-DGCC_VERSION={0}", version)};
+          text("-DGCC_VERSION={0}", version),
+          // GCC lets these pass.
+          "-fheinous-gnu-extensions", "-Wno-int-conversion"};
 }
 
 std::optional<Flags> KernelBuild::kbuilds_own_flags(const std::string& file) {

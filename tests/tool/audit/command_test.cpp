@@ -215,7 +215,8 @@ TEST_F(SlowKernelAudit, TakesTheBranchesOfTheKernelsCompiler) {
   const Workspace folder;
   folder.write("bell.c",
                "#if !defined(__clang__) && __GNUC__ > 4 && GCC_VERSION > 50000\n#define WORD long\n"
-               "#else\n#define WORD int\n#endif\n" +
+               "#else\n#define WORD int\n#endif\n"
+               "void *f(int x) { asm(\"\" : \"=r\"((unsigned)x)); return x; }\n" +
                    bell_driver("_IOW('b', 2, WORD)", passes_through));
   EXPECT_EQ(verdicts_on("i386:x86_64", audit(folder, {"bell.c", "--format", "json"}))["BELL_STOP"],
             "rejected");

@@ -141,6 +141,43 @@ TEST_F(Module, ASourceThatAnotherIncludesIsReadWithIt) {
   EXPECT_EQ(with_kbuild("").status, is_faulty);
 }
 
+TEST_F(Module, AShippedHeaderStandsForTheGeneratedOne) {
+  write("my module/src/options.h_shipped", "#define MORE\n");
+  write("my module/src/d.c", "#include <tiny.h>\n#include \"options.h\"\n" + handler);
+  EXPECT_EQ(with_kbuild("").status, is_faulty);
+}
+
+TEST_F(Module, HeadersThatOnlyAFullBuildMakesAreMadeInMemory) {
+  write("kernel/fs/ioctl.c", "");
+  write("kernel/security/Makefile", "obj-y += selinux/\n");
+  write("kernel/security/selinux/Makefile", "obj-y += d.o\n");
+  write("kernel/security/selinux/include/classmap.h", R"(/* { "no", { "class" } } */
+#define COMMON "read", \
+  "write"
+const struct map map[] = { { "file", { COMMON, NULL } }, { "raw_socket", { "bind", COMMON, NULL } } };
+)");
+  write("kernel/security/selinux/include/initial_sid_to_string.h",
+        R"(names[] = { NULL, "kernel", NULL, /* "fs" */ "port" };)");
+  write("kernel/security/selinux/d.c", R"(#include <tiny.h>
+#include "flask.h"
+#include "av_permissions.h"
+_Static_assert(SECCLASS_RAW_SOCKET == 2 && FILE__WRITE == 2 && RAW_SOCKET__WRITE == 4, "");
+_Static_assert(SECINITSID_KERNEL == 1 && SECINITSID_PORT == 3 && SECINITSID_NUM == 3, "");
+)" + handler);
+  write("kernel/drivers/Makefile", "obj-y += gpu/drm/xe/\n");
+  write("kernel/drivers/gpu/drm/xe/Makefile", "obj-y += d.o\n");
+  write("kernel/drivers/gpu/drm/xe/xe_wa_oob.rules",
+        "# remark\n160\tA(1)\n\tB(2)\nno_media\tC(3)\n");
+  write("kernel/drivers/gpu/drm/xe/d.c", R"(#include <tiny.h>
+#include <generated/xe_wa_oob.h>
+_Static_assert(XE_WA_OOB_160 == 0 && XE_WA_OOB_no_media == 1 && _XE_WA_OOB_COUNT == 2, "");
+)" + handler);
+  const Outcome outcome =
+      abiparity({"audit", "--kernel", "kernel", "kernel/security", "kernel/drivers"});
+  EXPECT_TRUE(contains(outcome.out, "0 errors and 0 warnings in 2 source files"));
+  EXPECT_EQ(outcome.status, is_clean) << outcome.out;
+}
+
 TEST_F(Module, TheSummaryLeadsWithWhatWasNotChecked) {
   const Outcome outcome = with_kbuild("ccflags-y += -include absent.h");
   EXPECT_TRUE(contains(outcome.out, "\n1 file not checked; in what was read, 0 errors"));
