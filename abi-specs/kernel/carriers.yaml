@@ -27,6 +27,8 @@
 - {kind: netlink, is-outward: true, name: 2, size: 3, only-names: true, names: [nlmsg_put_answer]}
 - {kind: netlink, is-outward: true, name: 5, names: [genlmsg_put]}
 - {kind: netlink, is-outward: true, name: 4, names: [genlmsg_put_reply]}
+- {kind: netlink, is-outward: true, size: 2, data: 1, names: [gnet_stats_copy_app]}
+- {kind: netlink, is-outward: true, name: 2, size: 6, data: 5, names: [audit_send_reply]}
 - {kind: netlink, header: 0,
    names: [nla_data, nlmsg_data, genlmsg_data, genl_info_userhdr, nla_memdup, nlmsg_payload]}
 - {kind: netlink, header: 1, data: 0, size: 2, names: [nla_memcpy]}

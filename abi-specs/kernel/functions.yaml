@@ -106,7 +106,8 @@
            rcu_read_lock, rcu_read_unlock, drm_dev_exit, drm_noop, lock_acquire, lock_release,
            __pm_runtime_resume, __pm_runtime_suspend, __pm_runtime_idle, pm_runtime_mark_last_busy,
            snd_power_wait, snd_power_ref_and_wait, snd_power_unref,
-           debug_lockdep_rcu_enabled, clac, stac, should_fail, ptrace_check_attach,
+           debug_lockdep_rcu_enabled, xt_compat_lock, xt_compat_unlock, xt_compat_flush_offsets,
+           clac, stac, should_fail, ptrace_check_attach,
            user_access_end, security_socket_bind,
            security_socket_connect, security_socket_sendmsg, security_socket_recvmsg,
            instrument_atomic_read, instrument_atomic_write, instrument_atomic_read_write,
@@ -127,7 +128,8 @@
            schedule_timeout, __udelay, __const_udelay, _find_next_bit, _find_first_bit,
            _find_last_bit, xa_load, xa_erase, idr_find, idr_remove, __abiparity_count, security_task_prctl,
            security_file_fcntl, security_bpf, security_quotactl, security_syslog,
-           security_shm_shmat, security_kernel_post_load_data]}
+           security_shm_shmat, security_socket_getpeersec_stream,
+           security_kernel_post_load_data]}
 
 # Likewise, but they write through their pointers.
 - {effect: writes,

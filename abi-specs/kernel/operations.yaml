@@ -60,7 +60,8 @@
 - {kind: ioctl, name: SIOCDEVPRIVATE, through: on_private_request, ending: siocdevprivate,
    members: [ndo_siocdevprivate], parameters: [net_device, ifreq, user, number],
    passes: [argument, request, number], first: 0x89f0, last: 0x89ff, sub-commands: true}
-- {kind: ioctl, name: SIOCWANDEV, through: on_wan_request, members: [ndo_siocwandev],
+- {kind: ioctl, name: SIOCWANDEV, through: on_wan_request,
+   members: [ndo_siocwandev, struct hdlc_proto.ioctl],
    parameters: [net_device, if_settings], passes: [argument, number],
    numbers: {SIOCWANDEV: 0x894a}, sub-commands: true}
 - {kind: ioctl, name: SIOCGMIIPHY, through: on_device_request, members: [ndo_eth_ioctl],

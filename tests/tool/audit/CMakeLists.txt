@@ -1,4 +1,4 @@
-abiparity_add_tests(audit SOURCES command_test.cpp differential_test.cpp handler_test.cpp
+abiparity_add_tests(audit SOURCES calls_test.cpp command_test.cpp differential_test.cpp handler_test.cpp
                                   patch_test.cpp random_driver.cpp verdicts_test.cpp)
 target_compile_definitions(audit_tests PRIVATE ABIPARITY_CHECKER="$<TARGET_FILE:abiparity>")
 abiparity_add_tests(symbolic SOURCES executor_test.cpp terms_test.cpp

@@ -36,11 +36,17 @@ inline Outcome audit(const Workspace& folder, const Words& arguments) {
   return folder.abiparity(Words{"audit", "--kernel", debian_kernel()} + arguments);
 }
 
+inline std::vector<llvm::json::Object> all_calls(const Outcome& outcome) {
+  std::vector<llvm::json::Object> calls = objects(outcome.json(), "calls");
+  llvm::append_range(calls, objects(outcome.json(), "ioctls"));
+  return calls;
+}
+
 using Verdicts = std::map<std::string, std::string>;
 
 inline Verdicts verdicts_on(const std::string& pair, const Outcome& outcome) {
   Verdicts verdicts;
-  for (const llvm::json::Object& call : objects(outcome.json(), "ioctls")) {
+  for (const llvm::json::Object& call : all_calls(outcome)) {
     if (string(call, "pair") == pair) verdicts[string(call, "name")] += string(call, "verdict");
   }
   return verdicts;

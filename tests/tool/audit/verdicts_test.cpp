@@ -90,10 +90,7 @@ TEST_F(SlowKernelVerdicts, AgreeWithRunningKernels) {
   int judged = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(drivers)) {
     const std::string home = std::filesystem::absolute(entry.path());
-    // These two have socket options and mapped memory, which the audit does not cover.
-    if (!std::filesystem::exists(home + "/verdicts.json") || home.ends_with("/socket-option") ||
-        home.ends_with("/mapped-ring"))
-      continue;
+    if (!std::filesystem::exists(home + "/verdicts.json")) continue;
     Verdicts seen;
     for (const auto& [name, verdict] :
          Outcome{.out = folder.read(home + "/verdicts.json")}.json()) {

@@ -35,8 +35,11 @@ struct Carried {
 bool may_hold_message(llvm::StringRef source);
 bool may_hold_mapping(llvm::StringRef source);
 
+/// The other files of a function's module that may call it.
+using CallersOf = std::function<std::vector<const code::File*>(code::SymbolRef)>;
+
 /// In control messages and netlink, and in the buffers that a socket hands out.
-std::vector<Carried> records_in_messages(const code::File& file);
+std::vector<Carried> records_in_messages(const code::File& file, const CallersOf& callers);
 
 struct Mapped {
   std::vector<Carried> records;

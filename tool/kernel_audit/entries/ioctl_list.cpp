@@ -2,6 +2,7 @@
 
 #include "kernel_audit/entries/operations.hpp"
 #include "kernel_audit/entries/strays.hpp"
+#include "model/ioctl_number.hpp"
 
 namespace abiparity::audit {
 namespace {
@@ -11,15 +12,13 @@ using symbolic::Gap;
 using symbolic::Term;
 using symbolic::Trace;
 
-constexpr unsigned size_shift = 16;
 constexpr std::uint32_t type_bits = identity_bits & ~ordinal_bits;
 /// The length that is tried for a macro that takes one.
 constexpr std::uint32_t sample_length = 64;
+/// Every architecture has at least 13 bits for the size, and a larger one overflows them.
+constexpr std::uint32_t min_size_range = 1 << 13;
 constexpr std::size_t max_kept_terms = 100'000;
 constexpr std::uint32_t unused_number = 0x7e7ffefd;
-
-/// Every architecture has at least these 13 bits for the size.
-std::uint32_t size_in(std::uint32_t number) { return number >> size_shift & 0x1fff; }
 
 /// A number that the code suggests, as far as the code looks at it.
 struct Candidate {
@@ -224,9 +223,9 @@ class Lister {
       ioctl.header = path;
       ioctl.number = programs_.header(path).constants.find(ioctl.name)->second.value;
     }
-    if (constant->takes_arguments && size_in(constant->value) == 0) {
+    if (constant->takes_arguments && ioctl_size(constant->value) == 0) {
       Ioctl sized = ioctl;
-      sized.number = constant->value | sample_length << size_shift;
+      sized.number = constant->value | sample_length << ioctl_size_shift;
       if (try_out(sized)) return;
     }
     try_out(ioctl);
@@ -315,8 +314,8 @@ IoctlList list_ioctls(Linker& linker, ProgramView& programs, const Table& table,
 }
 
 UserCall user_call(ProgramView& programs, const Ioctl& ioctl, Program program) {
-  const bool takes_length =
-      ioctl.constant && ioctl.constant->takes_arguments && size_in(ioctl.number) == sample_length;
+  const bool takes_length = ioctl.constant && ioctl.constant->takes_arguments &&
+                            ioctl_size(ioctl.number) == sample_length;
   const Constant* user = ioctl.header.empty() || takes_length
                              ? nullptr
                              : programs.constant(ioctl.header, ioctl.name, program);
@@ -329,12 +328,12 @@ UserCall user_call(ProgramView& programs, const Ioctl& ioctl, Program program) {
   }
   const code::TypeRef measured =
       ioctl.constant ? ioctl.constant.type(ioctl.constant->measured) : code::TypeRef{};
-  if (!measured || size_in(measured->size << size_shift) != size_in(ioctl.number))
+  if (!measured || (measured->size - ioctl_size(ioctl.number)) % min_size_range != 0)
     return {ioctl.number};
   const std::optional<Shape> shape = programs.shape_of(measured, program);
   if (!shape) return {ioctl.number};
   const auto shrinkage = static_cast<std::uint32_t>(shape->kernel_size() - shape->user_size());
-  return {ioctl.number - (shrinkage << size_shift), shape};
+  return {ioctl.number - (shrinkage << ioctl_size_shift), shape};
 }
 
 }  // namespace abiparity::audit

@@ -61,14 +61,6 @@ const MappingFact* fact_about(code::SymbolRef function) {
   return found == mapping_facts().end() ? nullptr : &*found;
 }
 
-bool holds_pointer(code::TypeRef type) {
-  if (type->kind == code::Type::Kind::Array) return holds_pointer(type.type(type->element));
-  return type->kind == code::Type::Kind::Pointer ||
-         llvm::any_of(type.file->fields_of(*type), [&](const code::Field& field) {
-           return holds_pointer(type.type(field.type));
-         });
-}
-
 /// As against what the kernel keeps beside the mapped bytes, such as their pages.
 bool may_be_programs(code::TypeRef type) {
   return type && type->is_record() && type->record_name && type->size > 0 &&

@@ -1,6 +1,6 @@
 // Finds the records in messages, and the names that they go by, without running any code.
 
-#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringSet.h>
 
 #include "kernel_audit/entries/carried.hpp"
 #include "kernel_audit/entries/tree_walk.hpp"
@@ -26,6 +26,9 @@ constexpr MessageHeader message_headers[] = {{"struct cmsghdr", CallKind::Contro
                                              {"struct nlattr", CallKind::Netlink},
                                              {"struct rtattr", CallKind::Netlink}};
 
+constexpr llvm::StringLiteral payload_members[] = {"struct cn_msg.data",
+                                                   "struct genl_info.userhdr"};
+
 const MessageHeader* as_header(code::TypeRef type) {
   const auto* found =
       std::ranges::find(message_headers, record_name_of(type), &MessageHeader::record);
@@ -38,19 +41,25 @@ CallKind kind_of(const Carrier& carrier) {
 
 class MessageScanner {
  public:
-  explicit MessageScanner(const code::File& file) : file_(file) {}
+  /// With `callers`, the names of a function's messages are also looked for in other files.
+  MessageScanner(const code::File& file, const CallersOf* callers)
+      : file_(file), callers_(callers) {
+    for (const code::SymbolRef function : own_functions(file_)) survey(function);
+  }
 
   std::vector<Carried> scan() {
-    const std::vector<code::SymbolRef> functions = own_functions(file_);
-    for (const code::SymbolRef function : functions) survey(function);
     for (const code::Symbol& symbol : file_.symbols) {
       if (!symbol.is_function && symbol.body) read_table({&file_, &symbol});
     }
-    for (const code::SymbolRef function : functions)
+    for (const code::SymbolRef function : own_functions(file_))
       walk(function, [&](const Node& node) { look_at({function, &node}); });
+    // Any other table of sizes is for netlink if one of handlers has the same names.
+    llvm::StringSet<> types;
     const bool has_netlink = std::ranges::count(found_, CallKind::Netlink, &Carried::kind) > 0;
+    for (const Names& names : llvm::make_second_range(served_))
+      types.insert(names.begin(), names.end());
     for (const auto& [is_policy, record] : sizes_) {
-      if (is_policy || has_netlink) found_.push_back(record);
+      if (is_policy || (has_netlink && types.contains(record.name))) found_.push_back(record);
     }
     return std::move(found_);
   }
@@ -66,6 +75,8 @@ class MessageScanner {
     /// What leads to the message or attribute, or the call that makes it.
     At header;
     code::Place place;
+    /// The load of the variable through which the bytes are used, if any.
+    const Node* use = nullptr;
   };
 
   const Carrier* carrier_of(const Node& node) const {
@@ -182,6 +193,12 @@ class MessageScanner {
       const Node* header = argument_of(file_, node, carrier->header);
       return Payload{kind_of(*carrier), {at.function, header ? header : &node}, node.place};
     }
+    if ((node.op == Op::Address || node.op == Op::Load) && file_.child(node, 0).op == Op::Member &&
+        llvm::is_contained(payload_members,
+                           full_name_of({&file_, &file_.fields[file_.child(node, 0).detail]})))
+      return Payload{CallKind::Netlink,
+                     {at.function, &node},
+                     node.place.line ? node.place : at.function->place};
     if (node.op == Op::Binary && node.arithmetic == code::Operator::Add) {
       const Node& base = uncast(file_, file_.child(node, 0));
       const Node& step = uncast(file_, file_.child(node, 1));
@@ -190,8 +207,10 @@ class MessageScanner {
         return Payload{as_header(type)->kind, {at.function, &base}, node.place};
     }
     for (const Node* value : depth < max_trace_depth ? values_of(at) : std::nullopt) {
-      if (std::optional<Payload> payload = payload_at({at.function, value}, depth + 1))
+      if (std::optional<Payload> payload = payload_at({at.function, value}, depth + 1)) {
+        payload->use = &node;
         return payload;
+      }
     }
     return std::nullopt;
   }
@@ -219,10 +238,26 @@ class MessageScanner {
     if (names.empty()) names = tested_.lookup(&node);
     if (!names.empty() || object.op != Op::Local || object.detail >= at.function->parameter_count)
       return is_outward;
-    for (const At call : calls_.lookup(at.function.entry)) {
+    const int position = static_cast<int>(object.detail);
+    is_outward |= add_given_names(at.function.entry, position, names, depth + 1);
+    if (!names.empty() || is_outward || !callers_ || !at.function->is_external) return is_outward;
+    for (const code::File* other : (*callers_)(at.function)) {
+      MessageScanner scanner(*other, nullptr);
+      for (const code::Symbol& symbol : other->symbols) {
+        if (other->strings[symbol.name] == at.function.name())
+          is_outward |= scanner.add_given_names(&symbol, position, names, depth + 1);
+      }
+    }
+    return is_outward;
+  }
+
+  /// Likewise, for what this file's calls pass to a function.
+  bool add_given_names(const code::Symbol* function, int position, Names& names, int depth) {
+    bool is_outward = false;
+    for (const At call : calls_.lookup(function)) {
       Names own;
-      if (const Node* given = argument_of(file_, *call.node, static_cast<int>(object.detail)))
-        is_outward |= add_names({call.function, given}, own, depth + 1);
+      if (const Node* given = argument_of(file_, *call.node, position))
+        is_outward |= add_names({call.function, given}, own, depth);
       llvm::append_range(names, own);
     }
     return is_outward;
@@ -309,10 +344,13 @@ class MessageScanner {
         (payload.kind == CallKind::SystemCall && !type->is_public) ||
         (is_number && payload.kind == CallKind::Netlink && type->width == code::Type::Width::Fixed))
       return;
+    // The kernel keeps records of its own in lists of attributes too.
+    if (!type->is_public && !type->holds_user_pointer && holds_pointer(type)) return;
     Names names;
     Carried record{.kind = payload.kind, .type = type, .uses = {{"", function, payload.place}}};
     record.is_outward = add_names(payload.header, names);
     if (names.empty()) names = tested_.lookup(payload.header.node);
+    if (names.empty()) names = tested_.lookup(payload.use);
     const Carrier* carrier = carrier_of(*payload.header.node);
     const code::TypeRef header = pointee_of(file_, payload.header.node->type);
     // Attributes follow the record that a message begins with.
@@ -332,6 +370,7 @@ class MessageScanner {
   }
 
   const code::File& file_;
+  const CallersOf* callers_;
   std::map<std::pair<const code::Symbol*, code::Id>, std::vector<const Node*>> assigned_;
   llvm::DenseMap<const code::Symbol*, std::vector<At>> calls_;
   /// The types of message that the code was last seen to test for.
@@ -346,7 +385,9 @@ class MessageScanner {
 }  // namespace
 
 bool may_hold_message(StringRef source) {
-  if (source.contains("CMSG_DATA") || source.contains("put_cmsg")) return true;
+  if (source.contains("CMSG_DATA") || source.contains("put_cmsg") ||
+      source.contains("struct cn_msg") || source.contains("gnet_stats_copy_app"))
+    return true;
   if (!source.contains("nla") && !source.contains("nlmsg")) return false;
   if (source.contains("NLMSG_DATA") || source.contains("RTA_DATA") ||
       (source.contains("struct nla_policy") && source.contains("sizeof(struct")))
@@ -360,8 +401,8 @@ bool may_hold_message(StringRef source) {
   });
 }
 
-std::vector<Carried> records_in_messages(const code::File& file) {
-  return MessageScanner(file).scan();
+std::vector<Carried> records_in_messages(const code::File& file, const CallersOf& callers) {
+  return MessageScanner(file, &callers).scan();
 }
 
 }  // namespace abiparity::audit

@@ -102,6 +102,17 @@ code::SymbolRef function_named(const code::File& file, StringRef name) {
   return found == functions.end() ? code::SymbolRef() : *found;
 }
 
+/// Linux has sockets that only its own code holds, and that so need no way to be closed.
+bool is_kernels_own_socket(const code::File& file, const code::Binding& binding) {
+  const code::FieldRef field{&file, &file.fields[binding.field]};
+  return record_name_of(field.type(field->record)) == "struct proto_ops" &&
+         !file.symbols[binding.owner].is_function &&
+         llvm::none_of(file.bindings, [&](const code::Binding& it) {
+           return it.owner == binding.owner &&
+                  file.strings[file.fields[it.field].name] == "release";
+         });
+}
+
 std::vector<code::SymbolRef> handlers_of(const OperationKind& kind, const code::File& file,
                                          Linker& linker, const IsAudited& is_audited) {
   std::vector<code::SymbolRef> found;
@@ -113,6 +124,7 @@ std::vector<code::SymbolRef> handlers_of(const OperationKind& kind, const code::
     const code::Node& value = file.nodes[binding.value];
     if (value.op != code::Op::Function || !is_member_of(kind, {&file, &file.fields[binding.field]}))
       continue;
+    if (linker.is_in_tree(file) && is_kernels_own_socket(file, binding)) continue;
     const code::SymbolRef handler =
         linker.definition({&file, &file.symbols[value.detail]}, Reach::Module);
     if (!handler || !has_parameters(handler, kind) || llvm::is_contained(found, handler)) continue;

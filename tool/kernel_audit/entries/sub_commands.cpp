@@ -118,8 +118,8 @@ class Splitter {
         const Term value = value_in(world.terms, place);
         if (place.bytes != 4 || named.size() < (is_in_memory ? 2 : min_cases)) continue;
         if (!is_in_memory && read->a == value->a) return Branching{{place}};
-        if (is_in_memory && read->a->a == value && read->offset() == 0 && read->width == 32)
-          return Branching{{place, 0}};
+        if (is_in_memory && read->a->a == value && read->offset() == 0 && read->width >= 32)
+          return Branching{{place, 0, read->width / 8U}};
       }
     }
     return std::nullopt;

@@ -222,7 +222,7 @@ std::pair<Route, Route> routes_for(const CallingConvention& convention, code::Sy
   Route compat = route_to(entry, convention.abi);
   compat.registers = native.registers;
   std::vector<Operand>& operands = compat.operands;
-  if (convention.is_wide) {
+  if (convention.is_wide && !has_more) {
     operands = native.operands;
     if (count < operands.size())
       std::erase_if(operands, [](Operand it) { return it.part == Part::High; });
@@ -237,6 +237,9 @@ std::pair<Route, Route> routes_for(const CallingConvention& convention, code::Sy
   }
   if (!is_shared && count == native.registers.size()) order_by_names(operands, native, entry);
   for (const auto& [position, operand] : llvm::enumerate(operands)) {
+    if (operand.part == Part::Whole && !is_shared && native.registers[operand.index].bytes == 4 &&
+        entry.type(arguments_of(entry)[position].type)->size == 4)
+      operand.part = Part::Low;
     if (operand.part == Part::Low && is_extended(convention, entry, static_cast<int>(position)))
       operand.part = Part::SignedLow;
   }

@@ -74,6 +74,8 @@ inline code::ConstantRef named_constant(const code::File& file, const code::Node
   return {&file, &file.constants[bare.detail]};
 }
 
+bool holds_pointer(code::TypeRef type);
+
 /// Whether the function itself has code for 32-bit callers.
 bool asks_width(code::SymbolRef function);
 

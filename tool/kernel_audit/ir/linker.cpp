@@ -220,6 +220,11 @@ std::vector<BindingRef> Linker::bindings(code::FieldRef field, const code::File&
     return found;
   }
   std::vector<std::string> setters = module_files(home.path);
+  // A package's core and the drivers that fill in its tables may be several modules.
+  const bool is_own = !build_.holds(home.path) && !build_.holds(field.string(field->place.file));
+  for (const std::string& source : is_own ? given_ : std::vector<std::string>()) {
+    if (!llvm::is_contained(setters, source)) setters.push_back(source);
+  }
   std::erase_if(setters, [&](const std::string& source) {
     return source == home.path || !sets_member(text_of(source), field.name());
   });
@@ -228,7 +233,7 @@ std::vector<BindingRef> Linker::bindings(code::FieldRef field, const code::File&
     return !StringRef(text_of(source)).contains(record);
   };
   if (!llvm::all_of(setters, lacks_record)) std::erase_if(setters, lacks_record);
-  if (setters.size() > max_binding_files) return found;
+  if (setters.size() > max_binding_files && !is_own) return found;
   for (const std::string& source : setters) {
     if (const code::File* other = load(source).file.get()) add_bindings(*other, field->key, found);
   }

@@ -1,5 +1,6 @@
 #include "kernel_audit/verdict/entry_auditor.hpp"
 
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
 #include "kernel_audit/entries/operations.hpp"
@@ -10,6 +11,9 @@
 
 namespace abiparity::audit {
 namespace {
+
+/// How many other files are read for a record's twin, or for its name.
+constexpr std::size_t max_side_files = 3;
 
 std::vector<std::string> callers_in(const std::vector<AbiPair>& pairs) {
   std::vector<std::string> callers;
@@ -40,6 +44,7 @@ bool may_be_harmless(const Proof& proof) {
     });
   }
   if (facts.cause != CallCause::LostMember && facts.cause != CallCause::ChangedMember) return false;
+  if (facts.type == "struct cmsghdr") return true;
   if (facts.member.empty()) return facts.type.empty() || facts.user_record;
   const bool is_length = facts.witness && facts.witness->shows == Witness::Shows::Output &&
                          facts.witness->place.empty();
@@ -100,7 +105,8 @@ Expected<EntryVerdicts> EntryAuditor::audit(const code::File& file) {
   llvm::append_range(*entries, system_calls_.entries_in(file, is_audited_));
   EntryVerdicts verdicts;
   for (const Entry& entry : *entries) audit(entry, verdicts);
-  audit(records_in_messages(file), file, verdicts);
+  audit(records_in_messages(file, [&](code::SymbolRef function) { return callers_of(function); }),
+        file, verdicts);
   const Mapped mapped = records_in_mappings(file, linker_);
   audit(mapped.records, file, verdicts);
   if (mapped.unread) {
@@ -146,6 +152,9 @@ std::optional<Proof> EntryAuditor::prove(Question& question, Program program) {
           ? std::nullopt
           : find_refused_size(routes, proof, programs_, program);
   programs_.set_stand_ins({});
+  const CallKind kind = question.entry.kind;
+  if (!refusal && !proof.is_retired && (kind == CallKind::GetOption || kind == CallKind::SetOption))
+    refusal = find_wide_headers(routes, proof, kind == CallKind::GetOption);
   if (refusal) return refusal;
   // The flag is left out at first, since it makes the two runs differ in all that is handed on.
   const std::optional<Route> with_mark = marked(question.native);
@@ -204,11 +213,11 @@ void EntryAuditor::audit(const Entry& entry, EntryVerdicts& verdicts) {
   }
 }
 
-/// Linux keeps the code that converts a whole family's messages in a file of this name.
-std::vector<const code::File*> EntryAuditor::translators_beside(const code::File& file) {
+std::vector<const code::File*> EntryAuditor::files_among(
+    const std::vector<std::string>& paths, llvm::function_ref<bool(const std::string&)> is_wanted) {
   std::vector<const code::File*> found;
-  for (const std::string& path : build_.files_beside(file.path)) {
-    if (!llvm::sys::path::filename(path).contains("compat")) continue;
+  for (const std::string& path : paths) {
+    if (found.size() == max_side_files || !is_wanted(path)) continue;
     if (Expected<const code::File&> other = linker_.file(path)) {
       found.push_back(&*other);
     } else {
@@ -216,6 +225,21 @@ std::vector<const code::File*> EntryAuditor::translators_beside(const code::File
     }
   }
   return found;
+}
+
+/// Linux keeps the code that converts a whole family's messages in a file of this name.
+std::vector<const code::File*> EntryAuditor::translators_beside(const code::File& file) {
+  return files_among(build_.files_beside(file.path), [](const std::string& path) {
+    return llvm::sys::path::filename(path).contains("compat");
+  });
+}
+
+std::vector<const code::File*> EntryAuditor::callers_of(code::SymbolRef function) {
+  return files_among(build_.module_of(function.file->path), [&](const std::string& path) {
+    const auto buffer = llvm::MemoryBuffer::getFile(path);
+    return path != function.file->path && buffer &&
+           (*buffer)->getBuffer().contains(function.name() + "(");
+  });
 }
 
 void EntryAuditor::audit(llvm::ArrayRef<Carried> records, const code::File& file,

@@ -32,6 +32,11 @@ class EntryAuditor {
   std::optional<Proof> prove(Question& question, Program program);
   void audit(llvm::ArrayRef<Carried> records, const code::File& file, EntryVerdicts& verdicts);
   std::vector<const code::File*> translators_beside(const code::File& file);
+  std::vector<const code::File*> callers_of(code::SymbolRef function);
+  /// Those that compile.
+  std::vector<const code::File*> files_among(
+      const std::vector<std::string>& paths,
+      llvm::function_ref<bool(const std::string&)> is_wanted);
   void add_unlisted(CallFacts facts, code::SymbolRef handler, EntryVerdicts& verdicts);
 
   KernelBuild& build_;

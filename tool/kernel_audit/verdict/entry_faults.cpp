@@ -72,7 +72,74 @@ llvm::StringSet<> ways_to(llvm::ArrayRef<symbolic::Frame> frames,
   return names;
 }
 
+/// Null unless the function has a message of its own.
+code::TypeRef message_in(code::SymbolRef function) {
+  for (const code::Slot& slot :
+       llvm::ArrayRef(function.file->slots).slice(function->first_slot, function->slot_count)) {
+    if (record_name_of(function.type(slot.type)) == "struct msghdr")
+      return function.type(slot.type);
+  }
+  return {};
+}
+
+Term member_of(symbolic::Terms& terms, code::TypeRef record, const symbolic::Block& block,
+               llvm::StringRef name) {
+  symbolic::Bytes bytes(terms.fill(terms.constant(0, 8)));
+  for (const symbolic::Piece& piece : block.pieces) bytes.store(terms, piece);
+  for (const code::Field& field : record.file->fields_of(*record)) {
+    if (record.string(field.name) == name)
+      return bytes.load(terms, static_cast<std::int64_t>(field.bit_offset / 8),
+                        record.type(field.type)->size);
+  }
+  return terms.constant(0);
+}
+
 }  // namespace
+
+std::optional<Proof> find_wide_headers(const RoutePair& routes, const Proof& earlier,
+                                       bool is_outward) {
+  // The bytes of a struct cmsghdr, whose first member is a size_t.
+  constexpr std::int64_t wide_header = 16;
+  constexpr std::int64_t narrow_header = 12;
+  std::vector<symbolic::Frame> frames = earlier.frames;
+  if (frames.size() < 2) {
+    symbolic::World world(routes.is_big_endian);
+    pin(world, routes.native.pins);
+    frames =
+        plain_run(world, routes.linker, routes.compat, routes.dispatch, entry_efforts[1]).frames;
+  }
+  code::TypeRef message;
+  Dispatch leading{ways_to(frames, [&](code::SymbolRef function) {
+    if (message_in(function)) message = message_in(function);
+    return bool{message_in(function)};
+  })};
+  if (!message) return std::nullopt;
+
+  symbolic::World world(routes.is_big_endian);
+  symbolic::Terms& terms = world.terms;
+  pin(world, routes.native.pins);
+  const Trace trace = plain_run(world, routes.linker, routes.compat, leading, entry_efforts[1]);
+  for (const symbolic::Event& event : trace.events) {
+    for (const symbolic::Block& block : event.blocks) {
+      if (block.route.size() != 1 || block.pieces.empty() ||
+          block.pieces.back().end() != message->size ||
+          !(member_of(terms, message, block, "msg_controllen")->taints & symbolic::FromProgram) ||
+          member_of(terms, message, block, "msg_flags")->high > INT32_MAX)
+        continue;
+      Proof proof = proof_of(is_outward ? CallCause::Unconverted : CallCause::RecordRefused, trace,
+                             event.where);
+      CallFacts& facts = proof.diagnosis.facts;
+      facts.type = "struct cmsghdr";
+      facts.member = "cmsg_len";
+      facts.user_bytes = {0, 4};
+      facts.kernel_bytes = {0, 8};
+      facts.is_outward = is_outward;
+      facts.witness = {{}, Witness::Shows::Size, facts.type, wide_header, narrow_header};
+      return proof;
+    }
+  }
+  return std::nullopt;
+}
 
 std::optional<Proof> find_refused_size(const RoutePair& routes, const Proof& earlier,
                                        ProgramView& programs, Program program) {

@@ -29,6 +29,11 @@ std::optional<Proof> find_refused_mark(const RoutePair& routes);
 std::optional<Proof> find_refused_size(const RoutePair& routes, const Proof& earlier,
                                        ProgramView& programs, Program program);
 
+/// A socket option's bytes are handed on as a list of control messages, without the flag that has
+/// their headers converted.
+std::optional<Proof> find_wide_headers(const RoutePair& routes, const Proof& earlier,
+                                       bool is_outward);
+
 /// The same route, on which a 32-bit caller's flags hold MSG_CMSG_COMPAT. Empty if it has no flags.
 std::optional<Route> marked(Route route);
 
