@@ -116,7 +116,8 @@ TEST_F(SlowOtherCalls, NoTablePassesInSilence) {
   std::set<std::string> unchecked;
   for (const llvm::json::Object& it : objects(outcome.json(), "unchecked"))
     unchecked.insert(llvm::StringRef(string(it, "reason")).split(' ').first.str());
-  EXPECT_EQ(unchecked, (std::set<std::string>{"cell_ioctl()", "spare_control()"}));
+  EXPECT_EQ(unchecked,
+            (std::set<std::string>{"cell_ioctl()", "queue_command()", "spare_control()"}));
   EXPECT_EQ(outcome.status, 2);
 }
 

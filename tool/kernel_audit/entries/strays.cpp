@@ -8,6 +8,24 @@
 namespace abiparity::audit {
 namespace {
 
+/// Ways into the kernel whose arguments lie in a record of the core's.
+constexpr llvm::StringLiteral unjudged_members[] = {"struct file_operations.uring_cmd",
+                                                    "struct iw_handler_def.private"};
+
+void add_unjudged(code::SymbolRef table, std::vector<Stray>& found) {
+  const code::File& file = *table.file;
+  walk(table, [&](const code::Node& node) {
+    if (node.op != code::Op::Element || !node.detail) return;
+    const code::Node& value = uncast(file, file.child(node, 0));
+    const std::string member = full_name_of({&file, &file.fields[node.detail]});
+    if (value.op == code::Op::Integer || !llvm::is_contained(unjudged_members, member)) return;
+    found.push_back({value.op == code::Op::Function
+                         ? code::SymbolRef{&file, &file.symbols[value.detail]}
+                         : table,
+                     member, node.place});
+  });
+}
+
 bool is_read_by_core(code::FieldRef member) {
   return llvm::any_of(table_kinds(), [&](const TableKind& kind) {
     return kind.record == record_name_of(member.type(member->record)) &&
@@ -46,6 +64,9 @@ bool tests_a_parameter(code::SymbolRef function) {
 }  // namespace
 
 bool may_hold_stray(llvm::StringRef source) {
+  if (sets_member(source, "uring_cmd") ||
+      (source.contains("iw_handler_def") && sets_member(source, "private")))
+    return true;
   for (std::size_t at = 0; (at = source.find("ioctl", at + 1)) != llvm::StringRef::npos;) {
     const auto is_letter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
     llvm::StringRef before = source.take_front(at);
@@ -60,6 +81,9 @@ bool may_hold_stray(llvm::StringRef source) {
 
 std::vector<Stray> strays_in(const code::File& file, Linker& linker) {
   std::vector<Stray> found;
+  for (const code::Symbol& symbol : file.symbols) {
+    if (!symbol.is_function && symbol.body) add_unjudged({&file, &symbol}, found);
+  }
   for (const code::Binding& binding : file.bindings) {
     const code::FieldRef member{&file, &file.fields[binding.field]};
     const code::Node& value = file.nodes[binding.value];

@@ -72,4 +72,5 @@ static ssize_t read_pieces(struct kiocb *control, struct iov_iter *to) { return 
 const struct file_operations cards = {
 	.unlocked_ioctl = card_ioctl, .compat_ioctl = compat_ptr_ioctl, .read = read_queue, .write = write_copy,
 };
-const struct file_operations pieces = { .read_iter = read_pieces };
+static int queue_command(struct io_uring_cmd *command, unsigned int flags) { return 0; }
+const struct file_operations pieces = { .read_iter = read_pieces, .uring_cmd = queue_command };
