@@ -38,13 +38,11 @@ class DeclarationIndex {
   const Constant* constant(const SidePtr& side, const Subject& subject) const {
     return find(constants_, {side.get(), subject.name, subject.file});
   }
-  bool has_header(std::string_view name) const { return headers_.contains(name); }
 
  private:
   using Key = std::tuple<const Side*, std::string_view, std::string_view>;
 
   void add(const SidePtr& side, const Unit& unit) {
-    headers_.insert(unit.header);
     for (const RecordPtr& record : unit.records) {
       records_.try_emplace({side.get(), record->name, record->location.file()}, record);
     }
@@ -59,7 +57,6 @@ class DeclarationIndex {
     return found == map.end() ? nullptr : found->second;
   }
 
-  std::set<std::string_view> headers_;
   std::map<Key, RecordPtr> records_;
   std::map<Key, const Constant*> constants_;
 };

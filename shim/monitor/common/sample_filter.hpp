@@ -19,7 +19,6 @@ struct FilterOptions {
   std::string times;
 
   bool operator==(const FilterOptions&) const = default;
-  bool names_code() const { return !objects.empty() || !symbols.empty(); }
   bool takes(const Location& frame) const;
   bool takes_thread(const ResolvedSample& sample) const;
 };

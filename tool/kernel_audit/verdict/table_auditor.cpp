@@ -1,6 +1,7 @@
 #include "kernel_audit/verdict/table_auditor.hpp"
 
 #include "kernel_audit/verdict/call_facts.hpp"
+#include "model/ioctl_number.hpp"
 
 namespace abiparity::audit {
 namespace {
@@ -74,8 +75,8 @@ void explain_refusal(Proof& proof, const Ioctl& ioctl, const UserCall& call, con
   };
   const symbolic::Comparison* nearest = nullptr;
   const auto distance = [&](const symbolic::Comparison* it) {
-    const std::uint32_t other = static_cast<std::uint32_t>(it->constant->value) ^ call.number;
-    return (other >> 16 & 0x1fff) * 8 + (other >> 29);
+    const auto other = static_cast<std::uint32_t>(it->constant->value);
+    return (ioctl_size(other) ^ ioctl_size(call.number)) * 8 + ((other ^ call.number) >> 29);
   };
   for (const symbolic::Comparison& it : list.dispatch.compat_cases) {
     const auto number = static_cast<std::uint32_t>(it.constant->value);

@@ -78,7 +78,6 @@ class ParseLog : public clang::PPCallbacks {
   /// From here on, what is parsed can be undone and redone. Only in C, which finds names through
   /// the scope and the identifier chains alone.
   void track_names(clang::Sema& sema);
-  bool tracks_names() const { return sema_ != nullptr; }
 
   Mark mark();
   /// If it fails, the parser is of no further use.
