@@ -11,26 +11,6 @@ using symbolic::Term;
 
 constexpr std::size_t max_cells = 6000;
 
-bool is_multiple(Term size, std::uint64_t of, int depth = 0) {
-  if (depth > 10 || of == 0) return false;
-  switch (size->kind) {
-    case Kind::Constant:
-      // A size that overflows becomes all ones.
-      return size->value % of == 0 || size->value == symbolic::mask_of(size->width);
-    case Kind::Multiply:
-      return is_multiple(size->b, of) || is_multiple(size->a, of);
-    case Kind::Choice:
-      return is_multiple(size->b, of, depth + 1) && is_multiple(size->c, of, depth + 1);
-    case Kind::SignExtend:
-      return is_multiple(size->a, of);
-    case Kind::Concat:
-      return size->a->is(0) ? is_multiple(size->b, of)
-                            : size->b->is(0) && (1ULL << size->b->width) % of == 0;
-    default:
-      return false;
-  }
-}
-
 /// Whether a size is a count of the program's, times that of an element.
 bool is_counted(Term size, int depth = 0) {
   if (size->kind == Kind::Choice && depth < 4)

@@ -23,6 +23,13 @@ bool is_kernels_own(code::TypeRef type) {
          });
 }
 
+bool is_what_is_copied(const View& view, Move::End buffer, Term size) {
+  const code::TypeRef type =
+      view.type->kind == code::Type::Kind::Array ? view.type.type(view.type->element) : view.type;
+  return type->is_public || (view.offset == buffer.offset && type->record_name &&
+                             (!is_kernels_own(type) || is_multiple(size, type->size)));
+}
+
 class Tracer {
  public:
   Tracer(symbolic::World& world, const symbolic::Trace& trace) : world_(world) {
@@ -92,7 +99,7 @@ class Tracer {
         continue;
       // Within the kernel, plain bytes may be copied to and from an array of any numbers.
       if (copies > 0 && !view->type->is_record()) continue;
-      if (view->offset < own_end && !view->type->is_public) continue;
+      if (view->offset < own_end && !is_what_is_copied(*view, buffer, size)) continue;
       use.sightings.push_back({at, view,
                                view->offset == buffer.offset && copies == 0 ? size : nullptr,
                                touch.move, copies > 0});
@@ -118,6 +125,26 @@ class Tracer {
 };
 
 }  // namespace
+
+bool is_multiple(Term size, std::uint64_t of, int depth) {
+  if (depth > 10 || of == 0) return false;
+  switch (size->kind) {
+    case symbolic::Kind::Constant:
+      // A size that overflows becomes all ones.
+      return size->value % of == 0 || size->value == symbolic::mask_of(size->width);
+    case symbolic::Kind::Multiply:
+      return is_multiple(size->b, of) || is_multiple(size->a, of);
+    case symbolic::Kind::Choice:
+      return is_multiple(size->b, of, depth + 1) && is_multiple(size->c, of, depth + 1);
+    case symbolic::Kind::SignExtend:
+      return is_multiple(size->a, of);
+    case symbolic::Kind::Concat:
+      return size->a->is(0) ? is_multiple(size->b, of)
+                            : size->b->is(0) && (1ULL << size->b->width) % of == 0;
+    default:
+      return false;
+  }
+}
 
 RegionUses region_uses(symbolic::World& world, const symbolic::Trace& trace) {
   return Tracer(world, trace).take();

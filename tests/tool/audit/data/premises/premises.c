@@ -17,6 +17,7 @@ union turn32 { struct { compat_long_t wanted; } asked; struct { compat_long_t fi
 #define GIVE(record) (copy_to_user(address, &record, sizeof(record)) ? -EFAULT : 0)
 
 struct link { u32 kind, value; };
+struct line { u32 kind; long value; };
 
 struct client {
 	int number;
@@ -26,6 +27,7 @@ struct client {
 	void *buffer;
 	struct link *link;
 	struct page_of_text page;
+	struct line log[4];
 	wait_queue_head_t queue;
 	int (*annotate)(struct note *note);
 	int (*tell)(long level);
@@ -128,6 +130,8 @@ static long premises_ioctl(struct file *file, unsigned int number, unsigned long
 		TAKE(turn);
 		take_turn(client, &turn);
 		return GIVE(turn);
+	case LOG_OWN_TYPE:
+		return copy_to_user(address, client->log, client->last % 4 * sizeof(struct line)) ? -EFAULT : 0;
 	case LINK_EITHER:
 		TAKE(word);
 		return link_either(client, word);

@@ -1,0 +1,210 @@
+// Why a difference that a replay shows may still be no fault: it can rest on code that was not
+// followed, or on the executor's own simplifications. The verdict is then `unknown`.
+
+#include "kernel_audit/verdict/doctor.hpp"
+
+namespace abiparity::audit {
+namespace {
+
+using symbolic::Kind;
+using symbolic::Object;
+using symbolic::ObjectId;
+using symbolic::Origin;
+using symbolic::Step;
+using symbolic::Term;
+using symbolic::Trace;
+using symbolic::Where;
+using Is = Difference::Kind;
+
+/// What a call that was not followed has left in memory, as against what it has returned.
+bool is_left_by_call(Term read) {
+  const Term key = read->a->a;
+  return read->a->origin() == Origin::Unfollowed && key && key->kind == Kind::Pair &&
+         (key->a->kind == Kind::Pair || key->a->a);
+}
+
+}  // namespace
+
+Diagnosis Doctor::unless_in_doubt(Diagnosis found) {
+  const std::string callee = difference_.event ? difference_.event->name : "";
+  const bool is_of_layout = facts_.cause == CallCause::Unconverted ||
+                            facts_.cause == CallCause::WrongTwin ||
+                            facts_.cause == CallCause::RecordRefused;
+  if (is_of_layout && layout_.has_chosen_twin)
+    return conclude(CallCause::ChosenLayout, found.where);
+  if (is_idle()) {
+    facts_.witness.reset();
+    return conclude(CallCause::Unconfirmed, found.where);
+  }
+  const bool is_one_sided =
+      difference_.kind == Is::MissingCall || difference_.kind == Is::ExtraCall;
+  if (difference_.kind == Is::ExtraCall && !has_parted_)
+    return doubt(callee, difference_.event->where);
+  if (!comes_from_program())
+    return doubt(callee,
+                 difference_.event && !is_one_sided ? difference_.event->where : found.where);
+  // That a callback takes a long does not show that it looks at the sign.
+  if (facts_.cause == CallCause::UnextendedArgument && callee.starts_with(".") &&
+      found.where.is_at(difference_.event->where))
+    return doubt(callee, found.where);
+  if (is_of_layout || facts_.cause == CallCause::UnextendedArgument) return found;
+  // A status that only one side passes on may well be always 0.
+  if (difference_.kind == Is::Result && !culprit_ && only_native_.size() == 1 &&
+      only_native_.front()->a->origin() == Origin::Unfollowed) {
+    result_.callee = world_.terms.name_of(only_native_.front()->a);
+    return doubt(result_.callee, found.where);
+  }
+  if (const auto* left = llvm::find_if(only_native_, is_left_by_call);
+      left != only_native_.end() && llvm::none_of(compat_reads_, is_left_by_call)) {
+    result_.callee = world_.terms.name_of((*left)->a);
+    return doubt(result_.callee, found.where);
+  }
+  if (difference_.kind == Is::Memory && facts_.cause == CallCause::LostMember)
+    return doubt(callee, difference_.event->where);
+  if (const symbolic::Event* check = difference_.kind == Is::Error ? native_check() : nullptr) {
+    result_.callee = check->name;
+    return doubt(check->name, check->where);
+  }
+  if (const Step* own = own_test_of_state()) return doubt(callee, own->where);
+  return found;
+}
+
+Diagnosis Doctor::doubt(const std::string& callee, Where where) {
+  facts_.other = callee;
+  facts_.witness.reset();
+  return conclude(CallCause::UnfollowedDifference, where);
+}
+
+/// The kernel may note which kind of program called, or serve it by other steps. That is a fault
+/// only where it can be traced to something that the program passes or gets.
+bool Doctor::comes_from_program() {
+  if (culprit_ || cell_ || is_stray_ || difference_.kind == Is::Overrun ||
+      difference_.kind == Is::Output || facts_.cause == CallCause::UnextendedArgument ||
+      is_ignored(replay_.native, replay_.compat))
+    return true;
+  if (difference_.kind == Is::MissingCall)
+    return is_given_input(*difference_.event) && !has_parted_ && replay_.compat.events.empty();
+  if (difference_.kind != Is::Error && difference_.kind != Is::Result)
+    return llvm::any_of(compat_reads_, [](Term it) { return it->taints & symbolic::FromProgram; });
+  return replay_.reading.fixes_lengths || difference_.kind == Is::Result ||
+         llvm::any_of(replay_.compat.replayed, [&](const Step& it) {
+           return it.kind == Step::Kind::Branch && it.term->all_taints & symbolic::FromProgram &&
+                  (has_parted_ || !is_natives(it));
+         });
+}
+
+/// Whether nothing shows that the bytes at fault matter. They lie in no member, in a pointer that
+/// the native run only keeps or moves on, or in a part of a union that it only hands back.
+bool Doctor::is_idle() {
+  if (!facts_.user_record || is_stray_) return false;
+  const bool is_lost = facts_.cause == CallCause::LostMember;
+  if (!cell_) {
+    const bool is_seen_in_data = difference_.kind == Is::State || difference_.kind == Is::Output;
+    return (is_lost && (culprit_ || has_parted_)) ||
+           (is_seen_in_data && !culprit_ && (is_lost || facts_.cause == CallCause::ChangedMember));
+  }
+  // The runs part over a member that both have whole, so they hold it to different limits.
+  if (has_parted_)
+    return facts_.cause == CallCause::ChangedMember && !facts_.is_outward && facts_.twin.empty() &&
+           store_site().is_at(copy_site());
+  if (difference_.kind == Is::State) return is_lost && cell_->is_pointer;
+  if (difference_.kind != Is::Output || cell_ != difference_.cell) return false;
+  if (cell_->is_pointer) return culprit_ && facts_.cause == CallCause::ChangedMember;
+  return !layout_.forks.empty() &&
+         ((is_lost && is_missing_) || (facts_.cause == CallCause::WrongTwin && !cell_->is_number));
+}
+
+/// A call that only the native run makes, and whose answer on the input it tests. Had it been
+/// followed, it might have refused the input too.
+const symbolic::Event* Doctor::native_check() {
+  for (const Step& step : replay_.native.replayed) {
+    if (step.kind != Step::Kind::Branch) continue;
+    for (const Term read : reads_in(step.term, &model_)) {
+      if (read->a->origin() != Origin::Unfollowed) continue;
+      const std::string name(world_.terms.name_of(read->a));
+      const auto call = std::ranges::find(replay_.native.events, name, &symbolic::Event::name);
+      if (call != replay_.native.events.end() && is_given_input(*call) &&
+          std::ranges::count(replay_.compat.events, name, &symbolic::Event::name) == 0)
+        return &*call;
+    }
+  }
+  return nullptr;
+}
+
+/// A branch of the 32-bit run on state that the native run does not read. The two may be tied in
+/// a way that is not known here, as when one looks up what the other is handed.
+const Step* Doctor::own_test_of_state() {
+  llvm::DenseSet<Term> known;
+  for (const Step& step : replay_.native.replayed) {
+    for (const Term read : reads_in(step.term, &model_)) known.insert(read->a);
+  }
+  for (const Term read : native_reads_) known.insert(read->a);
+  const auto own = llvm::find_if(replay_.compat.replayed, [&](const Step& step) {
+    return step.kind == Step::Kind::Branch &&
+           llvm::any_of(reads_in(step.term, &model_), [&](Term read) {
+             if (difference_.kind == Is::Error && is_left_by_call(read)) return !is_natives(step);
+             return read->a->origin() == Origin::State && !known.contains(read->a) &&
+                    !replay_.compat.tested_pointers.contains(read) &&
+                    !llvm::is_contained(llvm::make_second_range(replay_.compat.lookups), read);
+           });
+  });
+  return own == replay_.compat.replayed.end() ? nullptr : &*own;
+}
+
+/// Memory behind a pointer that each run fetches from an element of the program's choosing.
+bool Doctor::is_placed_by_program(ObjectId id) {
+  const Term key = world_[id].key;
+  return world_[id].kind == Object::Kind::Program && key->kind == Kind::Read && key->a->a &&
+         key->a->a->kind == Kind::Add && native_uses_.contains(id) != compat_uses_.contains(id);
+}
+
+/// Each run holds a value against its own size of a record, so the two programs mean different
+/// things by it.
+bool Doctor::are_tests_of_room(Term native, Term compat) {
+  if (native->kind != compat->kind) return false;
+  if (native->kind == Kind::Not) return are_tests_of_room(native->a, compat->a);
+  if (native->kind != Kind::Less && native->kind != Kind::SignedLess) return false;
+  return native->b->is_constant() && compat->b->is_constant() && !replay_.reading.fixes_lengths &&
+         llvm::is_contained(replay_.reading.equivalents,
+                            std::pair(native->b->value, compat->b->value));
+}
+
+/// The executor takes two places apart if their addresses are other terms, and two results of
+/// an unmodelled function to differ if its operands are. They may still be equal.
+bool Doctor::is_artefact() {
+  if (difference_.object && world_[*difference_.object].kind == Object::Kind::State) {
+    const std::uint64_t address = model_.value_of(world_[*difference_.object].key);
+    const auto has = [&](const Trace& trace, ObjectId id) {
+      return std::ranges::count(trace.state, id, &symbolic::Written::object) > 0;
+    };
+    for (const auto& [own, other] : {std::pair(&replay_.native, &replay_.compat),
+                                     std::pair(&replay_.compat, &replay_.native)}) {
+      if (has(*own, *difference_.object)) continue;
+      for (const symbolic::Written& it : own->state) {
+        const Term key = world_[it.object].key;
+        if (!has(*other, it.object) && !key->is_array() &&
+            key->kind == world_[*difference_.object].key->kind && model_.value_of(key) == address)
+          return true;
+      }
+    }
+  }
+  if (difference_.object && is_placed_by_program(*difference_.object)) return true;
+  if (has_parted_ && are_tests_of_room(native_, compat_)) return true;
+  native_reads_ = reads_in(native_, &model_);
+  compat_reads_ = reads_in(compat_, &model_);
+  for (const Term read : native_reads_) {
+    if (!compat_reads_.contains(read)) only_native_.push_back(read);
+  }
+  return llvm::any_of(only_native_, [&](Term read) {
+    return llvm::any_of(compat_reads_, [&](Term other) {
+      const bool is_alike = other->a != read->a && other->a->value == read->a->value &&
+                            other->value == read->value && read->a->a && other->a->a;
+      if (!is_alike || is_input(read)) return false;
+      return read->a->origin() == Origin::Computed
+                 ? !llvm::any_of(only_native_, is_input)
+                 : model_.value_of(read->a->a) == model_.value_of(other->a->a);
+    });
+  });
+}
+
+}  // namespace abiparity::audit
