@@ -68,6 +68,9 @@ Result<void> record_until_over(Recorder& recorder, Workload& workload, Control& 
         std::clamp<std::int64_t>(left, 0, Recorder::drain_interval_ms));
   };
   control.watch(recorder.descriptor());
+  // A ring tells only the first who asks that it is ready, and watch() has just asked. One that is
+  // full by now would not be emptied before the next interval.
+  if (auto drained = recorder.drain(); !drained) return drained;
   while (!workload.wait(patience(), control.descriptor())) {
     if (Clock::now() >= start) {
       start = Clock::time_point::max();
