@@ -116,7 +116,8 @@
 # Who calls, and with which rights, is not known, but is the same each time that it is asked.
 - {effect: pure, names: [capable, ns_capable, get_current]}
 # Nor does a namespace's map of users change during a call.
-- {effect: pure, names: [from_kuid, from_kgid, from_kuid_munged, from_kgid_munged, make_kuid, make_kgid]}
+- {effect: pure, names: [make_kuid, make_kgid, __abiparity_mapped]}
+- {effect: model, as: map_id, names: [from_kuid, from_kgid, from_kuid_munged, from_kgid_munged]}
 
 # They are held to what they are given, but write none of it, and read no record through an
 # address of the program's.

@@ -210,3 +210,7 @@ long refuse(void) { return INVALID; }
 /* What a system call finds in place of a handler that gets a verdict of its own. */
 long __abiparity_serve();
 long (*const any_handler)() = __abiparity_serve;
+
+struct id { unsigned value; };
+unsigned __abiparity_mapped(void *namespace, unsigned id);
+unsigned map_id(void *namespace, struct id id) { return __abiparity_mapped(namespace, id.value); }

@@ -150,7 +150,9 @@ class AddressFlow {
 
   /// The object that a member or an element lies in.
   const Node& root_of(const Node& object) const {
-    return object.op == Op::Member || object.op == Op::Index ? root_of(child(object, 0)) : object;
+    const Node* root = &object;
+    while (root->op == Op::Member || root->op == Op::Index) root = &child(*root, 0);
+    return *root;
   }
 
   void add_value(const Node& node, Sources& sources) {
@@ -270,7 +272,7 @@ class AddressFlow {
     for (const Node* part = &child(node, 0); part != &root; part = &child(*part, 0)) {
       const std::string& name =
           file().strings[part->op == Op::Member ? file().fields[part->detail].name : 0];
-      if (!name.empty()) path = path.empty() ? name : name + "." + path;
+      if (!name.empty()) path = path.empty() ? name : text("{0}.{1}", name, path);
     }
     const Node& pointer = child(root, 0);
     add_use(type, std::move(path), node.place).is_followed |=

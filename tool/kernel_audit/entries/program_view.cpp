@@ -23,10 +23,12 @@ Member wrapped(const RecordPtr& record) {
 }
 
 /// A socket's address is kept in a record whose members only give it size and alignment, and a
-/// payload may be declared as pointers for the same reason.
+/// payload may be declared as pointers for the same reason. A System V message's text is declared
+/// as one byte.
 bool is_only_room(const Member& member) {
   const Type& type = member.type;
   return (type.record && type.record->name.ends_with("sockaddr_storage")) ||
+         member.name == "mtext" ||
          (type.is_flexible() && type.kind == TypeKind::Pointer && member.name == "data");
 }
 
@@ -40,6 +42,7 @@ bool holds_room(const Member& member) {
 Member with_plain_room(Member member) {
   Type& type = member.type;
   if (is_only_room(member)) {
+    if (member.bit_size == 8) member.bit_size = 0;
     type = {.spelling = type.spelling,
             .canonical = "unsigned char",
             .kind = TypeKind::Integer,
@@ -229,8 +232,10 @@ std::optional<Shape> ProgramView::from_header(code::TypeRef type, Program progra
 }
 
 std::optional<Shape> ProgramView::shape_of(code::TypeRef type, Program program) {
-  if (const auto own = stand_ins_.find(type.string(type->record_name)); own != stand_ins_.end())
-    return Shape{as_in_kernel(own->second), as_in_kernel(type)};
+  if (const auto own = stand_ins_.find(type.string(type->record_name)); own != stand_ins_.end()) {
+    const Member byte = wrapped(Type{.kind = TypeKind::Integer, .element_bits = 8});
+    return own->second ? Shape{as_in_kernel(own->second), as_in_kernel(type)} : Shape{byte, byte};
+  }
   if (std::optional<Shape> shape = from_header(type, program)) return shape;
   if (!type->is_wide) return Shape{as_in_kernel(type), as_in_kernel(type)};
   std::string source =

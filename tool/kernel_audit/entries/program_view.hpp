@@ -33,7 +33,8 @@ struct Shape {
 /// Whether each bit lies in the same place on both sides.
 bool is_laid_out_alike(const Member& user, const Member& kernel);
 
-/// By the name of a record of the kernel's, the one that a 32-bit program passes in its place.
+/// By the name of a record of the kernel's, the one that a 32-bit program passes in its place. Null
+/// stands for plain bytes.
 using StandIns = std::map<std::string, code::TypeRef>;
 
 class ProgramView {

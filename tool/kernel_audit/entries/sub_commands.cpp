@@ -43,6 +43,16 @@ class Splitter {
       : linker_(linker), entry_(entry), is_big_endian_(is_big_endian) {
     for (const code::SymbolRef function : own_functions(*entry.handler.file))
       whole_file_.functions.insert(function.name());
+    // The kernel's converters lie in files of their own, and must be followed there.
+    for (const auto& [caller, route] : entry.compat) {
+      const code::File& file = *route.request.native.file;
+      for (const code::Symbol& symbol : file.symbols) {
+        const llvm::StringRef name = file.strings[symbol.name];
+        if (route.request.native != entry.handler && symbol.is_function && !symbol.body &&
+            name.contains("compat_"))
+          result_.dispatch.functions.insert(name);
+      }
+    }
   }
 
   SubCommands list() {

@@ -60,6 +60,7 @@ struct OwnRecord {
   /// How the entry's name ends.
   llvm::StringLiteral suffix;
   llvm::StringLiteral native;
+  /// Empty if the native entry only declares its pointer so, and takes other records.
   llvm::StringLiteral own;
 };
 constexpr OwnRecord own_records[] = {
@@ -68,7 +69,10 @@ constexpr OwnRecord own_records[] = {
     {"32", "struct __kernel_itimerspec", "struct old_itimerspec32"},
     {"32", "struct __kernel_timex", "struct old_timex32"},
     {"64", "struct flock", "struct compat_flock64"},
-    {"64", "struct stat", "struct stat64"}};
+    {"64", "struct stat", "struct stat64"},
+    {"msgctl", "struct msqid_ds", ""},
+    {"shmctl", "struct shmid_ds", ""},
+    {"semctl", "struct semid_ds", ""}};
 
 /// An ABI that is not listed has no tables, so its calls go by their names.
 CallingConvention convention_of(const std::string& abi) {
@@ -261,7 +265,8 @@ StandIns records_of_entry(code::SymbolRef entry) {
   StandIns records;
   for (const auto& [suffix, native, own] : own_records) {
     if (!entry.name().starts_with(body_prefix) || !entry.name().ends_with(suffix)) continue;
-    for (const code::Type& type : entry.file->types) {
+    if (own.empty()) records[native.str()] = {};
+    for (const code::Type& type : own.empty() ? std::nullopt : llvm::ArrayRef(entry.file->types)) {
       if (type.count > 0 && entry.string(type.record_name) == own)
         records[native.str()] = {entry.file, &type};
     }
@@ -276,11 +281,12 @@ const SystemCalls::Tables& SystemCalls::tables_of(const CallingConvention& conve
   // A line names one function, or the native one and then that for 32-bit callers.
   const auto read = [&](const std::vector<std::string>& names, auto take) {
     for (const std::string& name : names) {
-      const std::string folder = "/arch/" + build_.arch() + "/include/";
-      auto buffer =
-          llvm::MemoryBuffer::getFile(build_.build_folder() + folder + "generated/asm/" + name);
-      if (!buffer)
-        buffer = llvm::MemoryBuffer::getFile(build_.source_folder() + folder + "asm/" + name);
+      const auto open = [&](const std::string& root, const char* folder) {
+        return llvm::MemoryBuffer::getFile(
+            text("{0}/arch/{1}/include/{2}/{3}", root, build_.arch(), folder, name));
+      };
+      auto buffer = open(build_.build_folder(), "generated/asm");
+      if (!buffer) buffer = open(build_.source_folder(), "asm");
       if (!buffer) continue;
       for (const StringRef line : llvm::split((*buffer)->getBuffer(), '\n')) {
         llvm::SmallVector<StringRef> words;

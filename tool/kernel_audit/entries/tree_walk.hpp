@@ -30,7 +30,9 @@ inline std::vector<code::SymbolRef> own_functions(const code::File& file) {
 }
 
 inline const code::Node& uncast(const code::File& file, const code::Node& node) {
-  return node.op == code::Op::Cast ? uncast(file, file.child(node, 0)) : node;
+  const code::Node* bare = &node;
+  while (bare->op == code::Op::Cast) bare = &file.child(*bare, 0);
+  return *bare;
 }
 
 /// Null unless the node calls a function by its name.

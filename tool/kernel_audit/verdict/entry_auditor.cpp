@@ -36,9 +36,11 @@ bool is_broken(const CallFacts& facts) {
 /// from no member.
 bool may_be_harmless(const Proof& proof) {
   const CallFacts& facts = proof.diagnosis.facts;
-  if (facts.cause == CallCause::Unconverted && facts.witness &&
-      facts.witness->shows != Witness::Shows::Overrun &&
-      (facts.member.empty() || facts.user_bytes == facts.kernel_bytes)) {
+  const bool is_overrun = facts.witness && facts.witness->shows == Witness::Shows::Overrun;
+  if (facts.cause == CallCause::CrossedMember && !facts.user_record && !facts.type.empty())
+    return true;
+  if (facts.cause == CallCause::Unconverted &&
+      ((facts.member.empty() && !is_overrun) || facts.user_bytes == facts.kernel_bytes)) {
     return llvm::any_of(proof.frames, [](const symbolic::Frame& it) {
       return it.function && !it.function.file->is_built_in && asks_width(it.function);
     });
