@@ -30,7 +30,7 @@ Expected<std::string> build_folder_in(const Flags& flags) {
 
 Expected<std::vector<AbiPair>> kernel_pairs(const KernelBuild& build, const InputSettings& input,
                                             const Spec& spec) {
-  const std::vector<std::string> configured = build.configured_pairs();
+  const std::vector<std::string>& configured = build.configured_pairs();
   if (configured.empty()) {
     return fail(
         "the kernel in '{0}' runs no 32-bit programs: its configuration lacks CONFIG_COMPAT",
