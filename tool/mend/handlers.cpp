@@ -276,8 +276,8 @@ Expected<HandlerWriter::Written> HandlerWriter::add_handler(SourceTexts& texts, 
           const std::size_t index = source.tokens.index_at(it.offset);
           return !source.is_conditional_within(source.declaration_at(index), index);
         });
-    written.code = text("\n#ifdef CONFIG_COMPAT{0}{1}#endif\n", code,
-                        is_always_named ? text("#else\n#define {0} NULL\n", handler) : "");
+    written.code = code;
+    written.without_compat = is_always_named ? text("#else\n#define {0} NULL\n", handler) : "";
     written.words =
         table.compat && !only_passes_on(table)
             ? text("add {0}(), which takes it ahead of {1}()", handler, table.compat.name())

@@ -32,6 +32,8 @@ class HandlerWriter {
     std::string code;
     std::vector<Edit> edits;
     std::string words;
+    /// If set, the code is only for kernels with CONFIG_COMPAT, and this for the others.
+    std::optional<std::string> without_compat;
   };
 
   Expected<Written> add_cases(const OpeningSwitch& place);

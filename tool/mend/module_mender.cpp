@@ -170,6 +170,17 @@ void ModuleMender::plan(BrokenCall& call) {
   const audit::Table& table = entry.table;
   // The advice for these is a decision already.
   if (has_cause(call, {CallCause::NumberTaken, CallCause::WideHandle})) return;
+  for (const AuditedCall& it : call.verdicts) {
+    const Location& place = it.facts.location;
+    if (it.facts.cause != CallCause::MissingCase ||
+        !llvm::is_contained(identifiers_in(place.source_line()), call.ioctl.name) ||
+        !llvm::StringRef(place.source_line()).ltrim().starts_with("case "))
+      continue;
+    call.obstacle =
+        text("the case at {0}:{1} refuses 32-bit programs on purpose; decide whether it still must",
+             place.file(), place.line);
+    return;
+  }
   Survey survey = surveyor_.survey(entry, call.ioctl);
   call.sites = std::move(survey.sites);
   const std::uint32_t ordinal = call.ioctl.number & audit::ordinal_bits;
@@ -253,9 +264,10 @@ std::optional<OpeningSwitch> ModuleMender::switch_of(const Entry& entry) {
 
 bool ModuleMender::is_all_treated(const Entry& entry) const {
   // A core hands its own numbers to the compat handler first.
-  return !entry.table.compat && !entry.list->gap && entry.table.kind->core.file.empty() &&
-         llvm::none_of(
-             calls_, [&](const BrokenCall& it) { return it.entry == &entry && !it.is_treated(); });
+  return !entry.table.compat && !entry.must_list && !entry.list->gap &&
+         entry.table.kind->core.file.empty() && llvm::none_of(calls_, [&](const BrokenCall& it) {
+           return it.entry == &entry && !it.is_treated();
+         });
 }
 
 ModuleCure ModuleMender::mend() {
@@ -285,7 +297,7 @@ ModuleCure ModuleMender::mend() {
     signed_.clear();
     const bool is_written = patch.failures.empty();
     const Failures failures = is_written ? second_audit(patch) : patch.failures;
-    if (failures.empty()) {
+    if (failures.empty() && !std::exchange(has_new_list_, false)) {
       cure.edits = patch.edits.edits();
       words = std::move(patch.words);
       break;

@@ -89,6 +89,8 @@ class ModuleMender {
   std::map<std::tuple<const Entry*, std::string, std::uint32_t>, Footprint> footprints_;
   /// The calls that the last audit showed to take their argument for a signed long.
   std::set<const BrokenCall*> signed_;
+  /// It has set an entry's `must_list`.
+  bool has_new_list_ = false;
 };
 
 }  // namespace abiparity::mend

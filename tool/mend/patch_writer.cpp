@@ -134,6 +134,11 @@ class PatchWriter {
       const TokenRange condition = source.condition_at(declaration.begin);
       // What later code shares must not stand under an #if that it is not under.
       const bool is_hoisted = condition.end && jobs.back().token >= condition.end;
+      if (written->without_compat) {
+        const std::string own = &job == &jobs.back() ? conversions.take_code() : "";
+        written->code = text("\n#ifdef CONFIG_COMPAT{0}{1}{2}#endif\n", own, written->code,
+                             *written->without_compat);
+      }
       insert(source.place_before(is_hoisted ? condition : declaration), conversions.take_code());
       insert(source.place_before(declaration), written->code);
       if (llvm::any_of(written->edits,

@@ -81,6 +81,8 @@ struct Entry {
   std::set<std::string> owners;
   /// Where each names its compat handler or, if it has none, its native one.
   std::vector<Location> slots;
+  /// A new handler must not let other numbers through, since one of them would be worse off.
+  bool must_list = false;
   /// Made when it is first needed.
   std::optional<audit::IoctlList> list;
 };

@@ -172,13 +172,12 @@ void ModuleMender::audit_entry(Entry& entry, Edited& edited, Failures& failures)
     std::vector<const BrokenCall*>& own = causes[ioctl.name];
     own =
         treated.contains(ioctl.name) ? std::vector{treated[ioctl.name]} : reached_by(entry, ioctl);
-    if (own.empty() && lets_all_in && may_meet_handler(ioctl))
-      llvm::append_range(own, llvm::make_second_range(treated));
-    if (!own.empty()) judged.insert(ioctl.name);
+    if (!own.empty() || (lets_all_in && may_meet_handler(ioctl))) judged.insert(ioctl.name);
   }
   if (judged.empty()) return;
   const auto blame = [&](const std::string& name, const std::string& reason) {
     for (const BrokenCall* call : causes[name]) failures.try_emplace(call, reason);
+    if (causes[name].empty()) has_new_list_ = entry.must_list = true;
   };
   const std::optional<Entry> now =
       counterpart(entry, llvm::cantFail(edited.linker.file(entry.table.file->path)));

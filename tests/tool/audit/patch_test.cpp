@@ -130,6 +130,19 @@ TEST_F(SlowPatch, ConvertsMembersPayloadsAndWhatAHelperCopies) {
   EXPECT_EQ(audit_again(folder).status, 0) << report;
 }
 
+TEST_F(SlowPatch, KeepsARefusalThatIsMeant) {
+  const Workspace folder;
+  folder.write(
+      "tap.c",
+      driver_with(
+          "#define TAP_OWN _IO('t', 1)\n"
+          "static long tap_compat(struct file *file, unsigned int cmd, unsigned long arg)\n"
+          "{\n\tswitch (cmd) {\n\tcase TAP_OWN:\n\t\treturn -EINVAL;\n\t}\n\treturn -ENOTTY;\n}\n",
+          "\tif (cmd == TAP_OWN)\n\t\treturn 0;\n", "\t.compat_ioctl = tap_compat,\n"));
+  EXPECT_TRUE(contains(mend(folder), "refuses 32-bit programs on purpose"));
+  EXPECT_EQ(folder.read("cure.diff"), "");
+}
+
 TEST_F(SlowPatch, ConvertsInTheModulesOtherFiles) {
   const Workspace folder;
   folder.write("tap.h",
