@@ -50,6 +50,8 @@ std::vector<FindingView> views_of_calls(const HtmlEntry& entry) {
   if (entry.finding->affected_names().size() < 2) return views;
   std::set<std::string> seen;
   for (const AuditedCall* call : entry.calls) {
+    // The page parts its lists of views at spaces.
+    if (call->facts.name.find(' ') != std::string::npos) continue;
     const auto is_its_own = [&](const Occurrence& it) {
       return it.scope == call->pair &&
              (it.affects.empty()

@@ -77,6 +77,9 @@ const struct file_operations gong = { .unlocked_ioctl = gong_ioctl, .compat_ioct
 `);
   report("grouped.html", 1, "audit", "--kernel", headers, "--no-fixes", "--pair", "i386:x86_64", "gong.c");
 
+  report("socket.html", 1, "audit", "--kernel", headers, "--no-fixes", "--pair", "i386:x86_64",
+         path.join(__dirname, "../audit/data/doors/socket.c"));
+
   write("copy.c", "struct reading { unsigned id; unsigned long long litres; } in_use;\n");
   run(0, "i686-linux-gnu-gcc", ["-g", "-c", "copy.c"]);
   report("mirror.html", 1, "mirror", "copy.o", "api/pump.h");
@@ -268,6 +271,13 @@ const cases = {
     }
     await page.click("#drivers li:not([hidden]) a");
     assert.match((await page.ask("texts", ":focus span"))[0], /^GONG_SET_NEXT/);
+  },
+
+  async "calls other than ioctls are found by their kind"(page) {
+    await page.open("socket.html", "#words=syscall");
+    assert.deepEqual([...new Set(await page.ask("texts", "#drivers li > i"))], ["syscall"]);
+    await page.search("setsockopt DOOR_LEVEL");
+    assert.deepEqual(await page.ask("texts", "#drivers li > b"), ["same"]);
   },
 
   async "the whole kernel: results in view, clear of the bar, and in the address"(page, kernel) {
