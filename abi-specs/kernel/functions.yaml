@@ -81,6 +81,7 @@
 # The handlers behind these get verdicts of their own.
 - {effect: model, as: refuse, names: [nf_setsockopt, nf_getsockopt]}
 - {effect: failure, names: [PTR_ERR]}
+- {effect: model, as: test_bit, names: [variable_test_bit]}
 - {effect: model, as: swap16, names: [bswap16]}
 - {effect: model, as: swap32, names: [bswap32]}
 - {effect: model, as: swap64, names: [bswap64]}
@@ -103,7 +104,8 @@
            spin_unlock_irqrestore, _raw_spin_lock, _raw_spin_unlock, _raw_spin_lock_irq,
            _raw_spin_unlock_irq, _raw_spin_lock_irqsave, _raw_spin_unlock_irqrestore,
            _raw_read_lock, _raw_read_unlock, _raw_write_lock, _raw_write_unlock,
-           rcu_read_lock, rcu_read_unlock, drm_dev_exit, drm_noop, lock_acquire, lock_release,
+           rcu_read_lock, rcu_read_unlock, drm_dev_exit, drm_noop, drm_file_update_pid,
+           lock_acquire, lock_release,
            __pm_runtime_resume, __pm_runtime_suspend, __pm_runtime_idle, pm_runtime_mark_last_busy,
            snd_power_wait, snd_power_ref_and_wait, snd_power_unref,
            debug_lockdep_rcu_enabled, xt_compat_lock, xt_compat_unlock, xt_compat_flush_offsets,
@@ -114,7 +116,7 @@
            instrument_read, instrument_write, kcsan_check_access, __kcsan_check_access]}
 
 # Who calls, and with which rights, is not known, but is the same each time that it is asked.
-- {effect: pure, names: [capable, ns_capable, get_current]}
+- {effect: pure, names: [drm_ioctl_permit, capable, ns_capable, get_current]}
 # Nor does a namespace's map of users change during a call.
 - {effect: pure, names: [make_kuid, make_kgid, __abiparity_mapped]}
 - {effect: model, as: map_id, names: [from_kuid, from_kgid, from_kuid_munged, from_kgid_munged]}

@@ -249,7 +249,6 @@ void Linker::trim() {
   ++round_;
   definitions_.clear();
   bindings_.clear();
-  adopted_.clear();
   modules_.clear();
   texts_.clear();
   std::vector<decltype(loaded_)::iterator> by_use;

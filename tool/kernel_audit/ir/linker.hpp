@@ -3,7 +3,6 @@
 
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
@@ -37,8 +36,6 @@ class Linker {
 
   /// The file lasts until trim().
   Expected<const code::File&> file(const std::string& path);
-  /// Keeps a file that was compiled elsewhere, for as long as the others.
-  const code::File& adopt(code::File file) { return adopted_.emplace_back(std::move(file)); }
   /// Null if it cannot be found. Such a symbol has a body.
   code::SymbolRef definition(code::SymbolRef declared, Reach reach);
   /// A function of abi-specs/kernel/models.c.
@@ -81,7 +78,6 @@ class Linker {
   Compile compile_;
   DefinitionIndex index_;
   std::map<std::string, Loaded> loaded_;
-  std::deque<code::File> adopted_;
   std::size_t round_ = 0;
   std::map<std::string, std::vector<std::string>> modules_;
   std::vector<std::string> tree_files_;

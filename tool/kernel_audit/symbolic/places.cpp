@@ -115,7 +115,7 @@ Executor::Place Executor::element(const Node& node) {
                       terms_.binary(Kind::Multiply, position, terms_.constant(type->size)));
   };
   if (index->taints & FromCommand) trace_.command_tests.insert(&node);
-  if (index->is_constant()) watch(node, index->value, Decision{where(node), true, true});
+  if (index->is_constant()) watch(node, index->value, Decision{where(node), true});
   if (index->constants || !(array.address->taints & FromAddress))
     return {at(index), 0, type, {}, array.is_users};
 

@@ -165,7 +165,6 @@ struct Comparison {
 struct Decision {
   Where where;
   bool matches = false;
-  bool is_lookup = false;
   /// The `switch` that it belongs to, if any.
   std::uint32_t switch_line = 0;
 };

@@ -280,7 +280,7 @@ void Executor::select(const Node& node) {
   if (!is_dead()) {
     const TypeRef type = type_of(child(node, 0));
     const Term value = evaluate(child(node, 0));
-    std::optional<Decision> decision = Decision{where(node), false, false, node.place.line};
+    std::optional<Decision> decision = Decision{where(node), false, node.place.line};
     for (std::size_t i = node.child_count; i-- > 2 && !is_dead();) {
       const Node& entry = child(node, i);
       const Term lowest = terms_.constant(child(entry, 0).value, value->width);
@@ -292,7 +292,7 @@ void Executor::select(const Node& node) {
       const Term matches =
           highest == lowest ? terms_.equal(value, lowest) : terms_.negation(is_outside);
       if (matches->is(0) && !request_.model) continue;
-      if (matches->is(1)) decision = {where(entry), true, false, node.place.line};
+      if (matches->is(1)) decision = {where(entry), true, node.place.line};
       State taken = split(terms_.negation(matches), entry);
       jump(entry.detail, std::move(taken));
     }

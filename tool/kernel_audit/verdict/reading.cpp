@@ -264,8 +264,9 @@ Term outputs_fit(Terms& terms, const Layout& layout, const Trace& native, bool a
     for (const Cell& cell : region->second.cells) {
       if (!cell.is_number || cell.native.size == cell.compat.size) continue;
       const Term wide = bytes->load(terms, cell.native.offset, cell.native.size);
-      const Term fits = terms.equal(wide, terms.resize(terms.resize(wide, cell.compat.size * 8),
-                                                       wide->width, cell.is_signed || as_signed));
+      const unsigned bits = cell.compat.size * 8 - (as_signed && !cell.is_signed);
+      const Term fits =
+          terms.equal(wide, terms.resize(terms.resize(wide, bits), wide->width, cell.is_signed));
       if (!fits->is(0)) result = terms.both(result, fits);
     }
   }

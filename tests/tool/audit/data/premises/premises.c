@@ -132,6 +132,8 @@ static long premises_ioctl(struct file *file, unsigned int number, unsigned long
 		return GIVE(turn);
 	case LOG_OWN_TYPE:
 		return copy_to_user(address, client->log, client->last % 4 * sizeof(struct line)) ? -EFAULT : 0;
+	case SIZE_BOUNDED:
+		return put_user(client->room, (unsigned long __user *)address);
 	case LINK_EITHER:
 		TAKE(word);
 		return link_either(client, word);
@@ -182,6 +184,8 @@ static long premises_compat_ioctl(struct file *file, unsigned int number, unsign
 			gate.number = narrow.number;
 		client = find_client(client->number);
 		return client ? set_gate(client, &gate) : -ENXIO;
+	case AS(SIZE_BOUNDED, u32):
+		return (size_t)client->room > UINT_MAX ? -EFBIG : put_user(client->room, (u32 __user *)address);
 	case AS(TAG_KEPT, struct note32):
 		return convert_note(client, address, true);
 	case AS(TAG_ARM_LOST, struct note32):
