@@ -1,7 +1,8 @@
 # How memory gets into a program's address space.
 #
 # maps    functions that map the memory, or the page, at this position among their arguments
-# holds   members whose memory is mapped. `seen-as` is how a file that uses one writes it.
+# holds   members whose memory is mapped. `seen-as` is how a file that uses one writes it. A member
+#         of a record without a name begins with its dot.
 # passes  functions that give another name for the same memory: its page, address or frame
 
 - {maps: 1, names: [remap_vmalloc_range, vm_map_pages, vm_map_pages_zero, vm_iomap_memory,
@@ -14,6 +15,8 @@
 - {holds: struct uio_mem.addr, seen-as: [UIO_MEM_LOGICAL, UIO_MEM_VIRTUAL]}
 - {holds: struct kvm_vcpu.run, seen-as: [vcpu->run]}
 - {holds: struct perf_buffer.user_page, seen-as: ["->user_page"]}
+- {holds: .sq_sqes, seen-as: [ctx->sq_sqes]}
+- {holds: .rings, seen-as: [ctx->rings]}
 - {passes: true,
    names: [vmalloc_to_page, vmalloc_to_pfn, page_address, lowmem_page_address, folio_address,
            virt_to_phys, phys_to_virt, __phys_addr, __phys_addr_nodebug, virt_to_pfn, pfn_to_kaddr,

@@ -157,6 +157,8 @@ long on_device_request(void *device, void __user *given, int number)
 		return __abiparity_native(device, request, number);
 	}
 	(void)copy_from_user(request, given, REQUEST_BYTES);
+	/* For these numbers the union holds no pointer. */
+	(void)((struct ifreq *)request)->ifr_addr.sa_family;
 	result = __abiparity_native(device, request, number);
 	if (result == 0)
 		(void)copy_to_user(given, request, REQUEST_BYTES);

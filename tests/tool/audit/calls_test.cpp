@@ -89,6 +89,7 @@ TEST_F(SlowOtherCalls, AShorterRecordMattersOnlyWhereItsEndDoes) {
                       {"cmsg NOTE_TOTAL", "same same"},
                       {"cmsg NOTE_TAKEN_TOTAL", "rejected same"},
                       {"cmsg NOTE_COOKIE", "misread misread"},
+                      {"cmsg NOTE_OWN_COOKIE", "translated translated"},
                       {"netlink KEY_LEVEL", "same same"},
                       {"netlink KEY_STAMP", "misread same"},
                       {"netlink KEY_TOTAL", "rejected same"},

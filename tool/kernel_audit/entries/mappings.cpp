@@ -129,7 +129,10 @@ class AddressFlow {
     const code::FieldRef first = record->kind == code::Type::Kind::Union
                                      ? code::FieldRef{&file(), &file().fields[record->first_field]}
                                      : field;
-    const Holder holder = record->record_name ? full_name_of(first) : std::to_string(first->key);
+    const bool is_known =
+        std::ranges::count(mapping_facts(), full_name_of(first), &MappingFact::holds) > 0;
+    const Holder holder =
+        record->record_name || is_known ? full_name_of(first) : std::to_string(first->key);
     members_.try_emplace(holder, field);
     return holder;
   }
@@ -217,8 +220,17 @@ class AddressFlow {
     }
     const code::SymbolRef callee = callee_of(file(), node);
     if (!callee) return;
-    for (std::size_t i = 1; i < node.child_count && defined_.contains(name_of(callee)); ++i)
-      add_flow(child(node, i), variable(callee, i - 1));
+    for (std::size_t i = 1; i < node.child_count && defined_.contains(name_of(callee)); ++i) {
+      const Node& given = child(node, i);
+      const Holder parameter = variable(callee, i - 1);
+      add_flow(given, parameter);
+      // The callee may store an address in the caller's variable.
+      if (given.op != Op::Address || !pointee_of(file(), child(given, 0).type)) continue;
+      for (const Holder& own : sources_of(given).own) {
+        forward_[parameter].push_back(own);
+        backward_[own].push_back(parameter);
+      }
+    }
     const MappingFact* fact = fact_about(callee);
     if (const Node* memory = fact ? argument_of(file(), node, fact->maps) : nullptr) {
       for (const Holder& source : sources_of(*memory).own) mapped_.insert(source);

@@ -94,8 +94,13 @@ void look_for_converter(CarriedVerdict& verdict, const Shape& shape, ProgramView
   if (llvm::none_of(own_functions(*function.file), asks_width)) return;
   const bool asks_itself = function->is_function && asks_width(function);
   code::TypeRef twin = twin_in(*function.file, shape, programs);
+  const code::File& home = *function.file;
+  const bool guards_mapping = llvm::any_of(home.fields, [&](const code::Field& field) {
+    return field.is_read && llvm::StringRef(home.strings[field.name]).contains("compat_mmap");
+  });
   // Memory is mapped by one call and used by others, so the caller's width says nothing.
-  const bool is_chosen = facts.kind == CallKind::Mapping ? bool{twin} : asks_itself != bool{twin};
+  const bool is_chosen =
+      facts.kind == CallKind::Mapping ? twin || guards_mapping : asks_itself != bool{twin};
   if (facts.kind != CallKind::Mapping && !twin && !asks_itself) {
     for (const code::File* file : translators())
       twin = twin ? twin : twin_in(*file, shape, programs);

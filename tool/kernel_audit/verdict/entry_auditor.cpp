@@ -257,6 +257,13 @@ void EntryAuditor::audit(llvm::ArrayRef<Carried> records, const code::File& file
         if (!use || is_broken(verdict.facts)) use = verdict.use;
         return std::optional(std::move(verdict.facts));
       });
+      const auto is_narrow_form = [&](const Carried& other) {
+        return other.name == record.name && other.uses.front().function == use->function &&
+               !other.type->is_record() && other.type->size == 4;
+      };
+      if (facts.cause == CallCause::ChosenLayout && !record.type->is_record() &&
+          llvm::any_of(records, is_narrow_form))
+        facts.cause = CallCause::Converted;
       facts.name = record.name;
       const code::File& home = *use->function.file;
       if (is_broken(facts)) facts.location = locator_.quoted(home, use->place);
@@ -271,7 +278,16 @@ void EntryAuditor::audit(llvm::ArrayRef<Carried> records, const code::File& file
                          locator_.name_of(file.path), std::move(facts)};
       }
     }
+    // A twin needs no entry beside that of the record which it stands for.
+    std::set<std::pair<std::string, std::string>> converted;
+    for (const AuditedCall& call : llvm::make_second_range(worst)) {
+      if (call.facts.cause == CallCause::Converted)
+        converted.emplace(call.facts.name, call.handler);
+    }
     for (AuditedCall& call : llvm::make_second_range(worst)) {
+      if (call.facts.cause == CallCause::Agrees &&
+          converted.contains({call.facts.name, call.handler}))
+        continue;
       if (call.facts.kind != CallKind::SystemCall) {
         verdicts.calls.push_back(std::move(call));
         continue;

@@ -124,7 +124,7 @@ std::optional<Proof> find_wide_headers(const RoutePair& routes, const Proof& ear
       if (block.route.size() != 1 || block.pieces.empty() ||
           block.pieces.back().end() != message->size ||
           !(member_of(terms, message, block, "msg_controllen")->taints & symbolic::FromProgram) ||
-          member_of(terms, message, block, "msg_flags")->high > INT32_MAX)
+          (is_outward && member_of(terms, message, block, "msg_flags")->high > INT32_MAX))
         continue;
       Proof proof = proof_of(is_outward ? CallCause::Unconverted : CallCause::RecordRefused, trace,
                              event.where);

@@ -168,10 +168,11 @@ TableVerdicts TableAuditor::audit(const Table& table, bool skips_known,
   const code::SymbolRef handler = linker_.definition(table.native, Reach::Tree);
   const bool is_cores =
       handler && handler.file != table.file && !linker_.share_module(*handler.file, *table.file);
+  std::set<std::string> unshared = std::move(skipped);
   std::set<std::string>& known =
       is_cores && skips_known
           ? served_by_core_[table.native.name() + " " + (table.compat ? table.compat.name() : "")]
-          : skipped;
+          : unshared;
 
   const IoctlList list = list_ioctls(linker_, programs_, table, pairs_, known);
   verdicts.reached = list.dispatch.reached;

@@ -16,6 +16,16 @@ void give_notes(struct msghdr *message)
 	put_cmsg(message, SOL_DOOR, NOTE_TOTAL, sizeof(total), &total);
 }
 
+void give_cookie(struct msghdr *message)
+{
+	unsigned int narrow = cookie;
+
+	if (message->msg_flags & MSG_CMSG_COMPAT)
+		put_cmsg(message, SOL_DOOR, NOTE_OWN_COOKIE, sizeof(narrow), &narrow);
+	else
+		put_cmsg(message, SOL_DOOR, NOTE_OWN_COOKIE, sizeof(cookie), &cookie);
+}
+
 int take_notes(struct msghdr *message)
 {
 	struct cmsghdr *note;

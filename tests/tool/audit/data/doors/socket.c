@@ -28,8 +28,10 @@ int read_notes(struct msghdr *message);
 
 static int take_notes(sockptr_t value, unsigned int length)
 {
-	struct msghdr message = { .msg_control = memdup_sockptr(value, length), .msg_controllen = length };
+	struct msghdr message;
 
+	message.msg_control = memdup_sockptr(value, length);
+	message.msg_controllen = length;
 	return read_notes(&message);
 }
 
