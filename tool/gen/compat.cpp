@@ -89,18 +89,20 @@ class PairWriter {
   }
 
   Expected<std::string> write(const Interface& user_side, const Interface& native_side,
-                              const std::string& for_x32) {
+                              const std::string& for_x32, bool is_for_handler_only) {
     std::string includes;
     for (const SharedUnit& unit : units_) {
       const std::size_t written = records_.twins.size();
+      bool is_needed = false;
       for (const auto& [user, native] : unit.records) {
         if (is_wanted(native->name) && survey_.differing.contains(subject_of(*native)) &&
             !is_part_of_hidden(*native)) {
-          records_.convert(*user, *native);
+          is_needed = true;
+          if (!is_for_handler_only) records_.convert(*user, *native);
         }
       }
-      if (records_.twins.size() == written || !survey_.included.insert(unit.header).second)
-        continue;
+      if (!is_for_handler_only) is_needed = records_.twins.size() > written;
+      if (!is_needed || !survey_.included.insert(unit.header).second) continue;
       Expected<std::string> include = include_of(unit.header);
       if (!include) return include;
       includes += *include + "\n";
@@ -119,7 +121,7 @@ class PairWriter {
       restore += text("#pragma pop_macro(\"{0}\")\n", name);
     }
     const std::string code =
-        records_.twins.empty() ? ""
+        records_.twins.empty() ? includes
                                : "\n" + includes + hide + twins_begin + records_.twins + twins_end;
     return code + records_.converters + restore + (ioctls_.empty() ? "" : "\n" + ioctls_) +
            *handler;
@@ -228,7 +230,8 @@ Expected<CompatCode> generate_compat(const std::vector<Interface>& interfaces,
   std::string body = options.kernel_dialect ? kernel_includes : portable_includes;
   const auto write = [&](std::size_t index, const std::string& x32_handler) {
     return writers[index].write(interface_of(interfaces, pairs[index].user),
-                                interface_of(interfaces, pairs[index].kernel), x32_handler);
+                                interface_of(interfaces, pairs[index].kernel), x32_handler,
+                                is_second_abi(pairs[index], pairs, options));
   };
   const auto second = llvm::find_if(
       pairs, [&](const SidePair& pair) { return is_second_abi(pair, pairs, options); });
