@@ -11,6 +11,10 @@ endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(ABIPARITY_WERROR)
   add_compile_options(-Werror)
+  # With -O3, as in a plain Release build, GCC 12 gives these falsely inside std::vector and std::string.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    add_compile_options(-Wno-error=stringop-overflow -Wno-error=array-bounds -Wno-error=restrict)
+  endif()
 endif()
 
 set(ABIPARITY_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")

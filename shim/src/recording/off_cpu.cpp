@@ -1,5 +1,7 @@
 #include "off_cpu.hpp"
 
+#include <chrono>
+
 #include "running_tasks.hpp"
 
 namespace pmu64 {
