@@ -121,8 +121,8 @@ CallFacts TableAuditor::facts_from(Proof proof, const Table& table,
 }
 
 std::optional<CallFacts> TableAuditor::judge(Prover& prover, const Table& table, const Ioctl& ioctl,
-                                             const IoctlList& list, Program program, bool declines,
-                                             TableVerdicts& verdicts) {
+                                             const IoctlList& list, Program program,
+                                             bool declines) {
   const UserCall call = user_call(programs_, ioctl, program);
   Route way = route(linker_, table, program.pair.user->name, call.number);
   if (declines) way = without_hand_overs(std::move(way), list.dispatch);
@@ -147,13 +147,6 @@ std::optional<CallFacts> TableAuditor::judge(Prover& prover, const Table& table,
     explain_refusal(proof, ioctl, call, list, programs_, pairs_);
   } else if (cause == CallCause::Agrees && call.number != ioctl.number) {
     cause = CallCause::Converted;
-  }
-  for (const Decision& decision :
-       cause == CallCause::Agrees ? proof.decisions : std::vector<Decision>()) {
-    if (!decision.matches || !decision.switch_line) continue;
-    const Location entry = locator_.brief(*decision.where.file, decision.where.place);
-    const std::pair key(entry.file(), decision.switch_line);
-    if (call.declared || !verdicts.passing_cases.contains(key)) verdicts.passing_cases[key] = entry;
   }
   CallFacts facts = facts_from(std::move(proof), table, fallback);
   facts.name = ioctl.name;
@@ -198,7 +191,7 @@ TableVerdicts TableAuditor::audit(const Table& table, bool skips_known,
           if (!prover || prover->is_worn())
             prover.emplace(linker_, programs_, locator_, native, &list.dispatch,
                            pairs_.front().kernel->big_endian);
-          return judge(*prover, table, ioctl, list, program, declines, verdicts);
+          return judge(*prover, table, ioctl, list, program, declines);
         });
         if (!facts) continue;
         is_shared &= facts->cause != CallCause::NoHandler;

@@ -13,8 +13,6 @@ struct TableVerdicts {
   std::vector<AuditedCall> calls;
   /// Why there may be more ioctls. Its name is that of the handler.
   std::optional<CallFacts> unlisted;
-  /// For each switch of a compat handler, the last case that passes a pointer on unchanged.
-  std::map<std::pair<std::string, std::uint32_t>, Location> passing_cases;
   /// As in Dispatch.
   std::set<std::string> reached;
 };
@@ -37,8 +35,7 @@ class TableAuditor {
 
  private:
   std::optional<CallFacts> judge(Prover& prover, const Table& table, const Ioctl& ioctl,
-                                 const IoctlList& list, Program program, bool declines,
-                                 TableVerdicts& verdicts);
+                                 const IoctlList& list, Program program, bool declines);
   CallFacts facts_from(Proof proof, const Table& table, const symbolic::Where& fallback);
 
   Linker& linker_;
