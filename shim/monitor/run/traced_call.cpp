@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include <csignal>
+#include <initializer_list>
 
 namespace pmu64::monitor {
 namespace {
