@@ -139,9 +139,10 @@ class Terms {
   /// There are too many. Operations now give any term of the right width, so that work in progress
   /// ends soon, and nothing that is made from here on may be trusted.
   bool is_full() const { return count_ > limit_; }
-  bool is_limited() const { return limit_ < max_terms; }
   /// It is full after so many more, if not sooner.
   void allow_only(std::uint32_t count) { limit_ = std::min(limit_, count_ + count); }
+  /// Undoes that, unless it is too late.
+  void allow_all() { limit_ = is_full() ? limit_ : max_terms; }
 
   Term constant(std::uint64_t value, unsigned width = 64);
   Term truth(bool value) const { return value ? true_ : false_; }

@@ -1,5 +1,7 @@
 #include "kernel_audit/verdict/carried_verdicts.hpp"
 
+#include "kernel_audit/verdict/sightings.hpp"
+
 #include "kernel_audit/entries/tree_walk.hpp"
 
 namespace abiparity::audit {
@@ -139,6 +141,12 @@ CarriedVerdict judge_carried(const Carried& record, ProgramView& programs, Progr
   if (!moved && !is_refused && !(is_shorter && record.is_followed)) return verdict;
   if (record.is_converted) {
     facts.cause = CallCause::Converted;
+    return verdict;
+  }
+
+  // What is sent lies somewhere behind such a record.
+  if (is_internal(type)) {
+    facts.cause = CallCause::UnknownLayout;
     return verdict;
   }
 

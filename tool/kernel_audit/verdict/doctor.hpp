@@ -54,6 +54,7 @@ class Doctor {
   Diagnosis doubt(const std::string& callee, symbolic::Where where);
   bool comes_from_program();
   bool is_idle();
+  bool is_by_design();
   const symbolic::Event* native_check();
   const symbolic::Step* own_test_of_state();
   bool is_placed_by_program(symbolic::ObjectId id);

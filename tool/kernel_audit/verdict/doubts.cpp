@@ -32,7 +32,7 @@ Diagnosis Doctor::unless_in_doubt(Diagnosis found) {
                             facts_.cause == CallCause::RecordRefused;
   if (is_of_layout && layout_.has_chosen_twin)
     return conclude(CallCause::ChosenLayout, found.where);
-  if (is_idle()) {
+  if (is_idle() || is_by_design()) {
     facts_.witness.reset();
     return conclude(CallCause::Unconfirmed, found.where);
   }
@@ -96,8 +96,14 @@ bool Doctor::comes_from_program() {
 /// Whether nothing shows that the bytes at fault matter. They lie in no member, in a pointer that
 /// the native run only keeps or moves on, or in a part of a union that it only hands back.
 bool Doctor::is_idle() {
-  if (!facts_.user_record || is_stray_) return false;
+  if (!facts_.user_record) return false;
   const bool is_lost = facts_.cause == CallCause::LostMember;
+  if (is_stray_) {
+    return (is_lost && !cell_) ||
+           (facts_.cause == CallCause::CrossedMember &&
+            llvm::any_of(native_uses_[region_].sightings,
+                         [](const Sighting& it) { return it.view->type.file->is_built_in; }));
+  }
   if (!cell_) {
     const bool is_seen_in_data = difference_.kind == Is::State || difference_.kind == Is::Output;
     return (is_lost && (culprit_ || has_parted_)) ||
@@ -110,8 +116,23 @@ bool Doctor::is_idle() {
   if (difference_.kind == Is::State) return is_lost && cell_->is_pointer;
   if (difference_.kind != Is::Output || cell_ != difference_.cell) return false;
   if (cell_->is_pointer) return culprit_ && facts_.cause == CallCause::ChangedMember;
-  return !layout_.forks.empty() &&
-         ((is_lost && is_missing_) || (facts_.cause == CallCause::WrongTwin && !cell_->is_number));
+  return !layout_.forks.empty() && ((is_lost && is_missing_) ||
+                                    (facts_.cause == CallCause::ChangedMember &&
+                                     llvm::any_of(native_reads_, is_left_by_call)) ||
+                                    (facts_.cause == CallCause::WrongTwin && !cell_->is_number));
+}
+
+/// The kernel means some things to differ: how control messages are padded, and how far a program's
+/// memory reaches.
+bool Doctor::is_by_design() {
+  if (facts_.kernel_record && facts_.kernel_record->name == "struct cmsghdr" &&
+      std::ranges::count(replay_.compat.frames, true, [](const symbolic::Frame& it) {
+        return it.function && it.function.name() == "put_cmsg_compat";
+      }) > 0)
+    return true;
+  // One function takes the register from both callers, so nothing has changed it on the way.
+  return facts_.cause == CallCause::ChangedMember && !facts_.is_outward && culprits_register() &&
+         replay_.compat.start.function == replay_.native.start.function;
 }
 
 /// A call that only the native run makes, and whose answer on the input it tests. Had it been

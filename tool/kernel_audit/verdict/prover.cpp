@@ -97,7 +97,7 @@ const Trace& Prover::survey() {
 }
 
 bool Prover::is_worn() const {
-  return terms_.size() > max_terms / 3 || terms_.is_limited() || solver_.is_worn();
+  return terms_.size() > max_terms / 3 || terms_.is_full() || solver_.is_worn();
 }
 
 bool Prover::moves_record() {
@@ -343,6 +343,7 @@ Proof Prover::prove_in_full(const CompatCall& call) {
     }
   }
   followed_ = followed_before;
+  terms_.allow_all();
 
   const Trace& native = survey();
   Proof proof = proof_of(best->is_converted ? CallCause::Converted : CallCause::Agrees,

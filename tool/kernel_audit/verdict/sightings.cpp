@@ -99,6 +99,7 @@ class Tracer {
         continue;
       // Within the kernel, plain bytes may be copied to and from an array of any numbers.
       if (copies > 0 && !view->type->is_record()) continue;
+      if (!size->is_constant() && is_internal(view->type)) continue;
       if (view->offset < own_end && !is_what_is_copied(*view, buffer, size)) continue;
       use.sightings.push_back({at, view,
                                view->offset == buffer.offset && copies == 0 ? size : nullptr,
@@ -125,6 +126,12 @@ class Tracer {
 };
 
 }  // namespace
+
+bool is_internal(code::TypeRef type) {
+  const llvm::StringRef header = type.string(type->place.file);
+  return type->is_record() && !type->is_public &&
+         (header.contains("/include/linux/") || header.contains("/include/net/"));
+}
 
 bool is_multiple(Term size, std::uint64_t of, int depth) {
   if (depth > 10 || of == 0) return false;

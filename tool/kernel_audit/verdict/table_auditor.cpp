@@ -210,16 +210,20 @@ std::vector<AuditedCall> TableAuditor::audit(const Stream& stream) {
   const Table& table = stream.table;
   const code::SymbolRef handler = linker_.definition(table.native, Reach::Module);
   if (!handler) return {};
-  Prover prover(linker_, programs_, locator_, route(linker_, stream, ""), nullptr,
-                pairs_.front().kernel->big_endian);
-  if (!prover.moves_record()) return {};
+  std::optional<Prover> prover;
+  const auto fresh_prover = [&]() -> Prover& {
+    if (prover && !prover->is_worn()) return *prover;
+    return prover.emplace(linker_, programs_, locator_, route(linker_, stream, ""), nullptr,
+                          pairs_.front().kernel->big_endian);
+  };
+  if (!fresh_prover().moves_record()) return {};
   std::vector<AuditedCall> calls;
   for (const AbiPair pair : pairs_) {
     std::optional<CallFacts> facts =
         for_either_time(programs_, pair, [&](Program program) -> std::optional<CallFacts> {
-          Proof proof = prover.prove({.route = route(linker_, stream, pair.user->name),
-                                      .program = program,
-                                      .shows_runs = stream.kind->name == shown_});
+          Proof proof = fresh_prover().prove({.route = route(linker_, stream, pair.user->name),
+                                              .program = program,
+                                              .shows_runs = stream.kind->name == shown_});
           if (proof.is_retired) return std::nullopt;
           return facts_from(std::move(proof), table, {handler.file, handler->place});
         });
