@@ -131,7 +131,8 @@ bool Doctor::is_by_design() {
       }) > 0)
     return true;
   // One function takes the register from both callers, so nothing has changed it on the way.
-  return facts_.cause == CallCause::ChangedMember && !facts_.is_outward && culprits_register() &&
+  return (facts_.cause == CallCause::ChangedMember || facts_.cause == CallCause::LostMember) &&
+         !facts_.is_outward && culprits_register() &&
          replay_.compat.start.function == replay_.native.start.function;
 }
 
