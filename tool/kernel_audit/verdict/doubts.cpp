@@ -98,6 +98,12 @@ bool Doctor::comes_from_program() {
 bool Doctor::is_idle() {
   if (!facts_.user_record) return false;
   const bool is_lost = facts_.cause == CallCause::LostMember;
+  // Another sub-command may be the one that has this record behind the pointer.
+  if (difference_.kind == Is::Overrun && !is_stray_ && region_ != replay_.registers.region &&
+      world_[region_].key->kind == Kind::Read && world_[region_].key->a->a &&
+      llvm::none_of(native_uses_[region_].sightings,
+                    [](const Sighting& it) { return it.view->type->is_wide; }))
+    return true;
   if (is_stray_) {
     return (is_lost && !cell_) ||
            (facts_.cause == CallCause::CrossedMember &&
@@ -130,10 +136,9 @@ bool Doctor::is_by_design() {
         return it.function && it.function.name() == "put_cmsg_compat";
       }) > 0)
     return true;
-  // One function takes the register from both callers, so nothing has changed it on the way.
+  // One function gets the same registers from both callers, so nothing has changed on the way.
   return (facts_.cause == CallCause::ChangedMember || facts_.cause == CallCause::LostMember) &&
-         !facts_.is_outward && culprits_register() &&
-         replay_.compat.start.function == replay_.native.start.function;
+         !facts_.is_outward && culprits_register() && replay_.compat.start == replay_.native.start;
 }
 
 /// A call that only the native run makes, and whose answer on the input it tests. Had it been
