@@ -106,9 +106,9 @@ Term Executor::succeeds(Term result) {
   const auto of = [&](const auto& self, Term value) -> Term {
     if (value->kind != Kind::Choice) return terms_.less(value, terms_.constant(first_error, 32));
     if (const Term answer = known.lookup(value)) return answer;
-    // `if (!status) status = work();` passes a status on too.
-    const bool is_status =
-        value->a == terms_.is_zero(value->c) && value->c->taints == FromUnfollowed;
+    // `if (!status) status = work();` passes a status on too. `if (!id) id = -ESRCH;` does not.
+    const bool is_status = value->a == terms_.is_zero(value->c) &&
+                           value->c->taints == FromUnfollowed && !self(self, value->b)->is(0);
     const Term answer = terms_.choice(value->a, self(self, value->b),
                                       is_status ? terms_.truth(false) : self(self, value->c));
     return known[value] = answer;

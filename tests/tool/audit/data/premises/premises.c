@@ -134,6 +134,11 @@ static long premises_ioctl(struct file *file, unsigned int number, unsigned long
 		return copy_to_user(address, client->log, client->last % 4 * sizeof(struct line)) ? -EFAULT : 0;
 	case SIZE_BOUNDED:
 		return put_user(client->room, (unsigned long __user *)address);
+	case ID_OR_ERROR:
+		status = client->tell(0);
+		if (!status)
+			status = -ESRCH;
+		return status;
 	case LINK_EITHER:
 		TAKE(word);
 		return link_either(client, word);

@@ -21,3 +21,4 @@ union turn { struct { long wanted; } asked; struct { long first, second; } told;
 #define LINK_EITHER    _IOW('p', 12, __u32)               /* same same - */
 #define LOG_OWN_TYPE   _IO('p', 13)                       /* misread misread unconverted-argument */
 #define SIZE_BOUNDED   _IOR('p', 14, unsigned long)       /* translated translated - */
+#define ID_OR_ERROR    _IO('p', 15)                       /* same same - */
