@@ -35,7 +35,9 @@ test_a_cpp_program_and_the_kernel_are_named_as_by_perf() {
   local names=()
   if is_later_perf; then names=(--no-demangle); fi
   perf script "${names[@]}" -G --ns -F time,ip,sym,symoff,dso >theirs
-  pmu64 script "${names[@]}" --ns -F time,ip,sym,symoff,dso >ours
+  # A function without a symbol is named by its file and start, where perf has no name at all.
+  pmu64 script "${names[@]}" --ns -F time,ip,sym,symoff,dso |
+    sed -E 's/ [^ ]+(\+0x[0-9a-f]+){2} \(/ [unknown] (/' >ours
   for file in theirs ours; do
     awk 'NR == FNR { if (/@plt/) plt[$2]; next } !($2 in plt) && !/ _init\+/' ours $file | sort >$file.kept
   done
