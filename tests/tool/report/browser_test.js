@@ -220,6 +220,7 @@ const cases = {
     if (!page.canDisableScript) return;
     await page.open("drift.html", "", { script: false });
     assert.equal(await page.ask("count", "#filters"), 0);
+    assert.equal(await page.evaluate("document.getElementById('count').textContent"), "");
     await page.click(`${finding}.compatible summary`);
     assert.equal(await page.ask("count", `${finding}.compatible[open]`), 1);
     assert.equal(await page.ask("count", `${finding}.breaking summary span`), 1);

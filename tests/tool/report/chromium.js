@@ -73,9 +73,10 @@ class Chromium extends Page {
   /** Loads a page afresh, even if only its #fragment differs from the last. */
   async open(name, fragment = "", { script = true } = {}) {
     await this.send("Emulation.setScriptExecutionDisabled", { value: !script });
-    this.hasScript = script;
     const url = `${pathToFileURL(path.join(this.folder, name))}?${this.lastId}${fragment}`;
     await Promise.all([once(this.child, "Page.loadEventFired"), this.send("Page.navigate", { url })]);
+    // The page's own script has been passed over for good. The probe needs callbacks to wait for a frame.
+    await this.send("Emulation.setScriptExecutionDisabled", { value: false });
     await this.evaluate(probe);
     await this.settle();
   }

@@ -40,7 +40,7 @@ class Firefox extends Page {
 
   constructor(folder, child, socket) {
     super();
-    Object.assign(this, { folder, child, socket, lastId: 0, hasScript: true, canDisableScript: false });
+    Object.assign(this, { folder, child, socket, lastId: 0, canDisableScript: false });
     let unread = Buffer.alloc(0);
     // Each message is its length in bytes, a colon and JSON.
     socket.on("data", (chunk) => {

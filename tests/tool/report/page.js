@@ -17,8 +17,8 @@ class Page {
     return this.evaluate(`window.probe.${name}(...${JSON.stringify(args)})`);
   }
 
-  async settle() {
-    if (this.hasScript) await this.ask("settle");
+  settle() {
+    return this.ask("settle");
   }
 
   async click(selector) {
