@@ -9,10 +9,6 @@ using llvm::StringRef;
 CompilerGuise::CompilerGuise(clang::Preprocessor& preprocessor, const SourceToParse& source,
                              llvm::VersionTuple gcc)
     : preprocessor_(preprocessor), source_(source) {
-  for (const char* name : {"__clang__", "__clang_major__", "__clang_minor__",
-                           "__clang_patchlevel__", "__clang_version__", "__llvm__"}) {
-    set_aside_.emplace_back(preprocessor.getIdentifierInfo(name), nullptr);
-  }
   const auto define = [&](StringRef name, unsigned value) {
     clang::Token number;
     number.startToken();
@@ -23,6 +19,15 @@ CompilerGuise::CompilerGuise(clang::Preprocessor& preprocessor, const SourceToPa
     macro->setTokens(number, preprocessor.getPreprocessorAllocator());
     set_aside_.emplace_back(preprocessor.getIdentifierInfo(name), macro);
   };
+  for (const auto& [name, value] : source.own_macros) {
+    if (value) define(name, *value);
+    if (!value) set_aside_.emplace_back(preprocessor.getIdentifierInfo(name), nullptr);
+  }
+  if (gcc.empty()) return;
+  for (const char* name : {"__clang__", "__clang_major__", "__clang_minor__",
+                           "__clang_patchlevel__", "__clang_version__", "__llvm__"}) {
+    set_aside_.emplace_back(preprocessor.getIdentifierInfo(name), nullptr);
+  }
   define("__GNUC__", gcc.getMajor());
   define("__GNUC_MINOR__", gcc.getMinor().value_or(0));
   define("__GNUC_PATCHLEVEL__", gcc.getSubminor().value_or(0));

@@ -1,5 +1,6 @@
 // Lets a user's own files take Clang for GCC. The system's headers and the kernel's still see
-// Clang, since their branches for GCC use what Clang cannot parse.
+// Clang, since their branches for GCC use what Clang cannot parse. `own_macros` are swapped
+// likewise.
 
 #pragma once
 

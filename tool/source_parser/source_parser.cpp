@@ -150,7 +150,7 @@ class Action : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         StringRef /*file*/) override {
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
-    if (!gcc_.empty())
+    if (!gcc_.empty() || !source_.own_macros.empty())
       preprocessor.addPPCallbacks(std::make_unique<CompilerGuise>(preprocessor, source_, gcc_));
     return std::make_unique<Consumer>(source_, preprocessor, use_);
   }

@@ -8,6 +8,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,8 @@ struct SourceToParse {
   bool has_late_bodies = false;
   /// Besides the system's headers, these are not the user's own.
   std::function<bool(llvm::StringRef file)> is_library_header;
+  /// What macros stand for in the user's own files alone: a number, or nothing.
+  std::map<std::string, std::optional<unsigned>> own_macros;
   /// Called, in a parse for GCC, if one of the user's files names a compiler's macros.
   std::function<void()> on_compiler_test;
 };

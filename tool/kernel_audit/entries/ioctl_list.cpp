@@ -326,14 +326,13 @@ UserCall user_call(ProgramView& programs, const Ioctl& ioctl, Program program) {
       call.declared = ProgramView::shape_of(user->measures.front(), kernel.measures.front());
     return call;
   }
-  const code::TypeRef measured =
-      ioctl.constant ? ioctl.constant.type(ioctl.constant->measured) : code::TypeRef{};
+  if (!ioctl.constant) return {ioctl.number};
+  const std::uint32_t number = ioctl.number + programs.value_of(ioctl.constant, program) -
+                               static_cast<std::uint32_t>(ioctl.constant->value);
+  const code::TypeRef measured = ioctl.constant.type(ioctl.constant->measured);
   if (!measured || (measured->size - ioctl_size(ioctl.number)) % min_size_range != 0)
-    return {ioctl.number};
-  const std::optional<Shape> shape = programs.shape_of(measured, program);
-  if (!shape) return {ioctl.number};
-  const auto shrinkage = static_cast<std::uint32_t>(shape->kernel_size() - shape->user_size());
-  return {ioctl.number - (shrinkage << ioctl_size_shift), shape};
+    return {number};
+  return {number, programs.shape_of(measured, program)};
 }
 
 }  // namespace abiparity::audit

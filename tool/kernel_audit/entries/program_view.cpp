@@ -1,6 +1,5 @@
 #include "kernel_audit/entries/program_view.hpp"
 
-#include "kernel_audit/ir/lower.hpp"
 #include "model/padding.hpp"
 #include "read/read.hpp"
 
@@ -8,7 +7,6 @@ namespace abiparity::audit {
 namespace {
 
 using Kind = code::Type::Kind;
-using Width = code::Type::Width;
 
 Member wrapped(const Type& type) {
   return {.bit_size = type.element_bits * type.element_count(), .type = type};
@@ -66,57 +64,6 @@ void shift(std::vector<Member>& members, std::uint64_t bits) {
     member.bit_offset += bits;
     shift(member.members, bits);
   }
-}
-
-bool is_bitmap_holder(code::TypeRef record) {
-  return !record->is_public && record->count == 1 &&
-         llvm::StringRef(record.string(record->place.file)).contains("/include/");
-}
-
-/// Writes a type and those that it holds as typedefs, and returns its name.
-std::string write_type(code::TypeRef type, std::string& source) {
-  const auto aligned = [](std::uint32_t bytes) {
-    return bytes ? text(" __attribute__((aligned({0})))", bytes) : "";
-  };
-  std::string definition;
-  std::string extent;
-  if (type->kind == Kind::Array) {
-    definition = write_type(type.type(type->element), source);
-    extent = text("[{0}]", type->count);
-  } else if (type->is_record()) {
-    std::uint32_t packing = 0;
-    for (const auto& [index, field] : llvm::enumerate(type.file->fields_of(*type))) {
-      const code::TypeRef own = type.type(field.type);
-      const bool is_named = field.name || own->is_aggregate();
-      // The kernel's own headers size an array of unsigned longs by the bits that it must hold.
-      const code::TypeRef element =
-          own->kind == Kind::Array ? own.type(own->element) : code::TypeRef();
-      if (element && element->width == Width::Long && !element->is_signed &&
-          is_bitmap_holder(type)) {
-        definition += text("long m{0}[{1} / sizeof(long)];", index, own->size);
-        continue;
-      }
-      definition += write_type(own, source) + (is_named ? text(" m{0}", index) : "");
-      if (field.bit_width || !is_named) definition += text(" : {0}", field.bit_width);
-      definition +=
-          aligned(field.stated_align) + (field.packing == 1 ? " __attribute__((packed));" : ";");
-      packing = std::max(packing, field.packing);
-    }
-    source += packing > 1 ? text("#pragma pack({0})\n", packing) : "#pragma pack()\n";
-    definition = (type->kind == Kind::Union ? "union" : "struct") + aligned(type->stated_align) +
-                 " {" + definition + "}";
-  } else if (type->kind == Kind::Pointer || type->width == Width::Long) {
-    definition = "long";
-  } else if (type->width == Width::KernelLong) {
-    definition = "kernel_long";
-  } else {
-    definition = text("int __attribute__((mode({0}I)))",
-                      "QHSDT"[std::min(llvm::Log2_32_Ceil(std::max(type->size, 1U)), 4U)]);
-  }
-  const std::string name = text("t{0}", source.size());
-  source += text("typedef {0} {1}{2}{3};\n", definition, name, extent,
-                 type->is_aggregate() ? "" : aligned(type->stated_align));
-  return name;
 }
 
 }  // namespace
@@ -211,10 +158,13 @@ Shape ProgramView::shape_of(const Type& user, const Type& kernel) {
 std::optional<Shape> ProgramView::from_header(code::TypeRef type, Program program) {
   if (type->kind == Kind::Array) {
     std::optional<Shape> shape = from_header(type.type(type->element), program);
-    for (Member* side :
-         shape ? std::vector{&shape->user, &shape->kernel} : std::vector<Member*>()) {
-      side->type.extents.insert(side->type.extents.begin(), type->count);
-      side->bit_size *= type->count;
+    const std::optional<std::int64_t> own_count =
+        shape ? value_of(*type.file, type->count_formula, type->count, program) : std::nullopt;
+    if (!own_count) return std::nullopt;
+    for (const auto& [side, count] : {std::pair<Member*, std::uint64_t>(&shape->user, *own_count),
+                                      {&shape->kernel, type->count}}) {
+      side->type.extents.insert(side->type.extents.begin(), count);
+      side->bit_size *= count;
     }
     return shape;
   }
@@ -237,25 +187,11 @@ std::optional<Shape> ProgramView::shape_of(code::TypeRef type, Program program) 
     return own->second ? Shape{as_in_kernel(own->second), as_in_kernel(type)} : Shape{byte, byte};
   }
   if (std::optional<Shape> shape = from_header(type, program)) return shape;
-  if (!type->is_wide) return Shape{as_in_kernel(type), as_in_kernel(type)};
-  std::string source =
-      "#if defined __x86_64__ && defined __ILP32__\ntypedef long long kernel_long;\n"
-      "#else\ntypedef long kernel_long;\n#endif\n";
-  const std::string name = write_type(type, source);
-  source += name + " the_value = {0};\n";
-  const auto [entry, is_new] = written_types_.try_emplace({source, program.pair.user});
-  if (is_new) {
-    const std::string path = resource_folder.str() + "/type.c";
-    if (auto file = lower_file({path, program.pair.user, {}, {{path, source}}}, {})) {
-      entry->second = std::move(*file);
-    } else {
-      consumeError(file.takeError());
-    }
-  }
-  if (!entry->second) return std::nullopt;
-  const code::File& file = *entry->second;
-  return with_plain_room(member_of(type, {&file, &file.types[file.symbols[1].type]}),
-                         as_in_kernel(type));
+  const code::TypeRef own = on_programs_branches(type, program);
+  if (!type->is_wide && !own->is_wide) return Shape{as_in_kernel(own), as_in_kernel(type)};
+  const code::TypeRef placed = laid_out(own, program);
+  if (!placed) return std::nullopt;
+  return with_plain_room(member_of(own, placed), as_in_kernel(type));
 }
 
 Member ProgramView::member_of(code::TypeRef named, code::TypeRef placed) {
@@ -276,7 +212,7 @@ Member ProgramView::member_of(code::TypeRef named, code::TypeRef placed) {
       member.location = locator_.brief(*named.file, field.place);
       member.bit_offset = laid.bit_offset;
       member.is_bit_field = field.bit_width > 0;
-      if (member.is_bit_field) member.bit_size = field.bit_width;
+      if (member.is_bit_field) member.bit_size = laid.bit_width;
       shift(member.members, member.bit_offset);
       if (!member.name.empty() || member.type.is_aggregate())
         record.members.push_back(std::move(member));

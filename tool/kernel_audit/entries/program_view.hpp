@@ -55,6 +55,9 @@ class ProgramView {
   /// Null if the program does not have it.
   const Constant* constant(const std::string& path, const std::string& name, Program program);
 
+  /// What a program makes of a constant that only kernel code has.
+  std::uint32_t value_of(code::ConstantRef constant, Program program);
+
   /// Empty if Clang cannot lay it out.
   std::optional<Shape> shape_of(code::TypeRef type, Program program);
   static Shape shape_of(const Type& user, const Type& kernel);
@@ -72,11 +75,26 @@ class ProgramView {
   Member member_of(code::TypeRef named, code::TypeRef placed);
   std::optional<Shape> from_header(code::TypeRef type, Program program);
 
+  // kernels_declarations.cpp
+  /// The file itself, unless its text reads otherwise on the program's machine.
+  const code::File& on_programs_branches(const code::File& file, Program program);
+  code::TypeRef on_programs_branches(code::TypeRef type, Program program);
+  /// `plain` if there is no formula. Empty if the program's compiler would refuse it.
+  std::optional<std::int64_t> value_of(const code::File& file, code::Id formula, std::int64_t plain,
+                                       Program program);
+  std::optional<std::int64_t> measure(code::Ref<code::Formula> formula, Program program);
+  /// Writes a type and those that it holds as typedefs, and returns its name.
+  std::string write_type(code::TypeRef type, Program program, std::string& source);
+  /// The type without its names, as the program's compiler has it. Null if that fails.
+  code::TypeRef laid_out(code::TypeRef type, Program program);
+
   std::vector<AbiPair> pairs_;
   std::vector<std::string> user_flags_;
   Locator& locator_;
   std::map<std::tuple<std::string, const Abi*, bool>, Header> headers_;
   std::map<std::pair<std::string, const Abi*>, std::optional<code::File>> written_types_;
+  /// By the path, and the text of any edits.
+  std::map<std::pair<std::string, const Abi*>, std::optional<code::File>> branches_;
   StandIns stand_ins_;
   bool met_time_ = false;
 };

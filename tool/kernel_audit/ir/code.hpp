@@ -6,8 +6,10 @@
 
 #include <llvm/ADT/ArrayRef.h>
 
+#include <array>
 #include <cassert>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,7 +37,7 @@ struct Type {
   bool is_packed = false;
   /// A pointer to `__user` memory.
   bool is_user_address = false;
-  /// Holds a scalar of 8 bytes. Without one, it is alike on every ABI.
+  /// Holds a scalar of 8 bytes, or a Formula. Without one, it is alike on every ABI.
   bool is_wide = false;
   bool holds_user_pointer = false;
   /// Holds an array, in which code may see another record.
@@ -56,6 +58,9 @@ struct Type {
   Id first_field = 0;
   /// Of fields or elements.
   std::uint32_t count = 0;
+  /// The Formulas of `stated_align`, and of an array's `count`.
+  Id align_formula = 0;
+  Id count_formula = 0;
   Place place;
 
   bool is_record() const { return kind == Kind::Struct || kind == Kind::Union; }
@@ -72,6 +77,9 @@ struct Field {
   /// 0 unless it is a bit-field.
   std::uint32_t bit_width = 0;
   std::uint32_t stated_align = 0;
+  /// The Formulas of those two.
+  Id width_formula = 0;
+  Id align_formula = 0;
   /// The most alignment that packing leaves it, or 0.
   std::uint32_t packing = 0;
   /// Some code of the file reads it by name, other than to log it. For the arm of a union, writing
@@ -91,6 +99,7 @@ struct NamedConstant {
   bool takes_arguments = false;
   /// The type whose size it holds.
   Id measured = 0;
+  Id formula = 0;
   Place definition;
 };
 
@@ -169,6 +178,18 @@ enum class Operator : std::uint8_t {
   GreaterEqual,
 };
 
+/// How a constant is worked out. Only one that may be another on another ABI has a formula.
+struct Formula {
+  enum class Kind : std::uint8_t { Number, SizeOf, AlignOf, OffsetOf, Binary, If };
+
+  Kind kind = Kind::Number;
+  Operator arithmetic = Operator::Add;
+  Id type = 0;
+  /// The Type or the Field that is measured, or the Formulas of the operands.
+  std::array<Id, 3> parts{};
+  std::int64_t value = 0;
+};
+
 struct Node {
   Op op = Op::Unknown;
   Operator arithmetic = Operator::Add;
@@ -238,14 +259,31 @@ struct Designator {
   Id constant = 0;
 };
 
+/// What it takes to compile a file again.
+struct Recipe {
+  struct Text {
+    std::string path;
+    std::string content;
+  };
+
+  std::vector<std::string> flags;
+  std::vector<std::string> kernel_folders;
+  std::vector<Text> overlay;
+};
+
 struct File {
   std::string path;
+  /// Kept if a module's own text asks how wide the machine is, and so reads otherwise in a program.
+  std::optional<Recipe> recipe;
+  /// The functions that it calls, and that nothing declares.
+  std::vector<std::string> undeclared;
   /// Of abi-specs/kernel/, and so no place to send a reader to.
   bool is_built_in = false;
   std::vector<std::string> strings{1};
   std::vector<Type> types{1};
   std::vector<Field> fields{1};
   std::vector<NamedConstant> constants{1};
+  std::vector<Formula> formulas{1};
   std::vector<Node> nodes{1};
   std::vector<Id> children;
   std::vector<Slot> slots;

@@ -129,6 +129,7 @@ Id Declarations::outline(QualType type) {
     result.record_name = string(name_of(*record));
     result.is_packed = record->hasAttr<clang::PackedAttr>();
     result.stated_align = record->getMaxAlignment() / 8;
+    result.align_formula = align_formula(*record);
     result.place = place(record->getLocation());
     result.is_public = llvm::is_contained(file_.public_headers, result.place.file);
   } else if (const clang::ArrayType* array = context_.getAsArrayType(type)) {
@@ -158,10 +159,12 @@ Id Declarations::outline(QualType type) {
       if ((name == "__kernel_long_t" || name == "__kernel_ulong_t") && !is_libc_word) {
         result.width = code::Type::Width::KernelLong;
       }
-      if (!result.stated_align) result.stated_align = alias->getDecl()->getMaxAlignment() / 8;
+      if (result.stated_align) return;
+      result.stated_align = alias->getDecl()->getMaxAlignment() / 8;
+      result.align_formula = align_formula(*alias->getDecl());
     });
   }
-  result.is_wide = !result.is_aggregate() && result.size >= 8;
+  result.is_wide = result.is_aggregate() ? result.align_formula != 0 : result.size >= 8;
   result.spelling = result.record_name ? result.record_name : string(spelling_of(context_, type));
   file_.types.push_back(result);
   return types_[type.getAsOpaquePtr()] = file_.types.size() - 1;
@@ -193,8 +196,7 @@ void Declarations::add_fields(Id id, const clang::RecordDecl& record) {
   const auto* pragma = record.getAttr<clang::MaxFieldAlignmentAttr>();
   std::vector<code::Field> fields;
   for (const clang::FieldDecl* field : record.fields()) {
-    const Id type = outline(field->getType());
-    complete(type, field->getType());
+    const Id type = written_type(field->getType(), field->getTypeSourceInfo());
     const bool is_packed = field->hasAttr<clang::PackedAttr>() || file_.types[id].is_packed;
     fields.push_back({.name = string(field->getName()),
                       .type = type,
@@ -203,9 +205,12 @@ void Declarations::add_fields(Id id, const clang::RecordDecl& record) {
                       .bit_offset = layout.getFieldOffset(field->getFieldIndex()),
                       .bit_width = field->isBitField() ? bit_field_width(*field) : 0,
                       .stated_align = field->getMaxAlignment() / 8,
+                      .width_formula = field->isBitField() ? formula(*field->getBitWidth()) : 0,
+                      .align_formula = align_formula(*field),
                       .packing = is_packed ? 1 : (pragma ? pragma->getAlignment() / 8 : 0),
                       .place = place(field->getLocation())});
-    file_.types[id].is_wide |= file_.types[type].is_wide;
+    file_.types[id].is_wide |= file_.types[type].is_wide || file_.types[type].align_formula ||
+                               fields.back().width_formula || fields.back().align_formula;
     file_.types[id].has_room |= file_.types[type].has_room;
     file_.types[id].holds_user_pointer |=
         file_.types[type].holds_user_pointer ||
@@ -261,7 +266,9 @@ Declarations::Macro Declarations::macro_behind(const clang::Expr& expression) co
 void Declarations::look_inside(const clang::Stmt& statement, code::NamedConstant& constant,
                                int depth) {
   if (const auto* size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(&statement)) {
-    if (!constant.measured) constant.measured = type(size->getTypeOfArgument());
+    if (constant.measured) return;
+    type(size->getTypeOfArgument());
+    constant.measured = measured_type(*size);
   } else if (const auto* reference = dyn_cast<clang::DeclRefExpr>(&statement)) {
     const auto* enumerator = dyn_cast<clang::EnumConstantDecl>(reference->getDecl());
     if (enumerator && enumerator->getInitExpr() && depth < max_enumerator_depth) {
@@ -297,6 +304,7 @@ Id Declarations::find_name(const clang::Expr& written, bool ioctls_only) {
                                    .takes_arguments = macro.takes_arguments,
                                    .definition = place(macro.definition)};
       look_inside(expression, constant, 0);
+      constant.formula = formula(expression);
       file_.constants.push_back(constant);
       id = constants_[{name, value}] = file_.constants.size() - 1;
     }

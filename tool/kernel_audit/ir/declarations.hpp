@@ -5,10 +5,13 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
+#include <clang/AST/TypeLoc.h>
 
 #include "kernel_audit/ir/code.hpp"
 
 namespace abiparity::audit {
+
+std::optional<code::Operator> operator_of(clang::BinaryOperatorKind kind);
 
 class Declarations {
  public:
@@ -39,6 +42,19 @@ class Declarations {
   void look_inside(const clang::Stmt& statement, code::NamedConstant& constant, int depth);
   code::Id find_name(const clang::Expr& expression, bool ioctls_only);
 
+  // formulas.cpp. A formula is 0 if the value is the same on every ABI.
+  code::Id formula(const clang::Expr& written);
+  code::Id new_formula(const clang::Expr& expression);
+  code::Id operand(const clang::Expr& expression);
+  code::Id add_formula(code::Formula formula, clang::QualType type);
+  code::Id enumerator_formula(const clang::EnumConstantDecl& enumerator);
+  code::Id offset_formula(const clang::OffsetOfExpr& offset);
+  code::Id align_formula(const clang::Decl& declaration);
+  /// With the formulas of its extents, which Clang keeps only where the type is written.
+  code::Id written_type(clang::QualType type, const clang::TypeSourceInfo* written);
+  code::Id with_extents(code::Id id, clang::TypeLoc written);
+  code::Id measured_type(const clang::UnaryExprOrTypeTraitExpr& size);
+
   clang::ASTContext& context_;
   const clang::SourceManager& sources_;
   const std::vector<std::string>& kernel_folders_;
@@ -47,6 +63,7 @@ class Declarations {
   llvm::DenseMap<clang::FileID, code::Id> paths_;
   llvm::DenseMap<void*, code::Id> types_;
   llvm::DenseSet<code::Id> completed_;
+  llvm::DenseMap<const clang::Expr*, code::Id> formulas_;
   llvm::DenseMap<std::pair<code::Id, std::int64_t>, code::Id> constants_;
 };
 

@@ -44,6 +44,39 @@ bool is_kernel_header(llvm::StringRef file, const std::vector<std::string>& kern
   });
 }
 
+/// What they stand for where a 32-bit program is compiled.
+std::map<std::string, std::optional<unsigned>> width_macros(llvm::StringRef abi) {
+  std::map<std::string, std::optional<unsigned>> macros{
+      {"BITS_PER_LONG", 32},     {"__BITS_PER_LONG", 32},  {"__SIZEOF_LONG__", 4},
+      {"__SIZEOF_POINTER__", 4}, {"__SIZEOF_SIZE_T__", 4}, {"__ILP32__", 1}};
+  for (const char* name : {"CONFIG_64BIT", "__LP64__", "_LP64", "__aarch64__", "__powerpc64__",
+                           "__s390x__", "__arch64__", "__mips64"})
+    macros[name];
+  if (abi == "i386") macros.insert({{"__i386__", 1}, {"__x86_64__", {}}, {"__amd64__", {}}});
+  if (abi == "arm") macros["__arm__"] = 1;
+  if (abi == "riscv32") macros["__riscv_xlen"] = 32;
+  return macros;
+}
+
+bool module_asks_width(const clang::SourceManager& sources,
+                       const std::vector<std::string>& kernel_folders) {
+  const auto is_own = [&](llvm::StringRef path) {
+    return !path.starts_with(resource_folder) &&
+           llvm::none_of(kernel_folders,
+                         [&](const std::string& it) { return path_below(path, it); });
+  };
+  for (const auto& [file, content] :
+       llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end())) {
+    if (!is_own(file.getName())) continue;
+    const llvm::StringRef words = content->getBufferDataIfLoaded().value_or("");
+    for (const char* abi : {"i386", "arm", "riscv32"}) {
+      if (llvm::any_of(width_macros(abi), [&](const auto& it) { return words.contains(it.first); }))
+        return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 void Lowering::run() {
@@ -189,6 +222,7 @@ Id Lowering::integer(std::int64_t value, const Stmt& origin) {
 
 Expected<code::File> lower_file(SourceToParse source,
                                 const std::vector<std::string>& kernel_folders) {
+  code::Recipe recipe{source.flags, kernel_folders};
   const std::string own = resource_folder.str() + "/kernel";
   source.flags.insert(source.flags.begin(),
                       {"-nostdinc", "-I" + own + "/include", "-D__NO_FORTIFY"});
@@ -206,10 +240,23 @@ Expected<code::File> lower_file(SourceToParse source,
     if (function.getName().starts_with("class_")) return Body::Always;
     return is_kernel_header(path, kernel_folders) ? Body::IfUsed : Body::Always;
   };
-  Error error = parse_source(
-      source, [&](clang::ASTContext& context) { Lowering(context, kernel_folders, file).run(); });
+  Error error = parse_source(source, [&](clang::ASTContext& context) {
+    Lowering(context, kernel_folders, file).run();
+    if (!module_asks_width(context.getSourceManager(), kernel_folders)) return;
+    for (const auto& [path, content] : source.overlay) recipe.overlay.push_back({path, content});
+    file.recipe = std::move(recipe);
+  });
   if (error) return error;
   return file;
+}
+
+Expected<code::File> lower_with_programs_branches(const code::File& file, const AbiPair& pair) {
+  SourceToParse source{.path = file.path,
+                       .abi = pair.kernel,
+                       .flags = file.recipe->flags,
+                       .own_macros = width_macros(pair.user->name)};
+  for (const auto& [path, content] : file.recipe->overlay) source.overlay[path] = content;
+  return lower_file(std::move(source), file.recipe->kernel_folders);
 }
 
 }  // namespace abiparity::audit

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "abi/catalog.hpp"
 #include "kernel_audit/ir/code.hpp"
 #include "source_parser/source_parser.hpp"
 
@@ -12,5 +13,9 @@ namespace abiparity::audit {
 /// others the module's.
 Expected<code::File> lower_file(SourceToParse source,
                                 const std::vector<std::string>& kernel_folders);
+
+/// A file that has a recipe, as if the module's own text were compiled for the programs' machine.
+/// Its types are still laid out for the kernel.
+Expected<code::File> lower_with_programs_branches(const code::File& file, const AbiPair& pair);
 
 }  // namespace abiparity::audit

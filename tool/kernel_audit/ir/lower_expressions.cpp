@@ -6,7 +6,6 @@
 #include "kernel_audit/ir/lowering.hpp"
 
 namespace abiparity::audit {
-namespace {
 
 using clang::QualType;
 using code::Id;
@@ -14,17 +13,6 @@ using code::Op;
 using code::Operator;
 using llvm::dyn_cast;
 using llvm::isa;
-
-std::optional<Operator> operator_of(clang::BinaryOperatorKind kind) {
-  using namespace clang;
-  constexpr std::array in_order{BO_Add, BO_Sub, BO_Mul, BO_Div, BO_Rem, BO_Shl, BO_Shr, BO_And,
-                                BO_Or,  BO_Xor, BO_EQ,  BO_NE,  BO_LT,  BO_LE,  BO_GT,  BO_GE};
-  const auto* found = llvm::find(in_order, kind);
-  if (found == in_order.end()) return std::nullopt;
-  return static_cast<Operator>(found - in_order.begin());
-}
-
-}  // namespace
 
 Id Lowering::named_value(const Expr& expression) {
   const Id id = value(expression);
