@@ -68,6 +68,10 @@
    parameters: [net_device, ifreq, number], passes: [argument, number],
    numbers: {SIOCGMIIPHY: 0x8947, SIOCGMIIREG: 0x8948, SIOCSMIIREG: 0x8949, SIOCSHWTSTAMP: 0x89b0,
              SIOCGHWTSTAMP: 0x89b1}}
+# Since Linux 5.15 only AppleTalk's and IEEE 802.15.4's sockets lead to this member.
+- {kind: ioctl, name: SIOCGIFADDR, through: on_device_request, members: [ndo_do_ioctl],
+   parameters: [net_device, ifreq, number], passes: [argument, number],
+   numbers: {SIOCGIFADDR: 0x8915, SIOCSIFADDR: 0x8916}}
 - {kind: ioctl, name: SIOCBONDENSLAVE, through: on_device_request, members: [ndo_siocbond],
    parameters: [net_device, ifreq, number], passes: [argument, number],
    numbers: {SIOCBONDENSLAVE: 0x8990, SIOCBONDRELEASE: 0x8991, SIOCBONDSETHWADDR: 0x8992,

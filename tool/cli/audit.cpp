@@ -82,7 +82,7 @@ Command add_audit(CLI::App& program) {
                      "The code is the kernel's: its build tree or headers package")
           ->type_name("DIR");
   app.add_flag("--make", settings.asks_kbuild,
-               "Ask Kbuild for a module's flags; runs its makefiles' $(shell)")
+               "Ask Kbuild for a module's flags; runs its build scripts")
       ->needs(kernel);
   add_repeatable(app, "--pair", input.pairs, "USER:KERNEL",
                  "ABIs to compare (default: those that the kernel runs)")

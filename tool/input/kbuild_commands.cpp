@@ -32,28 +32,18 @@ void add_commands(StringRef script, const std::string& kernel, const std::string
   });
 }
 
-/// The line in which make gives up, or else the last.
-StringRef complaint_in(StringRef errors) {
-  const auto lines = llvm::split(errors.trim(), '\n');
-  const auto stop = llvm::find_if(lines, [](StringRef it) { return it.contains("***"); });
-  return stop != lines.end() ? *stop : errors.trim().substr(errors.trim().rfind('\n') + 1);
-}
-
 }  // namespace
 
-std::optional<Flags> recorded_flags(const std::string& source, const std::string& record,
-                                    const std::string& kernel) {
+void add_recorded_command(const std::string& record, const std::string& kernel,
+                          KbuildCommands& commands) {
   const auto file = llvm::MemoryBuffer::getFile(record);
-  if (!file) return std::nullopt;
-  // "cmd_dir/a.o := gcc ...", with make's escapes.
+  if (!file) return;
+  // dir/.a.o.cmd starts with "cmd_dir/a.o := gcc ...", with make's escapes.
   const auto [head, line] = (*file)->getBuffer().split('\n').first.split(":=");
-  const StringRef object = head.trim().split('_').second;
-  const StringRef module = StringRef(source).drop_back(std::min(object.size(), source.size()));
-  KbuildCommands commands;
-  add_commands(replace_text("$(pound)", "#", replace_text("$$", "$", line)), kernel, module.str(),
+  const std::size_t own_length = head.trim().split('_').second.size() + StringRef("..cmd").size();
+  const std::string module = record.substr(0, record.size() - std::min(own_length, record.size()));
+  add_commands(replace_text("$(pound)", "#", replace_text("$$", "$", line)), kernel, module,
                commands);
-  const auto found = commands.find(source);
-  return found == commands.end() ? std::nullopt : std::optional(found->second);
 }
 
 Expected<KbuildCommands> ask_kbuild(KbuildCall& call, const std::string& kernel) {
@@ -85,14 +75,16 @@ Expected<KbuildCommands> ask_kbuild(KbuildCall& call, const std::string& kernel)
   for (const StringRef line : llvm::split(output->out, '\n')) {
     if (line.contains("-D__KERNEL__")) add_commands(line, kernel, call.folder, commands);
   }
+  bool has_stopped = false;
   for (const StringRef line : llvm::split(output->err, '\n')) {
     // A dry run always fails once it needs the list of the modules that it has built.
     const bool is_cause = line.contains("***") && !line.contains("] Error ");
-    if (is_cause && !line.contains("modules.order"))
-      call.doubt = text("what make stops at ({0})", line.split("***").second.trim());
+    if (!is_cause || line.contains("modules.order")) continue;
+    call.doubt = text("what make stops at ({0})", line.split("***").second.trim());
+    has_stopped = true;
   }
   if (!commands.empty()) return commands;
-  if (output->succeeded || output->err.empty())
+  if (output->succeeded || (!has_stopped && StringRef(output->err).contains("modules.order")))
     return fail(
         "--make: Kbuild compiles nothing in '{0}'; give the variables that its makefile asks for, "
         "as VAR=value",

@@ -9,10 +9,9 @@ namespace abiparity {
 /// The flags of each source file that matter, by its real path.
 using KbuildCommands = llvm::StringMap<Flags>;
 
-/// From the .cmd file beside the object, if that is about this source. `kernel` is the build
-/// folder.
-std::optional<Flags> recorded_flags(const std::string& source, const std::string& record,
-                                    const std::string& kernel);
+/// From a .cmd file, if it is there. `kernel` is the build folder.
+void add_recorded_command(const std::string& record, const std::string& kernel,
+                          KbuildCommands& commands);
 
 /// Runs `make -n`, and with it every $(shell) of the module's makefiles. A variable whose value is
 /// not known is left out, and becomes the call's doubt.

@@ -16,26 +16,10 @@ namespace {
 using llvm::StringRef;
 namespace path = llvm::sys::path;
 
-/// How far above a module's source its makefile is looked for, outside the folder that was named.
-constexpr std::size_t max_module_depth = 4;
-
 /// The top makefile exports these, so what one makefile adds to them reaches those below it.
 constexpr const char* exported_flags[] = {
     "NOSTDINC_FLAGS",       "LINUXINCLUDE",  "KBUILD_CPPFLAGS",      "KBUILD_CFLAGS",
     "KBUILD_CFLAGS_MODULE", "CFLAGS_MODULE", "KBUILD_CFLAGS_KERNEL", "CFLAGS_KERNEL"};
-
-bool has_file(StringRef folder, llvm::ArrayRef<StringRef> names) {
-  return llvm::any_of(names,
-                      [&](StringRef it) { return llvm::sys::fs::exists(join_path(folder, it)); });
-}
-
-bool starts_a_build(StringRef folder) {
-  return has_file(folder, {"Kbuild", "Makefile", "dkms.conf", "Kbuild.in", "Makefile.in"});
-}
-
-bool is_at_or_below(StringRef inner, StringRef outer) {
-  return inner == outer || path_below(inner, outer);
-}
 
 }  // namespace
 
@@ -71,7 +55,7 @@ void KernelBuild::read_folder(Folder& folder) {
     folder.makefiles.push_back(with_spaces(name));
   if (folder.call.doubt.empty()) folder.call.doubt = makefile.general_doubt();
   for (const char* name : {"Kbuild.in", "Makefile.in"}) {
-    if (!folder.makefiles.empty() || !has_file(folder.path, {name})) continue;
+    if (!folder.makefiles.empty() || !llvm::sys::fs::exists(join_path(folder.path, name))) continue;
     folder.makefiles.push_back(join_path(folder.path, name));
     folder.call.doubt = text("what a configure script makes of {0}", name);
   }
@@ -146,101 +130,6 @@ void KernelBuild::read_folders(llvm::function_ref<bool(const Folder&)> is_wanted
     unread_.erase(unread_.begin() + static_cast<std::ptrdiff_t>(i));
     read_folder(folder);
   }
-}
-
-Error KernelBuild::add_kbuilds_answer(const KbuildCall& call) {
-  Folder& folder = folders_.emplace_back(Folder{call.folder, call});
-  auto commands = ask_kbuild(folder.call, build_folder_);
-  if (!commands) return commands.takeError();
-  for (auto& [file, flags] : *commands) {
-    const auto name =
-        llvm::find_if(flags, [](StringRef it) { return it.starts_with("-DKBUILD_MODNAME="); });
-    objects_[file] = {&folder, name == flags.end() ? "" : *name};
-    folder.files.push_back(file.str());
-    commands_[file] = std::move(flags);
-  }
-  std::ranges::sort(folder.files);
-  return Error::success();
-}
-
-Error KernelBuild::start_build_in(const std::string& top) {
-  const auto is_above = [&](StringRef other) { return is_at_or_below(top, other); };
-  if (!tried_folders_.insert(top).second || known_folders_.contains(top) || !starts_a_build(top) ||
-      llvm::any_of(asked_folders_, is_above)) {
-    return Error::success();
-  }
-  std::vector<KbuildCall> calls = find_kbuild_calls(
-      top,
-      {build_folder_, variables_.lookup("kernelver"), options_.command_line, options_.may_run});
-  const bool is_named = !calls.empty();
-  if (!is_named) {
-    KbuildCall plain{.folder = top, .command_line = options_.command_line};
-    if (const Folder* outer = folder_above(top); outer && !outer->files.empty())
-      plain = outer->call;
-    calls.push_back(std::move(plain));
-  }
-  const std::size_t first = folders_.size();
-  if (options_.may_run) {
-    for (const KbuildCall& call : calls) {
-      if (Error error = add_kbuilds_answer(call)) {
-        // A project's own makefile may stand above the module's.
-        if (is_named) return error;
-        unanswered_ = toString(std::move(error));
-        return Error::success();
-      }
-    }
-    asked_folders_.push_back(top);
-  } else {
-    for (const KbuildCall& call : calls) add_folder({is_named ? call.folder : top, call});
-    read_folders([&](const Folder& it) { return !is_in_tree(it.path + "/."); });
-  }
-  const auto own = llvm::drop_begin(folders_, first);
-  const auto is_open = [&](const Folder& it) {
-    const bool was_read = options_.may_run || !it.makefiles.empty();
-    return !it.is_off && (it.may_list_more || !was_read || !it.call.doubt.empty());
-  };
-  // A build may name another copy of the sources.
-  const auto is_built = [&](const std::string& file) {
-    return !objects_.find(file)->second.is_off && path_below(file, top);
-  };
-  // Unless Kbuild was asked, only dkms.conf says what a build is for: a makefile has many goals.
-  if ((options_.may_run || (is_named && has_file(top, {"dkms.conf"}))) &&
-      llvm::none_of(own, is_open) &&
-      llvm::any_of(own, [&](const Folder& it) { return llvm::any_of(it.files, is_built); })) {
-    settled_folders_.push_back(top);
-  }
-  return Error::success();
-}
-
-Error KernelBuild::read_folders_above(const std::string& file) {
-  std::vector<StringRef> above;
-  for (StringRef folder = path::parent_path(file); !folder.empty();
-       folder = path::parent_path(folder)) {
-    const bool is_inside = !options_.top.empty() && is_at_or_below(folder, options_.top);
-    // A makefile that lies further out may be anyone's, and must not be run.
-    if (!is_inside && (above.size() >= max_module_depth ||
-                       (options_.may_run && llvm::any_of(above, starts_a_build))))
-      break;
-    above.push_back(folder);
-  }
-  // From the top down, so that a folder inherits the flags of the one above it.
-  for (const StringRef folder : llvm::reverse(above)) {
-    if (Error error = start_build_in(folder.str())) return error;
-  }
-  return Error::success();
-}
-
-Error KernelBuild::read_modules(ModuleOptions options, const std::vector<std::string>& files) {
-  options_ = std::move(options);
-  bool has_module = false;
-  for (const std::string& file : files) {
-    if (is_in_tree(file)) continue;
-    has_module = true;
-    if (Error error = read_folders_above(file)) return error;
-  }
-  if (!has_module || !options_.may_run || !commands_.empty()) return Error::success();
-  return fail("{0}", unanswered_.empty() ? "--make: the module has no Kbuild, Makefile or dkms.conf"
-                                         : unanswered_);
 }
 
 const KernelBuild::Object* KernelBuild::object_of(const std::string& file) {

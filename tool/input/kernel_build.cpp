@@ -240,6 +240,12 @@ Flags KernelBuild::compiler_flags() const {
           "-fheinous-gnu-extensions", "-Wno-int-conversion"};
 }
 
+bool KernelBuild::is_for_this_kernel(const Flags& flags) const {
+  return llvm::any_of(include_folders(flags), [&](StringRef folder) {
+    return real_path(folder) == text("{0}/arch/{1}/include/generated", build_folder_, arch());
+  });
+}
+
 std::optional<Flags> KernelBuild::kbuilds_own_flags(const std::string& file) {
   if (const auto asked = commands_.find(file); asked != commands_.end()) return asked->second;
   if (!options_.command_line.empty() || options_.may_run) return std::nullopt;
@@ -247,20 +253,17 @@ std::optional<Flags> KernelBuild::kbuilds_own_flags(const std::string& file) {
   const std::string object = inside ? join_path(build_folder_, *inside) : file;
   const std::string record =
       text("{0}/.{1}.o.cmd", llvm::sys::path::parent_path(object), llvm::sys::path::stem(file));
-  std::optional<Flags> flags = recorded_flags(file, record, build_folder_);
-  if (!flags) return flags;
+  KbuildCommands recorded;
+  add_recorded_command(record, build_folder_, recorded);
+  if (!recorded.contains(file)) return std::nullopt;
   // It must be from this kernel, and younger than what it was made from.
-  const auto is_of_this_kernel = [&](StringRef folder) {
-    return real_path(folder) == text("{0}/arch/{1}/include", source_folder_, arch());
-  };
   const Object* listed = object_of(file);
   const Folder* folder = listed ? listed->folder : folder_above(file);
   Flags inputs{build_folder_ + "/include/config/auto.conf"};
   if (folder) llvm::append_range(inputs, folder->makefiles);
   const auto is_newer = [&](const std::string& input) { return time_of(input) > time_of(record); };
-  if (llvm::none_of(include_folders(*flags), is_of_this_kernel) || llvm::any_of(inputs, is_newer))
-    return std::nullopt;
-  return flags;
+  if (!is_for_this_kernel(recorded[file]) || llvm::any_of(inputs, is_newer)) return std::nullopt;
+  return recorded[file];
 }
 
 Flags KernelBuild::work_out_flags(const std::string& file, std::string& doubt) {
@@ -278,8 +281,10 @@ Flags KernelBuild::work_out_flags(const std::string& file, std::string& doubt) {
   std::string line =
       folder ? folder->flags : variables_.lookup("LINUXINCLUDE") + " " + common_flags_;
   if (folder) doubt = folder->call.doubt;
-  if (options_.may_run && !is_in_tree(file))
-    doubt = "a command that Kbuild's dry run does not give";
+  if (options_.may_run && !is_in_tree(file)) doubt = "a command that Kbuild does not give";
+  for (const auto& [package, step] : undone_steps_) {
+    if (path_below(file, package)) doubt = step;
+  }
   if (object) {
     line += " " + object->flags;
     line = call_text_function("filter-out", {without_doubts(object->removed_flags), line});

@@ -1,15 +1,16 @@
 // A configured Linux build tree, or a distribution's headers package. It says which source files
 // its configuration builds and with which flags, in the tree and in modules outside it. Nothing is
-// ever built.
+// ever built in the user's folders.
 
 #pragma once
 
 #include <llvm/ADT/StringSet.h>
 
 #include <list>
+#include <map>
 
 #include "input/ioctl_numbering.hpp"
-#include "input/kbuild_commands.hpp"
+#include "input/package_copy.hpp"
 #include "model/abi.hpp"
 
 namespace abiparity {
@@ -38,11 +39,20 @@ class KernelBuild {
     std::string top;
     /// The user's VAR=value.
     Variables command_line;
-    /// Kbuild is asked in a dry run, which runs what the makefiles give to $(shell).
+    /// A DKMS package is built in a copy. For any other module Kbuild is asked in a dry run, which
+    /// runs what the makefiles give to $(shell).
     bool may_run = false;
+    unsigned jobs = 1;
   };
   /// Comes before the questions below. Fails if Kbuild was asked and gave no answer.
-  Error read_modules(ModuleOptions options, const std::vector<std::string>& files);
+  Error read_modules(ModuleOptions options, std::vector<std::string> files);
+  /// The copies that were built. The questions below are about the files in those.
+  const std::vector<std::shared_ptr<PackageCopy>>& copies() const { return copies_; }
+  /// From a path of the user's to that in a copy, and back. Any other stays as it is.
+  std::string copy_of(const std::string& file) const;
+  std::string original_of(const std::string& file) const;
+  /// The sources that Kbuild was seen to compile.
+  std::vector<std::string> answered_files() const;
 
   /// False only for a file that the build is known to leave out.
   bool builds(const std::string& file);
@@ -51,6 +61,8 @@ class KernelBuild {
   Flags flags_for(const std::string& file);
   /// What could not be worked out and may give the file other flags; empty if there is nothing.
   std::string doubt_about(const std::string& file);
+  /// Each dkms.conf whose build has a step that may change the sources, and that was not taken.
+  std::vector<std::string> configurations_with_undone_steps() const;
   /// What makes a source take the branches of the compiler that built the kernel.
   Flags compiler_flags() const;
   /// The sources that the same makefile lists, itself included.
@@ -89,6 +101,7 @@ class KernelBuild {
   void add_kbuilds_variables();
   Flags work_out_flags(const std::string& file, std::string& doubt);
   std::optional<Flags> kbuilds_own_flags(const std::string& file);
+  bool is_for_this_kernel(const Flags& flags) const;
 
   // kbuild_folders.cpp
   void add_folder(Folder folder);
@@ -96,13 +109,19 @@ class KernelBuild {
   void read_list(Makefile& makefile, llvm::StringRef list, const Folder& below, Folder& folder);
   /// Reads the known makefiles that pass the test, and those that they name in turn.
   void read_folders(llvm::function_ref<bool(const Folder&)> is_wanted);
-  Error read_folders_above(const std::string& file);
-  Error start_build_in(const std::string& top);
-  Error add_kbuilds_answer(const KbuildCall& call);
   const Object* object_of(const std::string& file);
   /// That of the nearest makefile, for a file that none lists.
   const Folder* folder_above(llvm::StringRef file) const;
   bool is_in_tree(llvm::StringRef file) const { return has_sources_ && holds(file); }
+
+  // module_folders.cpp
+  ModuleSetting module_setting() const;
+  std::string outermost_build(const std::vector<std::string>& files) const;
+  Error read_folders_above(const std::string& file);
+  Error start_build_in(const std::string& top);
+  Error build_copy_of(const std::string& top);
+  Error follow_build_in(const std::string& top, bool is_prepared);
+  void add_kbuilds_answer(const KbuildCall& call, KbuildCommands commands);
 
   std::string build_folder_;
   std::string source_folder_;
@@ -123,7 +142,10 @@ class KernelBuild {
   llvm::StringSet<> tried_folders_;
   std::vector<std::string> asked_folders_;
   std::vector<std::string> settled_folders_;
+  /// By the folder of a package.
+  std::map<std::string, std::string> undone_steps_;
   KbuildCommands commands_;
+  std::vector<std::shared_ptr<PackageCopy>> copies_;
   /// Why the last folder that was merely tried gave none.
   std::string unanswered_;
 };

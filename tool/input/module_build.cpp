@@ -6,6 +6,8 @@
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include <map>
+
 #include "input/doubts.hpp"
 #include "input/make_text.hpp"
 #include "input/paths.hpp"
@@ -65,11 +67,28 @@ bool take_make_command(llvm::ArrayRef<std::string> words, MakeLine& line) {
   return true;
 }
 
+/// The script or the editor that the words run; empty if they run none.
+std::string script_in(llvm::ArrayRef<std::string> words) {
+  words = words.drop_while([](StringRef it) {
+    return is_assignment(it) || llvm::is_contained({"env", "then", "else", "do", "{", "exec"}, it);
+  });
+  if (words.empty() || has_unknown(StringRef(words[0]).take_front(1))) return "";
+  const StringRef program = llvm::sys::path::filename(words[0]);
+  const bool is_own = StringRef(words[0]).contains('/') && !words[0].starts_with("/usr/") &&
+                      !words[0].starts_with("/bin/") && !words[0].starts_with("/sbin/");
+  const auto is_in_place = [](StringRef it) { return it.starts_with("-i"); };
+  if (is_own || llvm::is_contained({"sh", "bash", "perl", "python", "python3", "patch"}, program) ||
+      (program == "sed" && llvm::any_of(words, is_in_place)))
+    return with_spaces(without_doubts(llvm::join(words.take_front(is_own ? 1 : 2), " ")));
+  return "";
+}
+
 class CallFinder {
  public:
   explicit CallFinder(const ModuleSetting& setting) : setting_(setting) {}
 
   std::vector<KbuildCall> calls;
+  std::string undone_step;
 
   /// False if there is none.
   bool read_dkms_conf(const std::string& folder) {
@@ -82,14 +101,20 @@ class CallFinder {
                         {"parallel_jobs", "1"},
                         {"PWD", as_one_word(folder)}};
     Flags scripts;
-    for_each_command(as_text((*file)->getBuffer()), variables, [&](const Flags& words) {
+    std::map<std::string, std::string> directives;
+    // The reader takes an array's bracket for the end of a command.
+    const std::string content =
+        replace_text("PATCH=(", "PATCH=several (", as_text((*file)->getBuffer()));
+    for_each_command(content, variables, [&](const Flags& words) {
       for (const StringRef word : words) {
         const auto [name, value] = word.split('=');
+        if (!value.empty()) directives[name.str()] = value;
         if (name.split('[').first == "MAKE" && !llvm::is_contained(scripts, value))
           scripts.push_back(value.str());
         if (is_assignment(word)) variables[name] = value;
       }
     });
+    note_steps(directives);
     if (scripts.size() > 1) doubt_ = "which of the MAKE lines of dkms.conf holds";
     std::string script = scripts.empty() ? "make M=$PWD" : scripts.front();
     // DKMS builds in a copy of the folder, which it expects in /usr/src.
@@ -139,6 +164,21 @@ class CallFinder {
   }
 
  private:
+  void note_steps(const std::map<std::string, std::string>& directives) {
+    for (const StringRef name : llvm::make_first_range(directives)) {
+      const StringRef directive = name.split('[').first;
+      const auto match = directives.find("PATCH_MATCH" + name.drop_front(directive.size()).str());
+      const bool is_for_other_kernel = match != directives.end() &&
+                                       !has_doubt(match->first + match->second) &&
+                                       llvm::Regex(match->second).isValid() &&
+                                       !llvm::Regex(match->second).match(setting_.kernel_release);
+      const bool prepares =
+          directive == "PRE_BUILD" || (directive == "PATCH" && !is_for_other_kernel);
+      if ((prepares && !setting_.is_prepared) || directive == "POST_ADD")
+        undone_step = text("the {0} of dkms.conf", directive);
+    }
+  }
+
   void make(const std::string& target, Makefile& makefile, const MakeLine& outer,
             llvm::StringSet<>& made) {
     const Makefile::Rule* found = makefile.rule_for(target);
@@ -166,7 +206,9 @@ class CallFinder {
         if (is_assignment(word)) outer.environment[word.split('=').first] = word.split('=').second;
       }
       if (MakeLine line = outer; take_make_command(words, line))
-        run_make(std::move(line), outer.folder);
+        return run_make(std::move(line), outer.folder);
+      if (const std::string own = script_in(words); !own.empty() && calls.empty())
+        undone_step = text("what '{0}' does before Kbuild is called", own);
     });
   }
 
@@ -177,7 +219,8 @@ class CallFinder {
     if (!line.goals.empty() && llvm::all_of(line.goals, is_other_work)) return;
     const std::string named = line.command_line.lookup(folder_variable);
     KbuildCall call{has_doubt(named) ? started_in : folder_named(named, started_in),
-                    std::move(line.environment), std::move(line.command_line), doubt_};
+                    std::move(line.environment), std::move(line.command_line),
+                    undone_step.empty() ? doubt_ : undone_step};
     // What is unknown among the goals may be an assignment.
     for (const std::string& goal : line.goals) {
       if (has_doubt(goal)) call.doubt = doubt_in(goal);
@@ -200,10 +243,10 @@ class CallFinder {
 
 }  // namespace
 
-std::vector<KbuildCall> find_kbuild_calls(const std::string& folder, const ModuleSetting& setting) {
+ModuleBuild find_module_build(const std::string& folder, const ModuleSetting& setting) {
   CallFinder finder(setting);
   if (!finder.read_dkms_conf(folder) || finder.calls.empty()) finder.run_make({folder}, folder);
-  return std::move(finder.calls);
+  return {std::move(finder.calls), std::move(finder.undone_step)};
 }
 
 }  // namespace abiparity

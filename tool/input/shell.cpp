@@ -15,7 +15,7 @@ namespace {
 
 using llvm::StringRef;
 
-constexpr unsigned max_seconds = 600;
+constexpr unsigned max_seconds = 3600;
 /// A variable that doubles itself line by line ends here.
 constexpr std::size_t max_word_bytes = 1 << 20;
 
@@ -136,6 +136,13 @@ void for_each_command(StringRef script, const Variables& variables,
 bool is_assignment(StringRef word) {
   const StringRef name = word.take_while([](char c) { return is_name_character(c) || c == '-'; });
   return !name.empty() && name.front() != '-' && word.drop_front(name.size()).starts_with("=");
+}
+
+StringRef complaint_in(StringRef messages) {
+  messages = messages.trim();
+  const auto lines = llvm::split(messages, '\n');
+  const auto stop = llvm::find_if(lines, [](StringRef it) { return it.contains("***"); });
+  return (stop != lines.end() ? *stop : messages.substr(messages.rfind('\n') + 1)).trim();
 }
 
 Expected<ProgramOutput> run_program(const Flags& words, const std::string& folder,

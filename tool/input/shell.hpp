@@ -27,6 +27,9 @@ struct ProgramOutput {
   std::string err;
 };
 
+/// The line of a program's messages in which it gives up, or else the last.
+llvm::StringRef complaint_in(llvm::StringRef messages);
+
 /// Runs a program in a folder, with more variables in its environment and nothing on its input.
 Expected<ProgramOutput> run_program(const Flags& words, const std::string& folder,
                                     const Variables& environment = {});

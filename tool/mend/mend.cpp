@@ -3,13 +3,10 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Threading.h>
-#include <llvm/Support/thread.h>
 
+#include "kernel_audit/verdict/audit_workers.hpp"
 #include "mend/module_mender.hpp"
 #include "model/facts/facts.hpp"
-#include "support/transfer.hpp"
-#include "support/workers.hpp"
 
 namespace abiparity {
 namespace {
@@ -128,42 +125,26 @@ Error add_cures(KernelBuild& build, const KernelAuditRequest& request,
   });
   std::vector<Module> modules = modules_with_faults(build, audited, shop);
 
-  Encoder encoder;
-  std::map<std::size_t, Decoder> decoders;
-  IsolatedWork work{
-      .jobs = llvm::hardware_concurrency(request.read.jobs).compute_thread_count(),
-      .cpu_seconds = request.read.cpu_seconds,
-      .run =
-          [&](llvm::ArrayRef<std::size_t> items) {
-            for (const std::size_t item : items) {
-              begin_item(item);
-              shop.linker->trim();
-              Module& module = modules[item];
-              llvm::thread(std::optional(audit::stack_bytes), [&] {
-                module.cure = mend::ModuleMender(shop, module.files, module.broken).mend();
-              }).join();
-              deliver(item, encoder.encode(module.cure));
-            }
-            return Error::success();
-          },
-      .on_result =
-          [&](std::size_t worker, std::size_t item, llvm::StringRef bytes) {
-            modules[item].cure = decoders[worker].decode<ModuleCure>(bytes);
-          },
-      .on_loss =
-          [&](std::size_t item, const std::string& reason) {
-            for (const auto& [path, verdicts] : modules[item].broken) {
-              for (const AuditedCall* call : verdicts) {
-                modules[item].cure.calls.push_back({call->driver,
-                                                    call->facts.name,
-                                                    call->handler,
-                                                    {},
-                                                    "the search for one ended: " + reason});
-              }
-            }
-          }};
-  for (std::size_t item = 0; item < modules.size(); ++item) work.batches.push_back({item});
-  if (Error error = modules.empty() ? Error::success() : run_isolated(work)) return error;
+  const auto mend = [&](std::size_t item) {
+    shop.linker->trim();
+    return mend::ModuleMender(shop, modules[item].files, modules[item].broken).mend();
+  };
+  const auto give_up = [&](std::size_t item, const std::string& reason) {
+    for (const auto& [path, verdicts] : modules[item].broken) {
+      for (const AuditedCall* call : verdicts) {
+        modules[item].cure.calls.push_back({call->driver,
+                                            call->facts.name,
+                                            call->handler,
+                                            {},
+                                            "the search for one ended: " + reason});
+      }
+    }
+  };
+  if (Error error = audit::run_in_workers<ModuleCure>(
+          modules.size(), request.read, mend,
+          [&](std::size_t item, ModuleCure cure) { modules[item].cure = std::move(cure); },
+          give_up))
+    return error;
 
   std::vector<std::string> programs;
   programs.reserve(shop.pairs.size());

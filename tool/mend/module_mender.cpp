@@ -50,6 +50,9 @@ ModuleMender::ModuleMender(Workshop& shop, std::vector<std::string> files,
 bool ModuleMender::may_edit(const std::string& path) const {
   const std::string real = real_path(path);
   if (!shop_.build.holds(real)) {
+    // An edit of what the build has patched or made would not apply to the user's file.
+    const std::string read = shop_.build.copy_of(real);
+    if (read != real && content_of(read) != content_of(real)) return false;
     return llvm::any_of(shop_.request.roots, [&](const std::string& root) {
       return path_below(real, root).has_value();
     });

@@ -62,7 +62,8 @@ struct ModuleMender::Edited {
       : linker(mender.shop_.build, mender.shop_.given,
                [this, &mender](const std::string& path) { return compile(mender, path); }),
         auditor(linker, mender.auditor_) {
-    for (const auto& [path, file] : patch.edits.changed()) overlay[path] = file.content();
+    for (const auto& [path, file] : patch.edits.changed())
+      overlay[mender.shop_.build.copy_of(path)] = file.content();
   }
 
   /// A file with no code from an edited one is not compiled again.
@@ -81,7 +82,11 @@ struct ModuleMender::Edited {
                  });
         });
     if (!is_edited) return code::File(*old);
-    return audit::compile(mender.shop_.build, mender.shop_.request, path, overlay);
+    auto file = audit::compile(mender.shop_.build, mender.shop_.request, path, overlay);
+    for (const std::string& name : file ? file->undeclared : std::vector<std::string>()) {
+      if (!llvm::is_contained(old->undeclared, name)) return fail("nothing declares {0}()", name);
+    }
+    return file;
   }
 };
 

@@ -3,9 +3,11 @@
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Threading.h>
 
 #include "abi/catalog.hpp"
 #include "input/compile_database.hpp"
+#include "input/make_text.hpp"
 #include "input/paths.hpp"
 #include "kernel_audit/verdict/kernel_audit.hpp"
 #include "mend/mend.hpp"
@@ -64,6 +66,12 @@ std::string common_folder(const std::vector<std::string>& paths) {
   return folder;
 }
 
+llvm::StringRef name_of(llvm::StringRef path, const KernelBuild& build,
+                        const KernelAuditRequest& request) {
+  return path_below(path, build.source_folder())
+      .value_or(path_below(path, request.roots.front()).value_or(path));
+}
+
 Error write_commands(const std::vector<std::string>& files, const KernelAuditRequest& request,
                      const std::string& path) {
   std::string commands;
@@ -81,15 +89,35 @@ Error write_commands(const std::vector<std::string>& files, const KernelAuditReq
   return write_output(path, [&](llvm::raw_ostream& out) { out << commands; });
 }
 
+/// Where a copy was built, its files are read, with those that the build has added to the folders
+/// that were named.
+void move_to_copies(const KernelBuild& build, const InputSettings& input,
+                    llvm::function_ref<bool(const std::string&)> is_skipped,
+                    std::vector<FoundSource>& sources) {
+  for (FoundSource& source : sources) source.path = real_path(build.copy_of(source.path));
+  for (const std::string& file : build.answered_files()) {
+    const std::string original = build.original_of(file);
+    const auto holds_it = [&](const std::string& it) {
+      return path_below(original, real_path(it));
+    };
+    if (!llvm::sys::fs::exists(original) && llvm::sys::fs::exists(file) && !is_skipped(original) &&
+        llvm::any_of(input.paths, holds_it))
+      sources.push_back({file});
+  }
+}
+
 Error read_modules(const AuditSettings& settings, const KernelAuditRequest& request,
                    KernelBuild& build) {
-  KernelBuild::ModuleOptions options{.top = request.roots.front(), .may_run = settings.asks_kbuild};
+  KernelBuild::ModuleOptions options{
+      .top = request.roots.front(),
+      .may_run = settings.asks_kbuild,
+      .jobs = llvm::hardware_concurrency(request.read.jobs).compute_thread_count()};
   for (const llvm::StringRef word : settings.make_variables)
     options.command_line[word.split('=').first] = word.split('=').second;
   std::vector<std::string> files;
   files.reserve(request.sources.size());
   for (const FoundSource& source : request.sources) files.push_back(source.path);
-  return build.read_modules(std::move(options), files);
+  return build.read_modules(std::move(options), std::move(files));
 }
 
 /// A flag that is missing may hide a call, or change one in any file of the module.
@@ -102,20 +130,22 @@ void report_doubts(const std::vector<std::string>& files, const KernelAuditReque
     if (is_new && !has_own_command(file)) entry->second = build.doubt_about(file);
     return entry->second;
   };
-  for (const std::string& file : files) {
+  // A step that was not taken may add the first handler.
+  Flags named = files;
+  if (files.empty()) named = build.configurations_with_undone_steps();
+  for (const std::string& file : named) {
     std::string doubt = doubt_about(file);
     for (const std::string& other : has_own_command(file) ? Flags() : build.module_of(file)) {
       if (doubt.empty()) doubt = doubt_about(other);
     }
     if (doubt.empty()) continue;
-    const llvm::StringRef name =
-        path_below(file, build.source_folder())
-            .value_or(path_below(file, request.roots.front()).value_or(file));
-    report.unchecked.push_back({name.str(), request.pairs.front().kernel->name,
-                                text("what its flags may enable, which depend on {0}; {1}", doubt,
-                                     has_asked ? "build it first, or give the value as VAR=value"
-                                               : "give --make, or build it first"),
-                                /*is_partial=*/true});
+    const std::string original = build.original_of(file);
+    report.unchecked.push_back(
+        {name_of(original, build, request).str(), request.pairs.front().kernel->name,
+         text("what its build may enable, which depends on {0}; {1}", doubt,
+              has_asked ? "give the value as VAR=value, or build it first and leave out --make"
+                        : "give --make, or build it first"),
+         /*is_partial=*/true});
   }
 }
 
@@ -155,13 +185,13 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
   std::vector<Unchecked> unread;
   if (Error error = find_sources(input.paths, {".c"}, &unread).moveInto(request.sources))
     return error;
-  std::erase_if(request.sources, [&](const FoundSource& source) {
-    const auto in_tree = path_below(source.path, build->source_folder());
-    const llvm::StringRef name =
-        in_tree ? *in_tree : path_below(source.path, request.roots.front()).value_or("");
-    const auto is_skipped = [&](const std::string& pattern) { return matches(pattern, name); };
-    return llvm::any_of(input.skip, is_skipped) || llvm::any_of(spec.skip, is_skipped);
-  });
+  std::vector<std::string> skip = input.skip;
+  llvm::append_range(skip, spec.skip);
+  const auto is_skipped = [&](const std::string& path) {
+    const llvm::StringRef name = name_of(path, *build, request);
+    return llvm::any_of(skip, [&](const std::string& pattern) { return matches(pattern, name); });
+  };
+  std::erase_if(request.sources, [&](const FoundSource& it) { return is_skipped(it.path); });
   // Kbuild names every file in turn, also those that are to be skipped.
   if (request.sources.empty() && !settings.is_checker) return fail_all_skipped();
 
@@ -172,6 +202,7 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
   if (Error error =
           since->keep_reached(request.sources, build->source_folder(), build->build_folder()))
     return error;
+  if (!build->copies().empty()) move_to_copies(*build, input, is_skipped, request.sources);
 
   std::optional<CompileDatabase> database;
   llvm::StringMap<const CompileDatabase::Command*> commands;
@@ -199,6 +230,7 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
     if (Error error = add_cures(*build, request, spec.compat, *audited)) return error;
   }
   if (!settings.commands_path.empty()) {
+    for (const auto& copy : build->copies()) copy->keep();
     if (Error error = write_commands(audited->files, request, settings.commands_path)) return error;
   }
   Report& report = audited->report;
@@ -206,8 +238,11 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
     return settings.is_checker || commands.contains(file);
   };
   report_doubts(audited->files, request, settings.asks_kbuild, has_own_command, *build, report);
-  std::vector<std::string> skip = input.skip;
-  llvm::append_range(skip, spec.skip);
+  for (Unchecked& entry : report.unchecked) {
+    for (const auto& copy : build->copies())
+      entry.reason =
+          replace_text(copy->folder(), display_path(*disk, copy->original()), entry.reason);
+  }
   report_unread(unread, skip, report);
   if (!settings.shown_call.empty()) {
     if (Error error = print_runs(report.audit->calls, settings.shown_call)) return error;

@@ -118,6 +118,76 @@ TEST_F(Module, FollowsDkmsConf) {
   EXPECT_EQ(with_conf("MAKE=\"" + call + " STATS=`./probe`\"\n").status, is_unchecked);
 }
 
+TEST_F(Module, AStepOfTheBuildThatIsNotTakenIsReported) {
+  const auto with_conf = [&](const std::string& lines) {
+    write("my module/dkms.conf", "MAKE=\"make M=$PWD/src\"\n" + lines);
+    return with_kbuild("");
+  };
+  for (const char* lines :
+       {"PATCH[0]=more.patch", "PATCH=(\n one.patch\n two.patch\n)",
+        "PRE_BUILD=\"configure --more\"", "PATCH[1]=more.patch\nPATCH_MATCH[1]='^6\\.[0-9]\\.'",
+        "POST_ADD=autogen.sh"}) {
+    const Outcome outcome = with_conf(lines);
+    EXPECT_EQ(outcome.status, is_unchecked) << lines;
+    EXPECT_TRUE(contains(outcome.out, "of dkms.conf; give --make"));
+  }
+  EXPECT_EQ(with_conf("PRE_BUILD=''\nPATCH[0]=old.patch\nPATCH_MATCH[0]='^4\\.'").status, is_clean);
+
+  write("my module/dkms.conf", "MAKE=\"./tune.sh && make M=$PWD/src\"\n");
+  EXPECT_TRUE(contains(audit().out, "what './tune.sh' does before Kbuild is called"));
+  write("my module/src/d.c", "");
+  EXPECT_TRUE(contains(with_conf("PATCH=first-handler.patch").out, "dkms.conf: checked in part"));
+}
+
+TEST_F(Module, FollowsAFunctionThatIsRegisteredByACall) {
+  const std::string shared = R"(#include <tiny.h>
+typedef long handler(unsigned int, unsigned long);
+struct card { handler *control; };
+void set_hook(handler *hook);
+void add_card(struct card *card, handler *control);
+#define HOOKED _IOW('m', 1, long)
+#define OF_CARD _IO('m', 2)
+)";
+  write("my module/src/shared.h", shared);
+  write("my module/src/plug.c", R"(#include "shared.h"
+static long on_hook(unsigned int number, unsigned long argument) { return number == HOOKED ? 0 : -ENOTTY; }
+static long on_card(unsigned int number, unsigned long argument) {
+  return number == OF_CARD ? put_user(-1, (long __user *)argument) : -ENOTTY;
+}
+void start(struct card *card) { set_hook(on_hook); add_card(card, on_card); }
+void stop(void) { set_hook(0); }
+)");
+  const std::string core = R"(#include "shared.h"
+static handler *hooked;
+struct card *first;
+static void store(handler *hook) { hooked = hook; }
+void set_hook(handler *hook) { store(hook); }
+void add_card(struct card *card, handler *control) { card->control = control; }
+static long serve(struct file *file, unsigned int number, unsigned long argument) {
+  if ((number & 0xff) == 1) return hooked ? (*hooked)(number, argument) : -ENOTTY;
+  return first->control(number, argument);
+}
+const struct file_operations table = { .unlocked_ioctl = serve, .compat_ioctl = serve };
+)";
+  write("my module/src/d.c", core);
+  const Outcome outcome = with_kbuild("obj-m += plug.o", {"--format", "json"});
+  EXPECT_EQ(verdicts_on("i386:x86_64", outcome),
+            (Verdicts{{"HOOKED", "rejected"}, {"OF_CARD", "misread"}}));
+  EXPECT_EQ(objects(outcome.json(), "unchecked").size(), 0U) << outcome.out;
+
+  write("my module/src/d.c", core + "handler *find(void);\nvoid more(void) { hooked = find(); }\n");
+  EXPECT_TRUE(contains(audit().out, "calls through a pointer, whose target is not known"));
+}
+
+TEST_F(Module, OneThatCallsWhatIsGoneStillGetsItsVerdicts) {
+  write("my module/src/d.c",
+        "#include <tiny.h>\nint show(void) { return gone(1) + lost(); }\n" + handler);
+  const Outcome outcome = with_kbuild("ccflags-y += -DMORE");
+  EXPECT_TRUE(contains(outcome.out, "WIDE is rejected"));
+  EXPECT_TRUE(contains(outcome.out, "it calls gone(), lost(), which nothing declares"));
+  EXPECT_EQ(with_kbuild("").status, is_unchecked);
+}
+
 TEST_F(Module, ABuildOfAnotherCopyLeavesNothingOut) {
   write("copy/Kbuild", "obj-m := d.o\n");
   write("my module/dkms.conf", "MAKE=\"make M=" + path("copy") + "\"\n");
@@ -211,6 +281,46 @@ TEST_F(SlowModule, KbuildAnswersInADryRunOrByItsRecords) {
 
   folder.write("m/Kbuild", "$(error give BOARD)\n");
   EXPECT_TRUE(contains(audit(folder, asking).err, "give BOARD"));
+}
+
+TEST_F(SlowModule, KbuildIsAskedAtTheTopAboutOneFileInAFolder) {
+  const Workspace folder;
+  folder.write("m/Makefile", "all:\n\t$(MAKE) -C /usr/src/linux M=$(CURDIR)/src CONFIG_M=m\n");
+  folder.write("m/src/Kbuild", "obj-$(CONFIG_M) += lib/\nsubdir-ccflags-y += -DMORE\n");
+  folder.write("m/src/lib/Kbuild", "obj-$(CONFIG_M) += ring/d.o\n");
+  folder.write("m/src/lib/ring/d.c", "#include <linux/fs.h>\n" + handler);
+  const Outcome outcome =
+      audit(folder, {"--pair", "i386:x86_64", "--no-fixes", "--make", "m/src/lib/ring/d.c"});
+  EXPECT_EQ(outcome.status, is_faulty) << outcome.out << outcome.err;
+}
+
+TEST_F(SlowModule, ADkmsPackageIsPatchedAndConfiguredInACopy) {
+  const Workspace folder;
+  folder.write("m/dkms.conf",
+               "PACKAGE_NAME=m\r\nPACKAGE_VERSION=1\r\nBUILT_MODULE_NAME=(m-x)\r\n"
+               "PATCH=(more.patch old.patch)\r\nPATCH_MATCH[1]='^2\\.'\r\n"
+               "PRE_BUILD=\"configure $kernel_source_dir\"\r\n");
+  folder.write("m/patches/more.patch",
+               "--- a/options.h\n+++ b/options.h\n@@ -1 +1 @@\n-#undef MORE\n+#define MORE\n");
+  folder.write("m/options.h", "#undef MORE\n");
+  folder.write("m/configure",
+               "#!/bin/sh\necho '#include \"options.h\"' >made.in\ncp Kbuild.in Kbuild\n");
+  folder.write("m/Kbuild.in",
+               "obj-m := m-x.o\nm-x-y := d.o\n$(obj)/d.o: $(obj)/made.h\n"
+               "$(obj)/made.h: $(src)/made.in\n\tcp $< $@\n");
+  folder.write("m/d.c", "#include <linux/fs.h>\n#include \"made.h\"\n" + handler);
+  folder.run({"chmod", "+x", "m/configure"});
+  const std::string before = folder.run({"ls", "-lRA", "--full-time", "m"}).out;
+  const Words asking{"--pair", "i386:x86_64", "--make", "m"};
+  const Outcome outcome = audit(folder, asking + Words{"--patch", "cure.diff"});
+  EXPECT_EQ(outcome.status, is_faulty) << outcome.out << outcome.err;
+  EXPECT_TRUE(outcome.out.starts_with("m/d.c:")) << outcome.out;
+  EXPECT_FALSE(contains(outcome.out, "checked in part"));
+  EXPECT_EQ(folder.run({"ls", "-lRA", "--full-time", "m"}).out, before);
+  EXPECT_EQ(folder.run({"git", "apply", "cure.diff"}).status, 0);
+
+  folder.write("m/options.h", "\n");
+  EXPECT_TRUE(contains(audit(folder, asking).err, "the patch 'more.patch' does not apply"));
 }
 
 }  // namespace

@@ -7,7 +7,8 @@
 
 namespace abiparity::audit {
 
-std::string Locator::name_of(const std::string& path) const {
+std::string Locator::name_of(const std::string& read) const {
+  const std::string path = original_of_(read);
   for (const std::string& root : roots_) {
     if (const auto rest = path_below(path, root)) return rest->str();
   }
@@ -18,7 +19,7 @@ std::shared_ptr<const SourceFile> Locator::source(const std::string& path, bool 
   std::shared_ptr<const SourceFile>& known = sources_[{path, with_content}];
   if (known) return known;
   SourceFile file{.name = name_of(path),
-                  .path = display_path(*llvm::vfs::getRealFileSystem(), path)};
+                  .path = display_path(*llvm::vfs::getRealFileSystem(), original_of_(path))};
   if (with_content) {
     if (const auto buffer = llvm::MemoryBuffer::getFile(path))
       file.content = (*buffer)->getBuffer();

@@ -33,6 +33,14 @@ bool is_read_by_core(code::FieldRef member) {
   });
 }
 
+/// Before private ioctls got a member of their own, all of a network device's went to this one.
+bool takes_all_device_ioctls(code::FieldRef member) {
+  return member.name() == "ndo_do_ioctl" &&
+         llvm::none_of(
+             member.file->fields_of(*member.type(member->record)),
+             [&](const code::Field& it) { return member.string(it.name) == "ndo_siocdevprivate"; });
+}
+
 bool takes_programs_address(code::SymbolRef function, bool is_named_for_ioctls) {
   return llvm::any_of(parameters_of(function), [&](const code::Slot& parameter) {
     const code::Type& type = function.file->types[parameter.type];
@@ -87,7 +95,8 @@ std::vector<Stray> strays_in(const code::File& file, Linker& linker) {
   for (const code::Binding& binding : file.bindings) {
     const code::FieldRef member{&file, &file.fields[binding.field]};
     const code::Node& value = file.nodes[binding.value];
-    if (value.op != code::Op::Function || is_another_handler(member, value) ||
+    if (value.op != code::Op::Function ||
+        (is_another_handler(member, value) && !takes_all_device_ioctls(member)) ||
         is_read_by_core(member))
       continue;
     const bool is_named_for_ioctls = llvm::StringRef(member.name()).contains("ioctl");

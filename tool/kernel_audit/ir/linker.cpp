@@ -249,6 +249,7 @@ void Linker::trim() {
   ++round_;
   definitions_.clear();
   bindings_.clear();
+  callbacks_.clear();
   modules_.clear();
   texts_.clear();
   std::vector<decltype(loaded_)::iterator> by_use;

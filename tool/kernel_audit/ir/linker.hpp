@@ -46,6 +46,10 @@ class Linker {
   code::SymbolRef function_in(const std::string& path_in_tree, llvm::StringRef name);
   /// What `home` puts into a member; if nothing, what the other files of its module do.
   std::vector<BindingRef> bindings(code::FieldRef field, const code::File& home);
+  /// Of a module's own member, or else variable: the functions that its code stores there, also
+  /// through the parameter of one that registers them. None if it stores anything else.
+  std::vector<code::NodeRef> callbacks(code::FieldRef member, code::SymbolRef variable,
+                                       const code::File& home);
   /// Whether code of `home`'s module may read this member of this record by its name.
   bool reads_member(const code::File& home, llvm::StringRef record, llvm::StringRef member);
   /// The other files of `home`'s module whose text has the member's name.
@@ -67,6 +71,8 @@ class Linker {
     std::size_t last_use = 0;
   };
 
+  class CallbackSearch;
+
   Loaded& load(const std::string& path);
   const std::vector<std::string>& module_files(const std::string& path);
   code::SymbolRef first_definition(llvm::StringRef name, const std::vector<std::string>& paths);
@@ -85,6 +91,8 @@ class Linker {
   llvm::StringMap<std::string> texts_;
   std::map<std::pair<const code::Symbol*, Reach>, code::SymbolRef> definitions_;
   std::map<std::pair<const code::File*, std::uint32_t>, std::vector<BindingRef>> bindings_;
+  std::map<std::pair<const code::Field*, const code::Symbol*>, std::vector<code::NodeRef>>
+      callbacks_;
 };
 
 }  // namespace abiparity::audit

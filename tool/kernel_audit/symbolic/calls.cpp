@@ -36,6 +36,15 @@ bool holds_programs_pointer(const Bytes& bytes, code::TypeRef type, std::int64_t
   });
 }
 
+/// Null unless the call goes through a variable outside any function.
+code::SymbolRef variable_behind(const code::File& file, const code::Node& call) {
+  const code::Node* bare = &file.child(call, 0);
+  while (bare->op == Op::Load || bare->op == Op::Cast || bare->op == Op::Dereference)
+    bare = &file.child(*bare, 0);
+  return bare->op == Op::Global ? code::SymbolRef{&file, &file.symbols[bare->detail]}
+                                : code::SymbolRef{};
+}
+
 }  // namespace
 
 void Executor::add_gap(Gap::Kind kind, const Node& node, std::string name, bool takes_command) {
@@ -103,19 +112,25 @@ Term Executor::call_through(const Node& node, Term pointer, code::FieldRef membe
   const std::string name = member ? member.name() : "";
   const Interest needed =
       request_.effort.appetite >= Appetite::Records ? Interest::Record : Interest::Command;
-  if (member && request_.home &&
-      (interest >= needed || has_command ||
-       (request_.followed && request_.followed->contains("." + name)))) {
+  if (request_.home && (interest >= needed || has_command ||
+                        (member && request_.followed && request_.followed->contains("." + name)))) {
+    const code::SymbolRef variable = member ? code::SymbolRef{} : variable_behind(file(), node);
+    std::vector<code::NodeRef> stored;
+    for (const audit::BindingRef binding :
+         member ? linker_.bindings(member, *request_.home) : std::vector<audit::BindingRef>())
+      stored.push_back({binding.file, &binding.file->nodes[binding->value]});
+    llvm::append_range(stored, linker_.callbacks(member, variable, *request_.home));
     llvm::SmallVector<Term> bound;
-    for (const audit::BindingRef binding : linker_.bindings(member, *request_.home)) {
-      const Term function = constant_value({binding.file, &binding.file->nodes[binding->value]});
+    for (const code::NodeRef value : stored) {
+      const Term function = constant_value(value);
       if (!llvm::is_contained(bound, function) && !is_under_way(function))
         bound.push_back(function);
     }
-    const TypeRef record = member.type(member->record);
-    if (!bound.empty())
-      return call_through(node, one_of(bound, record.string(record->record_name)), member,
-                          arguments);
+    if (!bound.empty()) {
+      const std::string& holder =
+          member ? member.string(member.type(member->record)->record_name) : variable.name();
+      return call_through(node, one_of(bound, holder), member, arguments);
+    }
   }
   if (interest >= Interest::Command || has_command)
     add_gap(Gap::Kind::Pointer, node, name, has_command);

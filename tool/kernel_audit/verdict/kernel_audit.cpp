@@ -1,17 +1,15 @@
 #include "kernel_audit/verdict/kernel_audit.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Threading.h>
-#include <llvm/Support/thread.h>
 
 #include "kernel_audit/entries/operations.hpp"
 #include "kernel_audit/entries/strays.hpp"
+#include "kernel_audit/verdict/audit_workers.hpp"
 #include "kernel_audit/verdict/entry_auditor.hpp"
 #include "kernel_audit/verdict/findings.hpp"
 #include "kernel_audit/verdict/sources.hpp"
 #include "kernel_audit/verdict/table_auditor.hpp"
-#include "support/transfer.hpp"
-#include "support/workers.hpp"
 
 namespace abiparity {
 namespace audit {
@@ -25,6 +23,7 @@ struct StrayCall {
 /// What a worker sends for one file.
 struct FileVerdicts {
   std::string error;
+  std::vector<std::string> undeclared;
   std::vector<AuditedCall> calls;
   std::vector<AuditedCall> unlisted;
   /// The handlers in tables that are not known, and the functions that known ones lead to. Both
@@ -53,7 +52,7 @@ class FileAuditor {
     linker_.trim();
     Expected<const code::File&> file = linker_.file(path);
     if (!file) return {.error = toString(file.takeError())};
-    FileVerdicts result;
+    FileVerdicts result{.undeclared = file->undeclared};
     for (const Table& table : ioctl_tables(*file)) {
       TableVerdicts verdicts = tables_.audit(table, /*skips_known=*/true);
       llvm::append_range(result.calls, verdicts.calls);
@@ -173,48 +172,32 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
   audit::Locator locator = audit::locator_for(build, request);
   audit::FileAuditor auditor(build, request, audit::given_files(build, request), files, locator);
 
-  Encoder encoder;
-  std::map<std::size_t, Decoder> decoders;
   std::vector<audit::FileVerdicts> verdicts(files.size());
   std::size_t done = 0;
   const auto finish = [&](std::size_t item, audit::FileVerdicts of_file) {
     verdicts[item] = std::move(of_file);
     if (request.read.progress) request.read.progress(++done, files.size());
   };
-  IsolatedWork work{
-      .jobs = llvm::hardware_concurrency(request.read.jobs).compute_thread_count(),
-      .cpu_seconds = request.read.cpu_seconds,
-      .run =
-          [&](llvm::ArrayRef<std::size_t> items) {
-            for (const std::size_t item : items) {
-              begin_item(item);
-              audit::FileVerdicts of_file;
-              llvm::thread(std::optional(audit::stack_bytes), [&] {
-                of_file = auditor.audit(files[item]);
-              }).join();
-              deliver(item, encoder.encode(of_file));
-            }
-            return Error::success();
-          },
-      .on_result =
-          [&](std::size_t worker, std::size_t item, llvm::StringRef bytes) {
-            finish(item, decoders[worker].decode<audit::FileVerdicts>(bytes));
-          },
-      .on_loss = [&](std::size_t item,
-                     std::string reason) { finish(item, {.error = std::move(reason)}); }};
-  // Neighbours lead to the same files, so one worker takes a few of them.
-  const std::size_t batch_size =
-      std::clamp<std::size_t>(files.size() / (16 * std::size_t{work.jobs}), 1, 8);
-  for (std::size_t item = 0; item < files.size(); ++item) {
-    if (item % batch_size == 0) work.batches.emplace_back();
-    work.batches.back().push_back(item);
-  }
-  if (Error error = run_isolated(work)) return error;
+  if (Error error = audit::run_in_workers<audit::FileVerdicts>(
+          files.size(), request.read, [&](std::size_t item) { return auditor.audit(files[item]); },
+          finish,
+          [&](std::size_t item, std::string reason) {
+            finish(item, {.error = std::move(reason)});
+          }))
+    return error;
 
   for (const auto& [path, of_file] : llvm::zip_equal(files, verdicts)) {
     if (!of_file.error.empty()) {
       report.unchecked.push_back(
           {locator.name_of(path), request.pairs.front().kernel->name, of_file.error});
+    }
+    if (!of_file.undeclared.empty()) {
+      report.unchecked.push_back(
+          {locator.name_of(path), request.pairs.front().kernel->name,
+           text("it calls {0}(), which nothing declares, so it may be meant for another kernel or "
+                "other flags",
+                llvm::join(of_file.undeclared, "(), ")),
+           /*is_partial=*/true});
     }
     llvm::append_range(summary.calls, of_file.calls);
     llvm::append_range(result.unlisted, of_file.unlisted);

@@ -7,10 +7,6 @@
 
 namespace abiparity::audit {
 
-/// For the thread that audits. Terms are walked by recursion, and can be deep. Only the part that
-/// is used takes memory.
-inline constexpr unsigned stack_bytes = 512 << 20;
-
 /// The overlay has the content of edited files, by real path.
 Expected<code::File> compile(KernelBuild& build, const KernelAuditRequest& request,
                              const std::string& path,
