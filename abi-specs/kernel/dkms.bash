@@ -14,7 +14,7 @@ module=$PACKAGE_NAME module_version=$PACKAGE_VERSION
 home=$dkms_tree/$module/$module_version
 
 prepare() {
-  local i words
+  local i
   mkdir -p "$home" "$source_tree"
   ln -s "$copy" "$home/build"
   ln -s "$copy" "$home/source"
@@ -26,8 +26,7 @@ prepare() {
     patch --batch --forward -p1 -i "patches/${PATCH[i]}" ||
       { echo "the patch '${PATCH[i]}' does not apply" >&2 && return 1; }
   done
-  read -rd '' -a words <<<"$PRE_BUILD"
-  ((${#words[@]} == 0)) || "$copy/${words[0]}" "${words[@]:1}"
+  [[ -z $PRE_BUILD ]] || (unset MAKE && eval "./${PRE_BUILD//$'\n'/ }")
 }
 
 # Kbuild asks if-changed-cond before it runs a command. For a source of the package's modules, the
@@ -35,9 +34,14 @@ prepare() {
 write_hook() {
   echo "abiparity_modules := ${BUILT_MODULE_NAME[*]//-/_}"
   cat <<'END'
+abiparity_mark = $(KBUILD_EXTMOD)/.has-empty-objects
+# The other objects then miss their symbols.
+ifneq ($(wildcard $(abiparity_mark)),)
+KBUILD_MODPOST_WARN := 1
+endif
 abiparity_licence := static char text[] __attribute__((used, section(".modinfo"))) = "license=GPL";
 abiparity_object = $(shell echo '$(abiparity_licence)' | $(CC) $(CLANG_FLAGS) -x c -c -o $@ -)
-abiparity_record = $(file >$(dot-target).cmd,cmd_$@ := $(subst $$,$$$$,$(cmd_cc_o_c)))
+abiparity_record = $(file >$(dot-target).cmd,cmd_$@ := $(subst $$,$$$$,$(cmd_cc_o_c)))$(file >$(abiparity_mark))
 abiparity_is_own = $(filter $(abiparity_modules),$(subst :, ,$(subst -,_,$(modname))))
 override if-changed-cond = $(if $(and $(filter cc_o_c,$(1)),$(abiparity_is_own)),$(abiparity_object)$(abiparity_record),1)
 END

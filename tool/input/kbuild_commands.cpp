@@ -79,7 +79,7 @@ Expected<KbuildCommands> ask_kbuild(KbuildCall& call, const std::string& kernel)
   for (const StringRef line : llvm::split(output->err, '\n')) {
     // A dry run always fails once it needs the list of the modules that it has built.
     const bool is_cause = line.contains("***") && !line.contains("] Error ");
-    if (!is_cause || line.contains("modules.order")) continue;
+    if (!is_cause || line.contains("modules.order") || line.contains(".mod.o'")) continue;
     call.doubt = text("what make stops at ({0})", line.split("***").second.trim());
     has_stopped = true;
   }

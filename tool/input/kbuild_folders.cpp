@@ -69,6 +69,12 @@ void KernelBuild::read_folder(Folder& folder) {
                  below.flags + makefile.expand(" $(ccflags-y) $(EXTRA_CFLAGS) -I$(src) -I$(obj)");
   for (const StringRef list : {"obj-y", "obj-m", "lib-y", "lib-m"})
     read_list(makefile, list, below, folder);
+  for (const std::string& name :
+       is_in_tree(folder.path + "/.") ? Flags() : makefile.words("subdir-m")) {
+    Folder inner = below;
+    inner.path = path_from(folder.path, with_spaces(without_doubts(name)));
+    add_folder(std::move(inner));
+  }
   // A variable on make's command line may switch these on, so they still tell a file's flags.
   below.is_off = true;
   for (const StringRef list : {"obj-", "obj-n"}) {

@@ -246,6 +246,13 @@ bool KernelBuild::is_for_this_kernel(const Flags& flags) const {
   });
 }
 
+std::optional<std::string> KernelBuild::undone_step_for(StringRef file) const {
+  for (const auto& [package, step] : undone_steps_) {
+    if (path_below(file, package)) return step;
+  }
+  return std::nullopt;
+}
+
 std::optional<Flags> KernelBuild::kbuilds_own_flags(const std::string& file) {
   if (const auto asked = commands_.find(file); asked != commands_.end()) return asked->second;
   if (!options_.command_line.empty() || options_.may_run) return std::nullopt;
@@ -273,7 +280,7 @@ Flags KernelBuild::work_out_flags(const std::string& file, std::string& doubt) {
       if (flag.starts_with("-D") || flag.starts_with("-U")) own->push_back(flag.str());
     }
     if (const Object* object = commands_.contains(file) ? object_of(file) : nullptr)
-      doubt = object->folder->call.doubt;
+      doubt = undone_step_for(file).value_or(object->folder->call.doubt);
     return *own;
   }
   const Object* object = object_of(file);
@@ -282,8 +289,12 @@ Flags KernelBuild::work_out_flags(const std::string& file, std::string& doubt) {
       folder ? folder->flags : variables_.lookup("LINUXINCLUDE") + " " + common_flags_;
   if (folder) doubt = folder->call.doubt;
   if (options_.may_run && !is_in_tree(file)) doubt = "a command that Kbuild does not give";
-  for (const auto& [package, step] : undone_steps_) {
-    if (path_below(file, package)) doubt = step;
+  doubt = undone_step_for(file).value_or(doubt);
+  if (!is_in_tree(file) && !commands_.empty()) {
+    const auto nearness = [&](StringRef other) {
+      return std::ranges::mismatch(other, file).in1 - other.begin();
+    };
+    return commands_.lookup(std::ranges::max(answered_files(), {}, nearness));
   }
   if (object) {
     line += " " + object->flags;

@@ -102,6 +102,7 @@ class KernelBuild {
   Flags work_out_flags(const std::string& file, std::string& doubt);
   std::optional<Flags> kbuilds_own_flags(const std::string& file);
   bool is_for_this_kernel(const Flags& flags) const;
+  std::optional<std::string> undone_step_for(llvm::StringRef file) const;
 
   // kbuild_folders.cpp
   void add_folder(Folder folder);

@@ -86,6 +86,9 @@ std::string Makefile::expand_reference(StringRef inside) {
   const std::size_t most = head == "if" || head == "foreach" ? 3 : most_call_arguments;
   if (auto result = call_control(head, split_arguments(rest.ltrim(), most))) return *result;
   const std::string argument = expand(rest.ltrim());
+  // The build needs something else, such as a variable, and that may bring flags.
+  if (head == "error" && branch_doubt_.empty())
+    general_doubt_ = doubt_in(unknown(text("what avoids $(error {0})", argument)));
   if (llvm::is_contained({"info", "warning", "error"}, head)) return "";
   if (head == "eval") {
     run(argument);

@@ -105,13 +105,25 @@ class CallFinder {
     // The reader takes an array's bracket for the end of a command.
     const std::string content =
         replace_text("PATCH=(", "PATCH=several (", as_text((*file)->getBuffer()));
+    int open_conditions = 0;
+    bool follows_test = false;
     for_each_command(content, variables, [&](const Flags& words) {
+      for (const StringRef word :
+           llvm::ArrayRef(words).take_front(words[0] == "then" || words[0] == "else" ? 2 : 1)) {
+        open_conditions += llvm::is_contained({"if", "case", "while", "for"}, word);
+        open_conditions -= llvm::is_contained({"fi", "esac", "done"}, word);
+      }
+      const bool is_conditional =
+          std::exchange(follows_test, llvm::is_contained({"[", "[[", "test", "grep"}, words[0])) ||
+          open_conditions > 0;
       for (const StringRef word : words) {
         const auto [name, value] = word.split('=');
         if (!value.empty()) directives[name.str()] = value;
         if (name.split('[').first == "MAKE" && !llvm::is_contained(scripts, value))
           scripts.push_back(value.str());
-        if (is_assignment(word)) variables[name] = value;
+        if (name.split('[').first == "MAKE" && is_conditional) doubt_ = "a condition in dkms.conf";
+        if (is_assignment(word))
+          variables[name] = is_conditional ? unknown_text("a condition in dkms.conf") : value.str();
       }
     });
     note_steps(directives);
@@ -232,8 +244,11 @@ class CallFinder {
       call.environment.erase(name);
     }
     call.environment["PWD"] = as_one_word(started_in);
-    if (std::ranges::count(calls, call.folder, &KbuildCall::folder) == 0)
-      calls.push_back(std::move(call));
+    const auto known = std::ranges::find(calls, call.folder, &KbuildCall::folder);
+    if (known == calls.end()) return calls.push_back(std::move(call));
+    if (known->doubt.empty() &&
+        (known->command_line != call.command_line || known->environment != call.environment))
+      known->doubt = "which of several calls of Kbuild is meant";
   }
 
   const ModuleSetting& setting_;

@@ -43,6 +43,11 @@ bool is_of_one_owner(StringRef folder, StringRef source) {
   });
 }
 
+Error cannot_build(StringRef package, Error cause) {
+  return fail("--make: a copy of '{0}' cannot be built as its dkms.conf says: {1}",
+              display_path(*llvm::vfs::getRealFileSystem(), package), toString(std::move(cause)));
+}
+
 }  // namespace
 
 std::string KernelBuild::copy_of(const std::string& file) const {
@@ -97,17 +102,16 @@ void KernelBuild::add_kbuilds_answer(const KbuildCall& call, KbuildCommands comm
 
 Error KernelBuild::build_copy_of(const std::string& top) {
   PackageCopy& copy = *copies_.emplace_back(std::make_shared<PackageCopy>(top, module_setting()));
-  if (Error error = copy.prepare()) return error;
+  if (Error error = copy.prepare()) return cannot_build(top, std::move(error));
   asked_folders_.push_back(top);
   Expected<KbuildCommands> commands = copy.build();
   const auto fits = [&](const auto& command) { return is_for_this_kernel(command.second); };
   if (commands && !commands->empty() && llvm::all_of(*commands, fits)) {
-    KbuildCall call{.folder = copy.folder()};
     // That script is for the whole system, and so is never run.
     if (llvm::Regex("^[ \t]*POST_ADD=[\"']?[^\"'[:space:]]", llvm::Regex::Newline)
             .match(content_of(top + "/dkms.conf")))
-      call.doubt = undone_steps_[copy.folder()] = "the POST_ADD of dkms.conf";
-    add_kbuilds_answer(call, std::move(*commands));
+      undone_steps_[copy.folder()] = "the POST_ADD of dkms.conf";
+    add_kbuilds_answer({.folder = copy.folder()}, std::move(*commands));
     settled_folders_.push_back(copy.folder());
     return Error::success();
   }
@@ -116,12 +120,15 @@ Error KernelBuild::build_copy_of(const std::string& top) {
   const std::size_t known = commands_.size();
   Error of_dry_run = follow_build_in(copy.folder(), /*is_prepared=*/true);
   if (!of_dry_run && commands_.size() > known) {
-    consumeError(std::move(of_build));
+    // The cause says more than the step that it has kept from its work.
+    const std::string cause = toString(std::move(of_build));
+    if (!cause.empty() && undone_steps_.contains(copy.folder()))
+      undone_steps_[copy.folder()] = text("what make stops at ({0})", cause);
     return Error::success();
   }
   if (!of_build) return of_dry_run;
   consumeError(std::move(of_dry_run));
-  return of_build;
+  return cannot_build(top, std::move(of_build));
 }
 
 Error KernelBuild::start_build_in(const std::string& top) {

@@ -56,9 +56,9 @@ Error PackageCopy::run(const char* step) {
   for (const auto& [name, value] : setting_.command_line) words.push_back(name.str() + "=" + value);
   auto output = run_program(words, folder_);
   if (!output || output->succeeded) return output.takeError();
-  return fail("--make: a copy of '{0}' cannot be built as its dkms.conf says: {1}",
-              display_path(*llvm::vfs::getRealFileSystem(), original_),
-              complaint_in(output->err.empty() ? output->out : output->err));
+  llvm::StringRef complaint = complaint_in(output->err);
+  if (complaint.empty()) complaint = complaint_in(output->out);
+  return fail("{0}", complaint.empty() ? "a module that it names is not made" : complaint);
 }
 
 Error PackageCopy::prepare() {
@@ -74,7 +74,7 @@ Error PackageCopy::prepare() {
     error = llvm::sys::fs::create_link(setting_.kernel_folder, scratch_ + "/modules/build");
   if (!error)
     error = llvm::sys::fs::create_link(setting_.kernel_sources, scratch_ + "/modules/source");
-  if (error) return fail("--make: cannot copy '{0}': {1}", original_, error.message());
+  if (error) return fail("{0}", error.message());
   return run("prepare");
 }
 
@@ -88,7 +88,7 @@ Expected<KbuildCommands> PackageCopy::build() {
     if (entry->path().ends_with(".o.cmd") && !entry->path().ends_with(".mod.o.cmd"))
       add_recorded_command(entry->path(), setting_.kernel_folder, commands);
   }
-  if (error) return fail("--make: cannot read '{0}': {1}", folder_, error.message());
+  if (error) return fail("{0}", error.message());
   return commands;
 }
 

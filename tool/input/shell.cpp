@@ -139,10 +139,16 @@ bool is_assignment(StringRef word) {
 }
 
 StringRef complaint_in(StringRef messages) {
-  messages = messages.trim();
-  const auto lines = llvm::split(messages, '\n');
-  const auto stop = llvm::find_if(lines, [](StringRef it) { return it.contains("***"); });
-  return (stop != lines.end() ? *stop : messages.substr(messages.rfind('\n') + 1)).trim();
+  StringRef last;
+  for (const StringRef line : llvm::split(messages, '\n')) {
+    // Each make above the one that stops only repeats that a command has failed.
+    const bool is_makes = line.starts_with("make");
+    if (is_makes ? line.contains("***") && !line.contains("] Error ")
+                 : line.contains("***") || line.contains_insensitive("error:"))
+      return line.trim();
+    if (!is_makes && !line.trim().empty()) last = line.trim();
+  }
+  return last;
 }
 
 Expected<ProgramOutput> run_program(const Flags& words, const std::string& folder,

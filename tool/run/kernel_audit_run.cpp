@@ -136,7 +136,8 @@ void report_doubts(const std::vector<std::string>& files, const KernelAuditReque
   for (const std::string& file : named) {
     std::string doubt = doubt_about(file);
     for (const std::string& other : has_own_command(file) ? Flags() : build.module_of(file)) {
-      if (doubt.empty()) doubt = doubt_about(other);
+      // An object may be shipped, or come from assembly.
+      if (doubt.empty() && llvm::sys::fs::exists(other)) doubt = doubt_about(other);
     }
     if (doubt.empty()) continue;
     const std::string original = build.original_of(file);

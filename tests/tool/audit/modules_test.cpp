@@ -58,12 +58,14 @@ TEST_F(Module, TakesAFlagFromEveryPlaceThatKbuildDoes) {
 }
 
 TEST_F(Module, WhatCannotBeWorkedOutLeavesTheFileCheckedInPart) {
+  write("my module/src/other.c", "");
   for (const char* lines :
        {"ccflags-y += $(shell touch ran)", "X != touch ran\nifdef X\nccflags-y += -DMORE\nendif",
         "ifeq ($(shell touch ran),)\nelse\nX = MORE\nendif\nccflags-y += $(addprefix -D,$(X))",
         "ccflags-$(shell touch ran) += -DMORE", "include $(src)/configured.mk",
         "-include made.mk\nmade.mk:\n\ttouch ran", "$(obj)/d.o: ccflags-y += -DMORE",
         "ccflags-y += $(call try-run,true,-DMORE)", "ccflags-y += $(file <flags)",
+        "ifndef BOARD\n$(error give BOARD)\nendif",
         "m-y += other.o\nCFLAGS_other.o = -DSIZE=$(shell touch ran)"}) {
     const Outcome outcome = with_kbuild(lines);
     EXPECT_EQ(outcome.status, is_unchecked) << lines;
@@ -76,6 +78,7 @@ TEST_F(Module, WhatCannotBeWorkedOutLeavesTheFileCheckedInPart) {
 TEST_F(Module, ADoubtThatCannotBearOnMeaningIsNone) {
   for (const char* lines :
        {"ifeq ($(shell date),)\nccflags-y += -Wno-error -O1\nendif", "UNUSED := $(shell date)",
+        "m-y += shipped.o\nCFLAGS_shipped.o = -DSIZE=$(shell date)",
         R"(ccflags-y += -DREVISION=\"$(shell git describe)\")",
         "ccflags-y += $(call cc-option,-mno-sse) $(call cc-disable-warning,unused)"}) {
     EXPECT_EQ(with_kbuild(lines).status, is_clean) << lines;
@@ -116,6 +119,13 @@ TEST_F(Module, FollowsDkmsConf) {
   EXPECT_EQ(with_conf("ON=STATS=y # so\nMAKE=\"(" + call + " \\\n $ON; true)\"\n").status,
             is_faulty);
   EXPECT_EQ(with_conf("MAKE=\"" + call + " STATS=`./probe`\"\n").status, is_unchecked);
+  for (const char* choice :
+       {"if [ -e /x ]; then\nON=STATS=y\nelse\nON=\nfi",
+        "ON=STATS=y\n[ -e /x ] || ON=", "case $arch in\nx86*) ON=STATS=y ;;\n*) ON= ;;\nesac"}) {
+    EXPECT_EQ(with_conf(choice + ("\nMAKE=\"" + call + " $ON\"\n")).status, is_unchecked) << choice;
+  }
+  EXPECT_EQ(with_conf("if [ -e /x ]; then X=1; fi\nMAKE=\"" + call + "\"\n").status, is_clean);
+  EXPECT_EQ(with_conf("MAKE=\"" + call + " || " + call + " STATS=y\"\n").status, is_unchecked);
 }
 
 TEST_F(Module, AStepOfTheBuildThatIsNotTakenIsReported) {
@@ -203,6 +213,11 @@ TEST_F(Module, AFileThatIsSwitchedOffKeepsItsFlags) {
   write("my module/Kbuild", "obj-$(CONFIG_M) += src/\nsubdir-ccflags-y += -DMORE\n");
   write("my module/src/Kbuild", "obj-$(CONFIG_M) += d.o\n");
   EXPECT_EQ(audit().status, is_faulty);
+}
+
+TEST_F(Module, AFolderThatIsOnlyEnteredInheritsFlags) {
+  write("my module/Kbuild", "subdir-m := src\nsubdir-ccflags-y += -DMORE\n");
+  EXPECT_EQ(with_kbuild("").status, is_faulty);
 }
 
 TEST_F(Module, ASourceThatAnotherIncludesIsReadWithIt) {
