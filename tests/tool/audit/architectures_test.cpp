@@ -11,6 +11,8 @@ namespace {
 const std::string header = R"(
 struct lamps { unsigned long lit[128 / (8 * sizeof(long))]; };
 struct job { union { void __user *where; unsigned long long room; }; };
+struct ticket { union { void *token; unsigned long long room; }; };
+struct note { union { void *text; unsigned long long room; }; };
 #define LAMPS_SET _IOW('l', 1, struct lamps)
 #define LAMPS_GET _IOR('l', 2, struct lamps)
 #define JOB_RUN _IOW('l', 3, struct job)
@@ -18,6 +20,9 @@ struct job { union { void __user *where; unsigned long long room; }; };
 #define LEVEL_SET _IOW('l', 5, long)
 #define MASK_SET _IO('l', 6)
 #define FIRST_LAMPS_GET _IO('l', 7)
+#define TICKET_PUT _IOW('l', 8, struct ticket)
+#define TICKET_GET _IOR('l', 9, struct ticket)
+#define NOTE_PUT _IOW('l', 10, struct note)
 )";
 
 const std::string driver = R"(
@@ -25,10 +30,15 @@ const std::string driver = R"(
 static struct lamps lamps;
 static unsigned long *row;
 static unsigned int mask;
+static struct ticket kept;
+static struct note last;
+int show_note(char *to) { return copy_from_user(to, last.text, 1); }
 static long serve(struct file *file, unsigned int number, unsigned long argument) {
   void __user *address = (void __user *)argument;
   struct lamps given;
   struct job job;
+  struct ticket ticket;
+  struct note note;
   switch (number) {
   case LAMPS_SET:
     return copy_from_user(&given, address, sizeof(given)) ? -EFAULT : given.lit[1] >> 3 & 1;
@@ -39,6 +49,16 @@ static long serve(struct file *file, unsigned int number, unsigned long argument
   case JOB_RUN:
     if (copy_from_user(&job, address, sizeof(job))) return -EFAULT;
     return put_user(7, (unsigned int __user *)job.where);
+  case TICKET_PUT:
+    if (copy_from_user(&ticket, address, sizeof(ticket))) return -EFAULT;
+    kept.token = ticket.token;
+    return 0;
+  case TICKET_GET:
+    return copy_to_user(address, &kept, sizeof(kept)) ? -EFAULT : 0;
+  case NOTE_PUT:
+    if (copy_from_user(&note, address, sizeof(note))) return -EFAULT;
+    last.text = note.text;
+    return 0;
   case COUNT_GET:
     return put_user(mask, (unsigned int __user *)address);
   case LEVEL_SET:
@@ -60,6 +80,9 @@ Verdicts expected_on(const std::string& pair) {
           {"LAMPS_GET", by_byte_order},
           {"FIRST_LAMPS_GET", by_byte_order},
           {"JOB_RUN", by_byte_order},
+          {"NOTE_PUT", by_byte_order},
+          {"TICKET_PUT", "same"},
+          {"TICKET_GET", "same"},
           {"COUNT_GET", "same"},
           {"LEVEL_SET", "rejected"},
           {"MASK_SET", pair == "s390:s390x" ? "misread" : "same"}};

@@ -1,5 +1,6 @@
 #include <clang/AST/RecordLayout.h>
 #include <clang/Basic/Builtins.h>
+#include <clang/Basic/TargetInfo.h>
 
 #include "input/clang_declarations.hpp"
 #include "kernel_audit/ir/knowledge.hpp"
@@ -123,9 +124,38 @@ std::int64_t Lowering::stride_of(const Expr& pointer) {
   return std::max(file_.types[element].size, 1U);
 }
 
+/// `kept.token = given.token`, for a pointer that fills its union, moves the union's bytes wherever
+/// a 32-bit program has put its own. 0 for any other expression, and where the byte order hides
+/// that.
+Id Lowering::union_copy(const clang::BinaryOperator& at) {
+  const auto* to = dyn_cast<clang::MemberExpr>(at.getLHS()->IgnoreParens());
+  const auto* from = dyn_cast<clang::MemberExpr>(at.getRHS()->IgnoreParenImpCasts());
+  if (!context_.getTargetInfo().isBigEndian() || at.getOpcode() != clang::BO_Assign || !to ||
+      !from || to->getMemberDecl() != from->getMemberDecl())
+    return 0;
+  const Id member = declared_.field(*llvm::cast<clang::FieldDecl>(to->getMemberDecl()));
+  const code::Type arm = file_.types[file_.fields[member].type];
+  const code::Type holder = file_.types[file_.fields[member].record];
+  if (holder.kind != code::Type::Kind::Union || arm.kind != code::Type::Kind::Pointer ||
+      arm.is_user_address || arm.size != holder.size)
+    return 0;
+  const Id bytes = declared_.type(context_.UnsignedLongLongTy);
+  const auto bytes_of = [&](const clang::MemberExpr& side) {
+    const Expr& base = *side.getBase();
+    return add(
+        {.op = Op::Dereference, .type = bytes}, side,
+        {side.isArrow() ? value(base)
+                        : address_of(side, &side == to ? changed_object(base) : object(base))});
+  };
+  const Id target = bytes_of(*to);
+  const Id source = add({.op = Op::Load, .type = bytes}, *from, {bytes_of(*from)});
+  return add({.op = Op::Assign}, at, {target, source});
+}
+
 Id Lowering::binary(const clang::BinaryOperator& at) {
   const Expr* left = at.getLHS();
   const Expr* right = at.getRHS();
+  if (const Id copy = union_copy(at)) return copy;
   if (at.isAssignmentOp()) {
     const Id target = changed_object(*left);
     const Id operand = value(*right);

@@ -53,6 +53,7 @@ class Lowering {
   Id conversion(const clang::CastExpr& cast);
   std::int64_t stride_of(const Expr& pointer);
   Id binary(const clang::BinaryOperator& at);
+  Id union_copy(const clang::BinaryOperator& at);
   Id unary(const clang::UnaryOperator& at);
   Id offset_of(const clang::OffsetOfExpr& at);
   Id call_of(const clang::CallExpr& call);
