@@ -198,6 +198,12 @@ Expected<std::pair<std::string, std::string>> Conversions::through_twin(const Pa
   const Type& user = first_like(type, layout).user.type;
   const Type& native = type.native.type;
   const std::string name = twin(type, layout);
+  if (native.kind == TypeKind::Pointer) {
+    return std::pair(std::string(),
+                     is_outward ? "\treturn put_user(ptr_to_compat(*(void __user *const *)from),\n"
+                                  "\t\t\t(compat_uptr_t __user *)to);\n"
+                                : text("\treturn {0}(to, from);\n", pointer_getter()));
+  }
   if (!user.record || !native.record) {
     const char* wide = native.is_signed ? "long" : "unsigned long";
     return std::pair(
@@ -210,10 +216,11 @@ Expected<std::pair<std::string, std::string>> Conversions::through_twin(const Pa
   if (Error error = this->converter(type, layout, is_outward).moveInto(converter)) return error;
   if (user.record->size <= max_stack_bytes) {
     return std::pair(
-        text("\t{0} twin;\n\n", name),
+        text(is_outward ? "\t{0} twin;\n\n" : "\t{0} twin;\n\tunsigned long left;\n\n", name),
         text(is_outward ? "\t{0}(&twin, from);\n\treturn copy_to_user(to, &twin, sizeof(twin));\n"
-                        : "\tif (copy_from_user(&twin, from, sizeof(twin)))\n"
-                          "\t\treturn sizeof(twin);\n\t{0}(to, &twin);\n\treturn 0;\n",
+                        // Drivers count on zeros where a copy has failed.
+                        : "\tleft = copy_from_user(&twin, from, sizeof(twin));\n"
+                          "\t{0}(to, &twin);\n\treturn left;\n",
              converter));
   }
   headers.insert("<linux/slab.h>");
@@ -290,14 +297,65 @@ Expected<std::string> Conversions::sizer(const PassedType& type) {
   });
 }
 
+Expected<std::string> Conversions::with_payload(const PassedType& type, bool is_outward) {
+  const auto element_of = [](const Member& record) {
+    Member element = record.type.record->members.back();
+    element.type.extents.erase(element.type.extents.begin());
+    element.type.spelling = llvm::StringRef(element.type.spelling).split('[').first.rtrim();
+    element.bit_size = element.type.element_bits * element.type.element_count();
+    return element;
+  };
+  PassedType element{element_of(type.native)};
+  bool differs = false;
+  for (const Layout& layout : type.layouts) {
+    element.layouts.push_back({layout.program, element_of(layout.user)});
+    differs |= !is_laid_out_alike(element.layouts.back().user, element.native);
+  }
+  const char* way = way_word(is_outward);
+  Expected<std::string> head = copier(type, is_outward);
+  if (!head) return head;
+  Expected<std::string> rest =
+      differs ? array_copier(element, is_outward) : text("copy_{0}_user", way);
+  if (!rest) return rest;
+  auto all = twins(type);
+  if (!all) return all.takeError();
+  const std::string& member = element.native.name;
+  std::string code = text(
+      "\tconst size_t start = offsetof({0}, {1});\n\tsize_t own = start;\n\n"
+      "\tif (!in_compat_syscall())\n\t\treturn copy_{2}_user(to, from, size);\n"
+      "\tif (size < sizeof({0}) || {3}(to, from))\n\t\treturn size;\n",
+      type.name(), member, way, *head);
+  for (const auto& [test, own] : *all)
+    code += text("\tif ({0})\n\t\town = offsetof({1}, {2});\n", test, own, member);
+  return code +
+         with_arguments("\treturn " + *rest, {is_outward ? "to + own" : "to + start",
+                                              is_outward ? "from + start" : "from + own",
+                                              text("size - sizeof({0})", type.name())}) +
+         ";\n";
+}
+
 Expected<std::string> Conversions::array_copier(const PassedType& type, bool is_outward) {
+  std::vector<std::string> parameters = copy_parameters(is_outward);
+  parameters.emplace_back("size_t size");
+  const auto has_payload = [](const Member& it) {
+    const RecordPtr& record = it.type.record;
+    return record && !record->members.empty() && record->members.back().type.is_flexible();
+  };
+  if (has_payload(type.native) &&
+      llvm::all_of(type.layouts, [&](const Layout& it) { return has_payload(it.user); })) {
+    return once(text("copy_whole_{0}_{1}_user", stem_of(type), way_word(is_outward)),
+                [&](const std::string& name) -> Expected<std::string> {
+                  Expected<std::string> body = with_payload(type, is_outward);
+                  if (!body) return body;
+                  return "\n/* The size is that of the kernel's record with its array. */" +
+                         function_head("static unsigned long", name, parameters) + *body + "}\n";
+                });
+  }
   const auto write = [&](const std::string& name) -> Expected<std::string> {
     Expected<std::string> single = copier(type, is_outward);
     if (!single) return single;
     Expected<std::string> size = sizer(type);
     if (!size) return size;
-    std::vector<std::string> parameters = copy_parameters(is_outward);
-    parameters.emplace_back("size_t size");
     return "\n/* The size is that of the kernel's array. */" +
            function_head("static unsigned long", name, parameters) +
            text(
@@ -318,6 +376,10 @@ Expected<std::string> Conversions::relay(const Site& site, const std::string& fu
     std::vector<std::string> arguments = relay.names;
     arguments[relay.memory] = "&twin";
     arguments[relay.size] = "sizeof(twin)";
+    if (const auto given = relay.size_in_number) {
+      arguments[*given] =
+          text("{0} == {1} ? sizeof(twin) : {0}", relay.names[*given], relay.names[relay.size]);
+    }
     const std::string call = text("{0}({1})", function, llvm::join(arguments, ", "));
     std::string branches;
     for (const auto& [layout, test] : *variants) {
@@ -338,21 +400,47 @@ Expected<std::string> Conversions::relay(const Site& site, const std::string& fu
   return once(function + "_" + stem_of(site.type), write);
 }
 
-Expected<std::string> Conversions::duplicator(const PassedType& type) {
+Expected<std::string> Conversions::duplicator(const PassedType& type, llvm::StringRef function) {
   const auto write = [&](const std::string& name) -> Expected<std::string> {
     Expected<std::string> copy = array_copier(type, /*is_outward=*/false);
     if (!copy) return copy;
     headers.insert("<linux/slab.h>");
-    return function_head("static void *", name, {"const void __user *from", "size_t size"}) +
+    const bool is_array = function.contains("_array_");
+    std::vector<std::string> parameters{"const void __user *from", "size_t size"};
+    if (is_array) parameters.insert(parameters.begin() + 1, "size_t count");
+    return function_head("static void *", name, parameters) +
            text(
-               "\tvoid *to;\n\n\tif (!in_compat_syscall())\n\t\treturn memdup_user(from, size);\n"
-               "\tto = kmalloc(size, GFP_USER | __GFP_NOWARN);\n"
+               "\tvoid *to;\n\n\tif (!in_compat_syscall())\n\t\treturn {1}(from, {2}size);\n{3}"
+               "\tto = {4}malloc(size, GFP_USER | __GFP_NOWARN);\n"
                "\tif (!to)\n\t\treturn ERR_PTR(-ENOMEM);\n"
-               "\tif ({0}(to, from, size)) {{\n\t\tkfree(to);\n\t\treturn ERR_PTR(-EFAULT);\n\t}\n"
+               "\tif ({0}(to, from, size)) {{\n\t\t{4}free(to);\n\t\treturn "
+               "ERR_PTR(-EFAULT);\n\t}\n"
                "\treturn to;\n}\n",
-               *copy);
+               *copy, function, is_array ? "count, " : "",
+               is_array ? "\tif (check_mul_overflow(count, size, &size))\n\t\treturn "
+                          "ERR_PTR(-EOVERFLOW);\n"
+                        : "",
+               function.starts_with("v") ? "kv" : "k");
   };
-  return once(text("memdup_{0}_user", stem_of(type)), write);
+  return once(text("{0}_{1}_user", function.rsplit('_').first, stem_of(type)), write);
+}
+
+std::string Conversions::pointer_getter() {
+  return llvm::cantFail(once("get_compat_pointer", [](const std::string& name) {
+    return function_head("static int", name,
+                         {"void __user **to", "const compat_uptr_t __user *from"}) +
+           "\tcompat_uptr_t address;\n\tint ret = get_user(address, from);\n\n"
+           "\t*to = compat_ptr(address);\n\treturn ret;\n}\n";
+  }));
+}
+
+std::string Conversions::macro(llvm::StringRef original, const PassedType& type,
+                               const std::string& rest) {
+  const std::string stem = stem_of(type);
+  const bool is_upper = original.upper() == original;
+  return llvm::cantFail(
+      once(text("{0}_{1}", original, is_upper ? llvm::StringRef(stem).upper() : stem),
+           [&](const std::string& name) { return "\n#define " + name + rest + "\n"; }));
 }
 
 }  // namespace abiparity::mend

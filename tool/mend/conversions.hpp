@@ -16,13 +16,18 @@ class Conversions {
   /// Each gives a name, and adds to the code what has not been written yet.
   /// f(to, from), which returns 0 if it has copied all.
   Expected<std::string> copier(const PassedType& type, bool is_outward);
-  /// f(to, from, size), where the size is that of the kernel's array.
+  /// f(to, from, size), where the size is that of the kernel's array, or record with a flexible
+  /// one.
   Expected<std::string> array_copier(const PassedType& type, bool is_outward);
   /// f(to, from), for a caller that is known to have this layout.
   Expected<std::string> copier(const PassedType& type, const PassedType::Layout& layout,
                                bool is_outward);
-  /// f(from, size), as memdup_user().
-  Expected<std::string> duplicator(const PassedType& type);
+  /// With the parameters of `function`, which is memdup_user() or one like it.
+  Expected<std::string> duplicator(const PassedType& type, llvm::StringRef function);
+  /// f(to, from), as get_user() of a 32-bit program's pointer.
+  std::string pointer_getter();
+  /// A macro like `original`, for this type. `rest` follows its name.
+  std::string macro(llvm::StringRef original, const PassedType& type, const std::string& rest);
   /// f(), the size that the caller has for it.
   Expected<std::string> sizer(const PassedType& type);
   /// The type that the kernel has for a program's layout.
@@ -60,6 +65,8 @@ class Conversions {
   Expected<std::pair<std::string, std::string>> through_twin(const PassedType& type,
                                                              const PassedType::Layout& layout,
                                                              bool is_outward);
+  /// The statements that copy a record and the flexible array at its end.
+  Expected<std::string> with_payload(const PassedType& type, bool is_outward);
   /// Writes the function unless it has been.
   Expected<std::string> once(const std::string& name,
                              llvm::function_ref<Expected<std::string>(const std::string&)> write);

@@ -189,7 +189,8 @@ Expected<Edit> HandlerWriter::fill_slot(const SourceText& source, const Location
   std::size_t value = tokens.index_at(slot.offset);
   // An assignment's place is where its statement starts.
   const std::size_t equals = source.find({value, tokens.index_at(source.line_after(value))}, "=");
-  if (tokens[value - 1].text != "=" && tokens[value - 1].text != "&") value = equals + 1;
+  // GCC's old form of a designator is `member: value`.
+  if (!llvm::is_contained({"=", "&", ":"}, tokens[value - 1].text)) value = equals + 1;
   const std::size_t member = value - 2 - (tokens[value - 1].text == "&");
   if (tokens[member].text != (entry_.table.compat ? kind.compat : kind.native))
     return fail("a macro fills in the table at {0}:{1}", slot.file(), slot.line);
@@ -199,10 +200,12 @@ Expected<Edit> HandlerWriter::fill_slot(const SourceText& source, const Location
   const std::size_t start = tokens.line_start(tokens[member].offset);
   const std::string_view ending = tokens[value + 1].text;
   const std::string_view before = tokens[tokens.index_at(start) - 1].text;
-  const bool is_own_line = tokens[value + 1].next_line &&
-                           tokens[tokens.index_at(start) - 1].next_line &&
-                           (ending == "," ? tokens.index_at(start) + 1 == member
-                                          : ending == ";" && before != ")" && before != "else");
+  const bool is_last = ending == "}" && tokens[value].next_line;
+  const bool is_own_line =
+      (is_last || tokens[value + 1].next_line) && tokens[tokens.index_at(start) - 1].next_line &&
+      (ending == "," || is_last
+           ? tokens.index_at(start) + (tokens[member - 1].text == ".") == member
+           : ending == ";" && before != ")" && before != "else");
   const auto guarded = [&](const std::string& line) {
     return is_conditional ? "#ifdef CONFIG_COMPAT\n" + line + "#endif\n" : line;
   };
@@ -227,10 +230,12 @@ Expected<Edit> HandlerWriter::fill_slot(const SourceText& source, const Location
         ' ');
   }
   return source.edit(
-      {source.line_after(value + 1), 0,
-       guarded(text(
-           "{0}{1}{2}{3}{4}{5}\n", content.slice(start, tokens[member].offset), kind.compat, gap,
-           content.slice(tokens[member + 1].offset, tokens[member + 2].offset), handler, ending))});
+      // The last member may lack its comma.
+      {is_last ? start : source.line_after(value + 1), 0,
+       guarded(text("{0}{1}{2}{3}{4}{5}\n", content.slice(start, tokens[member].offset),
+                    kind.compat, gap,
+                    content.slice(tokens[member + 1].offset, tokens[member + 2].offset), handler,
+                    is_last ? "," : ending))});
 }
 
 Expected<HandlerWriter::Written> HandlerWriter::add_handler(SourceTexts& texts, bool passes_rest) {

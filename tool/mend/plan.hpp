@@ -30,14 +30,16 @@ struct Site {
     Copy,
     /// As get_user() and put_user().
     Scalar,
-    /// memdup_user().
+    /// As memdup_user() and vmemdup_array_user().
     Duplicate,
     /// A `sizeof` that stands for the size of the program's record.
     Size,
     /// A copy of one member, by its address in the program's record.
     Member,
-    /// A call of the driver's own function for copies of any type.
+    /// A call of the driver's own function for copies of any type, or of copy_struct_from_user().
     Relay,
+    /// A use of the file's own macro, which holds the copy.
+    Macro,
   };
 
   /// That function, and which of its parameters are the kernel's memory and the size.
@@ -47,6 +49,8 @@ struct Site {
     std::vector<std::string> names;
     std::size_t memory = 0;
     std::size_t size = 0;
+    /// The one with the program's size, if that comes from the ioctl's number.
+    std::optional<std::size_t> size_in_number;
   };
 
   Kind kind = Kind::Copy;
@@ -54,13 +58,15 @@ struct Site {
   Location at;
   PassedType type;
   Relay relay;
-  /// The token that points to the record of a Member.
-  std::size_t pointer = 0;
+  /// The token that points to the record of a Member, or that names the copy function in a Macro.
+  std::size_t token = 0;
   /// The record that the program's address skips with a `sizeof`, and that expression.
   std::optional<std::pair<PassedType, std::string>> skipped;
   bool is_outward = false;
   /// Its size is that of one element, whoever calls.
   bool is_single = false;
+  /// Its size is that of one element, since a test has held the program's length to that.
+  bool is_single_by_test = false;
   /// A function on the way here from the handler has other callers, or may have.
   bool may_be_shared = false;
   /// A 32-bit call gets here as the code is now.

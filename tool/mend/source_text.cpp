@@ -72,7 +72,7 @@ std::vector<TokenRange> SourceText::arguments_at(std::size_t open) const {
   std::vector<TokenRange> arguments{{open + 1, close}};
   for (std::size_t index = open + 1; index < close; ++index) {
     const std::string_view word = tokens[index].text;
-    if (tokens[index].in_directive) return {};
+    if (tokens[index].in_directive != tokens[open].in_directive) return {};
     if (word == "(" || word == "[" || word == "{") index = tokens.closing(index);
     if (word != ",") continue;
     arguments.back().end = index;

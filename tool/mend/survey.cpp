@@ -106,6 +106,26 @@ TokenRange user_address(const SourceText& source, const Site& site) {
   return arguments[is_first ? 0 : 1];
 }
 
+bool is_plain_copy(llvm::StringRef name) {
+  return name.ltrim('_') == "copy_from_user" || name.ltrim('_') == "copy_to_user";
+}
+
+/// In the file's one definition of a macro, the one call that copies a whole object.
+std::optional<std::size_t> copy_in_macro(const SourceText& source, std::string_view name) {
+  const Tokens& tokens = source.tokens;
+  std::vector<std::size_t> copies;
+  for (const Directive& it : tokens.directives()) {
+    if (it.name != "define" || tokens[it.begin + 2].text != name) continue;
+    for (std::size_t at = it.begin + 3; at < it.end; ++at) {
+      if (is_plain_copy(tokens[at].text)) copies.push_back(at);
+    }
+  }
+  if (copies.size() != 1) return std::nullopt;
+  const std::vector<TokenRange> arguments = source.arguments_at(copies.front() + 1);
+  if (arguments.size() != 3 || !is_whole_sizeof(tokens, arguments.back())) return std::nullopt;
+  return copies.front();
+}
+
 Location location_of(const SourceText& source, std::size_t index) {
   const std::size_t offset = source.tokens[index].offset;
   return {source.file, static_cast<std::uint32_t>(source.tokens.line_number(offset)), 1,
@@ -181,13 +201,33 @@ std::optional<Site> Surveyor::site_at(const Where& where, const Trace& trace, co
     site.kind = Site::Kind::Scalar;
     return site;
   }
-  if (name == "memdup_user" && arguments.size() == 2) {
+  if (name == "copy_struct_from_user" && arguments.size() == 4 &&
+      is_whole_sizeof(source.tokens, arguments[1])) {
+    site.kind = Site::Kind::Relay;
+    site.relay = {"int",
+                  {"void *to", "size_t size", "const void __user *from", "size_t given"},
+                  {"to", "size", "from", "given"},
+                  /*memory=*/0,
+                  /*size=*/1};
+    if (is_one) site.relay.size_in_number = 3;
+    return site;
+  }
+  if (const llvm::StringRef bare = name.ltrim('v');
+      arguments.size() == (bare == "memdup_user" ? 2 : 3) &&
+      (bare == "memdup_user" || bare == "memdup_array_user")) {
     site.kind = Site::Kind::Duplicate;
-  } else if ((name != "copy_from_user" && name != "copy_to_user") || arguments.size() != 3) {
-    return std::nullopt;
+    return site;
+  }
+  if (!is_plain_copy(name) || arguments.size() != 3) {
+    const auto copy = is_one ? copy_in_macro(source, source.tokens[index].text) : std::nullopt;
+    if (!copy) return std::nullopt;
+    site.kind = Site::Kind::Macro;
+    site.token = *copy;
+    return site;
   }
   site.is_single = is_one && is_whole_sizeof(source.tokens, arguments.back());
-  if (!is_one || entry.stream || site.kind != Site::Kind::Copy) return site;
+  site.is_single_by_test = is_one && entry.stream && !site.is_single;
+  if (!is_one || entry.stream) return site;
   const code::SymbolRef function = trace.frames[where.frame].function;
   if (function && function.name() == entry.table.native.name()) {
     const std::vector<std::string> names = parameter_names(
@@ -234,11 +274,10 @@ void Surveyor::move_to_caller(Site& site, const Where& where, const Trace& trace
 bool Surveyor::take_as_member(Site& site, const RegionUse& use, std::int64_t offset) {
   const SourceText& source = texts_.of(site.at);
   const Tokens& tokens = source.tokens;
+  if (site.kind != Site::Kind::Copy && site.kind != Site::Kind::Scalar) return false;
   const TokenRange address = user_address(source, site);
   const std::size_t pointer = address.begin + (tokens[address.begin].text == "&");
-  if (site.kind == Site::Kind::Duplicate || !tokens[pointer].is_word() ||
-      tokens[pointer + 1].text != "->")
-    return false;
+  if (!tokens[pointer].is_word() || tokens[pointer + 1].text != "->") return false;
   for (const Sighting& it : use.sightings) {
     const code::TypeRef record = it.view->type;
     if (!record || offset < it.offset || offset > it.offset + record->size) continue;
@@ -253,7 +292,7 @@ bool Surveyor::take_as_member(Site& site, const RegionUse& use, std::int64_t off
       if (!passed) return false;
       site.kind = Site::Kind::Member;
       site.type = std::move(*passed);
-      site.pointer = pointer;
+      site.token = pointer;
       return true;
     }
   }
@@ -261,6 +300,7 @@ bool Surveyor::take_as_member(Site& site, const RegionUse& use, std::int64_t off
 }
 
 void Surveyor::add_skipped_record(const Site& copy, bool is_converted, Survey& survey) {
+  if (copy.kind == Site::Kind::Relay || copy.kind == Site::Kind::Macro) return;
   const SourceText& source = texts_.of(copy.at);
   const TokenRange address = user_address(source, copy);
   const std::size_t at = source.find(address, "sizeof");
@@ -288,8 +328,13 @@ void Surveyor::add_size_checks(const Trace& trace, const Entry& entry, Survey& s
   const std::vector<Site> copies = survey.sites;
   const auto add = [&](const SourceText& source, std::size_t index, Site site) {
     if (source.tokens[index].text != "sizeof" || source.tokens[index + 1].text != "(") return;
+    const Location place = location_of(source, index);
+    if (llvm::any_of(survey.sites, [&](const Site& it) {
+          return it.at.path() == place.path() && it.at.offset == place.offset;
+        }))
+      return;
     site.kind = Site::Kind::Size;
-    site.at = location_of(source, index);
+    site.at = place;
     survey.sites.push_back(std::move(site));
   };
   for (const symbolic::Comparison& it : trace.comparisons) {
@@ -307,18 +352,29 @@ void Surveyor::add_size_checks(const Trace& trace, const Entry& entry, Survey& s
     add(source, source.find({first, source.tokens.index_at(source.line_after(first))}, "sizeof"),
         {.type = copy->type, .unit = it.where.file});
   }
-  // read() and write() return how many of the program's bytes they have moved.
+  // read() and write() count the program's bytes. What a call is given, but for min(), is taken to
+  // count the kernel's.
   for (const Site& copy : entry.stream ? copies : std::vector<Site>()) {
-    if (copy.kind == Site::Kind::Size) continue;
+    if (copy.kind != Site::Kind::Copy && copy.kind != Site::Kind::Duplicate) continue;
     const SourceText& source = texts_.of(copy.at);
     const Tokens& tokens = source.tokens;
     const std::size_t call = tokens.index_at(copy.at.offset);
-    const std::string_view size = tokens.text_of(source.arguments_at(call + 1).back());
-    for (std::size_t index = call; index < source.declaration_at(call).end; ++index) {
-      const std::size_t end = tokens.closing(index + 1) + 1;
-      if (llvm::is_contained({"return", ":"}, tokens[index - 1].text) && tokens[end].text == ";" &&
-          tokens.text_of({index, end}) == size)
+    const std::string sizes[] = {std::string(tokens.text_of(source.arguments_at(call + 1).back())),
+                                 "sizeof(" + copy.type.name() + ")"};
+    const TokenRange function = source.declaration_at(call);
+    for (std::size_t index = function.begin; index < function.end; ++index) {
+      if (tokens[index].text != "[" && (!tokens[index].is_word() || tokens[index + 1].text != "("))
+        continue;
+      const std::size_t end = tokens.closing(index + tokens[index].is_word());
+      const bool is_result = llvm::is_contained({"return", ":"}, tokens[index - 1].text) &&
+                             tokens[end + 1].text == ";";
+      if (llvm::is_contained(sizes, tokens.text_of({index, end + 1})) &&
+          (copy.is_single || is_result))
         add(source, index, {.type = copy.type, .unit = copy.unit});
+      if (!llvm::is_contained(
+              {"if", "while", "for", "return", "min", "min_t", "unlikely", "likely"},
+              tokens[index].text))
+        index = end;
     }
   }
 }

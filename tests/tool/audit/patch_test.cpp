@@ -130,6 +130,61 @@ TEST_F(SlowPatch, ConvertsMembersPayloadsAndWhatAHelperCopies) {
   EXPECT_EQ(audit_again(folder).status, 0) << report;
 }
 
+TEST_F(SlowPatch, ConvertsFlexibleArraysPointersMacrosAndDuplicates) {
+  const Workspace folder;
+  for (const std::string name : {"loom.h", "loom.c"})
+    folder.write(name, folder.read(audit_data("loom/" + name)));
+  EXPECT_TRUE(contains(mend(folder), "It leaves out LOOM_INFO, LOOM_PEEK, LOOM_CLEAR: "));
+  const Outcome after = audit_again(folder);
+  for (const char* pair : {"i386:x86_64", "x32:x86_64"}) {
+    Verdicts left = verdicts_on(pair, after);
+    EXPECT_EQ(left.size(), 16U);
+    std::erase_if(left,
+                  [](const auto& it) { return it.second == "same" || it.second == "translated"; });
+    EXPECT_EQ(left, (Verdicts{{"LOOM_CLEAR", "rejected"},
+                              {"LOOM_INFO", "rejected"},
+                              {"LOOM_PEEK", "rejected"}}));
+  }
+  EXPECT_TRUE(contains(folder.read("loom.c"), "#endif\n\t.unlocked_ioctl = loom_ioctl\n};"));
+}
+
+TEST_F(SlowPatch, CountsTheCallersRecordsInAStreamOfAnOldDriver) {
+  const Workspace folder;
+  folder.write("tap.c", R"(#include <linux/fs.h>
+#include <linux/uaccess.h>
+struct drip { int kind; long gap; } drip;
+void *tap_data(struct inode *inode) { return PDE_DATA_OF_OLD(inode); }
+static ssize_t tap_read(struct file *file, char __user *to, size_t count, loff_t *at)
+{
+	size_t done;
+
+	for (done = 0; done + sizeof(drip) <= count && done < 2 * sizeof(drip); done += sizeof(drip))
+		if (copy_to_user(to + done, &drip, sizeof(drip)))
+			return -EFAULT;
+	return done ?: -EINVAL;
+}
+static ssize_t tap_write(struct file *file, const char __user *from, size_t count, loff_t *at)
+{
+	if (count != sizeof(drip) || copy_from_user(&drip, from, count))
+		return -EINVAL;
+	return drip.gap < 0 ? -ERANGE : count;
+}
+static long tap_ioctl(struct file *file, unsigned int cmd, unsigned long arg)
+{
+	return cmd == _IO('t', 1) ? 0 : -ENOTTY;
+}
+const struct file_operations tap_fops = {
+	read: tap_read,
+	write: tap_write,
+	unlocked_ioctl: tap_ioctl,
+};
+)");
+  audit(folder, {".", "--patch", "cure.diff"});
+  ASSERT_EQ(folder.run({"git", "apply", "cure.diff"}).status, 0);
+  EXPECT_EQ(verdicts_on("i386:x86_64", audit_again(folder)),
+            (Verdicts{{"0x7401", "same"}, {"read", "translated"}, {"write", "translated"}}));
+}
+
 TEST_F(SlowPatch, KeepsARefusalThatIsMeant) {
   const Workspace folder;
   folder.write(
