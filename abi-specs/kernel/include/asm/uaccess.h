@@ -23,4 +23,13 @@
 #undef unsafe_copy_to_user
 #define unsafe_copy_to_user(to, from, size, label) ((void)raw_copy_to_user(to, from, size))
 
+/* The two programs are taken to have as many addresses, whose number is not known. */
+#ifdef CONFIG_COMPAT
+unsigned long __abiparity_address_space(int part) __attribute__((const));
+#undef TASK_SIZE
+#define TASK_SIZE __abiparity_address_space(0)
+#undef STACK_TOP
+#define STACK_TOP __abiparity_address_space(1)
+#endif
+
 #endif
