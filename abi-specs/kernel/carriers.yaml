@@ -2,7 +2,10 @@
 # record is not converted on its way, so `audit` compares its two layouts.
 #
 # kind               cmsg, netlink, or syscall for what recvmsg() will hand out
-# converts           the messages whose payload the core converts for a 32-bit caller
+# converts           the messages whose payload the core converts for a 32-bit caller, if the
+#                    constant `converts-with` is among the arguments
+# translates, in     it converts the messages of the first file of the tree, and lies in the second.
+#                    It is run on each record that differs.
 # is-outward         the kernel writes it
 # name, size, data   positions among the arguments, from 0: of the constant that names the message
 #                    or attribute, of the payload's size, and of its address. Without `data`, the
@@ -11,7 +14,7 @@
 # only-names         it has no payload: it begins a message, or registers the functions given to it
 
 - {kind: cmsg, is-outward: true, name: 2, size: 3, data: 4, names: [put_cmsg, put_cmsg_notrunc],
-   converts: [SO_TIMESTAMP_OLD, SO_TIMESTAMPNS_OLD, SO_TIMESTAMPING_OLD]}
+   converts: [SO_TIMESTAMP_OLD, SO_TIMESTAMPNS_OLD, SO_TIMESTAMPING_OLD], converts-with: SOL_SOCKET}
 
 - {kind: syscall, is-outward: true, size: 2, data: 1, names: [skb_put_data, __skb_put_data]}
 - {kind: syscall, is-outward: true, size: 1, names: [skb_put, __skb_put, skb_put_zero, skb_push]}
@@ -36,3 +39,8 @@
 - {kind: netlink, name: 2, only-names: true, names: [nla_find, nlmsg_find_attr]}
 - {kind: netlink, name: 1, only-names: true, names: [rtnl_register]}
 - {kind: netlink, name: 2, only-names: true, names: [rtnl_register_module]}
+
+- {kind: netlink, translates: net/xfrm/xfrm_user.c, in: net/xfrm/xfrm_compat.c, only-names: true,
+   names: [xfrm_user_rcv_msg_compat]}
+- {kind: netlink, translates: net/xfrm/xfrm_user.c, in: net/xfrm/xfrm_compat.c, only-names: true,
+   is-outward: true, names: [xfrm_xlate64]}

@@ -2,7 +2,7 @@
 # or to a valid address succeeds, and so does an allocation, since the question is what a
 # well-formed call gets.
 #
-# as                     the function of models.c that is run in its place
+# as                     the function of models.c, or else of network.c, that is run in its place
 # to, from, size, count  positions among the arguments, from 0. The bytes are size * count.
 # abi                    the one 32-bit ABI for which it says yes, or for which it clears the top
 #                        bit of an argument that is no address
@@ -48,6 +48,7 @@
 - {effect: model, as: bytes_left, names: [iov_iter_count]}
 - {effect: model, as: skip, names: [iov_iter_advance]}
 - {effect: model, as: go_back, names: [iov_iter_revert]}
+- {effect: model, as: put_message, meets-user: true, names: [put_cmsg]}
 # What get_user() and put_user() become: see include/asm/uaccess.h.
 - {effect: user-address, meets-user: true, names: [__abiparity_user]}
 
@@ -109,8 +110,9 @@
            __pm_runtime_resume, __pm_runtime_suspend, __pm_runtime_idle, pm_runtime_mark_last_busy,
            snd_power_wait, snd_power_ref_and_wait, snd_power_unref,
            debug_lockdep_rcu_enabled, xt_compat_lock, xt_compat_unlock, xt_compat_flush_offsets,
-           clac, stac, should_fail, ptrace_check_attach,
-           user_access_end, security_socket_bind,
+           clac, stac, should_fail, should_fail_futex, add_device_randomness,
+           ptrace_check_attach,
+           user_access_end, sock_kfree_s, security_bpf, security_socket_bind,
            security_socket_connect, security_socket_sendmsg, security_socket_recvmsg,
            instrument_atomic_read, instrument_atomic_write, instrument_atomic_read_write,
            instrument_read, instrument_write, kcsan_check_access, __kcsan_check_access]}
@@ -123,15 +125,15 @@
 
 # They are held to what they are given, but write none of it, and read no record through an
 # address of the program's.
-- {effect: reads, size: 2, names: [memcmp, strncmp, strncasecmp, memchr]}
+- {effect: reads, size: 2, names: [__abiparity_message, memcmp, strncmp, strncasecmp, memchr]}
 - {effect: reads, size: 1, names: [strnlen, __abiparity_length, __abiparity_find]}
 - {effect: reads,
    names: [strcmp, strlen, strchr, strcasecmp, find_vma, vma_lookup, vm_mmap, vm_munmap,
            __msecs_to_jiffies, __usecs_to_jiffies, jiffies_to_msecs, clock_t_to_jiffies, msleep,
            schedule_timeout, __udelay, __const_udelay, _find_next_bit, _find_first_bit,
            _find_last_bit, xa_load, xa_erase, idr_find, idr_remove, __abiparity_count, security_task_prctl,
-           security_file_fcntl, security_bpf, security_quotactl, security_syslog,
-           security_shm_shmat, security_socket_getpeersec_stream,
+           security_file_fcntl, security_quotactl, security_syslog,
+           security_shm_shmat, security_mmap_file, security_socket_getpeersec_stream,
            security_kernel_post_load_data]}
 
 # Likewise, but they write through their pointers.

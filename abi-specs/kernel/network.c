@@ -10,11 +10,13 @@ long __abiparity_native();
 int __abiparity_open_buffer(int direction, void __user *start, size_t bytes, struct iov_iter *cursor);
 /* A driver's work, which is not followed. */
 long __abiparity_serve(void *bytes, size_t count);
+int __abiparity_message(int level, const void *payload, int bytes, int type);
 
 #define ADDRESS_ROOM 128
 #define ATTRIBUTE_ROOM 256
 /* What a struct ifreq has on both sides. */
 #define REQUEST_BYTES 32
+#define LISTED_REQUESTS 2
 
 static sockptr_t pointer_to(void __user *address)
 {
@@ -80,7 +82,22 @@ static unsigned int with_mark(unsigned int flags, int is_marked)
 	return (flags & ~MSG_CMSG_COMPAT) | (is_marked && in_compat_syscall() ? MSG_CMSG_COMPAT : 0);
 }
 
-/* Control messages are judged by their types, so there are none here. */
+/* The list that put_cmsg() adds to. A caller with the mark gets headers of its own size, so only the
+ * payloads are compared. Without the mark, the program's bytes get the kernel's header. */
+int put_message(struct msghdr *message, int level, int type, int bytes, void *payload)
+{
+	struct cmsghdr header = { CMSG_LEN(bytes), level, type };
+
+	if (!message->msg_control)
+		return 0;
+	if (message->msg_control_is_user && in_compat_syscall() && !(message->msg_flags & MSG_CMSG_COMPAT))
+		return copy_to_user(message->msg_control_user, &header, sizeof(header));
+	return __abiparity_message(level, payload, bytes, type);
+}
+
+/* Control messages are judged by their types, so sendmsg() and recvmsg() have none here. */
+int in_place_of_put_cmsg(void) { return 0; }
+
 long on_send_message(void *socket, void __user *data, size_t bytes, void __user *name, unsigned int name_bytes,
 		  unsigned int flags, int is_marked)
 {
@@ -184,9 +201,17 @@ long on_tool_request(void *network, void __user *data, int number)
 	return __abiparity_native(network, &request, data);
 }
 
-long on_list_request(void *network, void __user *given, int number)
+/* A program has room for some of its own requests, and counts those that it gets. */
+long on_list_request(void *network, int __user *length, int number)
 {
-	return __abiparity_native(network, given);
+	unsigned int each = in_compat_syscall() ? REQUEST_BYTES : sizeof(struct ifreq), bytes;
+	long result;
+
+	put_user(LISTED_REQUESTS * each, length);
+	result = __abiparity_native(network, length);
+	get_user(bytes, length);
+	put_user(bytes % each ? -1 : bytes / each, length);
+	return result;
 }
 
 /* A driver gets the union, or for a request with a pointer the bytes behind that. It succeeds. */
@@ -225,4 +250,20 @@ long on_map_request(void *unused, void __user *given)
 
 	(void)copy_from_user(attributes, given, sizeof(attributes));
 	return __abiparity_native(attributes);
+}
+
+long on_batch_request(void *map, void __user *given)
+{
+	char attributes[ATTRIBUTE_ROOM];
+
+	(void)copy_from_user(attributes, given, sizeof(attributes));
+	return __abiparity_native(map, attributes, given);
+}
+
+long on_batch_update(void *map, char *file, void __user *given)
+{
+	char attributes[ATTRIBUTE_ROOM];
+
+	(void)copy_from_user(attributes, given, sizeof(attributes));
+	return __abiparity_native(map, file, attributes, given);
 }

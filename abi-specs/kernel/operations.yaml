@@ -8,7 +8,8 @@
 # function      a core's own handler, and `compat` the one for 32-bit callers
 # behind        the file whose table of ioctls leads to that function. Without `through`, the calls
 #               are judged from there.
-# listed-in     the file with an array of the handlers' tables, whose index is the sub-command `when`
+# when          the sub-command that leads to it
+# listed-in     the file with an array of the handlers' tables, whose index `when` is compared with
 # through       the function of network.c that calls it as the core does
 # passes        what that takes after the kernel's state. `argument` and `count` are a buffer and
 #               its length. `level`, `optname` and `number` choose the call.
@@ -90,3 +91,15 @@
 - {kind: syscall, name: bpf, through: on_map_request, parameters: [union bpf_attr], passes: [argument],
    members: [struct bpf_map_ops.map_alloc, struct bpf_map_ops.map_alloc_check],
    listed-in: kernel/bpf/syscall.c, when: cmd == BPF_MAP_CREATE && map_type}
+- {kind: syscall, name: bpf, through: on_batch_request, when: cmd == BPF_MAP_LOOKUP_BATCH,
+   members: [struct bpf_map_ops.map_lookup_batch], ending: _lookup_batch,
+   parameters: [bpf_map, union bpf_attr, user], passes: [argument]}
+- {kind: syscall, name: bpf, through: on_batch_request, when: cmd == BPF_MAP_LOOKUP_AND_DELETE_BATCH,
+   members: [struct bpf_map_ops.map_lookup_and_delete_batch],
+   parameters: [bpf_map, union bpf_attr, user], passes: [argument]}
+- {kind: syscall, name: bpf, through: on_batch_request, when: cmd == BPF_MAP_DELETE_BATCH,
+   members: [struct bpf_map_ops.map_delete_batch], ending: _delete_batch,
+   parameters: [bpf_map, union bpf_attr, user], passes: [argument]}
+- {kind: syscall, name: bpf, through: on_batch_update, when: cmd == BPF_MAP_UPDATE_BATCH,
+   members: [struct bpf_map_ops.map_update_batch], ending: _update_batch,
+   parameters: [bpf_map, file, union bpf_attr, user], passes: [argument]}

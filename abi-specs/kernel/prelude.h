@@ -9,3 +9,6 @@ unsigned long __abiparity_same(unsigned long value);
 unsigned long __abiparity_compat_address(unsigned long value);
 int __abiparity_is_compat(void);
 int __abiparity_is_i386(void);
+
+/* The kernel adds O_LARGEFILE for a 64-bit program. One of 32 bits that means the same passes it. */
+#define force_o_largefile() 0

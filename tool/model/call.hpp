@@ -97,6 +97,14 @@ enum class CallCause : std::uint8_t {
   UnknownTable,
   /// The parameters of the 32-bit entry, `other`, cannot be matched with the native ones.
   UnknownRegisters,
+  /// The kernel has code for 32-bit callers, and running it did not show that it converts `type`.
+  UnprovenConverter,
+  /// Mapped memory goes where it is not traced.
+  LostMapping,
+  /// Only 32-bit programs have the entry `other`, and no native function does its work.
+  NoCounterpart,
+  /// The call moves a processor's registers or words, which are meant to differ.
+  MachineState,
 };
 
 inline CallVerdict verdict_of(CallCause cause) {

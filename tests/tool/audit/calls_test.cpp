@@ -57,6 +57,53 @@ TEST_F(SlowOtherCalls, SystemCallsKeepSignsAndHalves) {
                       {"syscall turn if knob == KNOB_NOTHING", "same same"}}));
 }
 
+TEST_F(SlowOtherCalls, WhatIsMeantToDifferIsNoFaultAndNoSystemCallIsLeftOut) {
+  EXPECT_EQ(verdicts_in(audit_doors({"designed.c"}, {"--format", "json", "--pair", "i386:x86_64"})),
+            (Verdicts{{"syscall tests_address", "same"},
+                      {"syscall opens_large", "same"},
+                      {"syscall warns_once", "same"},
+                      {"syscall notes_caller", "same"},
+                      {"syscall is_interrupted", "misread"},
+                      {"syscall saturates", "translated"},
+                      {"syscall cuts_short", "misread"},
+                      {"syscall takes_size", "same"},
+                      {"syscall tells_size", "same"},
+                      {"syscall sends_letter", "translated"},
+                      {"syscall setuid16", "same"},
+                      {"syscall olduname", "misread"},
+                      {"syscall old_select", "unknown"}}));
+}
+
+TEST_F(SlowOtherCalls, AMessageIsTranslatedOnlyIfItsConverterIsProven) {
+  EXPECT_EQ(
+      verdicts_in(audit_doors({"converters.c"}, {"--format", "json", "--pair", "i386:x86_64"})),
+      (Verdicts{{"cmsg SOUND_OUT", "translated"},
+                {"cmsg SWAPPED_OUT", "misread"},
+                {"cmsg BY_SETTING", "unknown"},
+                {"cmsg NEVER_CALLED", "unknown"},
+                {"cmsg SO_TIMESTAMP_OLD", "misread"},
+                {"cmsg SOUND_IN", "translated"},
+                {"cmsg CUT_IN", "misread"},
+                {"netlink SOUND_KEY_IN", "translated"},
+                {"netlink LOST_KEY_IN", "misread"},
+                {"netlink SOUND_KEY_OUT", "translated"},
+                {"netlink SOUND_HEAD_OUT", "translated"},
+                {"netlink BY_LENGTH", "unknown"}}));
+}
+
+TEST_F(SlowOtherCalls, NoMappingPassesInSilence) {
+  Verdicts by_file;
+  for (const llvm::json::Object& call : all_calls(audit_doors(
+           {"mapped_bytes.c", "mapped_longs.c", "mapped_handed_on.c", "mapped_events.c"},
+           {"--format", "json", "--pair", "i386:x86_64"})))
+    by_file[llvm::StringRef(string(call, "driver")).split("mapped_").second.str()] +=
+        string(call, "verdict");
+  EXPECT_EQ(by_file, (Verdicts{{"bytes.c", "same"},
+                               {"longs.c", "unknown"},
+                               {"handed_on.c", "unknown"},
+                               {"events.c", "same"}}));
+}
+
 TEST_F(SlowOtherCalls, SocketsAreHeldToLengthsAndFlags) {
   EXPECT_EQ(verdicts_in(audit_doors({"socket.c"})),
             (Verdicts{{"setsockopt DOOR_LEVEL", "same same"},
@@ -155,7 +202,8 @@ TEST_F(RareCallsOfLinux, EveryWayIntoPerfIsDecided) {
   for (const llvm::json::Object& call :
        calls_in({"kernel/events/core.c", "kernel/events/ring_buffer.c"})) {
     EXPECT_NE(string(call, "verdict"), "unknown") << string(call, "why");
-    verdicts[string(call, kind_of(call) == "mmap" ? "record" : "name")] = string(call, "verdict");
+    verdicts[optional_string(call, kind_of(call) == "mmap" ? "record" : "name")] =
+        string(call, "verdict");
   }
   for (const char* name :
        {"perf_event_open", "read", "struct perf_event_mmap_page", "PERF_EVENT_IOC_PERIOD"})

@@ -27,6 +27,8 @@ struct Carried {
   bool is_followed = false;
   /// The core converts it.
   bool is_converted = false;
+  /// A long that the code also has with 4 bytes, and chooses by a length.
+  bool has_narrow_form = false;
   /// If not 0, only so many of its bytes are carried.
   std::int64_t bytes = 0;
 };
@@ -43,8 +45,10 @@ std::vector<Carried> records_in_messages(const code::File& file, const CallersOf
 
 struct Mapped {
   std::vector<Carried> records;
-  /// Set if more files use the memory than are read for it.
-  std::optional<Carried::Use> unread;
+  /// Where the file first maps memory, if it does.
+  std::optional<Carried::Use> mapping;
+  /// Set if the memory may hold more than those records.
+  std::optional<Carried::Use> lost;
 };
 
 /// In the memory that the file maps into a program, or that it knows to be mapped.

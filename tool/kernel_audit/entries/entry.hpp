@@ -46,6 +46,8 @@ struct Entry {
   std::map<std::string, Route> compat;
   std::vector<Branching> branchings;
   Search search = Search::Nowhere;
+  /// Only 32-bit programs have it, so `handler` is no call that a 64-bit program makes.
+  bool is_only_narrow = false;
 };
 
 /// Whether the audit reads this file for handlers too.

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/APSInt.h>
 
+#include "kernel_audit/entries/owner.hpp"
 #include "kernel_audit/entries/program_view.hpp"
 #include "kernel_audit/ir/lower.hpp"
 
@@ -12,8 +13,7 @@ using Kind = code::Type::Kind;
 using Width = code::Type::Width;
 
 bool is_bitmap_holder(code::TypeRef record) {
-  return !record->is_public && record->count == 1 &&
-         llvm::StringRef(record.string(record->place.file)).contains("/include/");
+  return record->count == 1 && owner_of(record) == Owner::Kernel;
 }
 
 std::optional<std::int64_t> calculate(code::Operator arithmetic, const llvm::APSInt& left,

@@ -8,6 +8,7 @@
 
 #include "abi/yaml_resource.hpp"
 #include "kernel_audit/entries/carried.hpp"
+#include "kernel_audit/entries/owner.hpp"
 #include "kernel_audit/entries/tree_walk.hpp"
 #include "kernel_audit/ir/knowledge.hpp"
 
@@ -61,11 +62,14 @@ const MappingFact* fact_about(code::SymbolRef function) {
   return found == mapping_facts().end() ? nullptr : &*found;
 }
 
+bool is_known_holder(const std::string& member) {
+  return std::ranges::count(mapping_facts(), member, &MappingFact::holds) > 0;
+}
+
 /// As against what the kernel keeps beside the mapped bytes, such as their pages.
 bool may_be_programs(code::TypeRef type) {
   return type && type->is_record() && type->record_name && type->size > 0 &&
-         (type->is_public || (!StringRef(type.string(type->place.file)).contains("/include/") &&
-                              !holds_pointer(type)));
+         owner_of(type) <= Owner::Either;
 }
 
 class AddressFlow {
@@ -85,8 +89,7 @@ class AddressFlow {
     }
     spread(backward_);
     for (const auto& [holder, member] : members_) {
-      const bool is_known = std::ranges::count(mapping_facts(), holder, &MappingFact::holds) > 0;
-      if (mapped_.contains(holder) && !is_known) keepers_.push_back(member);
+      if (mapped_.contains(holder) && !is_known_holder(holder)) keepers_.push_back(member);
     }
     spread(forward_);
   }
@@ -94,6 +97,11 @@ class AddressFlow {
   /// The members that keep what these files map.
   const std::vector<code::FieldRef>& keepers() const { return keepers_; }
   const std::optional<Carried::Use>& first_mapping() const { return first_mapping_; }
+
+  /// Where records() met a use that says nothing of the memory's layout, but may depend on it.
+  const std::optional<Carried::Use>& lost() const { return lost_; }
+  /// The functions of other files that are given the memory, by records().
+  const std::vector<code::SymbolRef>& takers() const { return takers_; }
 
   std::vector<Carried> records() {
     for (const code::SymbolRef function : functions_) {
@@ -129,8 +137,7 @@ class AddressFlow {
     const code::FieldRef first = record->kind == code::Type::Kind::Union
                                      ? code::FieldRef{&file(), &file().fields[record->first_field]}
                                      : field;
-    const bool is_known =
-        std::ranges::count(mapping_facts(), full_name_of(first), &MappingFact::holds) > 0;
+    const bool is_known = is_known_holder(full_name_of(first));
     const Holder holder =
         record->record_name || is_known ? full_name_of(first) : std::to_string(first->key);
     members_.try_emplace(holder, field);
@@ -146,8 +153,7 @@ class AddressFlow {
     // The kernel's own variables only say where its memory begins.
     if (const code::SymbolRef global{&file(),
                                      &file().symbols[object.op == Op::Global ? object.detail : 0]};
-        object.op == Op::Global &&
-        !StringRef(global.string(global->place.file)).contains("/include/"))
+        object.op == Op::Global && !is_in_kernels_header(file(), global->place))
       sources.own.push_back(name_of(global));
   }
 
@@ -216,7 +222,11 @@ class AddressFlow {
     if (node.op == Op::Assign) {
       Sources targets;
       add_place(child(node, 0), targets);
-      for (const Holder& target : targets.own) add_flow(child(node, 1), target);
+      for (const Holder& target : targets.own) {
+        add_flow(child(node, 1), target);
+        if (!first_mapping_ && is_known_holder(target))
+          first_mapping_ = {"", function_, node.place};
+      }
     }
     const code::SymbolRef callee = callee_of(file(), node);
     if (!callee) return;
@@ -263,8 +273,27 @@ class AddressFlow {
     return record;
   }
 
+  /// The kernel's own functions take such memory for bytes.
+  void add_taker(const Node& call, code::SymbolRef callee) {
+    if (callee->body || defined_.contains(name_of(callee)) ||
+        is_in_kernels_header(file(), callee->place) || known_function(callee.name()))
+      return;
+    for (std::size_t i = 1; i < call.child_count; ++i) {
+      const code::TypeRef type = pointee_of(file(), child(call, i).type);
+      if (type && (!type->is_record() || may_be_programs(type)) && is_mapped(child(call, i)))
+        return takers_.push_back(callee);
+    }
+  }
+
+  /// A long, or a record with a pointer, may be the program's or the kernel's list of the pages.
+  static bool is_doubtful(code::TypeRef type) {
+    return type && (type->is_record() ? owner_of(type) == Owner::LikelyKernel
+                                      : type->width != code::Type::Width::Fixed);
+  }
+
   void add_uses(const Node& node) {
     if (const code::SymbolRef callee = callee_of(file(), node)) {
+      add_taker(node, callee);
       const KnownFunction* known = known_function(callee.name());
       if (!known || known->effect != Effect::Copy || !argument_of(file(), node, known->size))
         return;
@@ -279,7 +308,10 @@ class AddressFlow {
     if (!llvm::is_contained({Op::Load, Op::Assign, Op::Update, Op::Address}, node.op)) return;
     const Node& root = root_of(child(node, 0));
     const code::TypeRef type = function_.type(root.type);
-    if (root.op != Op::Dereference || !may_be_programs(type) || !is_mapped(child(root, 0))) return;
+    if (root.op != Op::Dereference) return;
+    if (!lost_ && is_doubtful(type) && is_mapped(child(root, 0)))
+      lost_ = {"", function_, node.place.line ? node.place : function_->place};
+    if (!may_be_programs(type) || !is_mapped(child(root, 0))) return;
     std::string path;
     for (const Node* part = &child(node, 0); part != &root; part = &child(*part, 0)) {
       const std::string& name =
@@ -300,6 +332,8 @@ class AddressFlow {
   std::map<Holder, code::FieldRef> members_;
   std::vector<code::FieldRef> keepers_;
   std::optional<Carried::Use> first_mapping_;
+  std::optional<Carried::Use> lost_;
+  std::vector<code::SymbolRef> takers_;
   std::map<StringRef, Carried> records_;
 };
 
@@ -315,24 +349,31 @@ bool may_hold_mapping(StringRef source) {
 
 Mapped records_in_mappings(const code::File& file, Linker& linker) {
   AddressFlow own({&file});
+  Mapped result{own.records(), own.first_mapping(), own.lost()};
   std::set<std::string> users;
   for (const code::FieldRef keeper : own.keepers()) {
     const code::TypeRef pointee = pointee_of(file, keeper->type);
-    const StringRef home = keeper.string(keeper->place.file);
     // In Linux itself, a member of the kernel's, or one that holds pages, leads to no driver's
     // record.
-    const bool is_plain = !pointee || home.contains("/include/linux/") ||
+    const bool is_plain = !pointee || is_in_kernels_header(file, keeper->place) ||
                           (pointee->size > 1 && !may_be_programs(pointee));
-    if (home.ends_with(".h") && !(is_plain && linker.is_in_tree(file))) {
+    if (StringRef(keeper.string(keeper->place.file)).ends_with(".h") &&
+        !(is_plain && linker.is_in_tree(file))) {
       for (const std::string& path : linker.files_mentioning(file, keeper.name()))
         users.insert(path);
     }
   }
-  if (users.empty()) return {own.records()};
+  for (const code::SymbolRef taker : own.takers()) {
+    if (const code::SymbolRef defined = linker.definition(taker, Reach::Module))
+      users.insert(defined.file->path);
+  }
+  if (users.empty() && own.takers().empty()) return result;
   const Carried::Use mapping =
-      own.first_mapping().value_or(Carried::Use{"", own_functions(file).front()});
-  if (users.size() > max_using_files && linker.is_in_tree(file)) return {own.records(), mapping};
-  Mapped result;
+      result.mapping.value_or(Carried::Use{"", own_functions(file).front()});
+  if (users.size() > max_using_files && linker.is_in_tree(file)) {
+    result.lost = mapping;
+    return result;
+  }
   std::vector<const code::File*> files{&file};
   for (const std::string& path : users) {
     Expected<const code::File&> user = linker.file(path);
@@ -340,10 +381,12 @@ Mapped records_in_mappings(const code::File& file, Linker& linker) {
       files.push_back(&*user);
     } else {
       consumeError(user.takeError());
-      result.unread = mapping;
+      result.lost = mapping;
     }
   }
-  result.records = AddressFlow(files).records();
+  AddressFlow all(files);
+  result.records = all.records();
+  if (!result.lost) result.lost = all.takers().empty() ? all.lost() : mapping;
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringSet.h>
 
 #include "kernel_audit/entries/carried.hpp"
+#include "kernel_audit/entries/owner.hpp"
 #include "kernel_audit/entries/tree_walk.hpp"
 #include "kernel_audit/ir/knowledge.hpp"
 
@@ -182,7 +183,8 @@ class MessageScanner {
       sizes_.emplace_back(is_policy, Carried{.name = name->second,
                                              .type = measured,
                                              .uses = {{"", table, node.place}},
-                                             .is_size_checked = true});
+                                             .is_size_checked = true,
+                                             .is_followed = !is_policy});
     });
   }
 
@@ -338,6 +340,26 @@ class MessageScanner {
     return result;
   }
 
+  /// Whether the function tests a value for being the `sizeof` of a number of so many bytes.
+  bool measures(code::SymbolRef function, std::int64_t bytes) {
+    bool result = false;
+    walk(function, [&](const Node& node) {
+      if (node.op != Op::Binary || node.arithmetic != code::Operator::Equal) return;
+      const Node& size = uncast(file_, file_.child(node, 1));
+      result |=
+          size.op == Op::Integer && size.value == bytes && file_.constants[size.detail].measured;
+    });
+    return result;
+  }
+
+  bool is_given(const Node& call, StringRef constant) const {
+    for (std::size_t i = 1; i < call.child_count; ++i) {
+      const code::ConstantRef given = named_constant(file_, file_.child(call, i));
+      if (given && given.name() == constant) return true;
+    }
+    return false;
+  }
+
   void add(code::SymbolRef function, const Payload& payload, code::TypeRef type, const Node* size) {
     const bool is_number = !type->is_record();
     if (as_header(type) || type->size == 0 ||
@@ -345,7 +367,7 @@ class MessageScanner {
         (is_number && payload.kind == CallKind::Netlink && type->width == code::Type::Width::Fixed))
       return;
     // The kernel keeps records of its own in lists of attributes too.
-    if (!type->is_public && !type->holds_user_pointer && holds_pointer(type)) return;
+    if (!is_number && !type->holds_user_pointer && points_into_kernel(type)) return;
     Names names;
     Carried record{.kind = payload.kind, .type = type, .uses = {{"", function, payload.place}}};
     record.is_outward = add_names(payload.header, names);
@@ -362,9 +384,11 @@ class MessageScanner {
         !record.is_outward &&
         (payload.kind == CallKind::Netlink ? !size : tests_size(function, type));
     if (size && uncast(file_, *size).op == Op::Integer) record.bytes = uncast(file_, *size).value;
+    record.has_narrow_form = is_number && measures(function, 4) && measures(function, 8);
     for (const std::string& name : names) {
       record.name = name;
-      record.is_converted = carrier && llvm::is_contained(carrier->converts, name);
+      record.is_converted = carrier && llvm::is_contained(carrier->converts, name) &&
+                            is_given(*payload.header.node, carrier->converts_with);
       found_.push_back(record);
     }
   }

@@ -95,13 +95,6 @@ bool is_shared_as(const OperationKind& kind, code::SymbolRef function) {
          StringRef(function.name()).ends_with(kind.ending) && has_parameters(function, kind);
 }
 
-code::SymbolRef function_named(const code::File& file, StringRef name) {
-  const std::vector<code::SymbolRef> functions = own_functions(file);
-  const auto found =
-      llvm::find_if(functions, [&](code::SymbolRef it) { return it.name() == name; });
-  return found == functions.end() ? code::SymbolRef() : *found;
-}
-
 /// Linux has sockets that only its own code holds, and that so need no way to be closed.
 bool is_kernels_own_socket(const code::File& file, const code::Binding& binding) {
   const code::FieldRef field{&file, &file.fields[binding.field]};
@@ -155,6 +148,8 @@ Route route_through(const OperationKind& kind, code::SymbolRef way, code::Symbol
                .home = handler.file,
                .caller = caller,
                .declines = is_another_handler}};
+  if (llvm::is_contained(kind.passes, marked_register.name))
+    route.request.replaced = replacements_in(*way.file);
   for (const std::string& name : kind.passes) {
     if (name == argument_register.name || name == "count") {
       route.roles.push_back(name == "count" ? Role::Length : Role::Argument);
@@ -170,7 +165,8 @@ Route route_through(const OperationKind& kind, code::SymbolRef way, code::Symbol
 /// The indices at which the core's array has the tables that hold a handler.
 std::string condition_for(const OperationKind& kind, code::SymbolRef handler,
                           const code::File& home, Linker& linker) {
-  const code::File* core = kind.listed_in.empty() ? nullptr : linker.file_in_tree(kind.listed_in);
+  if (kind.listed_in.empty()) return kind.when;
+  const code::File* core = linker.file_in_tree(kind.listed_in);
   std::vector<std::string> indices;
   for (const code::Designator& index : core ? llvm::ArrayRef(core->designators) : std::nullopt) {
     walk({core, &core->symbols[index.owner]}, [&](const code::Node& element) {

@@ -14,7 +14,8 @@ Term source_of(Terms& terms, const Register& place) {
 }  // namespace
 
 Term value_in(Terms& terms, const Register& place) {
-  return terms.read(source_of(terms, place), 0, place.bytes);
+  const Term value = terms.read(source_of(terms, place), 0, place.bytes);
+  return terms.resize(terms.resize(value, value->width - place.is_half_used), value->width);
 }
 
 Term wide_value_in(Terms& terms, const Register& place) {

@@ -13,6 +13,8 @@ struct Register {
   bool is_signed = false;
   /// Like an ioctl's argument, it is an unsigned long that can stand for anything.
   bool is_untyped = false;
+  /// Its top bit is zero.
+  bool is_half_used = false;
 
   bool operator==(const Register&) const = default;
 };

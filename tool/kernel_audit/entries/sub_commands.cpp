@@ -1,6 +1,7 @@
 #include "kernel_audit/entries/sub_commands.hpp"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "kernel_audit/entries/operations.hpp"
 #include "kernel_audit/entries/tree_walk.hpp"
@@ -199,7 +200,10 @@ class Splitter {
         std::string name = is_named ? it.constant.name() : std::to_string(number);
         if (is_named && it.constant->value != number)
           name += text(" + {0}", number - it.constant->value);
-        cases.insert({number << shift, {name, it.where}});
+        // A handler may first hand on a range of numbers, whose names come later.
+        const auto [known, is_new] = cases.insert({number << shift, {name, it.where}});
+        if (!is_new && is_named && llvm::isDigit(known->second.name[0]))
+          known->second = {name, it.where};
         break;
       }
     }

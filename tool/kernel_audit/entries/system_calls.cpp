@@ -5,6 +5,7 @@
 
 #include "abi/yaml_resource.hpp"
 #include "input/source_files.hpp"
+#include "input/system_headers.hpp"
 #include "kernel_audit/entries/operations.hpp"
 #include "kernel_audit/entries/tree_walk.hpp"
 
@@ -21,11 +22,37 @@ struct CallingConvention {
   bool aligns_pairs = false;
 };
 
+/// system_call_facts.yaml explains the keys.
+struct SystemCallFact {
+  std::string ending;
+  std::string native;
+  std::string own;
+  std::vector<std::string> machine_state;
+  std::vector<std::string> gathers;
+  std::vector<std::string> notes;
+  std::vector<std::string> widths;
+};
+
 }  // namespace abiparity::audit
 
 using abiparity::audit::CallingConvention;
+using abiparity::audit::SystemCallFact;
 
 LLVM_YAML_IS_SEQUENCE_VECTOR(CallingConvention)
+LLVM_YAML_IS_SEQUENCE_VECTOR(SystemCallFact)
+
+template <>
+struct llvm::yaml::MappingTraits<SystemCallFact> {
+  static void mapping(IO& io, SystemCallFact& fact) {
+    io.mapOptional("ending", fact.ending);
+    io.mapOptional("native", fact.native);
+    io.mapOptional("own", fact.own);
+    io.mapOptional("machine-state", fact.machine_state);
+    io.mapOptional("gathers", fact.gathers);
+    io.mapOptional("notes", fact.notes);
+    io.mapOptional("widths", fact.widths);
+  }
+};
 
 template <>
 struct llvm::yaml::MappingTraits<CallingConvention> {
@@ -51,28 +78,20 @@ constexpr llvm::StringLiteral body_prefix = "__do_";
 constexpr llvm::StringLiteral entry_prefixes[] = {"",      "ia32_", "aarch32_", "x32_",
                                                   "s390_", "ppc_",  "32_"};
 constexpr llvm::StringLiteral entry_suffixes[] = {"", "_time32", "_time64", "32", "_64", "64"};
-/// The first three are judged by their handlers. The last passes its arguments in memory, and no C
-/// library of today uses it.
+/// The first three are judged by their handlers.
 constexpr llvm::StringLiteral passed_over[] = {"compat_sys_ioctl", "sys_getsockopt",
-                                               "sys_setsockopt", "compat_sys_ia32_mmap"};
+                                               "sys_setsockopt", "sys_ni_syscall"};
 
-struct OwnRecord {
-  /// How the entry's name ends.
-  llvm::StringLiteral suffix;
-  llvm::StringLiteral native;
-  /// Empty if the native entry only declares its pointer so, and takes other records.
-  llvm::StringLiteral own;
-};
-constexpr OwnRecord own_records[] = {
-    {"32", "struct __kernel_timespec", "struct old_timespec32"},
-    {"getevents", "struct __kernel_timespec", "struct old_timespec32"},
-    {"32", "struct __kernel_itimerspec", "struct old_itimerspec32"},
-    {"32", "struct __kernel_timex", "struct old_timex32"},
-    {"64", "struct flock", "struct compat_flock64"},
-    {"64", "struct stat", "struct stat64"},
-    {"msgctl", "struct msqid_ds", ""},
-    {"shmctl", "struct shmid_ds", ""},
-    {"semctl", "struct semid_ds", ""}};
+const std::vector<SystemCallFact>& system_call_facts() {
+  static const auto facts = read_yaml_resource<SystemCallFact>("kernel/system_call_facts.yaml");
+  return facts;
+}
+
+bool gathers_calls(StringRef function) {
+  return llvm::any_of(system_call_facts(), [&](const SystemCallFact& it) {
+    return llvm::is_contained(it.gathers, function);
+  });
+}
 
 /// An ABI that is not listed has no tables, so its calls go by their names.
 CallingConvention convention_of(const std::string& abi) {
@@ -83,7 +102,8 @@ CallingConvention convention_of(const std::string& abi) {
 
 bool is_word_character(char c) { return llvm::isAlnum(c) || c == '_'; }
 
-/// The native function that does what a 32-bit entry does; else empty.
+/// The native function that does what a 32-bit entry does. For a call that only 32-bit programs
+/// have, that is the function as a 64-bit program would get it. Empty if it is passed over.
 std::string partner_of(StringRef entry, llvm::function_ref<bool(const std::string&)> is_native) {
   if (llvm::is_contained(passed_over, entry)) return "";
   const StringRef name = entry.split("sys_").second;
@@ -95,7 +115,7 @@ std::string partner_of(StringRef entry, llvm::function_ref<bool(const std::strin
       if (suffix == "64" && is_native("sys_new" + stem.str())) return "sys_new" + stem.str();
     }
   }
-  return "";
+  return "sys_" + name.str();
 }
 
 std::map<std::string, code::SymbolRef> system_calls_of(const code::File& file) {
@@ -154,11 +174,17 @@ bool is_extended(const CallingConvention& convention, code::SymbolRef entry, int
 }
 
 Route route_to(code::SymbolRef function, const std::string& caller) {
-  return {{.handlers = {function},
-           .native = function,
-           .home = function.file,
-           .caller = caller,
-           .declines = is_another_handler}};
+  Route route{{.handlers = {function},
+               .native = function,
+               .home = function.file,
+               .caller = caller,
+               .declines = is_another_handler,
+               .may_be_interrupted = true}};
+  for (const SystemCallFact& it : system_call_facts()) {
+    if (!it.notes.empty()) route.request.note_types = it.notes;
+    if (!it.widths.empty()) route.request.width_members = it.widths;
+  }
+  return route;
 }
 
 /// A 32-bit program passes all 64 bits of a number whose width is at most `whole`.
@@ -210,6 +236,23 @@ void order_by_names(std::vector<Operand>& operands, const Route& native, code::S
   }
 }
 
+/// An entry for large files may be told the size of its record, which comes next. If so, both
+/// routes get a register that holds it.
+void add_records_size(Route& native, Route& compat) {
+  const code::SymbolRef entry = compat.request.native;
+  const llvm::ArrayRef<code::Slot> parameters = arguments_of(entry);
+  if (parameters.size() != compat.operands.size() + 1 || parameters.size() < 2) return;
+  const code::TypeRef record = pointee_of(*entry.file, parameters.back().type);
+  const code::Slot& size = parameters.drop_back().back();
+  const code::TypeRef type = entry.type(size.type);
+  if (!record || !record->is_record() || !type.string(type->spelling).ends_with("size_t")) return;
+  compat.operands.insert(compat.operands.end() - 1,
+                         {static_cast<unsigned>(native.registers.size())});
+  native.registers.push_back({entry.string(size.name)});
+  native.pins.push_back({{native.registers.back()}, record->size});
+  compat.registers = native.registers;
+}
+
 /// The native route, and that of the 32-bit caller.
 std::pair<Route, Route> routes_for(const CallingConvention& convention, code::SymbolRef function,
                                    code::SymbolRef entry, bool is_big_endian) {
@@ -235,6 +278,7 @@ std::pair<Route, Route> routes_for(const CallingConvention& convention, code::Sy
     if (operands.size() > count && !is_shared) operands = as_passed(native, false, is_big_endian);
     if (is_shared) operands.resize(count);
   }
+  add_records_size(native, compat);
   if (operands.size() != count) {
     compat.request.handlers.clear();
     return {native, compat};
@@ -246,7 +290,16 @@ std::pair<Route, Route> routes_for(const CallingConvention& convention, code::Sy
       operand.part = Part::Low;
     if (operand.part == Part::Low && is_extended(convention, entry, static_cast<int>(position)))
       operand.part = Part::SignedLow;
+    // A size that the 32-bit entry declares as signed is no negative number.
+    if (operand.part == Part::SignedLow &&
+        llvm::any_of(arguments_of(function), [&, index = operand.index](const code::Slot& it) {
+          const code::TypeRef type = function.type(it.type);
+          return function.string(it.name) == native.registers[index].name &&
+                 type.string(type->spelling) == "size_t";
+        }))
+      native.registers[operand.index].is_half_used = true;
   }
+  compat.registers = native.registers;
   return {native, compat};
 }
 
@@ -263,15 +316,24 @@ StringRef name_in_tables(StringRef function) {
 
 StandIns records_of_entry(code::SymbolRef entry) {
   StandIns records;
-  for (const auto& [suffix, native, own] : own_records) {
-    if (!entry.name().starts_with(body_prefix) || !entry.name().ends_with(suffix)) continue;
-    if (own.empty()) records[native.str()] = {};
-    for (const code::Type& type : own.empty() ? std::nullopt : llvm::ArrayRef(entry.file->types)) {
-      if (type.count > 0 && entry.string(type.record_name) == own)
-        records[native.str()] = {entry.file, &type};
+  for (const SystemCallFact& it : system_call_facts()) {
+    if (it.ending.empty() || !entry.name().starts_with(body_prefix) ||
+        !entry.name().ends_with(it.ending))
+      continue;
+    if (it.own.empty()) records[it.native] = {};
+    for (const code::Type& type : entry.file->types) {
+      if (type.count > 0 && !it.own.empty() && entry.string(type.record_name) == it.own)
+        records[it.native] = {entry.file, &type};
     }
   }
   return records;
+}
+
+bool moves_machine_state(StringRef call, StringRef when) {
+  return llvm::any_of(system_call_facts(), [&](const SystemCallFact& it) {
+    return llvm::is_contained(it.machine_state, call) ||
+           llvm::is_contained(it.machine_state, when.rsplit(' ').second);
+  });
 }
 
 const SystemCalls::Tables& SystemCalls::tables_of(const CallingConvention& convention) {
@@ -318,7 +380,7 @@ const SystemCalls::Tables& SystemCalls::tables_of(const CallingConvention& conve
   for (const std::string& name : entries) {
     const std::string partner =
         partner_of(name, [&](const std::string& it) { return tables.native.contains(it); });
-    if (!partner.empty() && partner != "sys_ni_syscall") tables.partners[name] = partner;
+    if (!partner.empty()) tables.partners[name] = partner;
   }
   tables.all = std::move(entries);
   tables.all.insert(tables.native.begin(), tables.native.end());
@@ -349,8 +411,16 @@ code::SymbolRef SystemCalls::definition(const std::string& function, const code:
   return {};
 }
 
-std::vector<Entry> SystemCalls::entries_in(const code::File& file, const IsAudited& is_audited) {
+Expected<std::vector<Entry>> SystemCalls::entries_in(const code::File& file,
+                                                     const IsAudited& is_audited) {
   const std::map<std::string, code::SymbolRef> own = system_calls_of(file);
+  decltype(symbolic::Request::replaced) replaced;
+  if (!own.empty() && linker_.is_in_tree(file)) {
+    Expected<const code::File&> models =
+        linker_.file(resource_folder.str() + "/kernel/system_calls.c");
+    if (!models) return models.takeError();
+    replaced = replacements_in(*models);
+  }
   std::vector<Entry> entries;
   const auto hands_on =
       [&linker = linker_](code::FieldRef member) -> std::optional<std::vector<code::NodeRef>> {
@@ -380,12 +450,19 @@ std::vector<Entry> SystemCalls::entries_in(const code::File& file, const IsAudit
       if (!own.contains(name) && (!own.contains(partner) || is_audited(file_defining(name))))
         continue;
       const code::SymbolRef entry = definition(name, file);
-      const code::SymbolRef function = definition(partner, file);
+      const code::SymbolRef function =
+          gathers_calls(partner) ? code::SymbolRef() : definition(partner, file);
       // The configuration leaves the call out.
       if (!entry && !function) continue;
       auto [native, compat] = routes_for(convention, function ? function : entry,
                                          entry ? entry : function, is_big_endian_);
-      for (Route* route : {&native, &compat}) route->request.fixed_member = hands_on;
+      for (Route* route : {&native, &compat}) {
+        route->request.fixed_member = hands_on;
+        route->request.replaced = replaced;
+      }
+      const bool is_only_narrow =
+          !tables.all.empty() && tables.all.contains(name) && !tables.native.contains(partner);
+      if (!function && is_only_narrow) compat.request.handlers.clear();
       if (!entry || !function) compat.missing_core = entry ? partner : name;
       auto known = llvm::find_if(entries, [&, &native = native](const Entry& it) {
         return it.handler == native.request.native && it.native.registers == native.registers &&
@@ -394,11 +471,14 @@ std::vector<Entry> SystemCalls::entries_in(const code::File& file, const IsAudit
       if (known == entries.end()) {
         StringRef call = StringRef(partner).split("sys_").second;
         if (call.contains("stat") || call == "newuname") call.consume_front("new");
-        known = entries.insert(known, {.name = call.str(),
-                                       .handler = native.request.native,
-                                       .handler_name = partner,
-                                       .native = native,
-                                       .search = Entry::Search::Registers});
+        const bool is_old = is_only_narrow && tables.native.contains("sys_new" + call.str());
+        known = entries.insert(
+            known, {.name = (is_old ? "old" : "") + call.str(),
+                    .handler = native.request.native,
+                    .handler_name = partner,
+                    .native = native,
+                    .search = function ? Entry::Search::Registers : Entry::Search::Nowhere,
+                    .is_only_narrow = is_only_narrow});
       }
       known->compat[caller] = std::move(compat);
     }

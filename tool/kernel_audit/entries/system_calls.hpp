@@ -21,6 +21,9 @@ llvm::StringRef name_in_tables(llvm::StringRef function);
 /// The records that a 32-bit entry for large files, or for a time of 32 bits, is defined to take.
 StandIns records_of_entry(code::SymbolRef entry);
 
+/// Whether a call, or the last sub-command in `when`, moves a processor's registers or words.
+bool moves_machine_state(llvm::StringRef call, llvm::StringRef when);
+
 class SystemCalls {
  public:
   SystemCalls(KernelBuild& build, Linker& linker, std::vector<std::string> callers,
@@ -32,7 +35,7 @@ class SystemCalls {
 
   /// Those whose 32-bit entry the file defines, or whose native one if the other's file is not
   /// audited.
-  std::vector<Entry> entries_in(const code::File& file, const IsAudited& is_audited);
+  Expected<std::vector<Entry>> entries_in(const code::File& file, const IsAudited& is_audited);
 
  private:
   /// Functions go by the names in the tables: "sys_read", "compat_sys_open".

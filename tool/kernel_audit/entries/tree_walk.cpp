@@ -4,14 +4,6 @@
 
 namespace abiparity::audit {
 
-bool holds_pointer(code::TypeRef type) {
-  if (type->kind == code::Type::Kind::Array) return holds_pointer(type.type(type->element));
-  return type->kind == code::Type::Kind::Pointer ||
-         llvm::any_of(type.file->fields_of(*type), [&](const code::Field& field) {
-           return holds_pointer(type.type(field.type));
-         });
-}
-
 bool asks_width(code::SymbolRef function) {
   const code::File& file = *function.file;
   // MSG_CMSG_COMPAT.

@@ -3,6 +3,9 @@
 #pragma once
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringMap.h>
+
+#include <memory>
 
 #include "kernel_audit/ir/code.hpp"
 
@@ -25,6 +28,25 @@ inline std::vector<code::SymbolRef> own_functions(const code::File& file) {
   std::vector<code::SymbolRef> found;
   for (const code::Symbol& symbol : file.symbols) {
     if (symbol.is_function && symbol.body && !symbol.is_library) found.push_back({&file, &symbol});
+  }
+  return found;
+}
+
+/// Null if the file does not define it.
+inline code::SymbolRef function_named(const code::File& file, llvm::StringRef name) {
+  for (const code::SymbolRef function : own_functions(file)) {
+    if (function.name() == name) return function;
+  }
+  return {};
+}
+
+/// The functions `in_place_of_NAME` of one of abi-specs/kernel/, by NAME.
+inline std::shared_ptr<const llvm::StringMap<code::SymbolRef>> replacements_in(
+    const code::File& file) {
+  auto found = std::make_shared<llvm::StringMap<code::SymbolRef>>();
+  for (const code::SymbolRef function : own_functions(file)) {
+    if (llvm::StringRef name = function.name(); name.consume_front("in_place_of_"))
+      (*found)[name] = function;
   }
   return found;
 }
@@ -75,8 +97,6 @@ inline code::ConstantRef named_constant(const code::File& file, const code::Node
   if (bare.op != code::Op::Integer || !file.constants[bare.detail].name) return {};
   return {&file, &file.constants[bare.detail]};
 }
-
-bool holds_pointer(code::TypeRef type);
 
 /// Whether the function itself has code for 32-bit callers.
 bool asks_width(code::SymbolRef function);

@@ -62,6 +62,9 @@ struct llvm::yaml::MappingTraits<Carrier> {
     io.mapRequired("kind", carrier.kind);
     io.mapRequired("names", carrier.names);
     io.mapOptional("converts", carrier.converts);
+    io.mapOptional("converts-with", carrier.converts_with);
+    io.mapOptional("translates", carrier.translates);
+    io.mapOptional("in", carrier.in);
     io.mapOptional("is-outward", carrier.is_outward);
     io.mapOptional("only-names", carrier.only_names);
     io.mapOptional("name", carrier.name);

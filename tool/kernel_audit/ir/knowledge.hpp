@@ -54,6 +54,11 @@ struct Carrier {
   std::vector<std::string> names;
   /// The messages whose payload it converts for a 32-bit caller.
   std::vector<std::string> converts;
+  /// The constant among its arguments without which it converts none.
+  std::string converts_with;
+  /// If not empty, it lies in the tree's file `in`, and converts the messages of this one.
+  std::string translates;
+  std::string in;
   bool is_outward = false;
   bool only_names = false;
   /// Positions among the arguments, or -1.

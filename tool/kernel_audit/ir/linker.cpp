@@ -162,10 +162,14 @@ code::SymbolRef Linker::definition(code::SymbolRef declared, Reach reach) {
 }
 
 code::SymbolRef Linker::model(StringRef name) {
-  const Loaded& models = load(resource_folder.str() + "/kernel/models.c");
-  const code::Symbol* symbol = models.exported.lookup(name);
-  if (!symbol) llvm::report_fatal_error("models.c has no " + name + ": " + models.error);
-  return {models.file.get(), symbol};
+  std::string errors;
+  for (const char* source : {"/kernel/models.c", "/kernel/network.c"}) {
+    const Loaded& models = load(resource_folder.str() + source);
+    if (const code::Symbol* symbol = models.exported.lookup(name))
+      return {models.file.get(), symbol};
+    errors += models.error;
+  }
+  llvm::report_fatal_error("there is no model " + name + ": " + errors);
 }
 
 const code::File* Linker::file_in_tree(const std::string& path_in_tree) {

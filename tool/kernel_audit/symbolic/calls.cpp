@@ -242,6 +242,8 @@ code::SymbolRef Executor::worth_following(code::SymbolRef declared, Interest int
 Term Executor::call_function(const Node& node, code::SymbolRef declared,
                              llvm::ArrayRef<Argument> arguments) {
   const std::string& name = declared.name();
+  if (request_.replaced && request_.replaced->contains(name))
+    return enter(request_.replaced->at(name), arguments, &node);
   const audit::KnownFunction* known = audit::known_function(name);
   if (known && known->effect != Effect::Pure) return call_known(node, *known, declared, arguments);
   if (known || (declared->is_pure && !declared->body)) {

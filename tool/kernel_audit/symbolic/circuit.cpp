@@ -126,6 +126,29 @@ const Bits& Circuit::bits_of(Term term) {
   return bits;
 }
 
+int Circuit::outline_of(Term condition, std::size_t count) {
+  llvm::SetVector<Term> found;
+  found.insert(condition);
+  std::size_t next = 0;
+  for (; next < std::min(count, found.size()); ++next) {
+    const Term term = found[next];
+    for (const Term part : {term->a, term->b, term->c}) {
+      if (part && part->kind > Kind::Read && !part->is_array()) found.insert(part);
+    }
+  }
+  for (const Term term : found.getArrayRef().drop_front(next)) {
+    for (unsigned i = 0; i < term->width; ++i)
+      bits_[term].push_back(term->high >> i ? fresh() : no);
+  }
+  auto inner = llvm::to_vector(found.getArrayRef().take_front(next));
+  std::ranges::sort(inner, {}, &Node::id);
+  for (const Term term : inner) {
+    Bits bits = is_costly(term) ? bits_of(term) : exact(term);
+    bits_[term] = std::move(bits);
+  }
+  return bits_of(condition)[0];
+}
+
 /// What a term chooses among, each with the literal that says it is chosen.
 Circuit::Leaves Circuit::leaves_of(Term term) {
   Leaves leaves;

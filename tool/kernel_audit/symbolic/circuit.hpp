@@ -21,6 +21,8 @@ class Circuit : public Gates {
   /// It is too large, and the bits that it gives mean nothing.
   bool is_full() const { return variables() > max_variables; }
   const Bits& bits_of(Term term);
+  /// With only the `count` terms nearest to the condition, and free values for what is further.
+  int outline_of(Term condition, std::size_t count);
   /// The symbols' values in the last answer.
   Model found();
   /// Wires up at most `count` of the free values because of which the answer takes `condition` to

@@ -48,8 +48,9 @@ Term Executor::address_of(code::SymbolRef symbol) {
   if (is_table && !symbol->body && (symbol->is_constant || type.type(type->element)->is_record()) &&
       request_.followed &&
       (is_outside_functions || request_.followed->contains(active_->function.name()))) {
-    if (const code::SymbolRef defined = linker_.definition(symbol, audit::Reach::Module))
-      symbol = defined;
+    const audit::Reach reach =
+        request_.followed->contains(symbol.name()) ? audit::Reach::Tree : audit::Reach::Module;
+    if (const code::SymbolRef defined = linker_.definition(symbol, reach)) symbol = defined;
   }
   const bool is_known = symbol->is_constant && symbol->body;
   const ObjectId id = world_.object_of(symbol, Object::Kind::Global);
@@ -168,6 +169,10 @@ Executor::Place Executor::locate(const Node& node) {
       const Term address = terms_.add(holder.address ? holder.address : terms_.constant(0),
                                       static_cast<std::int64_t>(field->bit_offset / 8));
       const TypeRef member = field.type(field->type);
+      if (llvm::is_contained(request_.note_types, member.string(member->spelling))) {
+        const ObjectId note = world_.private_object(Object::Kind::Local, &linker_, field->key);
+        return {world_[note].address, 0, member};
+      }
       const Place place{address, 0, member, field, holder.is_users};
       if (field.type(field->record)->kind == TypeKind::Union)
         note_view(place, /*is_accessed=*/true, node);
@@ -199,7 +204,11 @@ Term Executor::load(const Place& place, const Node& at) {
   }
   if (!place.type || place.type->is_aggregate() || place.type->is_function) return place.address;
   const code::FieldRef field = place.field;
-  if (field && field->notes_width) {
+  const auto names_field = [&](llvm::StringRef it) {
+    const auto [header, name] = it.split(':');
+    return name == field.name() && field.string(field->place.file).ends_with(header);
+  };
+  if (field && (field->notes_width || llvm::any_of(request_.width_members, names_field))) {
     trace_.asks_width = true;
     return terms_.constant(!request_.caller.empty(), width);
   }

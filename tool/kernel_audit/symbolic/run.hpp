@@ -263,6 +263,15 @@ struct Request {
   std::function<std::optional<std::vector<code::NodeRef>>(code::FieldRef)> fixed_member;
   /// Whether a call through this member, or at this node, is taken to decline.
   std::function<bool(code::FieldRef, const code::Node&)> declines;
+  /// By a function's name, the one that is run in its place.
+  std::shared_ptr<const llvm::StringMap<code::SymbolRef>> replaced;
+  /// A member of one of these types only notes which kind of program called. It is kept apart from
+  /// the kernel's memory.
+  llvm::ArrayRef<std::string> note_types;
+  /// Members that another file sets to whether the caller has 32 bits: "header.h:member".
+  llvm::ArrayRef<std::string> width_members;
+  /// A call that a signal ends has done its work, as when it tells the time that is left.
+  bool may_be_interrupted = false;
   /// A command that is a constant, which must not be forgotten in memory.
   std::vector<std::uint64_t> commands;
   /// What the program's memory holds. The rest is its Source.

@@ -13,8 +13,17 @@ constexpr std::int64_t max_spent = 3'000'000;
 /// Circuits of earlier questions are kept up to this size.
 constexpr int max_kept_variables = 30'000;
 constexpr int max_guesses = 48;
+constexpr std::size_t outline_terms = 150;
+constexpr int outline_conflicts = 2000;
 
 }  // namespace
+
+bool Solver::is_refuted_in_outline(Term condition) {
+  Circuit circuit(terms_.is_big_endian());
+  const int goal = circuit.outline_of(condition, outline_terms);
+  return !terms_.is_full() && !circuit.is_full() &&
+         circuit.can_hold(goal, outline_conflicts) == false;
+}
 
 Answer Solver::ask(Term condition) {
   if (terms_.is_full()) return {Answer::Is::Undecided};

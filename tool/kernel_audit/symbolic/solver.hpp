@@ -21,6 +21,9 @@ class Solver {
   explicit Solver(Terms& terms) : terms_(terms), zeros_(terms.is_big_endian()) {}
 
   Answer ask(Term condition);
+  /// Whether the terms nearest to a condition show that it cannot hold. That costs little, however
+  /// long the runs are that it rests on.
+  bool is_refuted_in_outline(Term condition);
   /// Much of its limit is used up.
   bool is_worn() const { return failures_ > 0 || spent_ > 300'000; }
 

@@ -11,6 +11,8 @@ using code::Op;
 
 /// Linux returns errors as -1 to -4095.
 constexpr std::uint64_t first_error = -4095ULL;
+/// EINTR, and the kernel's requests to make the call again.
+constexpr std::int32_t interruptions[] = {-4, -512, -513, -514, -516};
 
 template <typename Entries, typename Join>
 Entries joined_by_key(Entries& one, Entries& other, Join join) {
@@ -104,6 +106,9 @@ Trace Executor::run() {
 Term Executor::succeeds(Term result) {
   llvm::DenseMap<Term, Term> known;
   const auto of = [&](const auto& self, Term value) -> Term {
+    if (request_.may_be_interrupted && value->is_constant() &&
+        llvm::is_contained(interruptions, static_cast<std::int32_t>(value->value)))
+      return terms_.truth(true);
     if (value->kind != Kind::Choice) return terms_.less(value, terms_.constant(first_error, 32));
     if (const Term answer = known.lookup(value)) return answer;
     // `if (!status) status = work();` passes a status on too. `if (!id) id = -ESRCH;` does not.

@@ -1,7 +1,8 @@
 #include "kernel_audit/verdict/carried_verdicts.hpp"
 
-#include "kernel_audit/verdict/sightings.hpp"
+#include <set>
 
+#include "kernel_audit/entries/owner.hpp"
 #include "kernel_audit/entries/tree_walk.hpp"
 
 namespace abiparity::audit {
@@ -88,35 +89,45 @@ code::TypeRef twin_in(const code::File& file, const Shape& shape, ProgramView& p
   return {};
 }
 
-/// For a record that differs, if the kernel may have code for the program's layout.
-void look_for_converter(CarriedVerdict& verdict, const Shape& shape, ProgramView& programs,
-                        llvm::function_ref<std::vector<const code::File*>()> translators) {
-  const code::SymbolRef function = verdict.use->function;
-  CallFacts& facts = verdict.facts;
-  if (llvm::none_of(own_functions(*function.file), asks_width)) return;
-  const bool asks_itself = function->is_function && asks_width(function);
-  code::TypeRef twin = twin_in(*function.file, shape, programs);
-  const code::File& home = *function.file;
-  const bool guards_mapping = llvm::any_of(home.fields, [&](const code::Field& field) {
-    return field.is_read && llvm::StringRef(home.strings[field.name]).contains("compat_mmap");
-  });
-  // Memory is mapped by one call and used by others, so the caller's width says nothing.
-  const bool is_chosen =
-      facts.kind == CallKind::Mapping ? twin || guards_mapping : asks_itself != bool{twin};
-  if (facts.kind != CallKind::Mapping && !twin && !asks_itself) {
-    for (const code::File* file : translators())
-      twin = twin ? twin : twin_in(*file, shape, programs);
+/// The arms of the record's unions that point to a record of the kernel's, and so serve only the
+/// kernel's own callers.
+void add_kernels_arms(code::TypeRef type, const std::string& path, std::set<std::string>& arms) {
+  for (const code::Field& field : type.file->fields_of(*type)) {
+    const std::string& name = type.string(field.name);
+    const std::string inner = path + (path.empty() || name.empty() ? "" : ".") + name;
+    const code::TypeRef own = type.type(field.type);
+    const code::TypeRef pointee = pointee_of(*type.file, field.type);
+    if (type->kind == code::Type::Kind::Union && pointee && !own->is_user_address &&
+        owner_of(pointee) == Owner::Kernel)
+      arms.insert(inner);
+    add_kernels_arms(own, inner, arms);
   }
-  if (!twin && !is_chosen) return;
-  facts = {.cause = is_chosen ? CallCause::ChosenLayout : CallCause::Converted,
-           .kind = facts.kind,
-           .type = facts.type,
-           .twin = record_name_of(twin).str()};
+}
+
+/// For a record that differs: whether the kernel may have code for the program's layout.
+bool may_be_converted(const Carried& record, code::SymbolRef function, const Shape& shape,
+                      ProgramView& programs,
+                      llvm::function_ref<std::vector<const code::File*>()> translators) {
+  const code::File& home = *function.file;
+  if (record.has_narrow_form) return true;
+  if (llvm::none_of(own_functions(home), asks_width)) return false;
+  if (twin_in(home, shape, programs)) return true;
+  // Memory is mapped by one call and used by others, so the caller's width says nothing.
+  if (record.kind == CallKind::Mapping) {
+    return llvm::any_of(home.fields, [&](const code::Field& field) {
+      return field.is_read && llvm::StringRef(home.strings[field.name]).contains("compat_mmap");
+    });
+  }
+  return (function->is_function && asks_width(function)) ||
+         llvm::any_of(translators(), [&](const code::File* file) {
+           return bool{twin_in(*file, shape, programs)};
+         });
 }
 
 }  // namespace
 
 CarriedVerdict judge_carried(const Carried& record, ProgramView& programs, Program program,
+                             bool is_in_tree,
                              llvm::function_ref<std::vector<const code::File*>()> translators) {
   const code::TypeRef type = record.type;
   CarriedVerdict verdict{{.kind = record.kind, .type = type.string(type->spelling)},
@@ -132,9 +143,12 @@ CarriedVerdict judge_carried(const Carried& record, ProgramView& programs, Progr
     return llvm::find_if(record.uses,
                          [&](const Carried::Use& it) { return overlap(it.path, path); });
   };
+  std::set<std::string> kernels_arms;
+  add_kernels_arms(type, "", kernels_arms);
   const std::optional<Mismatch> moved = first_mismatch(
       {shape->user}, {shape->kernel}, "", [&](const std::string& path, ByteSpan bytes) {
-        return use_of(path) != record.uses.end() && (!record.bytes || bytes.offset < record.bytes);
+        return use_of(path) != record.uses.end() && !kernels_arms.contains(path) &&
+               (!record.bytes || bytes.offset < record.bytes);
       });
   const bool is_shorter = shape->user_size() < shape->kernel_size();
   const bool is_refused = is_shorter && record.is_size_checked;
@@ -144,9 +158,12 @@ CarriedVerdict judge_carried(const Carried& record, ProgramView& programs, Progr
     return verdict;
   }
 
-  // What is sent lies somewhere behind such a record.
-  if (is_internal(type)) {
-    facts.cause = CallCause::UnknownLayout;
+  // What is sent lies somewhere behind a record of the kernel's own. And Linux gives programs a
+  // header for what it maps, so any other record may only lie beside that.
+  const bool is_mapped = record.kind == CallKind::Mapping;
+  if (owner_of(type) == Owner::Kernel ||
+      (is_mapped && is_in_tree && owner_of(type) != Owner::Programs)) {
+    facts.cause = is_mapped ? CallCause::LostMapping : CallCause::UnknownLayout;
     return verdict;
   }
 
@@ -166,7 +183,11 @@ CarriedVerdict judge_carried(const Carried& record, ProgramView& programs, Progr
           ? Witness{{}, Witness::Shows::Size, place, shown.kernel.size, shown.user.size}
           : Witness{{}, Witness::Shows::Offset, place, shown.kernel.offset, shown.user.offset};
   if (const auto use = use_of(shown.path); use != record.uses.end()) verdict.use = &*use;
-  look_for_converter(verdict, *shape, programs, translators);
+  if (may_be_converted(record, verdict.use->function, *shape, programs, translators)) {
+    facts = {.cause = is_mapped ? CallCause::ChosenLayout : CallCause::UnprovenConverter,
+             .kind = facts.kind,
+             .type = facts.type};
+  }
   return verdict;
 }
 

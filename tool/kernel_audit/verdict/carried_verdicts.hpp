@@ -15,6 +15,7 @@ struct CarriedVerdict {
 
 /// `translators` gives the files, beside the record's own, that may hold its twin.
 CarriedVerdict judge_carried(const Carried& record, ProgramView& programs, Program program,
+                             bool is_in_tree,
                              llvm::function_ref<std::vector<const code::File*>()> translators);
 
 }  // namespace abiparity::audit

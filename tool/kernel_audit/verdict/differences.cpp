@@ -354,9 +354,16 @@ class Comparer {
     Term result = region->payload
                       ? terms_.add(end, region->payload->second - region->payload->first)
                       : terms_.constant(region->compat_size());
-    for (const auto& [wide, narrow] : llvm::reverse(region->ends))
-      result =
-          terms_.choice(terms_.less(terms_.constant(wide), end), result, terms_.constant(narrow));
+    for (const auto& [wide, narrow] : llvm::reverse(region->ends)) {
+      // A payload may begin in the record's padding, and then reach further than that does.
+      Term whole = terms_.constant(narrow);
+      if (region->payload && region->payload->first < wide)
+        whole = terms_.choice(
+            terms_.less(terms_.constant(region->payload->first + narrow - region->payload->second),
+                        end),
+            result, whole);
+      result = terms_.choice(terms_.less(terms_.constant(wide), end), result, whole);
+    }
     return result;
   }
 

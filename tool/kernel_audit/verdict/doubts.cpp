@@ -128,15 +128,8 @@ bool Doctor::is_idle() {
                                     (facts_.cause == CallCause::WrongTwin && !cell_->is_number));
 }
 
-/// The kernel means some things to differ: how control messages are padded, and how far a program's
-/// memory reaches.
+/// One function gets the same registers from both callers, so nothing has changed on the way.
 bool Doctor::is_by_design() {
-  if (facts_.kernel_record && facts_.kernel_record->name == "struct cmsghdr" &&
-      std::ranges::count(replay_.compat.frames, true, [](const symbolic::Frame& it) {
-        return it.function && it.function.name() == "put_cmsg_compat";
-      }) > 0)
-    return true;
-  // One function gets the same registers from both callers, so nothing has changed on the way.
   return (facts_.cause == CallCause::ChangedMember || facts_.cause == CallCause::LostMember) &&
          !facts_.is_outward && culprits_register() && replay_.compat.start == replay_.native.start;
 }

@@ -7,6 +7,7 @@
 #include "kernel_audit/entries/tree_walk.hpp"
 #include "kernel_audit/verdict/call_facts.hpp"
 #include "kernel_audit/verdict/carried_verdicts.hpp"
+#include "kernel_audit/verdict/converters.hpp"
 #include "kernel_audit/verdict/entry_faults.hpp"
 
 namespace abiparity::audit {
@@ -46,7 +47,6 @@ bool may_be_harmless(const Proof& proof) {
     });
   }
   if (facts.cause != CallCause::LostMember && facts.cause != CallCause::ChangedMember) return false;
-  if (facts.type == "struct cmsghdr") return true;
   if (facts.member.empty()) return facts.type.empty() || facts.user_record;
   const bool is_length = facts.witness && facts.witness->shows == Witness::Shows::Output &&
                          facts.witness->place.empty();
@@ -83,6 +83,7 @@ struct EntryAuditor::Question {
   const Dispatch& dispatch;
   Route native;
   bool shows_runs = false;
+  bool moves_machine_state = false;
   std::optional<Prover> prover;
   const Route* last_asked = nullptr;
 };
@@ -104,18 +105,26 @@ EntryAuditor::EntryAuditor(KernelBuild& build, Linker& linker, Locator& locator,
 Expected<EntryVerdicts> EntryAuditor::audit(const code::File& file) {
   Expected<std::vector<Entry>> entries = operations_in(file, linker_, callers_, is_audited_);
   if (!entries) return entries.takeError();
-  llvm::append_range(*entries, system_calls_.entries_in(file, is_audited_));
+  Expected<std::vector<Entry>> system_calls = system_calls_.entries_in(file, is_audited_);
+  if (!system_calls) return system_calls.takeError();
+  llvm::append_range(*entries, *system_calls);
   EntryVerdicts verdicts;
   for (const Entry& entry : *entries) audit(entry, verdicts);
   audit(records_in_messages(file, [&](code::SymbolRef function) { return callers_of(function); }),
         file, verdicts);
   const Mapped mapped = records_in_mappings(file, linker_);
   audit(mapped.records, file, verdicts);
-  if (mapped.unread) {
-    add_unlisted({.cause = CallCause::TooLong,
-                  .kind = CallKind::Mapping,
-                  .location = locator_.brief(file, mapped.unread->place)},
-                 mapped.unread->function, verdicts);
+  if (mapped.lost || (mapped.mapping && mapped.records.empty())) {
+    const Carried::Use& use = mapped.lost ? *mapped.lost : *mapped.mapping;
+    const Location place = locator_.brief(*use.function.file, use.place);
+    const CallFacts facts{.cause = mapped.lost ? CallCause::LostMapping : CallCause::Agrees,
+                          .name = "mmap",
+                          .kind = CallKind::Mapping,
+                          .location = place};
+    for (const AbiPair& pair : pairs_) {
+      verdicts.calls.push_back(
+          {pair.name(), use.function.name(), place, locator_.name_of(file.path), facts});
+    }
   }
   return verdicts;
 }
@@ -132,9 +141,12 @@ std::optional<Proof> EntryAuditor::prove(Question& question, Program program) {
   const Route& route = question.entry.compat.at(program.pair.user->name);
   if (route.request.handlers.empty()) {
     const code::SymbolRef entry = route.request.native;
-    return proof_of(CallCause::UnknownRegisters, symbolic::Trace(), {entry.file, entry->place},
-                    name_in_tables(entry.name()).str());
+    return proof_of(
+        question.entry.is_only_narrow ? CallCause::NoCounterpart : CallCause::UnknownRegisters,
+        symbolic::Trace(), {entry.file, entry->place}, name_in_tables(entry.name()).str());
   }
+  if (question.moves_machine_state && route.request.native != question.entry.handler)
+    return proof_of(CallCause::MachineState, symbolic::Trace());
   const RoutePair routes{linker_, question.native, route, question.dispatch, is_big_endian_};
   if (std::optional<Proof> refusal = find_refused_mark(routes)) return refusal;
 
@@ -171,6 +183,12 @@ std::optional<Proof> EntryAuditor::prove(Question& question, Program program) {
       may_be_harmless(proof) || (route.request.native != question.entry.handler &&
                                  names_own_size(facts, question.entry.handler)))
     facts = {.cause = CallCause::Unconfirmed, .runs = std::move(facts.runs)};
+  // A function that no program can call is no measure for what differs from it.
+  if (const code::SymbolRef entry = route.request.native; is_broken(proof.diagnosis.facts) &&
+                                                          question.entry.is_only_narrow &&
+                                                          entry != question.entry.handler)
+    return proof_of(CallCause::NoCounterpart, symbolic::Trace(), {entry.file, entry->place},
+                    name_in_tables(entry.name()).str());
   if (is_broken(proof.diagnosis.facts)) return proof;
   if (std::optional<Proof> acceptance = find_lost_sign(routes)) return acceptance;
   const bool joins_halves =
@@ -190,6 +208,8 @@ void EntryAuditor::audit(const Entry& entry, EntryVerdicts& verdicts) {
   }
   for (const SubCommand& command : commands.all) {
     Question question{entry, commands.dispatch, entry.native, command.name == shown_};
+    question.moves_machine_state =
+        entry.kind == CallKind::SystemCall && moves_machine_state(command.name, command.when);
     question.native.pins = command.pins;
     for (const AbiPair pair : pairs_) {
       if (!entry.compat.contains(pair.user->name)) continue;
@@ -252,21 +272,22 @@ void EntryAuditor::audit(llvm::ArrayRef<Carried> records, const code::File& file
     for (const Carried& record : records) {
       const Carried::Use* use = nullptr;
       CallFacts facts = *for_either_time(programs_, pair, [&](Program program) {
-        CarriedVerdict verdict =
-            judge_carried(record, programs_, program, [&] { return translators_beside(file); });
+        CarriedVerdict verdict = judge_carried(record, programs_, program, linker_.is_in_tree(file),
+                                               [&] { return translators_beside(file); });
         if (!use || is_broken(verdict.facts)) use = verdict.use;
-        return std::optional(std::move(verdict.facts));
+        if (verdict.facts.cause != CallCause::UnprovenConverter)
+          return std::optional(std::move(verdict.facts));
+        CallFacts proven = located_facts(prove_converter({build_, linker_, programs_, locator_,
+                                                          record, program, record.name == shown_}),
+                                         locator_, {use->function.file, use->place});
+        proven.kind = record.kind;
+        proven.type = verdict.facts.type;
+        return std::optional(std::move(proven));
       });
-      const auto is_narrow_form = [&](const Carried& other) {
-        return other.name == record.name && other.uses.front().function == use->function &&
-               !other.type->is_record() && other.type->size == 4;
-      };
-      if (facts.cause == CallCause::ChosenLayout && !record.type->is_record() &&
-          llvm::any_of(records, is_narrow_form))
-        facts.cause = CallCause::Converted;
       facts.name = record.name;
       const code::File& home = *use->function.file;
-      if (is_broken(facts)) facts.location = locator_.quoted(home, use->place);
+      if (is_broken(facts) && !facts.location.line)
+        facts.location = locator_.quoted(home, use->place);
       if (verdict_of(facts.cause) == CallVerdict::Unknown)
         facts.location = locator_.brief(home, use->place);
       const auto rank = [](const CallFacts& it) {
@@ -281,7 +302,9 @@ void EntryAuditor::audit(llvm::ArrayRef<Carried> records, const code::File& file
     // A twin needs no entry beside that of the record which it stands for.
     std::set<std::pair<std::string, std::string>> converted;
     for (const AuditedCall& call : llvm::make_second_range(worst)) {
-      if (call.facts.cause == CallCause::Converted)
+      if (call.facts.cause == CallCause::Converted ||
+          call.facts.cause == CallCause::UnprovenConverter ||
+          (is_broken(call.facts) && call.facts.cause > CallCause::Unconverted))
         converted.emplace(call.facts.name, call.handler);
     }
     for (AuditedCall& call : llvm::make_second_range(worst)) {

@@ -20,6 +20,9 @@ using Is = Difference::Kind;
 /// How many witnesses of one kind are replayed.
 constexpr unsigned max_replays = 6;
 constexpr unsigned max_sub_commands = 8;
+/// Runs of so many steps make a question costly, so few differences are first tried one by one.
+constexpr std::size_t long_run = 20'000;
+constexpr std::size_t few_differences = 64;
 
 /// Whether the compat code copies a size to or from the program that the native code never does.
 bool copies_other_size(symbolic::World& world, const Trace& native, const Trace& compat) {
@@ -50,6 +53,14 @@ std::vector<Difference> without_saturation(symbolic::Terms& terms, std::vector<D
   for (Difference& it : found) {
     if (has_limit && it.kind == Is::State && it.native->width == 64)
       it.condition = terms.both(it.condition, terms.is_zero(terms.extract(it.native, 32, 32)));
+    // On the way out, the limit may be that of a signed one.
+    if (it.kind != Is::Output || !it.cell || it.cell->native.size != 8 || it.cell->compat.size != 4)
+      continue;
+    const Term is_saturated =
+        terms.map_choices(it.compat, [&](Term part) { return terms.truth(part->is(INT32_MAX)); });
+    if (!it.cell->is_signed)
+      it.condition = terms.both(
+          it.condition, terms.negation(terms.both(is_saturated, terms.is_negative(it.native))));
   }
   return found;
 }
@@ -91,11 +102,16 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
       outcome.is_bounded || !solver_.ask(terms_.both(valid, is_cut)).is_impossible();
   const Term base = terms_.both(terms_.both(valid, terms_.negation(is_cut)),
                                 terms_.both(native.succeeds, compat.returns));
-  const std::vector<Difference> all = differences(
+  std::vector<Difference> all = differences(
       world_,
       {reading, native, compat, [&](const Cell& cell) { return is_unread(cell, pair.uses); },
        /*wants_any=*/false,
        [&](Term condition) { return !solver_.ask(terms_.both(base, condition)).is_impossible(); }});
+  if (native.steps > long_run && all.size() <= few_differences) {
+    all.erase(all.begin(), llvm::find_if_not(all, [&](const Difference& it) {
+                return solver_.is_refuted_in_outline(terms_.both(native.succeeds, it.condition));
+              }));
+  }
   if (call.shows_runs)
     outcome.runs += printed_runs(world_, locator_, reading.layout, native, compat, all, nullptr);
   const bool can_succeed = !solver_.ask(base).is_impossible();
@@ -169,13 +185,16 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
   }
 }
 
-bool Prover::asks_to_follow(const std::string& name, const Pair& pair, Outcome& outcome) {
+bool Prover::asks_to_follow(const std::string& name, const Pair& pair, Outcome& outcome,
+                            bool is_of_member) {
   if (followed_.contains(name)) return false;
   for (const Trace* trace : {&pair.native, &pair.compat}) {
     const auto event = std::ranges::find(trace->events, name, &symbolic::Event::name);
     if (event == trace->events.end()) continue;
     const bool is_member = name.starts_with(".");
-    if (!is_member && !(event->function && linker_.definition(event->function, Reach::Module)))
+    // Whether a member that is not converted matters is worth another file of the tree.
+    const Reach reach = is_of_member ? Reach::Tree : Reach::Module;
+    if (!is_member && !(event->function && linker_.definition(event->function, reach)))
       return false;
     outcome.to_follow.push_back(name);
     return true;
@@ -215,7 +234,8 @@ bool Prover::find_fault(const Pair& pair, Term assumed, std::vector<Difference> 
     const bool is_sure = verdict_of(facts.cause) != CallVerdict::Unknown;
     // A function that is given other values may still make the same of them.
     const std::string& callee = proof->diagnosis.callee;
-    const bool follows = !callee.empty() && asks_to_follow(callee, pair, outcome);
+    const bool follows =
+        !callee.empty() && asks_to_follow(callee, pair, outcome, !is_sure && !facts.member.empty());
     if (is_sure && (!follows || facts.cause == CallCause::Unconverted)) {
       facts.when = sub_commands(pair, fault, model);
       proof->is_sure = !terms_.is_full();

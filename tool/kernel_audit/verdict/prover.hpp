@@ -104,7 +104,8 @@ class Prover {
   std::optional<Proof> replay(const Pair& pair, symbolic::Model& model,
                               llvm::ArrayRef<Difference> candidates);
   std::string sub_commands(const Pair& pair, symbolic::Term fault, symbolic::Model& model);
-  bool asks_to_follow(const std::string& name, const Pair& pair, Outcome& outcome);
+  bool asks_to_follow(const std::string& name, const Pair& pair, Outcome& outcome,
+                      bool is_of_member = false);
 
   Linker& linker_;
   ProgramView& programs_;

@@ -110,7 +110,9 @@ void write_region(symbolic::World& world, ObjectId id, const RegionLayout& regio
     Term narrow = meant(world, id, cell);
     Term wide = cell.is_signed ? terms.resize(narrow, whole->width, true)
                                : widened(terms, narrow, whole, whole->width, survey);
-    if (narrow->width == 64 && survey.addresses.contains(whole))
+    // A valid fraction of a second has no upper half, which the kernel clears for a 32-bit caller.
+    const bool is_fraction = cell.holder == "struct __kernel_timespec" && cell.member == "tv_nsec";
+    if (narrow->width == 64 && (is_fraction || survey.addresses.contains(whole)))
       wide = narrow = terms.resize(terms.resize(whole, 32), 64);
     if (const auto length = lengths.find(whole); length != lengths.end()) {
       wide = terms.constant(length->second.first, whole->width);
@@ -252,6 +254,11 @@ Reading read_as(symbolic::World& world, Layout layout, const Registers& register
     reading.native.length = terms.constant(length->second.first);
     reading.compat.length = terms.constant(length->second.second);
     reading.fixes_lengths = true;
+  } else if (const auto region = reading.layout.regions.find(registers.region);
+             region != reading.layout.regions.end() && region->second.ends.size() == 1) {
+    // Any other length is that of the record and of something more.
+    reading.compat.length = terms.add(reading.native.length,
+                                      region->second.compat_size() - region->second.native_size());
   }
   return reading;
 }

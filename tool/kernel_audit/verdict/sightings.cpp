@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "kernel_audit/entries/owner.hpp"
+
 namespace abiparity::audit {
 namespace {
 
@@ -14,20 +16,11 @@ using symbolic::View;
 /// Through how many copies within the kernel the program's bytes are traced.
 constexpr int max_copies = 2;
 
-/// It points into the kernel's memory, which no record of a program's can.
-bool is_kernels_own(code::TypeRef type) {
-  if (type->kind == code::Type::Kind::Pointer) return !type->is_user_address;
-  return type->is_record() && !type->is_public &&
-         llvm::any_of(type.file->fields_of(*type), [&](const code::Field& field) {
-           return is_kernels_own(type.type(field.type));
-         });
-}
-
 bool is_what_is_copied(const View& view, Move::End buffer, Term size) {
   const code::TypeRef type =
       view.type->kind == code::Type::Kind::Array ? view.type.type(view.type->element) : view.type;
   return type->is_public || (view.offset == buffer.offset && type->record_name &&
-                             (!is_kernels_own(type) || is_multiple(size, type->size)));
+                             (!points_into_kernel(type) || is_multiple(size, type->size)));
 }
 
 class Tracer {
@@ -81,11 +74,14 @@ class Tracer {
     const bool has_exact = llvm::any_of(views, [&](const View* view) {
       return view->offset == buffer.offset && view->type && size->is(view->type->size);
     });
+    const bool has_public = llvm::any_of(use.sightings, [&](const Sighting& it) {
+      return it.offset == offset && it.view->type->is_public && size->is(it.view->type->size);
+    });
     // A buffer can lie inside such a record, and a mapped page has its descriptor's address here.
     std::int64_t own_end = INT64_MIN;
     for (const View* view : views) {
       if (!size->is_constant() && world_[buffer.object].is_state() && view->type && !view->shift &&
-          is_kernels_own(view->type))
+          points_into_kernel(view->type))
         own_end = std::max(own_end, view->offset + view->type->size);
     }
     for (const View* view : views) {
@@ -99,7 +95,10 @@ class Tracer {
         continue;
       // Within the kernel, plain bytes may be copied to and from an array of any numbers.
       if (copies > 0 && !view->type->is_record()) continue;
-      if (!size->is_constant() && is_internal(view->type)) continue;
+      // Nor is the kernel's own record the program's if it is only copied to or from that.
+      if ((!size->is_constant() || (copies > 0 && has_public)) && view->type->is_record() &&
+          owner_of(view->type) == Owner::Kernel)
+        continue;
       if (view->offset < own_end && !is_what_is_copied(*view, buffer, size)) continue;
       use.sightings.push_back({at, view,
                                view->offset == buffer.offset && copies == 0 ? size : nullptr,
@@ -126,12 +125,6 @@ class Tracer {
 };
 
 }  // namespace
-
-bool is_internal(code::TypeRef type) {
-  const llvm::StringRef header = type.string(type->place.file);
-  return type->is_record() && !type->is_public &&
-         (header.contains("/include/linux/") || header.contains("/include/net/"));
-}
 
 bool is_multiple(Term size, std::uint64_t of, int depth) {
   if (depth > 10 || of == 0) return false;

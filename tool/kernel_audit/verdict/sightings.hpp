@@ -34,9 +34,6 @@ struct RegionUse {
 
 using RegionUses = std::map<symbolic::ObjectId, RegionUse>;
 
-/// A record from those of the kernel's headers that no program sees.
-bool is_internal(code::TypeRef type);
-
 /// Whether a size is a multiple of another by the way that it is worked out.
 bool is_multiple(symbolic::Term size, std::uint64_t of, int depth = 0);
 

@@ -171,6 +171,18 @@ std::string doubt(const CallFacts& call) {
     case CallCause::UnknownRegisters:
       return text("the parameters of {0} ({1}) cannot be matched with the native ones", call.other,
                   place);
+    case CallCause::UnprovenConverter:
+      return text(
+          "the layouts of '{0}' differ, and the code for 32-bit callers at {1} could not "
+          "be shown to convert it",
+          call.type, place);
+    case CallCause::LostMapping:
+      return text("it is not known what the memory holds at {0}", place);
+    case CallCause::NoCounterpart:
+      return text("only 32-bit programs have {0} ({1}), so there is no call to hold it against",
+                  call.other, place);
+    case CallCause::MachineState:
+      return text("{0} moves the processor's registers or words, which are meant to differ", place);
     case CallCause::UnknownLayout:
       if (call.type.empty())
         return text("the argument of the call at {0} has too many members or meanings", place);
@@ -197,6 +209,8 @@ std::string call_message(const CallFacts& call, const Both<std::string>& names) 
   const std::string name = call_name(call);
   switch (verdict_of(call.cause)) {
     case CallVerdict::Same:
+      if (call.kind == CallKind::Mapping && call.type.empty())
+        return "the code that maps the memory keeps no record in it";
       if (call.cause == CallCause::Agrees)
         return text("{0} needs no conversion{1}", name, circumstances(call));
       return text("{0} works from {1} only if the program zeroes the union around {2}", name,

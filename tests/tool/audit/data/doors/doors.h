@@ -8,6 +8,8 @@ struct stamp { __u32 id; __u64 time; };
 struct total { __u64 sum; __u32 count; };
 struct query { __u32 id; __u32 *answer; };
 struct place { __u16 family; unsigned long port; };
+struct span { long from, to; };
+struct letter { long kind; char mtext[1]; };
 struct order { int kind; struct stamp stamp; };
 
 #define SOL_DOOR 300
@@ -31,3 +33,4 @@ enum { ORDER_PING = 1, ORDER_STAMP };
 struct ring_head { __u32 head, tail; long spare; };
 struct ring_slot { __u64 sum; __u32 count; };
 struct ring_stamp { __u32 id; __u64 time; };
+struct ring_event { __u32 id, kind; union { struct task_struct *waiter; __aligned_u64 number; }; };
