@@ -92,7 +92,7 @@ const audit::IoctlList& ModuleMender::list_of(Entry& entry) {
   if (entry.list) return *entry.list;
   if (entry.stream) return entry.list.emplace(audit::IoctlList{{{entry.stream->name}}});
   return entry.list.emplace(
-      audit::list_ioctls(linker_, auditor_.programs(), entry.table, shop_.pairs, {}));
+      audit::list_ioctls(linker_, auditor_.programs(), entry.table, shop_.pairs));
 }
 
 void ModuleMender::add_calls(Entry& entry, const std::vector<const AuditedCall*>& verdicts) {
@@ -156,7 +156,8 @@ void ModuleMender::plan_repairs(BrokenCall& call) {
 /// that took the call ahead of it would lose that.
 std::string ModuleMender::work_of_converter(const BrokenCall& call) {
   if (!has_cause(call, {CallCause::LostMember, CallCause::ChangedMember, CallCause::CrossedMember,
-                        CallCause::WrongSign, CallCause::WrongTwin, CallCause::ValueRefused}))
+                        CallCause::OtherWork, CallCause::WrongSign, CallCause::WrongTwin,
+                        CallCause::ValueRefused}))
     return "";
   const Footprint& native = footprint(*call.entry, "", call.ioctl.number);
   for (const BrokenCall::Number& number : call.numbers) {

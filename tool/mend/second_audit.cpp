@@ -32,7 +32,7 @@ std::set<std::string> all_but(const audit::IoctlList& list, const std::set<std::
 std::vector<AuditedCall> audit_some(audit::TableAuditor& auditor, const Entry& entry,
                                     const std::set<std::string>& skipped) {
   return entry.stream ? auditor.audit(audit::Stream{entry.stream, entry.table})
-                      : auditor.audit(entry.table, /*skips_known=*/false, skipped).calls;
+                      : auditor.audit(entry.table, {}, skipped).calls;
 }
 
 std::optional<Entry> counterpart(const Entry& entry, const code::File& file) {

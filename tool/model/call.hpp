@@ -69,6 +69,8 @@ enum class CallCause : std::uint8_t {
   WrongSign,
   /// The converter cuts, masks or otherwise changes it.
   ChangedMember,
+  /// It arrives whole, and the compat code does other work with it than the native code.
+  OtherWork,
   /// It holds an address of the kernel's, which does not fit.
   WideHandle,
   UnextendedArgument,
@@ -91,6 +93,8 @@ enum class CallCause : std::uint8_t {
   Unconfirmed,
   /// The program's `type` lies where its layout cannot be told.
   UnknownLayout,
+  /// The address of the program's `type`, whose layout differs, is kept for code that runs later.
+  KeptAddress,
   /// The kernel has the program's layout too, and chooses by something other than the caller.
   ChosenLayout,
   /// The handler is stored in `other`, a member of a table that is not modelled.
@@ -158,6 +162,8 @@ struct Witness {
   std::string place;
   std::int64_t native = 0;
   std::int64_t compat = 0;
+  /// What both callers are returned along with an Output, if that is an error.
+  std::int64_t error = 0;
   /// Null if no run gave one.
   std::shared_ptr<const ProgramInput> whole_input;
 };

@@ -71,6 +71,10 @@ TEST_F(SlowKernelVerdicts, PremisesHideNoFault) {
   expect_stated_verdicts("premises", "default", {});
 }
 
+TEST_F(SlowKernelVerdicts, DoubtsHideNoFault) { expect_stated_verdicts("doubts", "default", {}); }
+
+TEST_F(SlowKernelVerdicts, AHintIsEnough) { expect_stated_verdicts("hints", "default", {}); }
+
 TEST_F(SlowKernelVerdicts, EachWayToTheWork) { expect_stated_verdicts("routes", "default", {}); }
 
 TEST_F(SlowKernelVerdicts, BehindEachCore) {
@@ -133,7 +137,7 @@ TEST(RareLinuxVerdicts, NoKnownCallOfLinuxIsJudgedWrongly) {
     if (string(*call, "verdict") == "unknown") {
       ++unknown;
     } else if (string(row, "ioctl") == "FBIOGET_FSCREENINFO") {
-      // The row has it working, but the compat twin lacks this member.
+      // The row has it working, but the compat twin lacks this member, as the next test shows.
       EXPECT_TRUE(contains(string(*call, "why"), "'capabilities'")) << string(*call, "why");
     } else {
       EXPECT_EQ(as_a_guest_sees({{"", string(*call, "verdict")}}),
@@ -142,6 +146,30 @@ TEST(RareLinuxVerdicts, NoKnownCallOfLinuxIsJudgedWrongly) {
     }
   }
   EXPECT_LE(unknown * 10, rows.size());
+}
+
+using RareGuestVerdicts = NeedsDebianKernel;
+
+// The audit calls both `misread`, although they work with most drivers.
+TEST_F(RareGuestVerdicts, TwoCoresOfLinuxAnswerA32BitProgramOtherwise) {
+  const Workspace folder;
+  folder.write("Kbuild", "obj-m := corners.o\n");
+  for (const std::string name : {"corners.c", "ask.c"})
+    folder.write(name, folder.read(audit_data("corners/" + name)));
+  const Outcome built =
+      folder.run({"bash", "-ec",
+                  R"sh(make -s -C "$1" M="$PWD" CONFIG_DEBUG_INFO_BTF_MODULES= modules
+            gcc -static -o wide ask.c && i686-linux-gnu-gcc -static -o narrow ask.c
+            for name in soundcore snd; do xz -dcf "$(find "$2" -name "$name.ko*")" >$name.ko; done)sh",
+                  "build", debian_kernel("headers", "newest"), debian_kernel("modules", "newest")});
+  ASSERT_EQ(built.status, 0) << built.err;
+  const Outcome asked = folder.run(
+      {source_path("scripts/guest"), "--image", debian_kernel("image", "newest"), "--add",
+       folder.path() + "=all", "amd64", "sh", "-c",
+       "cd all; for name in soundcore snd corners; do insmod $name.ko; done; ./wide; ./narrow"});
+  EXPECT_EQ(asked.out,
+            "64-bit: access 0x1, capabilities 1\n32-bit: access 0x2000001, capabilities 0\n")
+      << asked.err;
 }
 
 }  // namespace

@@ -31,12 +31,12 @@ struct Candidate {
 class Lister {
  public:
   Lister(Linker& linker, ProgramView& programs, const Table& table,
-         const std::vector<AbiPair>& pairs, const std::set<std::string>& known)
+         const std::vector<AbiPair>& pairs, NameTest is_known)
       : linker_(linker),
         programs_(programs),
         table_(table),
         pairs_(pairs),
-        known_(known),
+        is_known_(is_known),
         world_(std::in_place, pairs.front().kernel->big_endian) {}
 
   IoctlList list() {
@@ -57,22 +57,28 @@ class Lister {
     for (const Candidate& candidate : candidates) add_bare_number(candidate);
     drop_kernels_own_names();
 
+    const bool has_none = result_.ioctls.empty() && !has_met_known_;
     for (const Trace* trace : {&stranger, &seen}) {
       for (const Gap& gap : trace->gaps) {
         const bool hides_ioctls = trace == &stranger || gap.kind == Gap::Kind::Steps ||
-                                  gap.kind == Gap::Kind::Comparison ||
-                                  (result_.ioctls.empty() && known_.empty());
+                                  gap.kind == Gap::Kind::Comparison || has_none;
         if ((gap.takes_command || gap.kind == Gap::Kind::Steps) && hides_ioctls && !result_.gap)
           result_.gap = gap;
         if (trace == &stranger && gap.kind == Gap::Kind::Pointer && gap.takes_command)
           result_.dispatch.hand_overs.insert(gap.call);
       }
     }
-    result_.ignores_command = result_.ioctls.empty() && known_.empty() && takes_strangers;
+    result_.ignores_command = has_none && takes_strangers;
     return std::move(result_);
   }
 
  private:
+  bool is_known(const std::string& name) {
+    const bool answer = is_known_ && is_known_(name);
+    has_met_known_ |= answer;
+    return answer;
+  }
+
   Term symbolic_command() {
     return world_->terms.read(world_->terms.source(symbolic::Origin::Command, ""), 0, 4);
   }
@@ -187,7 +193,7 @@ class Lister {
                 return file.strings[file.fields[it.field].name] == range.with;
               }));
     };
-    if (known_.contains(ioctl.name) || names_.contains(ioctl.name) ||
+    if (is_known(ioctl.name) || names_.contains(ioctl.name) ||
         is_judged_behind(*table_.file, ioctl.number) ||
         llvm::any_of(table_kinds().front().served, is_cores) ||
         llvm::any_of(table_.kind->served, is_cores) ||
@@ -275,13 +281,13 @@ class Lister {
       if (!ioctl.header.empty() || (ioctl.constant && ioctl.constant->takes_arguments &&
                                     ioctl.name == ioctl.constant.name()))
         return false;
-      const bool is_known = llvm::any_of(headers_, [&](const std::string& path) {
+      const bool has_known_twin = llvm::any_of(headers_, [&](const std::string& path) {
         return llvm::any_of(programs_.header(path).constants, [&](const auto& other) {
           return other.second.is_ioctl && !((other.second.value ^ ioctl.number) & identity_bits) &&
-                 known_.contains(other.second.name);
+                 is_known(other.second.name);
         });
       });
-      return is_known || llvm::any_of(all, [&](const Ioctl& other) {
+      return has_known_twin || llvm::any_of(all, [&](const Ioctl& other) {
                if (other.name == ioctl.name || (other.number ^ ioctl.number) & identity_bits)
                  return false;
                return !other.header.empty() ||
@@ -296,7 +302,8 @@ class Lister {
   ProgramView& programs_;
   const Table& table_;
   const std::vector<AbiPair>& pairs_;
-  const std::set<std::string>& known_;
+  NameTest is_known_;
+  bool has_met_known_ = false;
   std::optional<symbolic::World> world_;
   IoctlList result_;
   std::set<std::string> names_;
@@ -309,8 +316,8 @@ class Lister {
 }  // namespace
 
 IoctlList list_ioctls(Linker& linker, ProgramView& programs, const Table& table,
-                      const std::vector<AbiPair>& pairs, const std::set<std::string>& known) {
-  return Lister(linker, programs, table, pairs, known).list();
+                      const std::vector<AbiPair>& pairs, NameTest is_known) {
+  return Lister(linker, programs, table, pairs, is_known).list();
 }
 
 UserCall user_call(ProgramView& programs, const Ioctl& ioctl, Program program) {

@@ -48,9 +48,11 @@ struct IoctlList {
   bool ignores_command = false;
 };
 
-/// The names in `known` are not tried.
+using NameTest = llvm::function_ref<bool(const std::string&)>;
+
+/// The names that are known are not tried.
 IoctlList list_ioctls(Linker& linker, ProgramView& programs, const Table& table,
-                      const std::vector<AbiPair>& pairs, const std::set<std::string>& known);
+                      const std::vector<AbiPair>& pairs, NameTest is_known = nullptr);
 
 /// What a program passes to an ioctl.
 struct UserCall {

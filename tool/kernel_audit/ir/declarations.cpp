@@ -317,6 +317,23 @@ Id Declarations::find_name(const clang::Expr& written, bool ioctls_only) {
   return 0;
 }
 
+Id Declarations::measure(const clang::Expr& expression) {
+  const clang::Expr* bare = expression.IgnoreParenCasts();
+  clang::QualType whole;
+  if (const auto* size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(bare)) {
+    if (size->getKind() == clang::UETT_SizeOf) whole = size->getTypeOfArgument();
+  } else if (const auto* offset = dyn_cast<clang::OffsetOfExpr>(bare)) {
+    whole = offset->getTypeSourceInfo()->getType();
+  }
+  if (whole.isNull() || !(whole->isRecordType() || whole->isIntegerType())) return 0;
+  const Id id = type(whole);
+  const code::Type& measured = file_.types[id];
+  if (!(measured.is_public && measured.is_wide) && measured.width != code::Type::Width::Long)
+    return 0;
+  file_.constants.push_back({.value = measured.size, .measured = id});
+  return file_.constants.size() - 1;
+}
+
 Id Declarations::named_constant(const clang::Expr& expression) {
   const Id ioctl = find_name(expression, /*ioctls_only=*/true);
   if (ioctl) return ioctl;

@@ -25,6 +25,9 @@ class Declarations {
   code::Id field(const clang::FieldDecl& field);
   /// The name that a constant expression goes by, or 0. An ioctl inside it comes first.
   code::Id named_constant(const clang::Expr& expression);
+  /// A constant without a name for the size of a long, or for a size or an offset that a programs'
+  /// record gives and that may depend on the ABI. Else 0.
+  code::Id measure(const clang::Expr& expression);
 
  private:
   struct Macro {

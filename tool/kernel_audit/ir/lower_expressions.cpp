@@ -37,7 +37,8 @@ std::optional<std::int64_t> Lowering::folded(const Expr& expression) const {
 
 Id Lowering::value(const Expr& written) {
   const Expr& at = *written.IgnoreParens();
-  if (const std::optional<std::int64_t> constant = folded(at)) return integer(*constant, at);
+  if (const std::optional<std::int64_t> constant = folded(at))
+    return add({.op = Op::Integer, .detail = declared_.measure(at), .value = *constant}, at);
   if (at.isGLValue() || isa<clang::MemberExpr>(at)) return loaded(at);
   if (const auto* cast = dyn_cast<clang::CastExpr>(&at)) return conversion(*cast);
   if (const auto* call = dyn_cast<clang::CallExpr>(&at)) return call_of(*call);

@@ -357,6 +357,7 @@ Term Executor::failure(Term status) {
 /// What compat_ptr() makes of a value, which on s390 costs a number its top bit.
 Term Executor::as_address(const audit::KnownFunction& known, Term value) {
   trace_.asks_width |= !known.abi.empty();
+  trace_.asks_abi |= value == request_.number_argument && known.abi == request_.caller;
   if (!value || value != request_.number_argument || known.abi != request_.caller) return value;
   return terms_.resize(terms_.resize(value, 31), value->width);
 }
@@ -414,6 +415,7 @@ Term Executor::call_known(const Node& node, const audit::KnownFunction& known,
       return terms_.constant(1);
     case Effect::IsCompat:
       trace_.asks_width = true;
+      trace_.asks_abi |= !known.abi.empty() && !request_.caller.empty();
       return terms_.constant(known.abi.empty() ? !request_.caller.empty()
                                                : request_.caller == known.abi);
     case Effect::Reads:

@@ -118,6 +118,9 @@ class Executor {
                        bool is_equality);
   void watch(const Node& node, std::uint64_t outcome, std::optional<Decision> decision = {});
   void note_sign(const Node& at, Term value, TypeRef type);
+  TypeRef measured_by(const Node& node) const;
+  void note_measure(const Node& node, Term length = nullptr);
+  void note_measure(const Node& operation, Term left, Term right);
   Term overflows(const Node& node);
   Term update(const Node& node);
 
@@ -132,6 +135,7 @@ class Executor {
   Term one_of(llvm::ArrayRef<Term> values, llvm::StringRef selector);
   Term load(const Place& place, const Node& at);
   Term looked_up(Term pointer, TypeRef type);
+  void note_kept(const Place& pointer, const Node& at);
   void assign(const Place& place, Term value, const Node& at);
 
   // memory.cpp

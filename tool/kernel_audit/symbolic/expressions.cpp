@@ -40,6 +40,7 @@ Term Executor::evaluate(const Node& node) {
   Term value = nullptr;
   switch (node.op) {
     case Op::Integer:
+      if (node.detail) note_measure(node);
       return terms_.constant(node.value, width_of(type_of(node)));
     case Op::Function:
       return address_of({&file(), &file().symbols[node.detail]});
@@ -57,6 +58,7 @@ Term Executor::evaluate(const Node& node) {
     case Op::Binary: {
       const Term left = evaluate(child(node, 0));
       const Term right = evaluate(child(node, 1));
+      note_measure(node, left, right);
       if (!is_dead())
         value = arithmetic(node, left, type_of(child(node, 0)), right, type_of(child(node, 1)));
       break;
@@ -152,9 +154,44 @@ Term Executor::test(const Node& node) {
 }
 
 Term Executor::convert(Term value, TypeRef from, TypeRef to) {
-  if (to && to->kind == TypeKind::Bool)
+  // A compiler copies a bool's byte as it is.
+  if (to && to->kind == TypeKind::Bool && !(from && from->kind == TypeKind::Bool))
     return terms_.resize(terms_.negation(terms_.is_zero(value)), 8);
   return terms_.resize(value, width_of(to), from && from->is_signed);
+}
+
+code::TypeRef Executor::measured_by(const Node& node) const {
+  if (node.op != Op::Integer || !node.detail || request_.effort.appetite == Appetite::Dispatch)
+    return {};
+  const code::NamedConstant& constant = file().constants[node.detail];
+  return constant.is_ioctl ? TypeRef() : active_->function.type(constant.measured);
+}
+
+void Executor::note_measure(const Node& node, Term length) {
+  const TypeRef type = measured_by(node);
+  if (is_dead() || !type || !type->is_public || !type->is_wide || node.value != type->size) return;
+  const auto known = llvm::find_if(trace_.measures, [&](const Measure& it) {
+    return it.view.type.entry == type.entry && it.length == length;
+  });
+  if (known == trace_.measures.end())
+    trace_.measures.push_back(
+        {{.type = type, .is_accessed = true, .guard = state_.path->guard, .where = where(node)},
+         length});
+}
+
+/// What is added to a program's address says what lies there.
+void Executor::note_measure(const Node& operation, Term left, Term right) {
+  for (const auto& [side, other] : {std::pair(0, right), std::pair(1, left)}) {
+    const Node& amount = child(operation, side);
+    const TypeRef type = measured_by(amount);
+    if (!type || is_dead() || !(other->taints & FromProgram)) continue;
+    const TypeRef holder = type_of(child(operation, 1 - side));
+    if (operation.arithmetic != Operator::Add) {
+      note_measure(amount, other);
+    } else if (holder->is_user_address || (type->is_public && other->taints & FromArgument)) {
+      note_view({terms_.resize(other, 64), 0, type, {}, true}, /*is_accessed=*/true, operation);
+    }
+  }
 }
 
 Term Executor::cast(const Node& node) {
@@ -168,7 +205,9 @@ Term Executor::cast(const Node& node) {
       const Node& operand = child(node, 0);
       // An array says more than a pointer to its first element.
       const TypeRef whole = operand.op == Op::Address ? type_of(child(operand, 0)) : pointee;
-      note_view({value, 0, whole && whole->size > 0 ? whole : pointee, {}, from->is_user_address},
+      const bool is_users = from->is_user_address || (to->is_user_address && pointee->is_public &&
+                                                      value->taints & FromProgram);
+      note_view({value, 0, whole && whole->size > 0 ? whole : pointee, {}, is_users},
                 /*is_accessed=*/false, node);
     }
     if (pointee && pointee->is_record() && !is_pointer(to) && !from->is_user_address &&

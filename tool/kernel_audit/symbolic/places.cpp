@@ -263,6 +263,13 @@ Term Executor::looked_up(Term pointer, TypeRef type) {
   return start;
 }
 
+void Executor::note_kept(const Place& pointer, const Node& at) {
+  const TypeRef record = pointer.type.type(pointer.type->element);
+  if (record && record->is_public && record->is_wide &&
+      world_[targets(pointer.address).front().object].kind != Object::Kind::Local)
+    trace_.kept.push_back({.type = record, .where = where(at)});
+}
+
 void Executor::assign(const Place& place, Term value, const Node& at) {
   if (is_dead() || !place.type) return;
   if (place.type->is_aggregate())
@@ -283,6 +290,7 @@ void Executor::assign(const Place& place, Term value, const Node& at) {
     return;
   }
   if (!(place.address->taints & FromPrivateAddress)) note_sign(at, value, place.type);
+  if (place.type->is_user_address && value->taints & FromProgram) note_kept(place, at);
   if (field && field->bit_width) {
     const auto [bytes, first_bit] = bits_of(*field, terms_.is_big_endian());
     const Term old = load(place.address, bytes, at);

@@ -161,6 +161,14 @@ struct Comparison {
   Where where;
 };
 
+/// The size of a programs' record is used as a number.
+struct Measure {
+  /// It has no object.
+  View view;
+  /// A value of the program's that is compared with the size, or divided by it.
+  Term length = nullptr;
+};
+
 /// The outcome at a node of Request::watched.
 struct Decision {
   Where where;
@@ -206,6 +214,8 @@ struct Trace {
   std::size_t steps = 0;
   bool is_exhausted = false;
   bool asks_width = false;
+  /// It asks which kind of 32-bit program calls.
+  bool asks_abi = false;
 
   std::vector<Frame> frames{1};
   std::vector<Written> state;
@@ -216,6 +226,9 @@ struct Trace {
   std::vector<Move> moves;
   std::vector<View> views;
   std::vector<Comparison> comparisons;
+  std::vector<Measure> measures;
+  /// The program's addresses that are kept for later, with the records that they are said to hold.
+  std::vector<View> kept;
   /// The program's values that were loaded as numbers, those of them that were used as a signed
   /// long, and those that were compared with an address of the kernel's.
   llvm::DenseSet<Term> loaded;

@@ -31,6 +31,15 @@ Entries joined_by_key(Entries& one, Entries& other, Join join) {
   return result;
 }
 
+/// Whether a loop's test is a step in the search for the command, as against a count of the bytes
+/// that the command names.
+bool seeks_command(Term test) {
+  if (test->all_taints != FromCommand) return false;
+  if (test->kind == Kind::Not) return seeks_command(test->a);
+  if (test->kind == Kind::And) return seeks_command(test->b) || seeks_command(test->a);
+  return test->kind == Kind::Equal || std::max(test->a->high, test->b ? test->b->high : 0) > 0xffff;
+}
+
 void find_locals(const code::File& file, const code::Node& node, bool is_changed,
                  std::map<code::Id, bool>& locals) {
   if (node.op == Op::Local) locals[node.detail] |= is_changed;
@@ -239,7 +248,7 @@ void Executor::loop(const Node& node) {
     if (tests && !is_dead()) {
       const Term condition = test(child(node, 0));
       State leaving = split(condition, node);
-      is_open |= !condition->is_constant() && condition->all_taints != FromCommand &&
+      is_open |= !condition->is_constant() && !seeks_command(condition) &&
                  (leaving.path || request_.model);
       merge(done, std::move(leaving));
     }

@@ -5,6 +5,19 @@ namespace abiparity::audit {
 using symbolic::Move;
 using symbolic::Trace;
 
+namespace {
+
+bool reaches_difference(const RegionLayout& region, const RegionUse::Touch& touch) {
+  const std::int64_t end = touch.offset + static_cast<std::int64_t>(std::min<std::uint64_t>(
+                                              touch.move->size->high, symbolic::unbounded));
+  return end > region.compat_size() || llvm::any_of(region.cells, [&](const Cell& cell) {
+           return cell.native != cell.compat && cell.native.offset < end &&
+                  touch.offset < cell.native.offset + cell.native.size;
+         });
+}
+
+}  // namespace
+
 const Sighting* record_at_start(const RegionUse& use, const RegionUse* unlike) {
   const auto found = llvm::find_if(use.sightings, [&](const Sighting& it) {
     return it.offset == 0 && it.view->type->kind == code::Type::Kind::Struct &&
@@ -15,11 +28,11 @@ const Sighting* record_at_start(const RegionUse& use, const RegionUse* unlike) {
   return found == use.sightings.end() ? nullptr : &*found;
 }
 
-const Move* unconverted_copy(const RegionUse& native, const RegionUse& compat,
-                             std::optional<bool> is_write) {
+const Move* unconverted_copy(const RegionLayout& region, const RegionUse& native,
+                             const RegionUse& compat, std::optional<bool> is_write) {
   const bool has_twin = record_at_start(compat, &native);
   for (const RegionUse::Touch& touch : compat.touches) {
-    if (is_write && touch.is_write != is_write) continue;
+    if ((is_write && touch.is_write != is_write) || !reaches_difference(region, touch)) continue;
     if (has_twin && llvm::none_of(native.touches, [&](const RegionUse::Touch& it) {
           return it.move->where.is_at(touch.move->where) && it.move->size == touch.move->size;
         }))

@@ -9,9 +9,9 @@ namespace abiparity::audit {
 /// The first struct that a run takes a region for, other than those that `unlike` takes it for.
 const Sighting* record_at_start(const RegionUse& use, const RegionUse* unlike = nullptr);
 
-/// A copy that the 32-bit run makes just as the native one does.
-const symbolic::Move* unconverted_copy(const RegionUse& native, const RegionUse& compat,
-                                       std::optional<bool> is_write);
+/// A copy that the 32-bit run makes just as the native one does, of bytes that differ.
+const symbolic::Move* unconverted_copy(const RegionLayout& region, const RegionUse& native,
+                                       const RegionUse& compat, std::optional<bool> is_write);
 
 enum class Conversion : std::uint8_t {
   /// Nothing differs that would need it.

@@ -58,7 +58,23 @@ Diagnosis Doctor::diagnose() {
   has_parted_ = difference_.kind != Is::Overrun && find_parting();
   if (is_artefact()) return conclude(CallCause::Unconfirmed, {});
   find_culprit(has_parted_);
-  return unless_in_doubt(explain());
+  Diagnosis found = unless_in_doubt(explain());
+  const bool is_members =
+      facts_.cause == CallCause::LostMember || facts_.cause == CallCause::ChangedMember;
+  return is_members && arrives_whole() ? conclude(CallCause::OtherWork, last_own_step()) : found;
+}
+
+/// The converter has put the program's value into a member of the same name.
+bool Doctor::arrives_whole() {
+  if (!cell_ || !cell_->is_number || facts_.is_outward || is_stray_) return false;
+  const Term passed = replay_.reading.native.memory.at(region_)->load(
+      world_.terms, cell_->native.offset, cell_->native.size);
+  bool is_whole = false;
+  for (const Step& step : replay_.compat.replayed) {
+    if (step.kind == Step::Kind::Store && step.name == cell_->member && !is_natives(step))
+      is_whole = step.term == passed;
+  }
+  return is_whole;
 }
 
 /// Where an address is at fault, the values to explain are the two pointers.
@@ -131,7 +147,10 @@ void Doctor::find_culprit(bool has_parted) {
                 });
   if (!culprit_ && native_ && compat_ && difference_.kind != Is::Overrun) {
     std::tie(native_, compat_) = narrowest(native_, compat_);
-    take(reads_in(native_, &model_));
+    // A witness has zeros for all that does not matter.
+    const Reads reads = reads_in(native_, &model_);
+    take(llvm::make_filter_range(reads, [&](Term it) { return model_.value_of(it) != 0; }));
+    take(reads);
   }
   const bool is_echo = difference_.cell && cell_ == difference_.cell;
   if (difference_.cell && !has_parted &&
@@ -159,14 +178,20 @@ bool Doctor::is_untouched(const Cell& cell) {
          !reads_in(difference_.native, &model_).contains(reads.front());
 }
 
+/// The last place that only the 32-bit run passes.
+Where Doctor::last_own_step() {
+  const auto steps = llvm::reverse(replay_.compat.replayed);
+  const auto own = llvm::find_if(steps, [&](const Step& it) { return !is_natives(it); });
+  return own == steps.end() ? Where{} : own->where;
+}
+
 /// The copy that a converter begins or ends with, or else the first use of the bytes.
 Where Doctor::copy_site() {
   const RegionUse& use = compat_uses_[region_];
+  if (use.touches.empty()) return difference_.kind == Is::Error ? last_branch() : last_own_step();
   const auto touch = llvm::find_if(
       use.touches, [&](const RegionUse::Touch& it) { return it.is_write == facts_.is_outward; });
-  Where where = touch != use.touches.end() ? touch->move->where
-                : use.touches.empty()      ? Where{}
-                                           : use.touches.front().move->where;
+  Where where = (touch != use.touches.end() ? *touch : use.touches.front()).move->where;
   // A core copies for all its drivers, so the line to edit is where the driver uses the copy.
   const auto own = llvm::find_if(use.sightings, [&](const Sighting& it) {
     return it.view->is_accessed && !it.view->where.file->is_built_in;
@@ -190,7 +215,7 @@ Where Doctor::last_branch() {
     if (step.kind == Step::Kind::Branch && step.term->all_taints & symbolic::FromProgram)
       return step.where;
   }
-  return copy_site();
+  return compat_uses_[region_].touches.empty() ? Where{} : copy_site();
 }
 
 /// The further register that the culprit is read from, if any.
@@ -227,9 +252,10 @@ Diagnosis Doctor::explain() {
   }
   // An input that the 32-bit run has written over was not lost on the way in.
   facts_.is_outward |=
+      !compat_uses_[region_].touches.empty() &&
       llvm::all_of(compat_uses_[region_].touches, std::mem_fn(&RegionUse::Touch::is_write)) &&
       differs;
-  if (differs && unconverted_copy(native_uses_[region_], compat_uses_[region_],
+  if (differs && unconverted_copy(region->second, native_uses_[region_], compat_uses_[region_],
                                   difference_.kind == Is::Error ? std::nullopt
                                                                 : std::optional(facts_.is_outward)))
     return conclude(is_refusal ? CallCause::RecordRefused : CallCause::Unconverted, copy_site());
@@ -250,7 +276,7 @@ Diagnosis Doctor::explain() {
       facts_.kernel_bytes = {offset, own->size};
       return conclude(CallCause::WrongTwin, {type.file, field->place});
     }
-    if (difference_.kind == Is::Overrun && !is_stray_ &&
+    if (difference_.kind == Is::Overrun && !is_stray_ && region != layout_.regions.end() &&
         type->size > region->second.ends.front().second)
       return conclude(CallCause::WrongTwin, {type.file, type->place});
     if (own && cell_->is_number && own->is_signed != cell_->is_signed && has_wrong_sign())
@@ -260,7 +286,7 @@ Diagnosis Doctor::explain() {
   }
   if (difference_.kind == Is::Overrun && !is_stray_)
     return conclude(CallCause::Unconverted, difference_.move->where);
-  if (is_refusal && !has_parted_) {
+  if (!has_parted_ && (is_refusal || (difference_.kind == Is::Error && !compat_->all_taints))) {
     const bool has_length = replay_.reading.fixes_lengths && facts_.twin.empty();
     if (!has_length) facts_.member.clear();
     return conclude(has_length ? CallCause::RecordRefused : CallCause::ValueRefused, last_branch());

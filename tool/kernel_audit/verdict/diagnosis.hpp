@@ -24,6 +24,9 @@ Diagnosis diagnose(const Replay& replay, const Difference& difference);
 
 Diagnosis diagnose(const symbolic::Gap& gap, const Linker& linker);
 
+/// What a call that was not followed has left in memory, as against what it has returned.
+bool is_left_by_call(symbolic::Term read);
+
 bool is_given_input(const symbolic::Event& event);
 
 /// For a call that works without conversion, if that needs the rest of a union to be zero.

@@ -42,18 +42,22 @@ class Doctor {
   std::pair<symbolic::Term, symbolic::Term> narrowest(symbolic::Term one, symbolic::Term other);
   void find_culprit(bool has_parted);
   bool is_untouched(const Cell& cell);
+  symbolic::Where last_own_step();
   symbolic::Where copy_site();
   symbolic::Where store_site();
   symbolic::Where last_branch();
   const Register* culprits_register();
   Diagnosis explain();
   bool has_wrong_sign();
+  bool arrives_whole();
 
   // doubts.cpp
   Diagnosis unless_in_doubt(Diagnosis found);
   Diagnosis doubt(const std::string& callee, symbolic::Where where);
   bool comes_from_program();
   bool is_idle();
+  bool is_in_unfilled_arm();
+  const symbolic::Step* own_reckoning();
   bool is_by_design();
   const symbolic::Event* native_check();
   const symbolic::Step* own_test_of_state();

@@ -1,6 +1,7 @@
 // Why a difference that a replay shows may still be no fault: it can rest on code that was not
 // followed, or on the executor's own simplifications. The verdict is then `unknown`.
 
+#include "kernel_audit/verdict/arms.hpp"
 #include "kernel_audit/verdict/doctor.hpp"
 
 namespace abiparity::audit {
@@ -16,14 +17,14 @@ using symbolic::Trace;
 using symbolic::Where;
 using Is = Difference::Kind;
 
-/// What a call that was not followed has left in memory, as against what it has returned.
+}  // namespace
+
 bool is_left_by_call(Term read) {
+  if (read->kind != Kind::Read) return false;
   const Term key = read->a->a;
   return read->a->origin() == Origin::Unfollowed && key && key->kind == Kind::Pair &&
          (key->a->kind == Kind::Pair || key->a->a);
 }
-
-}  // namespace
 
 Diagnosis Doctor::unless_in_doubt(Diagnosis found) {
   const std::string callee = difference_.event ? difference_.event->name : "";
@@ -32,7 +33,7 @@ Diagnosis Doctor::unless_in_doubt(Diagnosis found) {
                             facts_.cause == CallCause::RecordRefused;
   if (is_of_layout && layout_.has_chosen_twin)
     return conclude(CallCause::ChosenLayout, found.where);
-  if (is_idle() || is_by_design()) {
+  if (is_idle() || is_in_unfilled_arm() || is_by_design()) {
     facts_.witness.reset();
     return conclude(CallCause::Unconfirmed, found.where);
   }
@@ -66,6 +67,7 @@ Diagnosis Doctor::unless_in_doubt(Diagnosis found) {
     return doubt(check->name, check->where);
   }
   if (const Step* own = own_test_of_state()) return doubt(callee, own->where);
+  if (const Step* own = own_reckoning()) return doubt(callee, own->where);
   return found;
 }
 
@@ -132,6 +134,52 @@ bool Doctor::is_idle() {
 bool Doctor::is_by_design() {
   return (facts_.cause == CallCause::ChangedMember || facts_.cause == CallCause::LostMember) &&
          !facts_.is_outward && culprits_register() && replay_.compat.start == replay_.native.start;
+}
+
+/// A record from the kernel's memory is handed out whole, and is read with an arm that the code
+/// only ever takes in.
+bool Doctor::is_in_unfilled_arm() {
+  const std::vector<RegionUse::Touch>& touches = native_uses_[region_].touches;
+  if (difference_.kind != Is::Output || !difference_.cell || !difference_.cell->is_in_union ||
+      touches.empty() || !llvm::all_of(touches, std::mem_fn(&RegionUse::Touch::is_write)))
+    return false;
+  llvm::StringSet<> filled = filled_arms(*touches.front().move->where.file);
+  for (const symbolic::View& view : replay_.native.views) {
+    if (view.arm) filled.insert(arm_name(view.arm));
+  }
+  const auto is_filled = [&](const std::string& arm) { return filled.contains(arm); };
+  return llvm::any_of(layout_.forks, [&](const Fork& fork) {
+    return llvm::none_of(fork.chosen, is_filled) && llvm::any_of(fork.others, is_filled);
+  });
+}
+
+/// The converter puts a value of its own in the member's place, by a test of the kernel's state.
+/// Only the code that keeps that state could say whether the two values mean the same.
+const Step* Doctor::own_reckoning() {
+  if (!cell_ || (!culprit_ && native_reads_.size() != 1)) return nullptr;
+  const Term given = culprit_ ? culprit_ : native_reads_.front();
+  const auto is_given = [&](Term read) {
+    return read->a == given->a && read->offset() < given->offset() + given->width / 8 &&
+           given->offset() < read->offset() + read->width / 8;
+  };
+  const auto is_other_state = [&](Term read) {
+    return read->a->origin() == Origin::State && !is_given(read) &&
+           !replay_.compat.tested_pointers.contains(read);
+  };
+  const auto writes_member = [&](const Trace& trace) {
+    return llvm::any_of(trace.moves, [&](const symbolic::Move& it) {
+      return it.to && it.to->object == region_ && it.to->offset == cell_->compat.offset;
+    });
+  };
+  const bool is_replaced = culprit_ || facts_.cause == CallCause::ChangedMember ||
+                           (writes_member(replay_.whole_compat) && !writes_member(replay_.compat));
+  if (!is_replaced || llvm::any_of(compat_reads_, is_given)) return nullptr;
+  const auto own = llvm::find_if(replay_.compat.replayed, [&](const Step& step) {
+    if (step.kind != Step::Kind::Branch || is_natives(step)) return false;
+    const Reads reads = reads_in(step.term, nullptr);
+    return llvm::any_of(reads, is_other_state) && (!culprit_ || llvm::any_of(reads, is_given));
+  });
+  return own == replay_.compat.replayed.end() ? nullptr : &*own;
 }
 
 /// A call that only the native run makes, and whose answer on the input it tests. Had it been

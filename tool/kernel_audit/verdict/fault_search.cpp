@@ -20,6 +20,9 @@ using Is = Difference::Kind;
 /// How many witnesses of one kind are replayed.
 constexpr unsigned max_replays = 6;
 constexpr unsigned max_sub_commands = 8;
+/// After these a program looks at what came back: EINTR, E2BIG, EAGAIN, EINVAL, ENOSPC, ERANGE,
+/// ENAMETOOLONG, ETIME, EOVERFLOW, EMSGSIZE, ENOBUFS, ETIMEDOUT and ERESTARTSYS.
+constexpr std::int32_t telling_errors[] = {4, 7, 11, 22, 28, 34, 36, 62, 75, 90, 105, 110, 512};
 /// Runs of so many steps make a question costly, so few differences are first tried one by one.
 constexpr std::size_t long_run = 20'000;
 constexpr std::size_t few_differences = 64;
@@ -109,7 +112,10 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
        [&](Term condition) { return !solver_.ask(terms_.both(base, condition)).is_impossible(); }});
   if (native.steps > long_run && all.size() <= few_differences) {
     all.erase(all.begin(), llvm::find_if_not(all, [&](const Difference& it) {
-                return solver_.is_refuted_in_outline(terms_.both(native.succeeds, it.condition));
+                // A call that fails may have output too.
+                return solver_.is_refuted_in_outline(
+                    it.cell && it.cell->is_number ? it.condition
+                                                  : terms_.both(native.succeeds, it.condition));
               }));
   }
   if (call.shows_runs)
@@ -172,6 +178,8 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
           .whole_input = outcome.fault->diagnosis.facts.witness.value_or(Witness()).whole_input};
     return;
   }
+  judge_failure(pair, terms_.both(terms_.both(valid, terms_.negation(is_cut)), fits), all, outcome);
+  if (outcome.fault) return;
   // No state of the kernel's lets the 32-bit call through, so it does not matter which was tested.
   if (outcome.doubt && compat.succeeds->is(0) && compat.gaps.empty() && solver_.ask(base).model) {
     outcome.fault = turned_away(call, &plain_runs_.at(call.route.command));
@@ -183,6 +191,36 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
         outcome.doubt = doubt(gap, *trace);
     }
   }
+}
+
+/// A call may fail and still tell the program something, such as how much room it needs.
+void Prover::judge_failure(const Pair& pair, Term valid, llvm::ArrayRef<Difference> all,
+                           Outcome& outcome) {
+  const Trace& native = pair.native;
+  Term assumed = terms_.both(valid, terms_.both(native.returns, pair.compat.returns));
+  std::vector<Difference> told;
+  for (Difference it : all) {
+    if (it.kind == Is::ExtraCall || it.kind == Is::Argument || it.kind == Is::Memory)
+      assumed = terms_.both(assumed, terms_.negation(it.condition));
+    if (it.kind != Is::Output || !it.cell || !it.cell->is_number) continue;
+    const Term passed = meant(world_, *it.object, *it.cell);
+    const Term is_told = terms_.map_choices(it.native, [&](Term part) {
+      const bool is_leftover = part->taints & symbolic::FromUndefined || is_left_by_call(part);
+      return is_leftover ? terms_.truth(false) : terms_.unequal(part, passed);
+    });
+    it.condition = terms_.both(it.condition, terms_.both(is_told, terms_.equal(it.compat, passed)));
+    if (!it.condition->is(0)) told.push_back(it);
+  }
+  if (told.empty()) return;
+  const Term is_telling = terms_.map_choices(native.result, [&](Term part) {
+    return terms_.truth(
+        part->is_constant() &&
+        llvm::is_contained(telling_errors, -static_cast<std::int32_t>(part->value)));
+  });
+  find_fault(pair,
+             terms_.both(assumed,
+                         terms_.both(is_telling, terms_.equal(native.result, pair.compat.result))),
+             std::move(told), outcome);
 }
 
 bool Prover::asks_to_follow(const std::string& name, const Pair& pair, Outcome& outcome,
@@ -269,7 +307,9 @@ std::optional<Proof> Prover::replay(const Pair& pair, Model& model,
   };
   const Trace native = again(native_, pair.reading.native, pair.native);
   const Trace compat = again(pair.call.route, pair.reading.compat, pair.compat);
-  if (!model.holds(native.succeeds) || !model.holds(compat.returns)) return std::nullopt;
+  if (!model.holds(native.returns) || !model.holds(compat.returns) ||
+      model.holds(native.succeeds) != model.holds(pair.native.succeeds))
+    return std::nullopt;
   const auto is_skipped = [&](const Cell& cell) { return is_unread(cell, pair.uses); };
   const std::vector<Difference> seen =
       differences(world_, {pair.reading, native, compat, is_skipped});
@@ -279,7 +319,8 @@ std::optional<Proof> Prover::replay(const Pair& pair, Model& model,
         !model.holds(difference.condition))
       continue;
     Diagnosis diagnosis =
-        diagnose({world_, programs_, registers_, pair.reading, native, compat, model}, difference);
+        diagnose({world_, programs_, registers_, pair.reading, native, compat, model, pair.compat},
+                 difference);
     // Of several signs of one fault, that which names a member says most.
     const auto worth = [](const CallFacts& facts) {
       return (verdict_of(facts.cause) != CallVerdict::Unknown) * 2 + !facts.member.empty();

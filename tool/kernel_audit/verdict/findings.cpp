@@ -31,6 +31,7 @@ std::optional<RuleId> rule_for(CallCause cause) {
     case CallCause::LostMember:
     case CallCause::CrossedMember:
     case CallCause::ChangedMember:
+    case CallCause::OtherWork:
     case CallCause::WideHandle:
       return RuleId::LostMember;
     case CallCause::KernelAddress:

@@ -15,6 +15,9 @@ namespace abiparity {
 namespace audit {
 namespace {
 
+/// Of a file's first table. Those of its others follow.
+FirstClaims::Rank rank_of(std::size_t file) { return FirstClaims::Rank{file} << 32; }
+
 struct StrayCall {
   std::string handler;
   AuditedCall call;
@@ -23,13 +26,12 @@ struct StrayCall {
 /// What a worker sends for one file.
 struct FileVerdicts {
   std::string error;
+  std::vector<TableVerdicts> tables;
   std::vector<std::string> undeclared;
   std::vector<AuditedCall> calls;
   std::vector<AuditedCall> unlisted;
-  /// The handlers in tables that are not known, and the functions that known ones lead to. Both
-  /// go by identity_of().
+  /// The handlers in tables that are not known, by identity_of().
   std::vector<StrayCall> strays;
-  std::vector<std::string> reached;
 };
 
 class FileAuditor {
@@ -48,15 +50,14 @@ class FileAuditor {
             [&audited](const std::string& path) { return llvm::is_contained(audited, path); },
             request.shown_call) {}
 
-  FileVerdicts audit(const std::string& path) {
+  FileVerdicts audit(const std::string& path, CoreShare share) {
     linker_.trim();
     Expected<const code::File&> file = linker_.file(path);
     if (!file) return {.error = toString(file.takeError())};
     FileVerdicts result{.undeclared = file->undeclared};
     for (const Table& table : ioctl_tables(*file)) {
-      TableVerdicts verdicts = tables_.audit(table, /*skips_known=*/true);
-      llvm::append_range(result.calls, verdicts.calls);
-      llvm::append_range(result.reached, verdicts.reached);
+      TableVerdicts& verdicts = result.tables.emplace_back(tables_.audit(table, share, {}));
+      ++share.rank;
       if (!verdicts.unlisted) continue;
       for (const AbiPair& pair : request_.pairs) {
         result.unlisted.push_back({pair.name(), table.native.name(), verdicts.unlisted->location,
@@ -172,6 +173,7 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
   audit::Locator locator = audit::locator_for(build, request);
   audit::FileAuditor auditor(build, request, audit::given_files(build, request), files, locator);
 
+  FirstClaims claims;
   std::vector<audit::FileVerdicts> verdicts(files.size());
   std::size_t done = 0;
   const auto finish = [&](std::size_t item, audit::FileVerdicts of_file) {
@@ -179,14 +181,24 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
     if (request.read.progress) request.read.progress(++done, files.size());
   };
   if (Error error = audit::run_in_workers<audit::FileVerdicts>(
-          files.size(), request.read, [&](std::size_t item) { return auditor.audit(files[item]); },
+          files.size(), request.read,
+          [&](std::size_t item) {
+            return auditor.audit(files[item], {&claims, audit::rank_of(item)});
+          },
           finish,
           [&](std::size_t item, std::string reason) {
+            claims.release(audit::rank_of(item), audit::rank_of(item + 1));
             finish(item, {.error = std::move(reason)});
           }))
     return error;
 
-  for (const auto& [path, of_file] : llvm::zip_equal(files, verdicts)) {
+  llvm::StringSet<> reached;
+  for (auto [item, path, of_file] : llvm::enumerate(files, verdicts)) {
+    for (auto [index, table] : llvm::enumerate(of_file.tables)) {
+      table.drop_claimed({&claims, audit::rank_of(item) + index});
+      llvm::append_range(summary.calls, table.calls);
+      reached.insert(table.reached.begin(), table.reached.end());
+    }
     if (!of_file.error.empty()) {
       report.unchecked.push_back(
           {locator.name_of(path), request.pairs.front().kernel->name, of_file.error});
@@ -202,9 +214,6 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
     llvm::append_range(summary.calls, of_file.calls);
     llvm::append_range(result.unlisted, of_file.unlisted);
   }
-  llvm::StringSet<> reached;
-  for (const audit::FileVerdicts& of_file : verdicts)
-    reached.insert(of_file.reached.begin(), of_file.reached.end());
   for (const audit::FileVerdicts& of_file : verdicts) {
     for (const auto& [handler, call] : of_file.strays) {
       if (!reached.contains(handler)) result.unlisted.push_back(call);

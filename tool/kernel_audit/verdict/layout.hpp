@@ -25,6 +25,7 @@ struct Cell {
   bool is_number = false;
   bool is_signed = false;
   bool is_pointer = false;
+  bool is_bool = false;
   bool is_padding = false;
   bool is_in_union = false;
   /// In a union whose other members cover what it lacks on the 32-bit side.
@@ -63,6 +64,8 @@ struct Fork {
 struct Layout {
   std::map<symbolic::ObjectId, RegionLayout> regions;
   std::vector<Fork> forks;
+  /// All whose shapes it depends on.
+  std::vector<code::TypeRef> types;
   /// A type that could not be placed.
   const symbolic::View* unplaced = nullptr;
   bool is_too_large = false;

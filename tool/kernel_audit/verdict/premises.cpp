@@ -1,5 +1,7 @@
 #include "kernel_audit/verdict/premises.hpp"
 
+#include "kernel_audit/entries/tree_walk.hpp"
+
 namespace abiparity::audit {
 namespace {
 
@@ -49,8 +51,8 @@ Term selectors_stay(Terms& terms, const Trace& native, const Trace& compat) {
   return result;
 }
 
-/// The symbols that reach the kernel's memory, a call, or a branch.
-Reads symbols_used(const Trace& trace) {
+/// The values that reach the kernel's memory, a call, or a branch.
+std::vector<Term> values_used(const Trace& trace) {
   std::vector<Term> used(llvm::make_second_range(trace.branches).begin(),
                          llvm::make_second_range(trace.branches).end());
   const auto add_pieces = [&](llvm::ArrayRef<symbolic::Piece> pieces) {
@@ -64,7 +66,7 @@ Reads symbols_used(const Trace& trace) {
     llvm::append_range(used, event.arguments);
     for (const symbolic::Block& block : event.blocks) add_pieces(block.pieces);
   }
-  return reads_in(used, nullptr);
+  return used;
 }
 
 /// Linux marks each pointer to a program's memory, and has sparse check that. So one in its own
@@ -81,6 +83,36 @@ bool is_for_kernel(const Linker& linker, const Trace& native, const Cell& cell) 
   });
 }
 
+/// Some code puts an address of the kernel's into the member.
+bool is_given_address(const code::File& file, const Cell& cell) {
+  return llvm::any_of(file.nodes, [&](const code::Node& node) {
+    const bool is_assigned =
+        node.op == code::Op::Assign && file.child(node, 0).op == code::Op::Member;
+    if (!is_assigned && node.op != code::Op::Element) return false;
+    const code::Field& field = file.fields[is_assigned ? file.child(node, 0).detail : node.detail];
+    return uncast(file, file.child(node, is_assigned)).op == code::Op::Address &&
+           file.strings[field.name] == cell.member &&
+           file.strings[file.types[field.record].record_name] == cell.holder;
+  });
+}
+
+/// The run keeps the pointer, as it would a program's cookie, and never goes where it leads.
+bool is_only_kept(Terms& terms, const Trace& native, Term pointer) {
+  std::vector<Term> stored;
+  for (const symbolic::Written& it : native.state) {
+    for (const symbolic::Piece& piece : it.bytes->pieces()) stored.push_back(piece.term);
+    for (const symbolic::Block& block : it.blocks) {
+      for (const symbolic::Piece& piece : block.pieces) stored.push_back(piece.term);
+    }
+  }
+  const auto is_pointer = [&](Term it) {
+    return it && it->width >= pointer->width && terms.resize(it, pointer->width) == pointer;
+  };
+  return llvm::any_of(reads_in(stored, nullptr), is_pointer) &&
+         llvm::none_of(reads_in(values_used(native), nullptr),
+                       [&](Term read) { return is_pointer(read->a->a); });
+}
+
 /// A pointer for the kernel's use, which a converter leaves out, is null.
 Term kernels_pointers_are_null(symbolic::World& world, const Linker& linker, const Layout& layout,
                                const Trace& native, const Trace& compat) {
@@ -92,19 +124,24 @@ Term kernels_pointers_are_null(symbolic::World& world, const Linker& linker, con
       const bool is_address = llvm::any_of(native.references, [&](const symbolic::Reference& it) {
         return world[it.region].key == value;
       });
-      if (!is_address && !symbols_used(compat).contains(value))
+      if (!is_address &&
+          (is_given_address(*native.frames[1].function.file, cell) ||
+           !is_only_kept(world.terms, native, value)) &&
+          !reads_in(values_used(compat), nullptr).contains(value))
         result = world.terms.both(result, world.terms.is_zero(value));
     }
   }
   return result;
 }
 
-/// POSIX allows no negative fraction of a second.
-Term fractions_are_valid(symbolic::World& world, const Layout& layout) {
+/// C allows a bool two values, and POSIX no negative fraction of a second.
+Term members_are_valid(symbolic::World& world, const Layout& layout) {
   Terms& terms = world.terms;
   Term result = terms.truth(true);
   for (const auto& [id, region] : layout.regions) {
     for (const Cell& cell : region.cells) {
+      if (cell.is_bool)
+        result = terms.both(result, terms.less(meant(world, id, cell), terms.constant(2, 8)));
       if (cell.is_number && ((cell.holder == "struct timeval" && cell.member == "tv_usec") ||
                              (cell.holder == "struct timespec" && cell.member == "tv_nsec")))
         result = terms.both(result, terms.negation(terms.is_negative(meant(world, id, cell))));
@@ -117,14 +154,33 @@ Term fractions_are_valid(symbolic::World& world, const Layout& layout) {
   return result;
 }
 
-/// An unsigned long that only the converter compares with the 32-bit infinity means "no limit" on
-/// each side. It is taken to hold another value.
+/// Whether the run makes the highest 64-bit number of the highest 32-bit one.
+bool widens_highest(Terms& terms, const Trace& trace, Term value) {
+  symbolic::Model model(terms.is_big_endian());
+  model.set(value, UINT32_MAX);
+  std::vector<Term> open = values_used(trace);
+  llvm::DenseSet<Term> seen;
+  while (!open.empty()) {
+    const Term term = open.back();
+    open.pop_back();
+    if (!term || !(term->all_taints & symbolic::FromProgram) || !seen.insert(term).second) continue;
+    if (term->kind == Kind::Choice && term->width == 64 &&
+        llvm::is_contained({term->b, term->c}, terms.resize(value, 64)) &&
+        model.value_of(term) == UINT64_MAX)
+      return true;
+    open.insert(open.end(), {term->a, term->b, term->c});
+  }
+  return false;
+}
+
+/// An unsigned long whose highest value the converter maps to the highest of 64 bits means "no
+/// limit" by that on each side. It is taken to hold another value.
 Term limits_are_finite(symbolic::World& world, const Layout& layout, const Trace& native,
                        const Trace& compat) {
   Terms& terms = world.terms;
   Term result = terms.truth(true);
   for (const symbolic::Comparison& it : compat.comparisons) {
-    if (!it.is_equality || it.number->value != UINT32_MAX || !it.constant ||
+    if (!it.is_equality || it.number->value != UINT32_MAX ||
         llvm::any_of(native.comparisons, [&](const symbolic::Comparison& other) {
           return other.where.is_at(it.where);
         }))
@@ -134,7 +190,7 @@ Term limits_are_finite(symbolic::World& world, const Layout& layout, const Trace
                            ? cell_of(world, layout, value->a, value->offset()).second
                            : nullptr;
     if (cell && !cell->is_signed && cell->native.size > cell->compat.size &&
-        llvm::StringRef(it.constant.name()).contains("INFINITY"))
+        widens_highest(terms, compat, value))
       result = terms.both(result, terms.unequal(it.term, it.number));
   }
   return result;
@@ -178,7 +234,7 @@ Term premises(symbolic::World& world, const Linker& linker, const Reading& readi
   for (const Term premise :
        {native.assumed, compat.assumed, selectors_stay(terms, native, compat),
         kernels_pointers_are_null(world, linker, reading.layout, native, compat),
-        fractions_are_valid(world, reading.layout),
+        members_are_valid(world, reading.layout),
         limits_are_finite(world, reading.layout, native, compat)})
     result = terms.both(result, premise);
   // Compat code often makes sure of pointers that the native code simply uses.

@@ -85,7 +85,9 @@ symbolic::Request Prover::request_for(const Route& route, const Reading::Side& s
 }
 
 Trace Prover::run(const symbolic::Request& request) {
-  return symbolic::run(world_, linker_, request);
+  Trace trace = symbolic::run(world_, linker_, request);
+  asks_abi_ |= trace.asks_abi;
+  return trace;
 }
 
 const Trace& Prover::survey() {
@@ -132,6 +134,9 @@ Reading Prover::reading_of(const CompatCall& call, const Trace& survey, const Re
   Layout layout = lay_out({programs_, call.program, uses, registers_.region, call.declared,
                            call.counts_bytes, elements, is_used},
                           choices);
+  for (const code::TypeRef type : layout.types) {
+    if (std::ranges::count(types_, type.entry, &code::TypeRef::entry) == 0) types_.push_back(type);
+  }
   Reading reading =
       read_as(world_, std::move(layout), registers_, survey, uses, fixes_lengths, choices);
   if (native_.command != call.route.command)
@@ -210,7 +215,25 @@ std::optional<CompatCall> Prover::without_hand_overs(const CompatCall& call, con
 
 Proof Prover::prove(const CompatCall& call) {
   Proof proof = decide(call);
-  return terms_.is_full() && !proof.is_sure ? proof_of(CallCause::TooLong, Trace()) : proof;
+  if (terms_.is_full() && !proof.is_sure) proof = proof_of(CallCause::TooLong, Trace());
+  if (!proof.is_retired && verdict_of(proof.diagnosis.facts.cause) <= CallVerdict::Translated)
+    doubt_kept_addresses(call, proof);
+  proof.types = types_;
+  proof.asks_abi = asks_abi_;
+  return proof;
+}
+
+void Prover::doubt_kept_addresses(const CompatCall& call, Proof& proof) {
+  const auto compat = plain_runs_.find(call.route.command);
+  if (compat == plain_runs_.end()) return;
+  for (const symbolic::View& it : compat->second.kept) {
+    types_.push_back(it.type);
+    const std::optional<Shape> shape = programs_.shape_of(it.type, call.program);
+    if (shape && is_laid_out_alike(shape->user, shape->kernel)) continue;
+    proof = proof_of(CallCause::KeptAddress, compat->second, it.where);
+    proof.diagnosis.facts.type = type_name(it.type);
+    return;
+  }
 }
 
 /// Most compat handlers only pass the call on, and then the survey is their run too.

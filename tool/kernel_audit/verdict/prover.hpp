@@ -35,6 +35,9 @@ struct Proof {
   std::vector<symbolic::Frame> frames;
   /// It was shown before there were too many terms.
   bool is_sure = false;
+  /// All that it depends on of the program's ABI, beside the call.
+  std::vector<code::TypeRef> types;
+  bool asks_abi = false;
 };
 
 Proof proof_of(CallCause cause, const symbolic::Trace& trace, symbolic::Where where = {},
@@ -95,10 +98,13 @@ class Prover {
   std::optional<CompatCall> without_hand_overs(const CompatCall& call,
                                                const symbolic::Trace& compat);
   symbolic::Trace plain_run(const Route& route);
+  void doubt_kept_addresses(const CompatCall& call, Proof& proof);
   Proof decide(const CompatCall& call);
   Proof prove_in_full(const CompatCall& call);
   Outcome judge(const CompatCall& call, symbolic::Effort effort, bool fixes_lengths);
   void judge(const Pair& pair, Outcome& outcome);
+  void judge_failure(const Pair& pair, symbolic::Term valid, llvm::ArrayRef<Difference> all,
+                     Outcome& outcome);
   bool find_fault(const Pair& pair, symbolic::Term assumed, std::vector<Difference> candidates,
                   Outcome& outcome);
   std::optional<Proof> replay(const Pair& pair, symbolic::Model& model,
@@ -120,6 +126,9 @@ class Prover {
   llvm::DenseSet<symbolic::Term> self_lookups_;
   symbolic::Effort first_effort_;
   std::optional<symbolic::Trace> survey_;
+  /// As in Proof, for all so far.
+  std::vector<code::TypeRef> types_;
+  bool asks_abi_ = false;
   /// Runs on plain bytes that did not ask who calls, by their command.
   std::map<std::uint32_t, symbolic::Trace> plain_runs_;
 };

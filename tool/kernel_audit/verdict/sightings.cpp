@@ -23,6 +23,21 @@ bool is_what_is_copied(const View& view, Move::End buffer, Term size) {
                              (!points_into_kernel(type) || is_multiple(size, type->size)));
 }
 
+/// Whether a size is the record's, a multiple or the lesser of it, or a length that is held to it.
+bool is_measured_by(Term size, const symbolic::Measure& measure, int depth = 0) {
+  using symbolic::Kind;
+  if (size == measure.length || size->is(measure.view.type->size)) return true;
+  const bool has_parts = size->kind == Kind::Choice || size->kind == Kind::Multiply ||
+                         size->kind == Kind::SignExtend ||
+                         (size->kind == Kind::Concat && size->a->is(0));
+  return has_parts && depth < 4 &&
+         llvm::any_of(
+             std::array{size->a, size->b, size->c},
+             [&](Term it) {
+               return it && it->width > 1 && is_measured_by(it, measure, depth + 1);
+             });
+}
+
 class Tracer {
  public:
   Tracer(symbolic::World& world, const symbolic::Trace& trace) : world_(world) {
@@ -50,6 +65,30 @@ class Tracer {
         const bool starts_copy = touch != use.touches.end();
         use.sightings.push_back({view->offset, view, starts_copy ? touch->move->size : nullptr,
                                  starts_copy ? touch->move : nullptr});
+      }
+    }
+  }
+
+  /// Code may move a record as plain bytes, and name its type only for the size.
+  void add_measured(const symbolic::Trace& trace) {
+    for (const symbolic::Measure& measure : trace.measures) {
+      const code::TypeRef type = measure.view.type;
+      const auto is_of_type = [&](const Sighting& it) {
+        return it.view->type.string(it.view->type->spelling) == type.string(type->spelling);
+      };
+      if (llvm::any_of(
+              uses_, [&](const auto& it) { return llvm::any_of(it.second.sightings, is_of_type); }))
+        continue;
+      for (auto& [region, use] : uses_) {
+        for (const RegionUse::Touch& touch : use.touches) {
+          const bool is_typed = llvm::any_of(use.sightings, [&](const Sighting& it) {
+            const code::TypeRef seen = it.view->type;
+            return it.offset <= touch.offset && touch.offset < it.offset + seen->size &&
+                   (seen->is_record() || seen->is_wide);
+          });
+          if (!is_typed && is_measured_by(touch.move->size, measure))
+            use.sightings.push_back({touch.offset, &measure.view, touch.move->size, touch.move});
+        }
       }
     }
   }
@@ -147,7 +186,9 @@ bool is_multiple(Term size, std::uint64_t of, int depth) {
 }
 
 RegionUses region_uses(symbolic::World& world, const symbolic::Trace& trace) {
-  return Tracer(world, trace).take();
+  Tracer tracer(world, trace);
+  tracer.add_measured(trace);
+  return tracer.take();
 }
 
 }  // namespace abiparity::audit

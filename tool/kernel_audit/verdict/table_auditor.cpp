@@ -120,14 +120,14 @@ CallFacts TableAuditor::facts_from(Proof proof, const Table& table,
   return facts;
 }
 
-std::optional<CallFacts> TableAuditor::judge(Prover& prover, const Table& table, const Ioctl& ioctl,
+std::optional<CallFacts> TableAuditor::judge(Proofs& proofs, const Table& table, const Ioctl& ioctl,
                                              const IoctlList& list, Program program,
                                              bool declines) {
   const UserCall call = user_call(programs_, ioctl, program);
   Route way = route(linker_, table, program.pair.user->name, call.number);
   if (declines) way = without_hand_overs(std::move(way), list.dispatch);
   const bool counts_bytes = ioctl.constant && ioctl.constant->takes_arguments && !call.declared;
-  Proof proof = prover.prove({way, program, call.declared, counts_bytes, ioctl.name == shown_});
+  Proof proof = proofs.prove({way, program, call.declared, counts_bytes, ioctl.name == shown_});
   if (proof.is_retired) return std::nullopt;
 
   CallCause& cause = proof.diagnosis.facts.cause;
@@ -155,20 +155,39 @@ std::optional<CallFacts> TableAuditor::judge(Prover& prover, const Table& table,
   return facts;
 }
 
-TableVerdicts TableAuditor::audit(const Table& table, bool skips_known,
-                                  std::set<std::string> skipped) {
+void TableVerdicts::drop_claimed(CoreShare share) {
+  std::erase_if(calls, [&](const AuditedCall& call) {
+    return !core.empty() && share.claims->is_claimed_before(core + call.facts.name, share.rank);
+  });
+}
+
+TableVerdicts TableAuditor::audit(const Table& table, CoreShare share,
+                                  const std::set<std::string>& skipped) {
   TableVerdicts verdicts;
   const code::SymbolRef handler = linker_.definition(table.native, Reach::Tree);
   const bool is_cores =
       handler && handler.file != table.file && !linker_.share_module(*handler.file, *table.file);
-  std::set<std::string> unshared = std::move(skipped);
-  std::set<std::string>& known =
-      is_cores && skips_known
-          ? served_by_core_[table.native.name() + " " + (table.compat ? table.compat.name() : "")]
-          : unshared;
+  if (is_cores && share.claims)
+    verdicts.core = text("{0} {1} ", table.native.name(), table.compat ? table.compat.name() : "");
+  const auto is_known = [&](const std::string& name) {
+    return skipped.contains(name) ||
+           (!verdicts.core.empty() &&
+            share.claims->is_claimed_before(verdicts.core + name, share.rank));
+  };
+  const auto is_in_core = [&](const Ioctl& ioctl) {
+    return is_cores && !linker_.share_module(*ioctl.where.file, *table.file) &&
+           linker_.share_module(*ioctl.where.file, *handler.file);
+  };
+  const auto claim = [&](const Ioctl& ioctl) {
+    if (!verdicts.core.empty()) share.claims->claim(verdicts.core + ioctl.name, share.rank);
+  };
 
-  const IoctlList list = list_ioctls(linker_, programs_, table, pairs_, known);
-  verdicts.reached = list.dispatch.reached;
+  const IoctlList list = list_ioctls(linker_, programs_, table, pairs_, is_known);
+  // A table without a compat handler may be at fault itself, which shows only in the verdict.
+  for (const Ioctl& ioctl : list.ioctls) {
+    if (table.compat && is_in_core(ioctl)) claim(ioctl);
+  }
+  llvm::append_range(verdicts.reached, list.dispatch.reached);
   if (list.gap || list.ignores_command) {
     Proof doubt{list.gap ? diagnose(*list.gap, linker_)
                          : Diagnosis{{.cause = CallCause::NoNumbers}}};
@@ -176,7 +195,8 @@ TableVerdicts TableAuditor::audit(const Table& table, bool skips_known,
     verdicts.unlisted->name = table.native.name() + "()";
   }
   for (const Ioctl& ioctl : list.ioctls) {
-    bool is_shared = is_cores && !linker_.share_module(*ioctl.where.file, *table.file);
+    if (is_known(ioctl.name)) continue;
+    bool is_shared = is_in_core(ioctl);
     const std::size_t first = verdicts.calls.size();
     // If only a hand-over can serve it, that is what the verdict is on.
     for (const bool declines : {true, false}) {
@@ -185,13 +205,10 @@ TableVerdicts TableAuditor::audit(const Table& table, bool skips_known,
       Route native = route(linker_, table, "", ioctl.number);
       if (!native.missing_core.empty()) native.request.handlers = {table.native};
       if (declines) native = without_hand_overs(std::move(native), list.dispatch);
-      std::optional<Prover> prover;
+      Proofs proofs(linker_, programs_, locator_, native, &list.dispatch);
       for (const AbiPair pair : pairs_) {
         std::optional<CallFacts> facts = for_either_time(programs_, pair, [&](Program program) {
-          if (!prover || prover->is_worn())
-            prover.emplace(linker_, programs_, locator_, native, &list.dispatch,
-                           pairs_.front().kernel->big_endian);
-          return judge(*prover, table, ioctl, list, program, declines);
+          return judge(proofs, table, ioctl, list, program, declines);
         });
         if (!facts) continue;
         is_shared &= facts->cause != CallCause::NoHandler;
@@ -201,7 +218,7 @@ TableVerdicts TableAuditor::audit(const Table& table, bool skips_known,
              std::move(*facts)});
       }
     }
-    if (is_shared) known.insert(ioctl.name);
+    if (is_shared) claim(ioctl);
   }
   return verdicts;
 }
@@ -210,20 +227,15 @@ std::vector<AuditedCall> TableAuditor::audit(const Stream& stream) {
   const Table& table = stream.table;
   const code::SymbolRef handler = linker_.definition(table.native, Reach::Module);
   if (!handler) return {};
-  std::optional<Prover> prover;
-  const auto fresh_prover = [&]() -> Prover& {
-    if (prover && !prover->is_worn()) return *prover;
-    return prover.emplace(linker_, programs_, locator_, route(linker_, stream, ""), nullptr,
-                          pairs_.front().kernel->big_endian);
-  };
-  if (!fresh_prover().moves_record()) return {};
+  Proofs proofs(linker_, programs_, locator_, route(linker_, stream, ""), nullptr);
+  if (!proofs.prover(*pairs_.front().kernel).moves_record()) return {};
   std::vector<AuditedCall> calls;
   for (const AbiPair pair : pairs_) {
     std::optional<CallFacts> facts =
         for_either_time(programs_, pair, [&](Program program) -> std::optional<CallFacts> {
-          Proof proof = fresh_prover().prove({.route = route(linker_, stream, pair.user->name),
-                                              .program = program,
-                                              .shows_runs = stream.kind->name == shown_});
+          Proof proof = proofs.prove({.route = route(linker_, stream, pair.user->name),
+                                      .program = program,
+                                      .shows_runs = stream.kind->name == shown_});
           if (proof.is_retired) return std::nullopt;
           return facts_from(std::move(proof), table, {handler.file, handler->place});
         });

@@ -5,16 +5,29 @@
 
 #include <set>
 
-#include "kernel_audit/verdict/prover.hpp"
+#include "kernel_audit/verdict/proofs.hpp"
+#include "support/first_claims.hpp"
 
 namespace abiparity::audit {
+
+/// A core serves some calls alike for all its drivers. Those are judged once, for the first table
+/// in the order of the files.
+struct CoreShare {
+  FirstClaims* claims = nullptr;
+  FirstClaims::Rank rank = 0;
+};
 
 struct TableVerdicts {
   std::vector<AuditedCall> calls;
   /// Why there may be more ioctls. Its name is that of the handler.
   std::optional<CallFacts> unlisted;
   /// As in Dispatch.
-  std::set<std::string> reached;
+  std::vector<std::string> reached;
+  /// Begins the keys that a core's calls are claimed by. Empty for a driver's own handler.
+  std::string core;
+
+  /// An earlier table may have claimed a call while this one was judged.
+  void drop_claimed(CoreShare share);
 };
 
 class TableAuditor {
@@ -28,13 +41,12 @@ class TableAuditor {
 
   ProgramView& programs() { return programs_; }
 
-  /// With `skips_known`, calls that a core serves alike for every driver are given only once.
-  /// Otherwise all but the `skipped` ones are.
-  TableVerdicts audit(const Table& table, bool skips_known, std::set<std::string> skipped = {});
+  /// Leaves out the `skipped` calls, and those that an earlier table has claimed.
+  TableVerdicts audit(const Table& table, CoreShare share, const std::set<std::string>& skipped);
   std::vector<AuditedCall> audit(const Stream& stream);
 
  private:
-  std::optional<CallFacts> judge(Prover& prover, const Table& table, const Ioctl& ioctl,
+  std::optional<CallFacts> judge(Proofs& proofs, const Table& table, const Ioctl& ioctl,
                                  const IoctlList& list, Program program, bool declines);
   CallFacts facts_from(Proof proof, const Table& table, const symbolic::Where& fallback);
 
@@ -43,8 +55,6 @@ class TableAuditor {
   const std::vector<AbiPair>& pairs_;
   ProgramView programs_;
   std::string shown_;
-  /// By handlers, then by ioctl.
-  std::map<std::string, std::set<std::string>> served_by_core_;
 };
 
 }  // namespace abiparity::audit

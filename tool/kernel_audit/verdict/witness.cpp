@@ -36,6 +36,12 @@ std::string state_name(const Replay& replay, const Difference& difference) {
   return object.name;
 }
 
+/// `pointer` is empty for the argument.
+std::string name_behind(const std::string& pointer, const Cell& cell) {
+  if (cell.name.empty()) return pointer.empty() ? "*argument" : "*" + pointer;
+  return pointer + (pointer.empty() || cell.name.starts_with("[") ? "" : "->") + cell.name;
+}
+
 }  // namespace
 
 Witness witness_of(const Replay& replay, const Difference& difference) {
@@ -49,6 +55,8 @@ Witness witness_of(const Replay& replay, const Difference& difference) {
   result.whole_input = input_of(replay.world, replay.registers, replay.reading, replay.native,
                                 replay.model, difference.native);
   if (difference.kind == Is::State) result.place = state_name(replay, difference);
+  if (!replay.model.holds(replay.native.succeeds))
+    result.error = shown(replay, replay.native.result);
   if (difference.cell) result.place = difference.cell->name;
   if (difference.event) result.place = difference.event->name;
   const auto add_input = [&](const std::string& name, Term value, bool is_signed) {
@@ -71,8 +79,12 @@ Witness witness_of(const Replay& replay, const Difference& difference) {
   }
   for (const auto& [id, region] : replay.reading.layout.regions) {
     const symbolic::Bytes& bytes = *replay.reading.compat.memory.at(id);
+    const std::string pointer =
+        id == replay.registers.region
+            ? ""
+            : name_of_input(replay.world, replay.reading.layout, replay.world[id].key);
     for (const Cell& cell : region.cells) {
-      const std::string name = cell.name.empty() ? "*argument" : cell.name;
+      const std::string name = name_behind(pointer, cell);
       const std::int64_t step = cell.is_number ? cell.compat.size : cell.compat.size % 4 ? 1 : 4;
       for (std::int64_t at = 0; at < std::min<std::int64_t>(cell.compat.size, 1024); at += step) {
         add_input(step == cell.compat.size ? name : text("{0} at byte {1}", name, at),

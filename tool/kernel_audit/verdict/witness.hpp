@@ -16,6 +16,8 @@ struct Replay {
   const symbolic::Trace& native;
   const symbolic::Trace& compat;
   symbolic::Model& model;
+  /// The 32-bit run on all its paths.
+  const symbolic::Trace& whole_compat;
 };
 
 Witness witness_of(const Replay& replay, const Difference& difference);

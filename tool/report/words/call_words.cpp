@@ -63,7 +63,8 @@ std::string number_words(std::int64_t value) {
 
 std::string error_words(std::int64_t error) {
   constexpr std::pair<int, const char*> names[] = {
-      {1, "EPERM"},   {2, "ENOENT"},       {7, "E2BIG"},       {9, "EBADF"},
+      {1, "EPERM"},   {2, "ENOENT"},       {4, "EINTR"},       {11, "EAGAIN"},
+      {28, "ENOSPC"}, {75, "EOVERFLOW"},   {7, "E2BIG"},       {9, "EBADF"},
       {14, "EFAULT"}, {19, "ENODEV"},      {22, "EINVAL"},     {25, "ENOTTY"},
       {34, "ERANGE"}, {92, "ENOPROTOOPT"}, {95, "EOPNOTSUPP"}, {515, "ENOTTY"}};
   const auto* found = std::ranges::find(names, -error, &std::pair<int, const char*>::first);
@@ -122,6 +123,9 @@ std::string misreading(const CallFacts& call) {
     case CallCause::ChangedMember:
       return text("{0} is changed on the way {1}", member_name(call),
                   call.is_outward ? "out" : "in");
+    case CallCause::OtherWork:
+      return text("{0} arrives whole, but the compat code then works otherwise than the native",
+                  member_name(call));
     case CallCause::WideHandle:
       return text("{0} holds an address of the kernel's, which has 64 bits", member_name(call));
     case CallCause::UnextendedArgument:
@@ -163,6 +167,10 @@ std::string doubt(const CallFacts& call) {
       return text("the call at {0} cannot succeed within the bound on loops", place);
     case CallCause::Unconfirmed:
       return text("the two runs of the call at {0} may differ, but no replay shows it", place);
+    case CallCause::KeptAddress:
+      return text(
+          "{0} keeps the address of a '{1}', whose layout differs, for code that runs later", place,
+          call.type);
     case CallCause::ChosenLayout:
       return text("{0} has a layout for either kind of program, and chooses by a flag", place);
     case CallCause::UnknownTable:
@@ -257,13 +265,15 @@ std::string call_advice(const CallFacts& call) {
     case CallCause::WrongTwin:
       return "give the twin the program's layout, with compat_long_t, compat_uptr_t and compat_u64";
     case CallCause::WrongSign:
-      return text("declare it as {0} in the twin",
+      return text("declare it as {0} in the twin, and copy it without a cast",
                   call.is_signed ? "compat_long_t" : "compat_ulong_t or compat_uptr_t");
     case CallCause::LostMember:
     case CallCause::CrossedMember:
     case CallCause::ChangedMember:
       if (call.member.empty()) return "hand the argument on whole";
       return text("copy '{0}' whole in the converter", call.member);
+    case CallCause::OtherWork:
+      return "have both handlers call one function for the work, and return what it does";
     case CallCause::NumberTaken:
       return "give the ioctl another type or ordinal, or its argument one size on both sides";
     case CallCause::ValueRefused:
@@ -309,8 +319,9 @@ std::string witness_words(const Witness& witness, const std::string& user) {
     case Witness::Shows::Result:
       return text("{0}is returned {1}, and {2} {3}", start, native, other, compat);
     case Witness::Shows::Output:
-      return text("{0}gets {1}{2}, and {3} {4}", start, native, place.empty() ? "" : " in " + place,
-                  other, compat);
+      return text("{0}gets {1}{2}{3}, and {4} {5}", start, native,
+                  place.empty() ? "" : " in " + place,
+                  witness.error ? " along with " + error_words(witness.error) : "", other, compat);
     case Witness::Shows::State:
       return text("{0}sets {1} to {2}, and {3} to {4}", start,
                   place.empty() ? "the kernel's state" : place, native, other, compat);
