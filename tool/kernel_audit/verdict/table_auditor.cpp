@@ -18,6 +18,12 @@ Route without_hand_overs(Route route, const Dispatch& dispatch) {
   return route;
 }
 
+bool enters(llvm::ArrayRef<symbolic::Frame> frames, code::SymbolRef function) {
+  return llvm::any_of(frames, [&](const symbolic::Frame& frame) {
+    return frame.function && frame.function.name() == function.name();
+  });
+}
+
 /// The 32-bit call is taken to the case of another ioctl.
 bool find_other_call(Proof& proof, const Ioctl& ioctl, const IoctlList& list) {
   const auto was_taken = [&](const Ioctl& it) {
@@ -134,13 +140,11 @@ std::optional<CallFacts> TableAuditor::judge(Proofs& proofs, const Table& table,
   const bool differs = verdict_of(cause) == CallVerdict::Rejected ||
                        verdict_of(cause) == CallVerdict::Misread ||
                        cause == CallCause::UnfollowedDifference;
-  const bool reaches_driver = llvm::any_of(proof.frames, [&](const symbolic::Frame& frame) {
-    return frame.function && frame.function.name() == table.native.name();
-  });
   symbolic::Where fallback = ioctl.where;
   if (way.is_taken) {
     cause = CallCause::NumberTaken;
-  } else if (proof.is_turned_away && !table.compat && !reaches_driver && !table.kind->falls_back) {
+  } else if (proof.is_turned_away && !table.compat && !enters(proof.frames, table.native) &&
+             !table.kind->falls_back) {
     cause = CallCause::NoHandler;
     proof.diagnosis.where = fallback = {table.file, table.native_place};
   } else if (differs && !find_other_call(proof, ioctl, list) && proof.is_turned_away) {
@@ -153,6 +157,22 @@ std::optional<CallFacts> TableAuditor::judge(Proofs& proofs, const Table& table,
   facts.user_number = call.number;
   facts.kernel_number = ioctl.number;
   return facts;
+}
+
+bool TableAuditor::reaches_handler(const Table& table, const Ioctl& ioctl,
+                                   const Dispatch& dispatch) {
+  symbolic::World world(pairs_.front().kernel->big_endian);
+  for (const AbiPair pair : pairs_) {
+    for (const bool has_wide_time : {false, true}) {
+      Route way = route(linker_, table, pair.user->name,
+                        user_call(programs_, ioctl, {pair, has_wide_time}).number);
+      way.request.arguments = {world.terms.constant(way.command, 32), nullptr};
+      way.request.effort = {.appetite = symbolic::Appetite::Dispatch, .steps = 2000};
+      way.request.followed = &dispatch.functions;
+      if (!enters(symbolic::run(world, linker_, way.request).frames, table.native)) return false;
+    }
+  }
+  return true;
 }
 
 void TableVerdicts::drop_claimed(CoreShare share) {
@@ -183,9 +203,10 @@ TableVerdicts TableAuditor::audit(const Table& table, CoreShare share,
   };
 
   const IoctlList list = list_ioctls(linker_, programs_, table, pairs_, is_known);
-  // A table without a compat handler may be at fault itself, which shows only in the verdict.
+  // A table that a 32-bit call does not get through is at fault itself.
   for (const Ioctl& ioctl : list.ioctls) {
-    if (table.compat && is_in_core(ioctl)) claim(ioctl);
+    if (is_in_core(ioctl) && (table.compat || reaches_handler(table, ioctl, list.dispatch)))
+      claim(ioctl);
   }
   llvm::append_range(verdicts.reached, list.dispatch.reached);
   if (list.gap || list.ignores_command) {

@@ -48,6 +48,7 @@ class TableAuditor {
  private:
   std::optional<CallFacts> judge(Proofs& proofs, const Table& table, const Ioctl& ioctl,
                                  const IoctlList& list, Program program, bool declines);
+  bool reaches_handler(const Table& table, const Ioctl& ioctl, const Dispatch& dispatch);
   CallFacts facts_from(Proof proof, const Table& table, const symbolic::Where& fallback);
 
   Linker& linker_;
