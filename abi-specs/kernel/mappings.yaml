@@ -15,6 +15,10 @@
 - {holds: struct uio_mem.addr, seen-as: [UIO_MEM_LOGICAL, UIO_MEM_VIRTUAL]}
 - {holds: struct kvm_vcpu.run, seen-as: [vcpu->run]}
 - {holds: struct perf_buffer.user_page, seen-as: ["->user_page"]}
+- {holds: struct kioctx.ring_folios, seen-as: [ctx->ring_folios]}
+- {holds: struct kvm.coalesced_mmio_ring, seen-as: [kvm->coalesced_mmio_ring]}
+- {holds: struct kvm_dirty_ring.dirty_gfns, seen-as: [ring->dirty_gfns]}
+- {holds: struct xsk_queue.ring, seen-as: [struct xsk_queue]}
 - {holds: .sq_sqes, seen-as: [ctx->sq_sqes]}
 - {holds: .rings, seen-as: [ctx->rings]}
 - {passes: true,

@@ -99,7 +99,7 @@ static long hand_out(void __user *payload, int bytes, struct sent *found)
 long on_send(struct kernel *kernel, void __user *payload, unsigned int roles, int type, int wide, int bytes)
 {
 	struct msghdr message = kernel->message;
-	struct sent found = { type };
+	struct sent found = { type, 0, kmalloc(bytes, 0) };
 
 	message.msg_flags = marked(message.msg_flags);
 	sent = &found;

@@ -201,6 +201,19 @@ long on_tool_request(void *network, void __user *data, int number)
 	return __abiparity_native(network, &request, data);
 }
 
+/* It asks nothing about the caller but the size. A device's first address stands for all. */
+int in_place_of_inet_gifconf(void *device, char __user *list, int room, int each)
+{
+	struct ifreq request = {};
+
+	if (!list)
+		return each;
+	if (room < each)
+		return 0;
+	__abiparity_serve(&request.ifr_addr, sizeof(request.ifr_addr));
+	return copy_to_user(list, &request, each) ?: each;
+}
+
 /* A program has room for some of its own requests, and counts those that it gets. */
 long on_list_request(void *network, int __user *length, int number)
 {

@@ -13,6 +13,8 @@
 # through       the function of network.c that calls it as the core does
 # passes        what that takes after the kernel's state. `argument` and `count` are a buffer and
 #               its length. `level`, `optname` and `number` choose the call.
+# stand-ins     the functions in_place_of_NAME of network.c are run in place of NAME
+# named-by      the member beside it whose constant names the call, if the handler compares with none
 # numbers       the only ones that the core hands on; or those from `first` to `last`
 # sub-commands  the first word behind an address may choose one
 
@@ -20,9 +22,15 @@
    members: [setsockopt], parameters: [sock, number, number, sockptr_t, number],
    passes: [argument, count, level, optname]}
 - {kind: setsockopt, name: any other option, through: on_set_option_of_one_level, ending: setsockopt,
-   members: [struct nf_sockopt_ops.set, md5_parse, ao_parse],
+   members: [struct nf_sockopt_ops.set], named-by: set_optmin,
    parameters: [sock, number, sockptr_t, number],
    passes: [argument, count, optname]}
+- {kind: setsockopt, name: TCP_MD5SIG, through: on_set_option_of_one_level, members: [md5_parse],
+   parameters: [sock, number, sockptr_t, number], passes: [argument, count, optname],
+   numbers: {TCP_MD5SIG: 14, TCP_MD5SIG_EXT: 32}}
+- {kind: setsockopt, name: TCP_AO_ADD_KEY, through: on_set_option_of_one_level, members: [ao_parse],
+   parameters: [sock, number, sockptr_t, number], passes: [argument, count, optname],
+   numbers: {TCP_AO_ADD_KEY: 38, TCP_AO_DEL_KEY: 39, TCP_AO_INFO: 40}}
 
 - {kind: getsockopt, name: any other option, through: on_get_option, ending: getsockopt,
    members: [getsockopt], parameters: [sock, number, number, user, user],
@@ -37,18 +45,19 @@
    members: [getsockopt_iter], parameters: [sock, number, number, sockopt],
    passes: [argument, level, optname, optlen]}
 - {kind: getsockopt, name: any other option, through: on_get_filter_option,
-   members: [struct nf_sockopt_ops.get], parameters: [sock, number, user, pointer],
+   members: [struct nf_sockopt_ops.get], named-by: get_optmin,
+   parameters: [sock, number, user, pointer],
    passes: [argument, optname, optlen]}
 
 - {kind: syscall, name: sendmsg, through: on_send_message, ending: _sendmsg, members: [sendmsg],
    parameters: [sock, msghdr, number],
-   passes: [argument, count, msg_name, msg_namelen, flags, is_marked]}
+   passes: [argument, count, msg_name, msg_namelen, flags, is_marked], stand-ins: true}
 - {kind: syscall, name: recvmsg, through: on_receive_message, ending: _recvmsg, members: [recvmsg],
    parameters: [sock, msghdr, number, number],
-   passes: [argument, count, msg_name, flags, is_marked]}
+   passes: [argument, count, msg_name, flags, is_marked], stand-ins: true}
 - {kind: syscall, name: recvmsg, through: on_receive_message, ending: _recvmsg, members: [recvmsg],
    parameters: [sock, msghdr, number, number, pointer],
-   passes: [argument, count, msg_name, flags, is_marked]}
+   passes: [argument, count, msg_name, flags, is_marked], stand-ins: true}
 - {kind: syscall, name: bind, through: on_give_address, ending: _bind, members: [bind],
    parameters: [sock, sockaddr, number], passes: [argument, count, flags]}
 - {kind: syscall, name: connect, through: on_give_address, ending: _connect, members: [connect],
@@ -85,7 +94,8 @@
    compat: compat_standard_call, behind: net/socket.c,
    passes: [argument, number], first: 0x8b00, last: 0x8bdf}
 - {kind: ioctl, name: SIOCGIFCONF, through: on_list_request, function: dev_ifconf,
-   behind: net/socket.c, passes: [argument, number], numbers: {SIOCGIFCONF: 0x8912}}
+   behind: net/socket.c, passes: [argument, number], numbers: {SIOCGIFCONF: 0x8912},
+   stand-ins: true}
 - {kind: ioctl, name: SIOCGIFNAME, function: dev_ioctl, behind: net/socket.c}
 
 - {kind: syscall, name: bpf, through: on_map_request, parameters: [union bpf_attr], passes: [argument],

@@ -7,6 +7,7 @@
 #                      32-bit program has its own entry for one, that is meant to differ: `unknown`.
 # gathers              the entries that only unpack another call's arguments, and that no 64-bit
 #                      program has: `unknown`. The calls behind them have their own verdicts.
+# marked               the calls in whose `flags` the kernel keeps the top bit for itself
 # notes                the types in which the kernel only notes which kind of program called
 # widths               the members that say, for later calls, whether their program has 32 bits
 
@@ -25,5 +26,6 @@
                   PTRACE_GETFPREGS, PTRACE_SETFPREGS, PTRACE_PEEKTEXT, PTRACE_PEEKDATA,
                   PTRACE_POKETEXT, PTRACE_POKEDATA]
 - gathers: [sys_socketcall, sys_ipc]
+- marked: [sys_sendmsg, sys_sendmmsg, sys_recvmsg, sys_recvmmsg]
 - notes: [enum timespec_type]
 - widths: ["io_uring_types.h:compat"]

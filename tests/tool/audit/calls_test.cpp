@@ -93,14 +93,17 @@ TEST_F(SlowOtherCalls, AMessageIsTranslatedOnlyIfItsConverterIsProven) {
 
 TEST_F(SlowOtherCalls, NoMappingPassesInSilence) {
   Verdicts by_file;
-  for (const llvm::json::Object& call : all_calls(audit_doors(
-           {"mapped_bytes.c", "mapped_longs.c", "mapped_handed_on.c", "mapped_events.c"},
-           {"--format", "json", "--pair", "i386:x86_64"})))
+  for (const llvm::json::Object& call :
+       all_calls(audit_doors({"mapped_bytes.c", "mapped_longs.c", "mapped_handed_on.c",
+                              "mapped_events.c", "mapped_in_part.c", "mapped_from_elsewhere.c"},
+                             {"--format", "json", "--pair", "i386:x86_64"})))
     by_file[llvm::StringRef(string(call, "driver")).split("mapped_").second.str()] +=
         string(call, "verdict");
   EXPECT_EQ(by_file, (Verdicts{{"bytes.c", "same"},
                                {"longs.c", "unknown"},
                                {"handed_on.c", "unknown"},
+                               {"in_part.c", "unknown"},
+                               {"from_elsewhere.c", "unknown"},
                                {"events.c", "same"}}));
 }
 
@@ -118,6 +121,13 @@ TEST_F(SlowOtherCalls, SocketsAreHeldToLengthsAndFlags) {
                       {"syscall recvmsg", "same same"},
                       {"syscall bind", "rejected rejected"},
                       {"syscall connect", "same same"}}));
+}
+
+TEST_F(SlowOtherCalls, AFiltersOptionGoesByTheNameInItsTable) {
+  EXPECT_EQ(verdicts_in(audit_doors({"filter.c"})),
+            (Verdicts{{"getsockopt FILTER_STAMP", "misread same"},
+                      {"setsockopt FILTER_COUNTS", "translated translated"},
+                      {"syscall connect", "unknown unknown"}}));
 }
 
 TEST_F(SlowOtherCalls, ANetworkDevicesIoctlsAreSplitByTheirFirstWord) {
@@ -142,6 +152,7 @@ TEST_F(SlowOtherCalls, AShorterRecordMattersOnlyWhereItsEndDoes) {
                       {"netlink KEY_TOTAL", "rejected same"},
                       {"netlink KEY_SENT_TOTAL", "same same"},
                       {"netlink KEY_POLICED", "rejected rejected"},
+                      {"netlink KEY_WRAPPED", "misread same"},
                       {"netlink MESSAGE_TOTAL", "misread same"},
                       {"netlink MESSAGE_LEVEL", "same same"}}));
 }

@@ -52,6 +52,6 @@ struct Mapped {
 };
 
 /// In the memory that the file maps into a program, or that it knows to be mapped.
-Mapped records_in_mappings(const code::File& file, Linker& linker);
+Mapped records_in_mappings(const code::File& file, Linker& linker, const CallersOf& callers);
 
 }  // namespace abiparity::audit

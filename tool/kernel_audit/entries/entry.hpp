@@ -10,6 +10,11 @@
 
 namespace abiparity::audit {
 
+/// As the files of abi-specs/kernel/ write it.
+inline CallKind kind_named(llvm::StringRef name) {
+  return static_cast<CallKind>(llvm::find(call_kind_names, name.str()) - call_kind_names);
+}
+
 /// A value that chooses what a call does. Each of its cases is judged by itself.
 struct Branching {
   enum class Use : std::uint8_t {
@@ -35,6 +40,8 @@ struct Entry {
   CallKind kind = CallKind::SystemCall;
   /// It holds unless a case gives another.
   std::string name;
+  /// If not empty, it holds where the handler has no cases at all.
+  std::string only_name;
   /// The sub-commands that lead to it.
   std::string when;
   /// The native one, and its name in reports.

@@ -66,10 +66,20 @@ bool is_known_holder(const std::string& member) {
   return std::ranges::count(mapping_facts(), member, &MappingFact::holds) > 0;
 }
 
+/// No program has a struct that points to one of the kernel's, in whichever header it stands.
+bool leads_to_kernels_record(code::TypeRef type) {
+  return type->kind == code::Type::Kind::Struct &&
+         llvm::any_of(type.file->fields_of(*type), [&](const code::Field& field) {
+           const code::TypeRef pointee = pointee_of(*type.file, field.type);
+           return pointee && !type.type(field.type)->is_user_address &&
+                  owner_of(pointee) == Owner::Kernel;
+         });
+}
+
 /// As against what the kernel keeps beside the mapped bytes, such as their pages.
 bool may_be_programs(code::TypeRef type) {
   return type && type->is_record() && type->record_name && type->size > 0 &&
-         owner_of(type) <= Owner::Either;
+         owner_of(type) <= Owner::Either && !leads_to_kernels_record(type);
 }
 
 class AddressFlow {
@@ -91,6 +101,9 @@ class AddressFlow {
     for (const auto& [holder, member] : members_) {
       if (mapped_.contains(holder) && !is_known_holder(holder)) keepers_.push_back(member);
     }
+    for (const auto& [holder, function] : absent_) {
+      if (mapped_.contains(holder)) takers_.push_back(function);
+    }
     spread(forward_);
   }
 
@@ -100,8 +113,23 @@ class AddressFlow {
 
   /// Where records() met a use that says nothing of the memory's layout, but may depend on it.
   const std::optional<Carried::Use>& lost() const { return lost_; }
-  /// The functions of other files that are given the memory, by records().
+  /// The functions of other files that give the memory or, by records(), are given it.
   const std::vector<code::SymbolRef>& takers() const { return takers_; }
+
+  /// The functions through which other files may hand in what is mapped, or get it.
+  std::vector<code::SymbolRef> openings() const {
+    std::vector<code::SymbolRef> found;
+    llvm::copy_if(functions_, std::back_inserter(found), [&](code::SymbolRef function) {
+      bool result = mapped_.contains(name_of(function));
+      for (const auto& [slot, parameter] : llvm::enumerate(parameters_of(function))) {
+        const code::TypeRef type = pointee_of(*function.file, parameter.type);
+        result |= type && type->size <= 1 && !type->is_record() &&
+                  mapped_.contains(variable(function, slot));
+      }
+      return result && function->is_external && !fact_about(function);
+    });
+    return found;
+  }
 
   std::vector<Carried> records() {
     for (const code::SymbolRef function : functions_) {
@@ -198,7 +226,9 @@ class AddressFlow {
         if (const code::SymbolRef callee = callee_of(file(), node)) {
           const MappingFact* fact = fact_about(callee);
           if (fact && fact->passes) add_value(child(node, 1), sources);
-          if (defined_.contains(name_of(callee))) sources.own.push_back(name_of(callee));
+          if (!defined_.contains(name_of(callee)) && !is_modules(callee)) return;
+          sources.own.push_back(name_of(callee));
+          if (!defined_.contains(name_of(callee))) absent_[name_of(callee)] = callee;
         }
     }
   }
@@ -245,6 +275,11 @@ class AddressFlow {
     if (const Node* memory = fact ? argument_of(file(), node, fact->maps) : nullptr) {
       for (const Holder& source : sources_of(*memory).own) mapped_.insert(source);
       if (!first_mapping_) first_mapping_ = {"", function_, node.place};
+      // A part of one of the kernel's own records is mapped, and nothing says which.
+      const code::TypeRef type = pointee_of(file(), uncast(file(), *memory).type);
+      if (type && type->count > 0 && type->is_record() && !may_be_programs(type) &&
+          owner_of(type) != Owner::Kernel)
+        lost_ = {"", function_, node.place};
     }
   }
 
@@ -273,11 +308,14 @@ class AddressFlow {
     return record;
   }
 
-  /// The kernel's own functions take such memory for bytes.
+  /// As against the kernel's own functions, which take such memory for bytes.
+  static bool is_modules(code::SymbolRef function) {
+    return !function->body && !is_in_kernels_header(*function.file, function->place) &&
+           !known_function(function.name()) && !StringRef(function.name()).starts_with("asm ");
+  }
+
   void add_taker(const Node& call, code::SymbolRef callee) {
-    if (callee->body || defined_.contains(name_of(callee)) ||
-        is_in_kernels_header(file(), callee->place) || known_function(callee.name()))
-      return;
+    if (defined_.contains(name_of(callee)) || !is_modules(callee)) return;
     for (std::size_t i = 1; i < call.child_count; ++i) {
       const code::TypeRef type = pointee_of(file(), child(call, i).type);
       if (type && (!type->is_record() || may_be_programs(type)) && is_mapped(child(call, i)))
@@ -287,8 +325,9 @@ class AddressFlow {
 
   /// A long, or a record with a pointer, may be the program's or the kernel's list of the pages.
   static bool is_doubtful(code::TypeRef type) {
-    return type && (type->is_record() ? owner_of(type) == Owner::LikelyKernel
-                                      : type->width != code::Type::Width::Fixed);
+    return type && (type->is_record()
+                        ? owner_of(type) == Owner::LikelyKernel && !leads_to_kernels_record(type)
+                        : type->width != code::Type::Width::Fixed);
   }
 
   void add_uses(const Node& node) {
@@ -309,7 +348,9 @@ class AddressFlow {
     const Node& root = root_of(child(node, 0));
     const code::TypeRef type = function_.type(root.type);
     if (root.op != Op::Dereference) return;
-    if (!lost_ && is_doubtful(type) && is_mapped(child(root, 0)))
+    // READ_ONCE() and its like reach a member through its address.
+    const bool is_member = uncast(file(), child(root, 0)).op == Op::Address;
+    if (!lost_ && !is_member && is_doubtful(type) && is_mapped(child(root, 0)))
       lost_ = {"", function_, node.place.line ? node.place : function_->place};
     if (!may_be_programs(type) || !is_mapped(child(root, 0))) return;
     std::string path;
@@ -332,6 +373,7 @@ class AddressFlow {
   std::map<Holder, code::FieldRef> members_;
   std::vector<code::FieldRef> keepers_;
   std::optional<Carried::Use> first_mapping_;
+  std::map<Holder, code::SymbolRef> absent_;
   std::optional<Carried::Use> lost_;
   std::vector<code::SymbolRef> takers_;
   std::map<StringRef, Carried> records_;
@@ -347,18 +389,18 @@ bool may_hold_mapping(StringRef source) {
   });
 }
 
-Mapped records_in_mappings(const code::File& file, Linker& linker) {
+Mapped records_in_mappings(const code::File& file, Linker& linker, const CallersOf& callers) {
   AddressFlow own({&file});
   Mapped result{own.records(), own.first_mapping(), own.lost()};
   std::set<std::string> users;
   for (const code::FieldRef keeper : own.keepers()) {
     const code::TypeRef pointee = pointee_of(file, keeper->type);
-    // In Linux itself, a member of the kernel's, or one that holds pages, leads to no driver's
+    // In Linux itself, a member of the core's, or one that holds pages, leads to no driver's
     // record.
-    const bool is_plain = !pointee || is_in_kernels_header(file, keeper->place) ||
-                          (pointee->size > 1 && !may_be_programs(pointee));
-    if (StringRef(keeper.string(keeper->place.file)).ends_with(".h") &&
-        !(is_plain && linker.is_in_tree(file))) {
+    const StringRef header = keeper.string(keeper->place.file);
+    const bool is_cores = is_in_kernels_header(file, keeper->place) && header.contains("/linux/");
+    const bool is_plain = !pointee || (pointee->size > 1 ? !may_be_programs(pointee) : is_cores);
+    if (header.ends_with(".h") && !(is_plain && linker.is_in_tree(file))) {
       for (const std::string& path : linker.files_mentioning(file, keeper.name()))
         users.insert(path);
     }
@@ -366,6 +408,10 @@ Mapped records_in_mappings(const code::File& file, Linker& linker) {
   for (const code::SymbolRef taker : own.takers()) {
     if (const code::SymbolRef defined = linker.definition(taker, Reach::Module))
       users.insert(defined.file->path);
+  }
+  for (const code::SymbolRef opening :
+       result.mapping ? own.openings() : std::vector<code::SymbolRef>()) {
+    for (const code::File* caller : callers(opening)) users.insert(caller->path);
   }
   if (users.empty() && own.takers().empty()) return result;
   const Carried::Use mapping =

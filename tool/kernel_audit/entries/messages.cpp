@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringSet.h>
 
 #include "kernel_audit/entries/carried.hpp"
+#include "kernel_audit/entries/entry.hpp"
 #include "kernel_audit/entries/owner.hpp"
 #include "kernel_audit/entries/tree_walk.hpp"
 #include "kernel_audit/ir/knowledge.hpp"
@@ -36,16 +37,17 @@ const MessageHeader* as_header(code::TypeRef type) {
   return found == std::end(message_headers) ? nullptr : found;
 }
 
-CallKind kind_of(const Carrier& carrier) {
-  return static_cast<CallKind>(llvm::find(call_kind_names, carrier.kind) - call_kind_names);
-}
-
 class MessageScanner {
  public:
   /// With `callers`, the names of a function's messages are also looked for in other files.
   MessageScanner(const code::File& file, const CallersOf* callers)
       : file_(file), callers_(callers) {
     for (const code::SymbolRef function : own_functions(file_)) survey(function);
+    for (int depth = 0; depth < max_trace_depth; ++depth) {
+      const std::size_t known = wrappers_.size();
+      for (const code::SymbolRef function : own_functions(file_)) find_wrapper(function);
+      if (wrappers_.size() == known) break;
+    }
   }
 
   std::vector<Carried> scan() {
@@ -82,7 +84,35 @@ class MessageScanner {
 
   const Carrier* carrier_of(const Node& node) const {
     const code::SymbolRef callee = callee_of(file_, node);
+    const auto wrapper = wrappers_.find(callee.entry);
+    if (wrapper != wrappers_.end()) return &wrapper->second;
     return callee ? known_carrier(callee.name()) : nullptr;
+  }
+
+  /// A function that hands the bytes which it is given on to a carrier is one too.
+  void find_wrapper(code::SymbolRef function) {
+    walk(function, [&](const Node& call) {
+      const Carrier* carrier = carrier_of(call);
+      if (!carrier || carrier->data < 0 || carrier->kind == "syscall") return;
+      const auto parameter_at = [&](int position) {
+        const Node* given = argument_of(file_, call, position);
+        if (!given || uncast(file_, *given).op != Op::Load) return -1;
+        const Node& object = file_.child(uncast(file_, *given), 0);
+        return object.op == Op::Local && object.detail < function->parameter_count
+                   ? static_cast<int>(object.detail)
+                   : -1;
+      };
+      const int data = parameter_at(carrier->data);
+      const code::TypeRef type =
+          data < 0 ? code::TypeRef() : pointee_of(file_, parameters_of(function)[data].type);
+      if (!type || type->is_record() || type->size > 1) return;
+      wrappers_.try_emplace(function.entry, Carrier{.kind = carrier->kind,
+                                                    .is_outward = carrier->is_outward,
+                                                    .name = parameter_at(carrier->name),
+                                                    .size = parameter_at(carrier->size),
+                                                    .data = data,
+                                                    .header = parameter_at(carrier->header)});
+    });
   }
 
   /// What is assigned to the variable that a node loads.
@@ -193,7 +223,7 @@ class MessageScanner {
     if (const Carrier* carrier = carrier_of(node);
         carrier && carrier->data < 0 && !carrier->only_names) {
       const Node* header = argument_of(file_, node, carrier->header);
-      return Payload{kind_of(*carrier), {at.function, header ? header : &node}, node.place};
+      return Payload{kind_named(carrier->kind), {at.function, header ? header : &node}, node.place};
     }
     if ((node.op == Op::Address || node.op == Op::Load) && file_.child(node, 0).op == Op::Member &&
         llvm::is_contained(payload_members,
@@ -312,11 +342,11 @@ class MessageScanner {
       if (types.empty() && measured && measured->is_record()) types = {measured};
       for (const code::TypeRef type : types) add(at.function, payload, type, size);
     };
-    if (const Carrier* carrier = known_carrier(callee.name());
+    if (const Carrier* carrier = carrier_of(node);
         carrier && (carrier->data >= 0 || carrier->size >= 0)) {
       const At header = argument(carrier->header);
-      add_each({kind_of(*carrier), header.node ? header : at, node.place}, argument(carrier->data),
-               argument(carrier->size).node);
+      add_each({kind_named(carrier->kind), header.node ? header : at, node.place},
+               argument(carrier->data), argument(carrier->size).node);
     }
     const KnownFunction* known = known_function(callee.name());
     if (!known || known->effect != Effect::Copy || !argument(known->size).node) return;
@@ -401,6 +431,7 @@ class MessageScanner {
   llvm::DenseMap<const Node*, Names> tested_;
   /// The types of message that a function is registered for.
   llvm::DenseMap<const code::Symbol*, Names> served_;
+  std::map<const code::Symbol*, Carrier> wrappers_;
   /// The sizes in tables, and whether the table is a policy.
   std::vector<std::pair<bool, Carried>> sizes_;
   std::vector<Carried> found_;

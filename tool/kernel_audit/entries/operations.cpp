@@ -21,7 +21,9 @@ struct OperationKind {
   std::string listed_in;
   std::string when;
   std::string through;
+  std::string named_by;
   std::vector<std::string> passes;
+  bool has_stand_ins = false;
   std::map<std::string, std::uint32_t> numbers;
   std::uint32_t first = 0;
   std::uint32_t last = 0;
@@ -50,6 +52,8 @@ struct llvm::yaml::MappingTraits<OperationKind> {
     io.mapOptional("when", kind.when);
     io.mapOptional("through", kind.through);
     io.mapOptional("passes", kind.passes);
+    io.mapOptional("named-by", kind.named_by);
+    io.mapOptional("stand-ins", kind.has_stand_ins);
     io.mapOptional("numbers", kind.numbers);
     io.mapOptional("first", kind.first);
     io.mapOptional("last", kind.last);
@@ -95,6 +99,12 @@ bool is_shared_as(const OperationKind& kind, code::SymbolRef function) {
          StringRef(function.name()).ends_with(kind.ending) && has_parameters(function, kind);
 }
 
+/// Elsewhere, a member such as `bind` is most often something else.
+bool is_in_sockets_table(code::FieldRef member) {
+  return llvm::is_contained({"struct proto_ops", "struct proto"},
+                            record_name_of(member.type(member->record)));
+}
+
 /// Linux has sockets that only its own code holds, and that so need no way to be closed.
 bool is_kernels_own_socket(const code::File& file, const code::Binding& binding) {
   const code::FieldRef field{&file, &file.fields[binding.field]};
@@ -118,8 +128,13 @@ std::vector<code::SymbolRef> handlers_of(const OperationKind& kind, const code::
     if (value.op != code::Op::Function || !is_member_of(kind, {&file, &file.fields[binding.field]}))
       continue;
     if (linker.is_in_tree(file) && is_kernels_own_socket(file, binding)) continue;
+    // One that other files' tables use is judged where it is defined, if its name says so.
+    const code::SymbolRef named{&file, &file.symbols[value.detail]};
+    const bool is_found_there =
+        !kind.ending.empty() && StringRef(named.name()).ends_with(kind.ending);
+    const bool is_of_socket = is_in_sockets_table({&file, &file.fields[binding.field]});
     const code::SymbolRef handler =
-        linker.definition({&file, &file.symbols[value.detail]}, Reach::Module);
+        linker.definition(named, is_of_socket && !is_found_there ? Reach::Tree : Reach::Module);
     if (!handler || !has_parameters(handler, kind) || llvm::is_contained(found, handler)) continue;
     if (handler.file == &file || !is_shared_as(kind, handler) || !is_audited(handler.file->path))
       found.push_back(handler);
@@ -148,8 +163,7 @@ Route route_through(const OperationKind& kind, code::SymbolRef way, code::Symbol
                .home = handler.file,
                .caller = caller,
                .declines = is_another_handler}};
-  if (llvm::is_contained(kind.passes, marked_register.name))
-    route.request.replaced = replacements_in(*way.file);
+  if (kind.has_stand_ins) route.request.replaced = replacements_in(*way.file);
   for (const std::string& name : kind.passes) {
     if (name == argument_register.name || name == "count") {
       route.roles.push_back(name == "count" ? Role::Length : Role::Argument);
@@ -186,15 +200,33 @@ std::string condition_for(const OperationKind& kind, code::SymbolRef handler,
   return indices.empty() ? "" : kind.when + " == " + llvm::join(indices, " or ");
 }
 
+/// The constant in the member `named_by` of the table that holds the handler; else empty.
+std::string name_in_table(const OperationKind& kind, code::SymbolRef handler,
+                          const code::File& file) {
+  std::string name;
+  for (const code::Binding& it :
+       kind.named_by.empty() ? std::nullopt : llvm::ArrayRef(file.bindings)) {
+    const code::Node& value = file.nodes[it.value];
+    if (value.op != code::Op::Function || &file.symbols[value.detail] != handler.entry) continue;
+    walk({&file, &file.symbols[it.owner]}, [&](const code::Node& node) {
+      if (node.op != code::Op::Element ||
+          file.strings[file.fields[node.detail].name] != kind.named_by)
+        return;
+      if (const code::ConstantRef constant = named_constant(file, file.child(node, 0)))
+        name = constant.name();
+    });
+  }
+  return name;
+}
+
 Entry entry_for(const OperationKind& kind, code::SymbolRef way, code::SymbolRef handler,
                 const std::vector<std::string>& callers) {
-  Entry entry{
-      .kind = static_cast<CallKind>(llvm::find(call_kind_names, kind.kind) - call_kind_names),
-      .name = kind.name,
-      .handler = handler,
-      .handler_name = handler.name(),
-      .native = route_through(kind, way, handler, ""),
-      .search = kind.has_sub_commands ? Entry::Search::Memory : Entry::Search::Nowhere};
+  Entry entry{.kind = kind_named(kind.kind),
+              .name = kind.name,
+              .handler = handler,
+              .handler_name = handler.name(),
+              .native = route_through(kind, way, handler, ""),
+              .search = kind.has_sub_commands ? Entry::Search::Memory : Entry::Search::Nowhere};
   const code::SymbolRef compat = function_named(*handler.file, kind.compat);
   for (const std::string& caller : callers)
     entry.compat[caller] = route_through(kind, way, compat ? compat : handler, caller);
@@ -204,6 +236,27 @@ Entry entry_for(const OperationKind& kind, code::SymbolRef way, code::SymbolRef 
       entry.branchings.push_back(
           {{{name}}, Branching::Use::Name, kind.numbers, kind.first, kind.last});
     }
+  }
+  return entry;
+}
+
+/// For a socket's handler whose parameters are not those of any release that is known. Its routes
+/// have no handlers.
+std::optional<Entry> misfit_at(const code::File& file, const code::Binding& binding,
+                               const std::vector<std::string>& callers) {
+  const code::FieldRef member{&file, &file.fields[binding.field]};
+  const code::Node& value = file.nodes[binding.value];
+  if (value.op != code::Op::Function || !is_in_sockets_table(member)) return std::nullopt;
+  const code::SymbolRef handler{&file, &file.symbols[value.detail]};
+  std::optional<Entry> entry;
+  for (const OperationKind& kind : operation_kinds()) {
+    if (!handler->body || !is_member_of(kind, member)) continue;
+    if (has_parameters(handler, kind)) return std::nullopt;
+    entry = {.kind = kind_named(kind.kind),
+             .name = kind.name,
+             .handler = handler,
+             .handler_name = handler.name()};
+    for (const std::string& caller : callers) entry->compat[caller] = {{.native = handler}};
   }
   return entry;
 }
@@ -242,8 +295,13 @@ Expected<std::vector<Entry>> operations_in(const code::File& file, Linker& linke
       Expected<const code::File&> ways = linker.file(resource_folder.str() + "/kernel/network.c");
       if (!ways) return ways.takeError();
       entries.push_back(entry_for(kind, function_named(*ways, kind.through), handler, callers));
+      entries.back().only_name = name_in_table(kind, handler, file);
       entries.back().when = condition_for(kind, handler, file, linker);
     }
+  }
+  for (const code::Binding& binding : file.bindings) {
+    if (std::optional<Entry> entry = misfit_at(file, binding, callers))
+      entries.push_back(std::move(*entry));
   }
   return entries;
 }

@@ -93,7 +93,11 @@ class Splitter {
     };
     for (const auto& [value, it] : cases) descend(value, it, label + " == " + it.name);
     if (!branching->given.empty()) return;
-    if (!is_tested && cases.empty() && !branching->last) return split(base, depth + 1);
+    if (!is_tested && cases.empty() && !branching->last) {
+      SubCommand whole = base;
+      if (!entry_.only_name.empty()) whole.name = entry_.only_name;
+      return split(whole, depth + 1);
+    }
     // One unused value stands for all that the handler compares with none.
     std::uint32_t other = branching->last ? branching->last : unused_value;
     while (cases.contains(other)) --other;

@@ -29,6 +29,7 @@ struct SystemCallFact {
   std::string own;
   std::vector<std::string> machine_state;
   std::vector<std::string> gathers;
+  std::vector<std::string> marked;
   std::vector<std::string> notes;
   std::vector<std::string> widths;
 };
@@ -49,6 +50,7 @@ struct llvm::yaml::MappingTraits<SystemCallFact> {
     io.mapOptional("own", fact.own);
     io.mapOptional("machine-state", fact.machine_state);
     io.mapOptional("gathers", fact.gathers);
+    io.mapOptional("marked", fact.marked);
     io.mapOptional("notes", fact.notes);
     io.mapOptional("widths", fact.widths);
   }
@@ -87,10 +89,9 @@ const std::vector<SystemCallFact>& system_call_facts() {
   return facts;
 }
 
-bool gathers_calls(StringRef function) {
-  return llvm::any_of(system_call_facts(), [&](const SystemCallFact& it) {
-    return llvm::is_contained(it.gathers, function);
-  });
+bool is_listed(StringRef name, std::vector<std::string> SystemCallFact::* list) {
+  return llvm::any_of(system_call_facts(),
+                      [&](const SystemCallFact& it) { return llvm::is_contained(it.*list, name); });
 }
 
 /// An ABI that is not listed has no tables, so its calls go by their names.
@@ -204,6 +205,8 @@ Route native_route(code::SymbolRef function, std::optional<code::Type::Width> wh
     const bool is_long = type->kind == code::Type::Kind::Integer && type->size == 8;
     route.registers.push_back({name, is_long && whole && type->width <= *whole ? 8U : 4U,
                                type->is_signed, type.string(type->spelling) == "unsigned long"});
+    route.registers.back().is_half_used =
+        name == "flags" && is_listed(name_in_tables(function.name()), &SystemCallFact::marked);
     route.operands.push_back({index});
   }
   return route;
@@ -330,10 +333,8 @@ StandIns records_of_entry(code::SymbolRef entry) {
 }
 
 bool moves_machine_state(StringRef call, StringRef when) {
-  return llvm::any_of(system_call_facts(), [&](const SystemCallFact& it) {
-    return llvm::is_contained(it.machine_state, call) ||
-           llvm::is_contained(it.machine_state, when.rsplit(' ').second);
-  });
+  return is_listed(call, &SystemCallFact::machine_state) ||
+         is_listed(when.rsplit(' ').second, &SystemCallFact::machine_state);
 }
 
 const SystemCalls::Tables& SystemCalls::tables_of(const CallingConvention& convention) {
@@ -450,8 +451,9 @@ Expected<std::vector<Entry>> SystemCalls::entries_in(const code::File& file,
       if (!own.contains(name) && (!own.contains(partner) || is_audited(file_defining(name))))
         continue;
       const code::SymbolRef entry = definition(name, file);
-      const code::SymbolRef function =
-          gathers_calls(partner) ? code::SymbolRef() : definition(partner, file);
+      const code::SymbolRef function = is_listed(partner, &SystemCallFact::gathers)
+                                           ? code::SymbolRef()
+                                           : definition(partner, file);
       // The configuration leaves the call out.
       if (!entry && !function) continue;
       auto [native, compat] = routes_for(convention, function ? function : entry,

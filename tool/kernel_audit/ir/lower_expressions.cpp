@@ -228,7 +228,13 @@ Id Lowering::call_of(const clang::CallExpr& call) {
   if (signature->isPointerType()) signature = signature->getPointeeType();
   const auto* prototype = signature->getAs<clang::FunctionProtoType>();
   llvm::SmallVector<Id> parts{value(*call.getCallee())};
-  const bool names_constants = callee && known_carrier(callee->getName());
+  // A file's own function that takes plain bytes may put them into a message.
+  const auto takes_bytes = [](const clang::ParmVarDecl* it) {
+    return it->getType()->isVoidPointerType();
+  };
+  const bool names_constants = callee && (known_carrier(callee->getName()) ||
+                                          (callee->isStatic() && !callee->isInlineSpecified() &&
+                                           llvm::any_of(callee->parameters(), takes_bytes)));
   for (unsigned i = 0; i < call.getNumArgs(); ++i) {
     parts.push_back(names_constants ? named_value(*call.getArg(i)) : value(*call.getArg(i)));
     if (!prototype || i >= prototype->getNumParams()) continue;

@@ -119,7 +119,7 @@ Term Terms::with_constant(Kind kind, Term a, Term b) {
       return llvm::isPowerOf2_64(number) ? binary(Kind::BitAnd, a, constant(number - 1, width))
                                          : nullptr;
     case Kind::BitAnd:
-      if (number == 0) return b;
+      if (number == 0 || a->high < (number & -number)) return constant(0, width);
       if (llvm::isMask_64(number)) return resize(extract(a, 0, std::bit_width(number)), width);
       return is_repeat ? binary(kind, a->a, binary(kind, a->b, b)) : nullptr;
     case Kind::ShiftLeft:

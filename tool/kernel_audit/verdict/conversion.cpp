@@ -66,7 +66,16 @@ Conversion conversion_in(symbolic::World& world, const Reading& reading, const T
                 (reading.fixes_lengths && it.move->where.is_at(touch.move->where)));
       });
     };
-    if (record_at_start(other[id], &own[id]) || !llvm::all_of(other[id].touches, is_natives))
+    // A twin may also stand for one arm of a union, within bytes that are copied alike.
+    const auto is_inner_twin = [&, id = id](const Sighting& it) {
+      return it.view->type->kind == code::Type::Kind::Struct && !it.view->type->is_public &&
+             it.view->is_accessed && !it.is_copied_on &&
+             llvm::none_of(own[id].sightings, [&](const Sighting& seen) {
+               return type_name(seen.view->type) == type_name(it.view->type);
+             });
+    };
+    if (record_at_start(other[id], &own[id]) || llvm::any_of(other[id].sightings, is_inner_twin) ||
+        !llvm::all_of(other[id].touches, is_natives))
       return Conversion::Own;
     result = Conversion::None;
   }

@@ -110,9 +110,9 @@ Expected<EntryVerdicts> EntryAuditor::audit(const code::File& file) {
   llvm::append_range(*entries, *system_calls);
   EntryVerdicts verdicts;
   for (const Entry& entry : *entries) audit(entry, verdicts);
-  audit(records_in_messages(file, [&](code::SymbolRef function) { return callers_of(function); }),
-        file, verdicts);
-  const Mapped mapped = records_in_mappings(file, linker_);
+  const CallersOf callers = [&](code::SymbolRef function) { return callers_of(function); };
+  audit(records_in_messages(file, callers), file, verdicts);
+  const Mapped mapped = records_in_mappings(file, linker_, callers);
   audit(mapped.records, file, verdicts);
   if (mapped.lost || (mapped.mapping && mapped.records.empty())) {
     const Carried::Use& use = mapped.lost ? *mapped.lost : *mapped.mapping;

@@ -329,10 +329,13 @@ Proof Prover::prove_in_full(const CompatCall& call) {
     }
     const bool is_undecided =
         outcome.doubt && outcome.doubt->diagnosis.facts.cause == CallCause::TooHard;
+    const bool has_outgrown_layout =
+        bound > 0 && outcome.doubt &&
+        outcome.doubt->diagnosis.facts.cause == CallCause::UnknownLayout;
     // A bound that was proven stands, although a higher one is out of reach.
     if (best && !best->fault &&
-        (outcome.is_exhausted ||
-         ((is_undecided || terms_.is_full()) && !best->doubt && best->can_succeed)) &&
+        (outcome.is_exhausted || ((is_undecided || has_outgrown_layout || terms_.is_full()) &&
+                                  !best->doubt && best->can_succeed)) &&
         !(outcome.fault && outcome.fault->is_sure)) {
       effort.turns = turn_bounds[bound -= bound > 0];
       break;

@@ -80,3 +80,10 @@ static int take_message(struct sk_buff *buffer, struct nlmsghdr *message, struct
 int (*const handlers[])(struct sk_buff *, struct nlmsghdr *, struct netlink_ext_ack *) = {
 	[MESSAGE_LEVEL] = take_message,
 };
+
+static int give_bytes(struct sk_buff *buffer, const void *bytes, int count, int key)
+{
+	return nla_put(buffer, key, count, bytes);
+}
+
+int give_wrapped(struct sk_buff *buffer) { return give_bytes(buffer, &stamp, sizeof(stamp), KEY_WRAPPED); }
