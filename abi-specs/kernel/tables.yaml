@@ -146,3 +146,4 @@
 - {record: struct vfio_iommu_driver_ops, native: ioctl, falls-back: true}
 - {record: struct posix_clock_operations, native: ioctl, falls-back: true}
 - {record: struct uacce_ops, native: ioctl, falls-back: true}
+- {record: struct ppp_channel_ops, native: ioctl, falls-back: true}
