@@ -14,11 +14,14 @@ namespace {
 
 /// A link that leads out of the folder must still get there, and one that leads into it by its
 /// full name must not lead back to the original.
-void copy_with_links(const std::string& from, const std::string& to, std::error_code& error) {
+Error copy_with_links(const std::string& from, const std::string& to) {
   namespace fs = std::filesystem;
+  std::error_code error;
+  std::string path = from;
   fs::create_directories(to, error);
+  if (error) return fail("'{0}': {1}", to, error.message());
   for (fs::recursive_directory_iterator entry(from, error), end; !error && entry != end;) {
-    const std::string path = entry->path();
+    path = entry->path();
     const std::string place = to + path.substr(from.size());
     if (entry->is_symlink(error)) {
       const std::string target = real_path(
@@ -34,6 +37,7 @@ void copy_with_links(const std::string& from, const std::string& to, std::error_
     }
     if (!error) entry.increment(error);
   }
+  return error ? fail("'{0}': {1}", path, error.message()) : Error::success();
 }
 
 }  // namespace
@@ -67,7 +71,7 @@ Error PackageCopy::prepare() {
   if (!error) {
     scratch_ = real_path(scratch);
     folder_ = scratch_ + "/package";
-    copy_with_links(original_, folder_, error);
+    if (Error failure = copy_with_links(original_, folder_)) return failure;
   }
   if (!error) error = llvm::sys::fs::create_directory(scratch_ + "/modules");
   if (!error)

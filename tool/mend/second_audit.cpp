@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
 
 #include "input/paths.hpp"
 #include "kernel_audit/verdict/entry_auditor.hpp"
@@ -19,6 +20,11 @@ bool works(const AuditedCall& call) { return call.verdict() < CallVerdict::Rejec
 bool is_no_worse(const AuditedCall& before, const AuditedCall& after) {
   return works(after) || before.verdict() == after.verdict() ||
          before.verdict() == CallVerdict::Misread;
+}
+
+/// Its line is one of the edited text, which nobody gets to see.
+std::string without_place(const AuditedCall& call) {
+  return llvm::Regex(R"( \([^ ]*:[0-9]+\)$)").sub("", why(call));
 }
 
 std::set<std::string> all_but(const audit::IoctlList& list, const std::set<std::string>& names) {
@@ -200,7 +206,7 @@ void ModuleMender::audit_entry(Entry& entry, Edited& edited, Failures& failures)
       working += works(call);
       if (works(call) || !treated.contains(name)) continue;
       if (call.facts.cause == CallCause::UnextendedArgument) signed_.insert(treated[name]);
-      blame(name, "with the likely edits, " + why(call));
+      blame(name, "with the likely edits, " + without_place(call));
     }
     if (working < shop_.pairs.size()) {
       if (treated.contains(name)) blame(name, "a second audit does not find it");
@@ -221,9 +227,10 @@ void ModuleMender::audit_entry(Entry& entry, Edited& edited, Failures& failures)
     });
     if (!doubtful.contains(old.facts.name) || (fresh != after.end() && is_no_worse(old, *fresh)))
       continue;
-    blame(old.facts.name, fresh == after.end()
-                              ? text("the likely edits would lose {0}", old.facts.name)
-                              : "the likely edits would harm another call: " + why(*fresh));
+    blame(old.facts.name,
+          fresh == after.end()
+              ? text("the likely edits would lose {0}", old.facts.name)
+              : "the likely edits would harm another call: " + without_place(*fresh));
   }
 }
 

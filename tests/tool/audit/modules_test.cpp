@@ -189,6 +189,36 @@ const struct file_operations table = { .unlocked_ioctl = serve, .compat_ioctl = 
   EXPECT_TRUE(contains(audit().out, "calls through a pointer, whose target is not known"));
 }
 
+TEST_F(Module, NumbersThatNothingSpellsOutAreNoSilentPass) {
+  const auto with_handler = [&](const std::string& body) {
+    write("my module/src/d.c", R"(#include <tiny.h>
+struct job { int kind; long size; } job;
+long (*jobs[8])(struct job *);
+static long serve(struct file *file, unsigned int number, unsigned long argument) {
+  void __user *given = (void __user *)argument;
+)" + body + R"(
+  return -ENOTTY;
+}
+const struct file_operations table = { .unlocked_ioctl = serve, .compat_ioctl = serve };
+)");
+    return with_kbuild("");
+  };
+  for (const char* body :
+       {"if (number - 0x5a00 < 8 && jobs[number - 0x5a00])\n"
+        "  return copy_from_user(&job, given, sizeof(job)) ?: jobs[number - 0x5a00](&job);",
+        "if ((number & 0xff) == 1 && (number >> 16 & 0x3fff) <= sizeof(job))\n"
+        "  return copy_from_user(&job, given, number >> 16 & 0x3fff) ?: job.size < 0;"}) {
+    const Outcome outcome = with_handler(body);
+    EXPECT_EQ(outcome.status, is_unchecked) << body;
+    EXPECT_TRUE(contains(outcome.out, "neither its code nor a header spells out"));
+  }
+  EXPECT_TRUE(contains(with_handler("if ((number >> 8 & 0xff) == 'V' && (number & 0xff) == 2)\n"
+                                    "  return put_user(-1, (long __user *)given);")
+                           .out,
+                       "0x5602 is misread"));
+  EXPECT_EQ(with_handler("").status, is_clean);
+}
+
 TEST_F(Module, OneThatCallsWhatIsGoneStillGetsItsVerdicts) {
   write("my module/src/d.c",
         "#include <tiny.h>\nint show(void) { return gone(1) + lost(); }\n" + handler);
@@ -296,6 +326,26 @@ TEST_F(SlowModule, KbuildAnswersInADryRunOrByItsRecords) {
 
   folder.write("m/Kbuild", "$(error give BOARD)\n");
   EXPECT_TRUE(contains(audit(folder, asking).err, "give BOARD"));
+}
+
+TEST_F(SlowModule, JudgesAPppChannelAndTheOldIoctlOfANetworkDevice) {
+  const Workspace folder;
+  folder.write("d.c", R"(#include <linux/netdevice.h>
+#include <linux/ppp_channel.h>
+#define LINK_COUNT _IO('l', 1)
+static int of_channel(struct ppp_channel *channel, unsigned int number, unsigned long argument) {
+  return number == LINK_COUNT ? put_user(-1, (long __user *)argument) : -ENOTTY;
+}
+const struct ppp_channel_ops channel = { .ioctl = of_channel };
+/* No program's private ioctl gets here. */
+static int of_device(struct net_device *device, struct ifreq *request, int number) {
+  return number == SIOCDEVPRIVATE ? put_user(-1, (long __user *)request->ifr_data) : -EOPNOTSUPP;
+}
+const struct net_device_ops device = { .ndo_do_ioctl = of_device };
+)");
+  const Outcome outcome = audit(folder, {"--no-fixes", "--format", "json", "d.c"});
+  EXPECT_EQ(verdicts_on("i386:x86_64", outcome), (Verdicts{{"LINK_COUNT", "misread"}}));
+  EXPECT_EQ(objects(outcome.json(), "unchecked").size(), 0U) << outcome.out;
 }
 
 TEST_F(SlowModule, KbuildIsAskedAtTheTopAboutOneFileInAFolder) {

@@ -42,6 +42,10 @@ class Lister {
   IoctlList list() {
     const Trace seen = discover(route_to(linker_, table_, table_.native, ""));
     const std::vector<Candidate> candidates = candidates_in(seen);
+    const bool takes_any = !seen.succeeds->is(0);
+    const bool copies_by_number = llvm::any_of(seen.moves, [](const symbolic::Move& it) {
+      return it.size && it.size->taints & symbolic::FromCommand && !it.size->constants;
+    });
     if (!table_.kind->core.file.empty()) discover(route(linker_, table_, "", unused_number));
     for (const AbiPair& pair : pairs_) {
       const Trace compat = discover(route(linker_, table_, pair.user->name, unused_number));
@@ -54,7 +58,7 @@ class Lister {
     const bool takes_strangers = !stranger.succeeds->is(0);
     for (const Candidate& candidate : candidates) add_named(candidate);
     add_from_headers();
-    for (const Candidate& candidate : candidates) add_bare_number(candidate);
+    for (const Candidate& candidate : candidates) add_bare_number(candidate, copies_by_number);
     drop_kernels_own_names();
 
     const bool has_none = result_.ioctls.empty() && !has_met_known_;
@@ -68,7 +72,7 @@ class Lister {
           result_.dispatch.hand_overs.insert(gap.call);
       }
     }
-    result_.ignores_command = has_none && takes_strangers;
+    result_.has_nameless |= has_none && (takes_strangers || (takes_any && !has_met_cores_));
     return std::move(result_);
   }
 
@@ -158,6 +162,9 @@ class Lister {
       const bool is_ioctl = candidate.constant && candidate.constant->is_ioctl;
       if (is_ioctl || (comparison.is_equality && value_for(number) == number))
         candidates.push_back(candidate);
+      if (comparison.is_equality && number > 0 && number <= ordinal_bits &&
+          value_for(number) != number && value_for(number << 8) == number)
+        letters_.insert(number << 8);
     }
     return candidates;
   }
@@ -193,10 +200,11 @@ class Lister {
                 return file.strings[file.fields[it.field].name] == range.with;
               }));
     };
-    if (is_known(ioctl.name) || names_.contains(ioctl.name) ||
-        is_judged_behind(*table_.file, ioctl.number) ||
-        llvm::any_of(table_kinds().front().served, is_cores) ||
-        llvm::any_of(table_.kind->served, is_cores) ||
+    const bool is_for_core = is_judged_behind(*table_.file, ioctl.number) ||
+                             llvm::any_of(table_kinds().front().served, is_cores) ||
+                             llvm::any_of(table_.kind->served, is_cores);
+    has_met_cores_ |= is_for_core;
+    if (is_known(ioctl.name) || names_.contains(ioctl.name) || is_for_core ||
         !tried_.emplace(ioctl.name, ioctl.number).second) {
       return false;
     }
@@ -262,7 +270,7 @@ class Lister {
   }
 
   /// A number, or an ordinal, for which no ioctl macro was found.
-  void add_bare_number(const Candidate& candidate) {
+  void add_bare_number(const Candidate& candidate, bool copies_by_number) {
     if (!(candidate.bits & ordinal_bits) || (candidate.constant && candidate.constant->is_ioctl))
       return;
     const bool is_listed = llvm::any_of(result_.ioctls, [&](const Ioctl& other) {
@@ -270,8 +278,22 @@ class Lister {
              (other.number & ordinal_bits) == candidate.number;
     });
     if (is_listed) return;
-    try_out({candidate.constant ? candidate.constant.name() : to_hex(candidate.number),
-             candidate.number, "", candidate.constant, candidate.where});
+    const std::size_t count = result_.ioctls.size();
+    if (!try_out({candidate.constant ? candidate.constant.name() : to_hex(candidate.number),
+                  candidate.number, "", candidate.constant, candidate.where}) &&
+        candidate.bits == ordinal_bits && types_.empty() && !has_met_known_) {
+      for (const std::uint32_t letter : letters_)
+        try_out({to_hex(letter | candidate.number),
+                 letter | candidate.number,
+                 "",
+                 {},
+                 candidate.where});
+    }
+    // The size that programs put in the number is not known, and a try with none shows nothing.
+    if (copies_by_number && !(candidate.bits & ~identity_bits) && result_.ioctls.size() > count) {
+      result_.ioctls.resize(count);
+      result_.has_nameless = true;
+    }
   }
 
   /// Kernel code has names of its own for the 32-bit and the 64-bit number of one ioctl.
@@ -304,6 +326,9 @@ class Lister {
   const std::vector<AbiPair>& pairs_;
   NameTest is_known_;
   bool has_met_known_ = false;
+  bool has_met_cores_ = false;
+  /// The types that the code compares alone, in their place in a number.
+  std::set<std::uint32_t> letters_;
   std::optional<symbolic::World> world_;
   IoctlList result_;
   std::set<std::string> names_;

@@ -44,8 +44,8 @@ struct IoctlList {
   Dispatch dispatch;
   /// Why there may be more.
   std::optional<symbolic::Gap> gap;
-  /// The handler takes any number, so there are none to list.
-  bool ignores_command = false;
+  /// The handler takes numbers that cannot be listed.
+  bool has_nameless = false;
 };
 
 using NameTest = llvm::function_ref<bool(const std::string&)>;

@@ -86,13 +86,15 @@ const std::vector<std::string>& Linker::module_files(const std::string& source) 
   if (!is_new || StringRef(source).starts_with(resource_folder)) return files;
   files = build_.module_of(source);
   if (files.size() > 1 || (build_.has_sources() && build_.holds(source))) return files;
-  // Without a makefile to say so, a module is what lies in one folder.
+  // Without a makefile to say so, a module is what lies in one folder, but for its test programs.
   auto beside = find_sources({path::parent_path(source).str()}, {".c"});
   if (!beside) {
     consumeError(beside.takeError());
     return files;
   }
-  for (const FoundSource& other : *beside) files.push_back(other.path);
+  for (const FoundSource& other : *beside) {
+    if (!StringRef(text_of(other.path)).contains("\nint main(")) files.push_back(other.path);
+  }
   return files;
 }
 

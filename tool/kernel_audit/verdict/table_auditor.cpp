@@ -209,7 +209,7 @@ TableVerdicts TableAuditor::audit(const Table& table, CoreShare share,
       claim(ioctl);
   }
   llvm::append_range(verdicts.reached, list.dispatch.reached);
-  if (list.gap || list.ignores_command) {
+  if (list.gap || list.has_nameless) {
     Proof doubt{list.gap ? diagnose(*list.gap, linker_)
                          : Diagnosis{{.cause = CallCause::NoNumbers}}};
     verdicts.unlisted = facts_from(std::move(doubt), table, {table.file, table.native_place});

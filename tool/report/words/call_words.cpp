@@ -160,7 +160,8 @@ std::string doubt(const CallFacts& call) {
     case CallCause::TooLong:
       return text("the limit of steps is reached at {0}", place);
     case CallCause::NoNumbers:
-      return text("the handler at {0} compares the number with none", place);
+      return text("the handler at {0} takes numbers that neither its code nor a header spells out",
+                  place);
     case CallCause::TooHard:
       return text("the solver reaches its limit on the call at {0}", place);
     case CallCause::TooManyTurns:
