@@ -6,6 +6,8 @@
 
 #include <numeric>
 
+#include "input/source_files.hpp"
+
 namespace abiparity {
 namespace {
 
@@ -36,6 +38,17 @@ void add_names(StringRef head, llvm::SmallVectorImpl<StringRef>& names) {
   }
 }
 
+void add_definitions(StringRef source, llvm::SmallVectorImpl<StringRef>& names) {
+  bool follows_static = false;
+  for (StringRef rest = source; !rest.empty(); rest = rest.split('\n').second) {
+    const bool is_static = rest.starts_with("static ");
+    const bool starts_with_word = is_word_character(rest.front());
+    if (starts_with_word && !is_static && !follows_static) add_names(rest, names);
+    // The name can stand on the line after its type.
+    follows_static = is_static && rest.split('\n').first.find_first_of("(;=") == StringRef::npos;
+  }
+}
+
 }  // namespace
 
 void DefinitionIndex::read(const std::string& file) {
@@ -44,14 +57,10 @@ void DefinitionIndex::read(const std::string& file) {
   const auto buffer = llvm::MemoryBuffer::getFile(file);
   if (!buffer) return;
   llvm::SmallVector<StringRef> names;
-  bool follows_static = false;
-  for (StringRef rest = (*buffer)->getBuffer(); !rest.empty(); rest = rest.split('\n').second) {
-    const bool is_static = rest.starts_with("static ");
-    const bool starts_with_word = is_word_character(rest.front());
-    if (starts_with_word && !is_static && !follows_static) add_names(rest, names);
-    // The name can stand on the line after its type.
-    follows_static = is_static && rest.split('\n').first.find_first_of("(;=") == StringRef::npos;
-  }
+  add_definitions((*buffer)->getBuffer(), names);
+  // A source that another includes is compiled only with that one.
+  std::vector<std::string> parts = included_sources(file, (*buffer)->getBuffer());
+  for (std::string& part : parts) add_definitions(part = content_of(part), names);
   for (const StringRef name : names) {
     auto& files = definitions_[name];
     if (files.empty() || files.back() != entry->first()) files.push_back(entry->first());

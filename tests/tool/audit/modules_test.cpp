@@ -256,6 +256,25 @@ TEST_F(Module, ASourceThatAnotherIncludesIsReadWithIt) {
   EXPECT_EQ(with_kbuild("").status, is_faulty);
 }
 
+TEST_F(Module, ACallIsFollowedIntoASourceThatAnotherIncludes) {
+  write("kernel/fs/ioctl.c", "");
+  write("kernel/fs/Makefile", "obj-y += d.o whole.o\n");
+  write("kernel/fs/whole.c", "#include <tiny.h>\n#include \"part.c\"\n");
+  write("kernel/fs/part.c",
+        "long count(void __user *to)\n{\n\treturn put_user(-1, (long __user *)to);\n}\n");
+  write("kernel/fs/d.c", R"(#include <tiny.h>
+#define COUNT _IO('m', 1)
+long count(void __user *to);
+static long serve(struct file *file, unsigned int number, unsigned long argument) {
+  return number == COUNT ? count((void __user *)argument) : -ENOTTY;
+}
+const struct file_operations table = { .unlocked_ioctl = serve, .compat_ioctl = serve };
+)");
+  EXPECT_TRUE(
+      contains(abiparity({"audit", "--kernel", "kernel", "--no-fixes", "kernel/fs/d.c"}).out,
+               "COUNT is misread"));
+}
+
 TEST_F(Module, AShippedHeaderStandsForTheGeneratedOne) {
   write("my module/src/options.h_shipped", "#define MORE\n");
   write("my module/src/d.c", "#include <tiny.h>\n#include \"options.h\"\n" + handler);

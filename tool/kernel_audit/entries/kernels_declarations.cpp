@@ -60,8 +60,8 @@ std::optional<std::int64_t> calculate(code::Operator arithmetic, const llvm::APS
 
 }  // namespace
 
-const code::File& ProgramView::on_programs_branches(const code::File& file, Program program) {
-  if (!file.recipe) return file;
+const code::File* ProgramView::on_programs_branches(const code::File& file, Program program) {
+  if (!file.recipe) return nullptr;
   std::string key = file.path;
   for (const code::Recipe::Text& edited : file.recipe->overlay) key += edited.content;
   const auto [entry, is_new] = branches_.try_emplace({key, program.pair.user});
@@ -70,32 +70,32 @@ const code::File& ProgramView::on_programs_branches(const code::File& file, Prog
     entry->second = llvm::expectedToStdOptional(lower_with_programs_branches(file, program.pair));
     if (entry->second) entry->second->recipe.reset();
   }
-  return entry->second ? *entry->second : file;
+  return entry->second ? &*entry->second : nullptr;
 }
 
 code::TypeRef ProgramView::on_programs_branches(code::TypeRef type, Program program) {
   const std::string& spelling = type.string(type->spelling);
   if (type->kind == Kind::Pointer || type->count_formula || llvm::StringRef(spelling).contains('('))
     return type;
-  const code::File& file = on_programs_branches(*type.file, program);
-  if (&file == type.file) return type;
+  const code::File* file = on_programs_branches(*type.file, program);
+  if (!file) return type;
   code::TypeRef found;
-  for (const code::Type& it : file.types) {
+  for (const code::Type& it : file->types) {
     // Functions may each have a record of one name.
-    if (file.strings[it.spelling] == spelling && !it.count_formula &&
+    if (file->strings[it.spelling] == spelling && !it.count_formula &&
         (it.count || !it.is_record()) && (!found || it.place.line == type->place.line))
-      found = {&file, &it};
+      found = {file, &it};
   }
   return found ? found : type;
 }
 
 std::uint32_t ProgramView::value_of(code::ConstantRef constant, Program program) {
-  const code::File& file = on_programs_branches(*constant.file, program);
-  const auto own = llvm::find_if(file.constants, [&](const code::NamedConstant& it) {
-    return &file != constant.file && !it.takes_arguments &&
-           file.strings[it.name] == constant.name();
-  });
-  if (own != file.constants.end()) constant = {&file, &*own};
+  if (const code::File* file = on_programs_branches(*constant.file, program)) {
+    const auto own = llvm::find_if(file->constants, [&](const code::NamedConstant& it) {
+      return !it.takes_arguments && file->strings[it.name] == constant.name();
+    });
+    if (own != file->constants.end()) constant = {file, &*own};
+  }
   return value_of(*constant.file, constant->formula, constant->value, program)
       .value_or(constant->value);
 }

@@ -76,8 +76,8 @@ class ProgramView {
   std::optional<Shape> from_header(code::TypeRef type, Program program);
 
   // kernels_declarations.cpp
-  /// The file itself, unless its text reads otherwise on the program's machine.
-  const code::File& on_programs_branches(const code::File& file, Program program);
+  /// Null unless the file's text reads otherwise on the program's machine.
+  const code::File* on_programs_branches(const code::File& file, Program program);
   code::TypeRef on_programs_branches(code::TypeRef type, Program program);
   /// `plain` if there is no formula. Empty if the program's compiler would refuse it.
   std::optional<std::int64_t> value_of(const code::File& file, code::Id formula, std::int64_t plain,
