@@ -112,7 +112,8 @@
            debug_lockdep_rcu_enabled, xt_compat_lock, xt_compat_unlock, xt_compat_flush_offsets,
            clac, stac, should_fail, should_fail_futex, add_device_randomness,
            ptrace_check_attach,
-           user_access_end, sock_kfree_s, security_bpf, security_socket_bind,
+           user_access_end, sock_kfree_s, security_bpf, security_file_fcntl,
+           security_socket_bind,
            security_socket_connect, security_socket_sendmsg, security_socket_recvmsg,
            instrument_atomic_read, instrument_atomic_write, instrument_atomic_read_write,
            instrument_read, instrument_write, kcsan_check_access, __kcsan_check_access]}
@@ -132,7 +133,7 @@
            __msecs_to_jiffies, __usecs_to_jiffies, jiffies_to_msecs, clock_t_to_jiffies, msleep,
            schedule_timeout, __udelay, __const_udelay, _find_next_bit, _find_first_bit,
            _find_last_bit, xa_load, xa_erase, idr_find, idr_remove, __abiparity_count, security_task_prctl,
-           security_file_fcntl, security_quotactl, security_syslog,
+           security_quotactl, security_syslog,
            security_shm_shmat, security_mmap_file, security_socket_getpeersec_stream,
            security_kernel_post_load_data]}
 

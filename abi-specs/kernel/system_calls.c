@@ -1,5 +1,5 @@
-/* What Linux's own system calls run in place of some of its functions. Each of those only moves a
- * program's bytes, in pieces or in a list, or leads to a handler that has a verdict of its own. */
+/* What Linux's own system calls run in place of some of its functions. None of those takes a
+ * record of the program's but as it is stated here. */
 #include <linux/compat.h>
 #include <linux/slab.h>
 #include <linux/socket.h>
@@ -72,3 +72,22 @@ int in_place_of_sock_recvmsg_nosec(void *socket, struct msghdr *message, int fla
 	message->msg_flags = (message->msg_flags & MSG_CMSG_COMPAT) | (got.flags & ~MSG_CMSG_COMPAT);
 	return result;
 }
+
+/* A program knows no more of the attributes than the kernel does. */
+int in_place_of_bpf_check_uarg_tail_zero(void *attributes, size_t known, size_t given)
+{
+	return given > known ? -E2BIG : 0;
+}
+
+/* These work on a program's page tables and mappings, and so take its addresses for numbers. */
+#define HELD_TO_ARGUMENTS(name) \
+	long in_place_of_##name(ulong a, ulong b, ulong c, ulong d, ulong e, ulong f, ulong g) \
+	{ \
+		return __abiparity_serve(#name, a, b, c, d, e, f, g); \
+	}
+
+HELD_TO_ARGUMENTS(vma_modify)
+HELD_TO_ARGUMENTS(copy_vma)
+HELD_TO_ARGUMENTS(do_vmi_munmap)
+HELD_TO_ARGUMENTS(move_page_tables)
+HELD_TO_ARGUMENTS(__mm_populate)

@@ -69,6 +69,7 @@ TEST_F(SlowOtherCalls, WhatIsMeantToDifferIsNoFaultAndNoSystemCallIsLeftOut) {
                       {"syscall takes_size", "same"},
                       {"syscall tells_size", "same"},
                       {"syscall sends_letter", "translated"},
+                      {"syscall tells_time", "unknown"},
                       {"syscall setuid16", "same"},
                       {"syscall olduname", "misread"},
                       {"syscall old_select", "unknown"}}));

@@ -68,6 +68,8 @@ const char* const bodies[] = {
     "break; s += i * b; } return s;",
     "int i = a & 3; again: b += i; if (i-- > 0) goto again; return b;",
     "int i = 0; do { b = b * 3 + 1; } while (++i < (a & 3)); return b;",
+    "for (int i = 0; i < (a & 3); i++) { if (b & 1) goto out; switch (b & 6) { case 2: b++; } "
+    "if (a & 4) goto out; return 7; } b += 9; out: return b;",
     "if (a & 1) goto in; while (b & 1) { b++; in: a += 5; } return a + b;",
     "struct { unsigned x : 3; int y : 7; u64 z : 40; } s = {1, -2, 3}; s.y = a; s.z += b; s.x++; "
     "return s.x + s.y + (s.z >> 9);",

@@ -254,7 +254,8 @@ class AddressFlow {
       add_place(child(node, 0), targets);
       for (const Holder& target : targets.own) {
         add_flow(child(node, 1), target);
-        if (!first_mapping_ && is_known_holder(target))
+        if (!first_mapping_ && is_known_holder(target) &&
+            uncast(file(), child(node, 1)).op != Op::Integer)
           first_mapping_ = {"", function_, node.place};
       }
     }
@@ -379,6 +380,22 @@ class AddressFlow {
   std::map<StringRef, Carried> records_;
 };
 
+/// False if one does not compile, or if they are too many.
+bool add_files(const std::set<std::string>& paths, Linker& linker,
+               std::vector<const code::File*>& files) {
+  if (files.size() + paths.size() > max_using_files + 1 && linker.is_in_tree(*files.front()))
+    return false;
+  for (const std::string& path : paths) {
+    Expected<const code::File&> file = linker.file(path);
+    if (!file) {
+      consumeError(file.takeError());
+      return false;
+    }
+    if (!llvm::is_contained(files, &*file)) files.push_back(&*file);
+  }
+  return true;
+}
+
 }  // namespace
 
 bool may_hold_mapping(StringRef source) {
@@ -405,34 +422,27 @@ Mapped records_in_mappings(const code::File& file, Linker& linker, const Callers
         users.insert(path);
     }
   }
-  for (const code::SymbolRef taker : own.takers()) {
-    if (const code::SymbolRef defined = linker.definition(taker, Reach::Module))
-      users.insert(defined.file->path);
-  }
   for (const code::SymbolRef opening :
        result.mapping ? own.openings() : std::vector<code::SymbolRef>()) {
     for (const code::File* caller : callers(opening)) users.insert(caller->path);
   }
-  if (users.empty() && own.takers().empty()) return result;
-  const Carried::Use mapping =
-      result.mapping.value_or(Carried::Use{"", own_functions(file).front()});
-  if (users.size() > max_using_files && linker.is_in_tree(file)) {
-    result.lost = mapping;
-    return result;
-  }
   std::vector<const code::File*> files{&file};
-  for (const std::string& path : users) {
-    Expected<const code::File&> user = linker.file(path);
-    if (user) {
-      files.push_back(&*user);
-    } else {
-      consumeError(user.takeError());
-      result.lost = mapping;
+  // Each file that is read may lead to the functions of another.
+  for (std::vector<code::SymbolRef> takers = own.takers(); !users.empty() || !takers.empty();) {
+    const std::size_t known = files.size();
+    for (const code::SymbolRef taker : takers) {
+      if (const code::SymbolRef defined = linker.definition(taker, Reach::Tree))
+        users.insert(defined.file->path);
     }
+    if (!add_files(std::exchange(users, {}), linker, files) || files.size() == known) {
+      result.lost = result.mapping.value_or(Carried::Use{"", own_functions(file).front()});
+      break;
+    }
+    AddressFlow all(files);
+    result.records = all.records();
+    result.lost = all.lost();
+    takers = all.takers();
   }
-  AddressFlow all(files);
-  result.records = all.records();
-  if (!result.lost) result.lost = all.takers().empty() ? all.lost() : mapping;
   return result;
 }
 

@@ -120,6 +120,8 @@ Term Terms::with_constant(Kind kind, Term a, Term b) {
                                          : nullptr;
     case Kind::BitAnd:
       if (number == 0 || a->high < (number & -number)) return constant(0, width);
+      if (a->kind == Kind::BitOr && a->b->is_constant() && !(a->b->value & number))
+        return binary(kind, a->a, b);
       if (llvm::isMask_64(number)) return resize(extract(a, 0, std::bit_width(number)), width);
       return is_repeat ? binary(kind, a->a, binary(kind, a->b, b)) : nullptr;
     case Kind::ShiftLeft:

@@ -263,8 +263,11 @@ void Executor::loop(const Node& node) {
       }
       break;
     }
+    const bool was_dead = is_dead();
     evaluate(child(node, 1));
     evaluate(child(node, 2));
+    // A label after the loop can have its number among those within it, and so seem to be awaited.
+    if (was_dead && is_dead()) break;
   }
   merge(done, std::move(state_));
   state_ = std::move(done);

@@ -250,6 +250,12 @@ std::optional<Proof> find_refused_mark(const RoutePair& routes) {
   }
   std::optional<symbolic::Model> model = runs.solver.ask(fault).model;
   if (!model) return std::nullopt;
+  // If other state lets the same flags through, something else than the mark may have stopped them.
+  const Term flags = value_in(terms, {"flags"});
+  const Term has_flags = terms.equal(flags, terms.constant(model->value_of(flags), flags->width));
+  if (!runs.solver.ask(terms.both(has_flags, terms.both(runs.compat.succeeds, runs.compat.assumed)))
+           .is_impossible())
+    return proof_of(CallCause::Unconfirmed, runs.compat);
   Proof proof = proof_of(CallCause::FlagRefused, runs.compat);
   proof.diagnosis.facts.witness = {
       .compat = static_cast<std::int32_t>(model->value_of(runs.compat.result))};

@@ -72,6 +72,11 @@ COMPAT_SYSCALL_DEFINE2(sends_letter, compat_long_t __user *, letter, unsigned in
 	return get_user(kind, letter) ?: take_letter(kind, (char __user *)(letter + 1), bytes);
 }
 
+/* The time that one side works out in place is no error. */
+long ticks(void);
+SYSCALL_DEFINE1(tells_time, int, unused) { return ticks(); }
+COMPAT_SYSCALL_DEFINE1(tells_time, int, unused) { return limit * 2 / 5; }
+
 /* Only 32-bit programs have these. */
 SYSCALL_DEFINE1(setuid16, old_uid_t, user) { mode = user; return 0; }
 SYSCALL_DEFINE1(olduname, struct span __user *, span) { return put_user(limit, &span->to); }
