@@ -24,6 +24,30 @@ Reads reads_in(llvm::ArrayRef<Term> terms, Model* model) {
   return reads;
 }
 
+std::vector<Term> as_replayed(Terms& terms, llvm::ArrayRef<Term> reads, Model& model) {
+  llvm::DenseMap<Term, Term> known;
+  const auto plain = [&](const auto& self, Term term) -> Term {
+    if (const Term answer = known.lookup(term)) return answer;
+    Term result = term;
+    if (term->kind == Kind::Choice) {
+      result = self(self, model.holds(term->a) ? term->b : term->c);
+    } else if (term->kind == Kind::Read && term->a->a && term->a->origin() == Origin::State) {
+      result =
+          terms.read(terms.source(Origin::State, terms.name_of(term->a), self(self, term->a->a)),
+                     term->offset(), term->width / 8);
+    } else if (term->kind >= Kind::Add && term->kind <= Kind::BitXor) {
+      const Term left = self(self, term->a);
+      result = terms.binary(term->kind, left, self(self, term->b));
+    } else if (term->kind == Kind::SignExtend || (term->kind == Kind::Concat && term->a->is(0))) {
+      result = terms.resize(self(self, term->b ? term->b : term->a), term->width, !term->b);
+    }
+    return known[term] = result;
+  };
+  std::vector<Term> result;
+  for (const Term read : reads) result.push_back(plain(plain, read));
+  return result;
+}
+
 void Model::set_byte(Term source, std::int64_t offset, std::uint8_t value) {
   auto& [term, bytes] = sources_[source->id];
   term = source;

@@ -42,4 +42,8 @@ using Reads = llvm::SetVector<Term>;
 /// The symbols that terms are made of. With a model, only those on the branches that it takes.
 Reads reads_in(llvm::ArrayRef<Term> terms, Model* model);
 
+/// For each Read, the one that a replay makes in its place: a replay takes one path, so its
+/// addresses lack the choices.
+std::vector<Term> as_replayed(Terms& terms, llvm::ArrayRef<Term> reads, Model& model);
+
 }  // namespace abiparity::symbolic

@@ -267,7 +267,8 @@ bool Doctor::is_artefact() {
     return llvm::any_of(compat_reads_, [&](Term other) {
       const bool is_alike = other->a != read->a && other->a->value == read->a->value &&
                             other->value == read->value && read->a->a && other->a->a;
-      if (!is_alike || is_input(read)) return false;
+      if (!is_alike || is_input(read) || model_.value_of(read) == model_.value_of(other))
+        return false;
       return read->a->origin() == Origin::Computed
                  ? !llvm::any_of(only_native_, is_input)
                  : model_.value_of(read->a->a) == model_.value_of(other->a->a);

@@ -40,6 +40,17 @@ bool copies_other_size(symbolic::World& world, const Trace& native, const Trace&
   });
 }
 
+/// Gives the Reads that only a replay makes the values of those that they stand for.
+void extend_to_replay(symbolic::Terms& terms, Term fault, Model& model) {
+  const symbolic::Reads reads = reads_in(fault, nullptr);
+  Model found = model;
+  for (const auto& [read, replayed] :
+       llvm::zip(reads, as_replayed(terms, reads.getArrayRef(), found))) {
+    if (replayed->kind == symbolic::Kind::Read && !reads.contains(replayed))
+      model.set(replayed, found.value_of(read));
+  }
+}
+
 /// A converter that holds a 32-bit long to a limit of its own may saturate what a long of that
 /// size could not hold, as a 32-bit kernel would.
 std::vector<Difference> without_saturation(symbolic::Terms& terms, std::vector<Difference> found,
@@ -258,6 +269,7 @@ bool Prover::find_fault(const Pair& pair, Term assumed, std::vector<Difference> 
     }
     Model& model = *answer.model;
     simplify_input(fault, model);
+    extend_to_replay(terms_, fault, model);
     std::optional<Proof> proof = replay(pair, model, candidates);
     if (!proof) proof = proof_of(CallCause::Unconfirmed, pair.compat);
     CallFacts& facts = proof->diagnosis.facts;
@@ -281,7 +293,7 @@ bool Prover::find_fault(const Pair& pair, Term assumed, std::vector<Difference> 
       return true;
     }
     if (const Term missed = is_sure ? terms_.truth(true) : congruence(terms_, fault, model);
-        !missed->is(1) && tries < max_replays / 2) {
+        !missed->is(1) && tries + 2 < max_replays) {
       assumed = terms_.both(assumed, missed);
       continue;
     }

@@ -210,19 +210,25 @@ Term are_equal_keys(Terms& terms, Term one, Term other) {
 Term congruence(Terms& terms, Term condition, symbolic::Model& model) {
   Term result = terms.truth(true);
   std::map<std::tuple<std::uint64_t, std::uint64_t, unsigned, std::uint64_t>, Term> first_reads;
-  for (const Term read : reads_in(condition, nullptr)) {
+  const auto tie = [&](Term first, Term read) {
+    if (model.value_of(first) != model.value_of(read))
+      result = terms.both(
+          result, terms.either(terms.negation(are_equal_keys(terms, first->a->a, read->a->a)),
+                               terms.equal(first, read)));
+  };
+  const Reads reads = reads_in(condition, nullptr);
+  llvm::DenseMap<Term, Term> by_place;
+  for (const auto& [read, replayed] :
+       llvm::zip(reads, as_replayed(terms, reads.getArrayRef(), model))) {
+    tie(by_place.try_emplace(replayed, read).first->second, read);
     const Term key = read->a->a;
     // Two plain pointers are taken to lead to different memory.
     if (!key || key->kind == Kind::Read || read->a->origin() == symbolic::Origin::Unfollowed)
       continue;
-    const Term first =
-        first_reads
+    tie(first_reads
             .try_emplace({read->a->value, read->value, read->width, model.value_of(key)}, read)
-            .first->second;
-    if (model.value_of(first) != model.value_of(read))
-      result =
-          terms.both(result, terms.either(terms.negation(are_equal_keys(terms, first->a->a, key)),
-                                          terms.equal(first, read)));
+            .first->second,
+        read);
   }
   return result;
 }
