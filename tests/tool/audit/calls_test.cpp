@@ -224,6 +224,40 @@ TEST_F(RareCallsOfLinux, EveryWayIntoPerfIsDecided) {
   EXPECT_EQ(verdicts["PERF_EVENT_IOC_SET_OUTPUT"], "misread");
 }
 
+/// Model-labelled from the source.
+TEST_F(RareCallsOfLinux, WhatOnlyLooksBrokenIsNotAndTranslatorsAreRun) {
+  std::map<std::string, std::set<std::string>> found;
+  for (const llvm::json::Object& call :
+       calls_in({"ipc/msg.c", "ipc/shm.c", "kernel/ptrace.c", "kernel/exit.c", "net/compat.c",
+                 "net/core/dev_ioctl.c", "net/xfrm/xfrm_user.c", "kernel/trace/ring_buffer.c",
+                 "security/selinux/selinuxfs.c", "net/bridge/netfilter/ebtables.c",
+                 "net/nfc/llcp_sock.c", "net/wireless/wext-core.c",
+                 "drivers/scsi/scsi_transport_iscsi.c"})) {
+    const std::string when = optional_string(call, "when");
+    const std::string name = kind_of(call) == "mmap" ? optional_string(call, "record")
+                             : when.empty()          ? string(call, "name")
+                                                     : when.substr(when.rfind(' ') + 1);
+    found[name].insert(string(call, "verdict"));
+  }
+  for (const auto& [name, verdict] : Verdicts{{"msgrcv", "translated"},
+                                              {"msgsnd", "translated"},
+                                              {"wait4", "translated"},
+                                              {"sendto", "same"},
+                                              {"socketcall", "unknown"},
+                                              {"PTRACE_PEEKUSR", "unknown"},
+                                              {"SIOCGIFCONF", "translated"},
+                                              {"SIOCGIWRANGE", "translated"},
+                                              {"XFRM_MSG_EXPIRE", "translated"},
+                                              {"EBT_SO_SET_COUNTERS", "translated"},
+                                              {"EBT_SO_SET_ENTRIES", "unknown"},
+                                              {"ISCSI_UEVENT_SEND_PDU", "misread"},
+                                              {"struct ring_buffer_meta", "unknown"},
+                                              {"struct selinux_kernel_status", "same"}})
+    EXPECT_EQ(found[name], std::set{verdict}) << name;
+  for (const char* name : {"IPC_INFO", "IPC_SET", "recvmsg"})
+    EXPECT_FALSE(found[name].empty() || found[name].contains("misread")) << name;
+}
+
 TEST_F(RareCallsOfLinux, NineInTenAreRightAndNoneThatIsBrokenPasses) {
   const char* drivers = std::getenv("ABIPARITY_DRIVERS_DIR");
   if (!drivers) GTEST_SKIP() << "ABIPARITY_DRIVERS_DIR does not name a folder of drivers";

@@ -1,5 +1,5 @@
 // A record that passes between the kernel and a program as it is: in a control message, through
-// netlink, or in mapped memory. No code converts it on its way, so its layouts decide.
+// netlink, or in mapped memory. The core does not convert it, so its layouts decide.
 
 #pragma once
 

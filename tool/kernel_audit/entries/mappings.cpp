@@ -273,7 +273,9 @@ class AddressFlow {
       }
     }
     const MappingFact* fact = fact_about(callee);
-    if (const Node* memory = fact ? argument_of(file(), node, fact->maps) : nullptr) {
+    // What a mapping function hands on is judged where that is called.
+    if (const Node* memory =
+            fact && !fact_about(function_) ? argument_of(file(), node, fact->maps) : nullptr) {
       for (const Holder& source : sources_of(*memory).own) mapped_.insert(source);
       if (!first_mapping_) first_mapping_ = {"", function_, node.place};
       // A part of one of the kernel's own records is mapped, and nothing says which.
@@ -325,10 +327,12 @@ class AddressFlow {
   }
 
   /// A long, or a record with a pointer, may be the program's or the kernel's list of the pages.
-  static bool is_doubtful(code::TypeRef type) {
-    return type && (type->is_record()
-                        ? owner_of(type) == Owner::LikelyKernel && !leads_to_kernels_record(type)
-                        : type->width != code::Type::Width::Fixed);
+  bool is_doubtful(code::TypeRef type) const {
+    if (!type || !type->is_record()) return type && type->width != code::Type::Width::Fixed;
+    return owner_of(type) == Owner::LikelyKernel && !leads_to_kernels_record(type) &&
+           llvm::none_of(keepers_, [&](code::FieldRef it) {
+             return record_name_of(it.type(it->record)) == record_name_of(type);
+           });
   }
 
   void add_uses(const Node& node) {
@@ -415,8 +419,8 @@ Mapped records_in_mappings(const code::File& file, Linker& linker, const Callers
     // In Linux itself, a member of the core's, or one that holds pages, leads to no driver's
     // record.
     const StringRef header = keeper.string(keeper->place.file);
-    const bool is_cores = is_in_kernels_header(file, keeper->place) && header.contains("/linux/");
-    const bool is_plain = !pointee || (pointee->size > 1 ? !may_be_programs(pointee) : is_cores);
+    const bool is_plain = !pointee || (pointee->size > 1 ? !may_be_programs(pointee)
+                                                         : is_in_cores_header(file, keeper->place));
     if (header.ends_with(".h") && !(is_plain && linker.is_in_tree(file))) {
       for (const std::string& path : linker.files_mentioning(file, keeper.name()))
         users.insert(path);
@@ -424,7 +428,10 @@ Mapped records_in_mappings(const code::File& file, Linker& linker, const Callers
   }
   for (const code::SymbolRef opening :
        result.mapping ? own.openings() : std::vector<code::SymbolRef>()) {
-    for (const code::File* caller : callers(opening)) users.insert(caller->path);
+    // A file that maps memory itself comes here from its own side.
+    for (const code::File* caller : callers(opening)) {
+      if (!AddressFlow({caller}).first_mapping()) users.insert(caller->path);
+    }
   }
   std::vector<const code::File*> files{&file};
   // Each file that is read may lead to the functions of another.

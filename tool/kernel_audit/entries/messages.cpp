@@ -105,7 +105,9 @@ class MessageScanner {
       const int data = parameter_at(carrier->data);
       const code::TypeRef type =
           data < 0 ? code::TypeRef() : pointee_of(file_, parameters_of(function)[data].type);
-      if (!type || type->is_record() || type->size > 1) return;
+      if (!type || type->is_record() || type->size > 1 ||
+          (type->size == 1 && parameter_at(carrier->size) < 0))
+        return;
       wrappers_.try_emplace(function.entry, Carrier{.kind = carrier->kind,
                                                     .is_outward = carrier->is_outward,
                                                     .name = parameter_at(carrier->name),

@@ -14,7 +14,8 @@ enum class Owner : std::uint8_t {
   Either,
   /// Likewise, but it holds a pointer without `__user`.
   LikelyKernel,
-  /// It is in one of the kernel's headers that no program sees.
+  /// It is in a header of the kernel's core, or in another of the kernel's and holds such a
+  /// pointer.
   Kernel,
 };
 
@@ -23,6 +24,8 @@ Owner owner_of(code::TypeRef type);
 
 /// Whether the place lies in one of the kernel's headers that no program sees.
 bool is_in_kernels_header(const code::File& file, code::Place place);
+/// Likewise, and not in those of one kind of driver.
+bool is_in_cores_header(const code::File& file, code::Place place);
 
 /// Whether it holds a pointer without `__user`, other than in a record of programs.
 bool points_into_kernel(code::TypeRef type);

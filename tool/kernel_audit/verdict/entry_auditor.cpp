@@ -53,6 +53,13 @@ bool may_be_harmless(const Proof& proof) {
   return (facts.type.empty() && facts.member == "flags") || (is_length && !facts.twin.empty());
 }
 
+/// The core cuts a socket's address to the room that the program has for it.
+bool overruns_address(const CallFacts& facts, const Entry& entry) {
+  return (entry.name == "recvmsg" || entry.name == "getsockname") && facts.witness &&
+         facts.witness->shows == Witness::Shows::Overrun &&
+         facts.type.starts_with("struct sockaddr");
+}
+
 /// A fault that shows in an inline function of the kernel's is mended where that is called.
 void leave_helpers(Proof& proof) {
   symbolic::Where& where = proof.diagnosis.where;
@@ -114,7 +121,10 @@ Expected<EntryVerdicts> EntryAuditor::audit(const code::File& file) {
   audit(records_in_messages(file, callers), file, verdicts);
   const Mapped mapped = records_in_mappings(file, linker_, callers);
   audit(mapped.records, file, verdicts);
-  if (mapped.lost || (mapped.mapping && mapped.records.empty())) {
+  const bool is_in_doubt = llvm::any_of(verdicts.calls, [](const AuditedCall& it) {
+    return it.facts.cause == CallCause::LostMapping;
+  });
+  if (mapped.lost ? !is_in_doubt : mapped.mapping && mapped.records.empty()) {
     const Carried::Use& use = mapped.lost ? *mapped.lost : *mapped.mapping;
     const Location place = locator_.brief(*use.function.file, use.place);
     const CallFacts facts{.cause = mapped.lost ? CallCause::LostMapping : CallCause::Agrees,
@@ -179,9 +189,10 @@ std::optional<Proof> EntryAuditor::prove(Question& question, Program program) {
     if (works(other)) proof = std::move(other);
   }
   if (proof.is_retired) return std::nullopt;
-  if (CallFacts& facts = proof.diagnosis.facts;
-      may_be_harmless(proof) || (route.request.native != question.entry.handler &&
-                                 names_own_size(facts, question.entry.handler)))
+  if (CallFacts& facts = proof.diagnosis.facts; may_be_harmless(proof) ||
+                                                overruns_address(facts, question.entry) ||
+                                                (route.request.native != question.entry.handler &&
+                                                 names_own_size(facts, question.entry.handler)))
     facts = {.cause = CallCause::Unconfirmed, .runs = std::move(facts.runs)};
   // A function that no program can call is no measure for what differs from it.
   if (const code::SymbolRef entry = route.request.native; is_broken(proof.diagnosis.facts) &&

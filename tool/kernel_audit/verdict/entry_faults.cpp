@@ -175,6 +175,12 @@ std::optional<Proof> find_refused_size(const RoutePair& routes, const Proof& ear
   for (const symbolic::Comparison& it : trace.comparisons) {
     const std::optional<Shape> shape = measured_by(it.constant, it.number->value);
     if (!shape || !shape->kernel.type.record) continue;
+    // Code that also holds the length to the program's size has a twin, and may ask for more.
+    if (llvm::any_of(trace.comparisons, [&](const symbolic::Comparison& other) {
+          return other.term == it.term && other.number->is(shape->user_size()) && other.constant &&
+                 other.constant->measured;
+        }))
+      continue;
     const Term is_users = terms.equal(it.term, terms.constant(shape->user_size(), it.term->width));
     if (!solver.ask(terms.both(goes_on, is_users)).is_impossible() ||
         !solver.ask(terms.both(goes_on, terms.equal(it.term, it.number))).model)

@@ -95,10 +95,6 @@ const Trace& Prover::survey() {
   survey_ = run(request_for(native_, plain_input(), first_effort_));
   if (!survey_->is_exhausted) return *survey_;
   first_effort_ = {.appetite = Appetite::Least, .loop_steps = 2000, .steps = 600'000};
-  survey_ = run(request_for(native_, plain_input(), first_effort_));
-  if (!survey_->is_exhausted) return *survey_;
-  first_effort_.turns = 1;
-  first_effort_.steps /= 2;
   return *(survey_ = run(request_for(native_, plain_input(), first_effort_)));
 }
 

@@ -21,13 +21,13 @@ static int set(struct sock *socket, int option, sockptr_t value, unsigned int le
 	struct narrow_span narrow;
 	struct span given;
 
-	if (in_compat_syscall()) {
+	if (in_compat_syscall() && length >= sizeof(narrow)) {
 		if (copy_from_sockptr(&narrow, value, sizeof(narrow)))
 			return -EFAULT;
 		given = (struct span){ narrow.from, narrow.to };
 		length -= sizeof(narrow);
 	} else {
-		if (copy_from_sockptr(&given, value, sizeof(given)))
+		if (length < sizeof(given) || copy_from_sockptr(&given, value, sizeof(given)))
 			return -EFAULT;
 		length -= sizeof(given);
 	}
