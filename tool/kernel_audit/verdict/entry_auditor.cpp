@@ -55,8 +55,8 @@ bool may_be_harmless(const Proof& proof) {
 
 /// The core cuts a socket's address to the room that the program has for it.
 bool overruns_address(const CallFacts& facts, const Entry& entry) {
-  return (entry.name == "recvmsg" || entry.name == "getsockname") && facts.witness &&
-         facts.witness->shows == Witness::Shows::Overrun &&
+  return (entry.name == "recvmsg" || entry.name == "getsockname") &&
+         facts.cause == CallCause::Unconverted && facts.is_outward && facts.member.empty() &&
          facts.type.starts_with("struct sockaddr");
 }
 
