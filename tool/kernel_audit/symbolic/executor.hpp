@@ -135,6 +135,7 @@ class Executor {
   Term one_of(llvm::ArrayRef<Term> values, llvm::StringRef selector);
   Term load(const Place& place, const Node& at);
   Term looked_up(Term pointer, TypeRef type);
+  void note_later_view(Term pointer, code::FieldRef member, const Node& at);
   void note_kept(const Place& pointer, const Node& at);
   void assign(const Place& place, Term value, const Node& at);
 

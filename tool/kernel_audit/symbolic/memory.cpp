@@ -305,9 +305,12 @@ void Executor::copy(Term to, Term from, Term size, const Node& at) {
       if (!meets_program && !world_[source.object].is_private() &&
           !world_[target.object].is_private())
         continue;
-      if (meets_program)
-        exchanged_.insert(world_[target.object].kind == Object::Kind::Program ? source.object
-                                                                              : target.object);
+      if (meets_program) {
+        const ObjectId buffer =
+            world_[target.object].kind == Object::Kind::Program ? source.object : target.object;
+        if (const Term key = world_[buffer].key; exchanged_.insert(buffer).second && key)
+          note_later_view(key, members_.lookup(key), at);
+      }
       const auto end_at = [](const Target& it) {
         return it.shift ? std::nullopt : std::optional<Move::End>({it.object, it.offset});
       };

@@ -263,6 +263,27 @@ Term Executor::looked_up(Term pointer, TypeRef type) {
   return start;
 }
 
+/// A `void *` of the kernel's leads to the one record that the file's code takes it for.
+void Executor::note_later_view(Term pointer, code::FieldRef member, const Node& at) {
+  const TypeRef type = member ? member.type(member->type) : TypeRef();
+  if (!is_pointer(type) || type->is_user_address ||
+      (type->element && type.type(type->element)->size > 1))
+    return;
+  const code::File& home = *member.file;
+  llvm::SmallSetVector<code::Id, 2> records;
+  for (const Node& cast : home.nodes) {
+    if (cast.op != Op::Cast || home.child(cast, 0).op != Op::Load) continue;
+    const Node& object = home.child(home.child(cast, 0), 0);
+    const code::Type& to = home.types[cast.type];
+    if (object.op == Op::Member && &home.fields[object.detail] == member.entry &&
+        to.kind == code::Type::Kind::Pointer && home.types[to.element].is_record())
+      records.insert(to.element);
+  }
+  if (const TypeRef record = records.size() == 1 ? member.type(records[0]) : TypeRef();
+      record && record->is_public && record->is_wide)
+    note_view({pointer, 0, record}, /*is_accessed=*/false, at);
+}
+
 void Executor::note_kept(const Place& pointer, const Node& at) {
   const TypeRef record = pointer.type.type(pointer.type->element);
   if (record && record->is_public && record->is_wide &&
@@ -291,6 +312,7 @@ void Executor::assign(const Place& place, Term value, const Node& at) {
   }
   if (!(place.address->taints & FromPrivateAddress)) note_sign(at, value, place.type);
   if (place.type->is_user_address && value->taints & FromProgram) note_kept(place, at);
+  if (value->taints & FromPrivateAddress && !exchanged_.empty()) note_later_view(value, field, at);
   if (field && field->bit_width) {
     const auto [bytes, first_bit] = bits_of(*field, terms_.is_big_endian());
     const Term old = load(place.address, bytes, at);

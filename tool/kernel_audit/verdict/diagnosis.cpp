@@ -287,7 +287,8 @@ Diagnosis Doctor::explain() {
   if (difference_.kind == Is::Overrun && !is_stray_)
     return conclude(CallCause::Unconverted, difference_.move->where);
   if (!has_parted_ && (is_refusal || (difference_.kind == Is::Error && compat_->constants))) {
-    const bool has_length = replay_.reading.fixes_lengths && facts_.twin.empty();
+    const bool has_length =
+        replay_.reading.fixes_lengths && !replay_.reading.is_shortened && facts_.twin.empty();
     if (!has_length) facts_.member.clear();
     return conclude(has_length ? CallCause::RecordRefused : CallCause::ValueRefused, last_branch());
   }

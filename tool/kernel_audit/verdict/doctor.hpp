@@ -57,6 +57,7 @@ class Doctor {
   bool comes_from_program();
   bool is_idle();
   bool is_in_unfilled_arm();
+  bool is_taken_as_raw();
   const symbolic::Step* own_reckoning();
   bool is_by_design();
   const symbolic::Event* native_check();

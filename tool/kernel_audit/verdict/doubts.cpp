@@ -33,7 +33,7 @@ Diagnosis Doctor::unless_in_doubt(Diagnosis found) {
                             facts_.cause == CallCause::RecordRefused;
   if (is_of_layout && layout_.has_chosen_twin)
     return conclude(CallCause::ChosenLayout, found.where);
-  if (is_idle() || is_in_unfilled_arm() || is_by_design()) {
+  if (is_idle() || is_in_unfilled_arm() || is_taken_as_raw() || is_by_design()) {
     facts_.witness.reset();
     return conclude(CallCause::Unconfirmed, found.where);
   }
@@ -151,6 +151,24 @@ bool Doctor::is_in_unfilled_arm() {
   return llvm::any_of(layout_.forks, [&](const Fork& fork) {
     return llvm::none_of(fork.chosen, is_filled) && llvm::any_of(fork.others, is_filled);
   });
+}
+
+/// The native run takes a union by an array that fills it, which the program may mean too.
+bool Doctor::is_taken_as_raw() {
+  if (!cell_ || !cell_->is_in_union || !culprit_ || difference_.kind == Is::Output) return false;
+  const auto takes = [&](const auto& test) {
+    return llvm::any_of(replay_.native.views,
+                        [&](const symbolic::View& it) { return it.arm && test(it); });
+  };
+  return takes([](const symbolic::View& it) {
+           return it.type->kind == code::Type::Kind::Array &&
+                  it.type->size == it.arm.type(it.arm->record)->size;
+         }) &&
+         llvm::any_of(layout_.forks, [&](const Fork& fork) {
+           return !fork.region && !takes([&](const symbolic::View& it) {
+             return llvm::is_contained(fork.chosen, arm_name(it.arm));
+           });
+         });
 }
 
 /// The converter puts a value of its own in the member's place, by a test of the kernel's state.

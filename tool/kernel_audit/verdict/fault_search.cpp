@@ -20,6 +20,8 @@ using Is = Difference::Kind;
 /// How many witnesses of one kind are replayed.
 constexpr unsigned max_replays = 6;
 constexpr unsigned max_sub_commands = 8;
+/// A higher limit on a count only guards against overflow.
+constexpr std::uint64_t max_own_limit = 0xffff;
 /// After these a program looks at what came back: EINTR, E2BIG, EAGAIN, EINVAL, ENOSPC, ERANGE,
 /// ENAMETOOLONG, ETIME, EOVERFLOW, EMSGSIZE, ENOBUFS, ETIMEDOUT and ERESTARTSYS.
 constexpr std::int32_t telling_errors[] = {4, 7, 11, 22, 28, 34, 36, 62, 75, 90, 105, 110, 512};
@@ -191,6 +193,8 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
   }
   judge_failure(pair, terms_.both(terms_.both(valid, terms_.negation(is_cut)), fits), all, outcome);
   if (outcome.fault) return;
+  if (outcome.is_bounded && !outcome.doubt_beyond_bound)
+    outcome.doubt_beyond_bound = limit_beyond_bound(pair, valid, base);
   // No state of the kernel's lets the 32-bit call through, so it does not matter which was tested.
   if (outcome.doubt && compat.succeeds->is(0) && compat.gaps.empty() && solver_.ask(base).model) {
     outcome.fault = turned_away(call, &plain_runs_.at(call.route.command));
@@ -204,6 +208,24 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
   }
 }
 
+/// A limit that only the converter has, and that only a path with more turns gets past.
+std::optional<Proof> Prover::limit_beyond_bound(const Pair& pair, Term valid, Term base) {
+  llvm::DenseSet<std::uint64_t> tried;
+  for (const symbolic::Comparison& it : pair.native.comparisons)
+    tried.insert(it.number->value & UINT32_MAX);
+  for (const symbolic::Comparison& it : pair.compat.comparisons) {
+    const std::uint64_t limit = it.number->value;
+    if (it.is_equality || limit <= pair.effort.turns + 1 || limit > max_own_limit ||
+        !tried.insert(limit).second)
+      continue;
+    const Term is_past = terms_.less(it.number, it.term);
+    if (solver_.ask(terms_.both(base, is_past)).is_impossible() &&
+        solver_.ask(terms_.both(terms_.both(valid, pair.native.is_cut), is_past)).model)
+      return proof_of(CallCause::TooManyTurns, pair.compat, it.where, std::to_string(limit));
+  }
+  return std::nullopt;
+}
+
 /// A call may fail and still tell the program something, such as how much room it needs.
 void Prover::judge_failure(const Pair& pair, Term valid, llvm::ArrayRef<Difference> all,
                            Outcome& outcome) {
@@ -213,13 +235,15 @@ void Prover::judge_failure(const Pair& pair, Term valid, llvm::ArrayRef<Differen
   for (Difference it : all) {
     if (it.kind == Is::ExtraCall || it.kind == Is::Argument || it.kind == Is::Memory)
       assumed = terms_.both(assumed, terms_.negation(it.condition));
+    if (it.kind == Is::Overrun && it.move->to && it.move->to->object == it.object)
+      told.push_back(it);
     if (it.kind != Is::Output || !it.cell || !it.cell->is_number) continue;
     const Term passed = meant(world_, *it.object, *it.cell);
     const Term is_told = terms_.map_choices(it.native, [&](Term part) {
       const bool is_leftover = part->taints & symbolic::FromUndefined || is_left_by_call(part);
       return is_leftover ? terms_.truth(false) : terms_.unequal(part, passed);
     });
-    it.condition = terms_.both(it.condition, terms_.both(is_told, terms_.equal(it.compat, passed)));
+    it.condition = terms_.both(it.condition, is_told);
     if (!it.condition->is(0)) told.push_back(it);
   }
   if (told.empty()) return;

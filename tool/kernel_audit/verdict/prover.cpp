@@ -26,6 +26,18 @@ constexpr std::size_t max_terms = 300'000;
 /// Beyond so many terms, the solver is not asked whether a working call can ever succeed.
 constexpr std::size_t few_terms = 20'000;
 
+/// The records of the program's that a run uses, and that may have another layout on each side.
+std::set<std::string> wide_records_in(const RegionUses& uses) {
+  std::set<std::string> names;
+  for (const RegionUse& use : llvm::make_second_range(uses)) {
+    for (const Sighting& it : use.sightings) {
+      const code::TypeRef type = it.view->type;
+      if (it.view->is_accessed && type->is_public && type->is_wide) names.insert(type_name(type));
+    }
+  }
+  return names;
+}
+
 }  // namespace
 
 Proof proof_of(CallCause cause, const Trace& trace, symbolic::Where where, std::string other) {
@@ -353,7 +365,7 @@ Proof Prover::prove_in_full(const CompatCall& call) {
           best->fault->is_turned_away)
         break;
       effort.appetite = Appetite::All;
-    } else if (!best->can_succeed && best->fixes_lengths) {
+    } else if ((!best->can_succeed || !best->unreached.empty()) && best->fixes_lengths) {
       fixes_lengths = false;
     } else if (!best->can_succeed && best->is_bounded && !effort.lets_state_change) {
       effort.lets_state_change = true;
@@ -374,6 +386,7 @@ Proof Prover::prove_in_full(const CompatCall& call) {
   const Trace& native = survey();
   Proof proof = proof_of(best->is_converted ? CallCause::Converted : CallCause::Agrees,
                          plain_runs_.at(call.route.command));
+  if (!best->doubt) best->doubt = std::move(best->doubt_beyond_bound);
   if (best->fault || best->doubt) {
     proof = std::move(best->fault ? *best->fault : *best->doubt);
   } else if (!best->can_succeed && !native.taken_as_handles.empty()) {
@@ -405,6 +418,7 @@ Prover::Outcome Prover::judge(const CompatCall& call, Effort effort, bool fixes_
   const Trace survey = run(request_for(native_, plain_input(), effort));
   if (is_exhausted(survey)) return outcome;
   const RegionUses uses = region_uses(world_, survey);
+  outcome.unreached = wide_records_in(uses);
   Choices choices;
   unsigned count = 0;
   do {
@@ -430,6 +444,8 @@ Prover::Outcome Prover::judge(const CompatCall& call, Effort effort, bool fixes_
       compat = run(request_for(call.route, reading.compat, effort));
     if (is_exhausted(compat)) break;
     outcome.fixes_lengths |= reading.fixes_lengths;
+    for (const std::string& name : wide_records_in(region_uses(world_, native)))
+      outcome.unreached.erase(name);
     std::optional<Proof> earlier = std::exchange(outcome.fault, std::nullopt);
     judge({call, reading, effort, native, compat, uses}, outcome);
     // The sub-commands of all broken readings are named together.

@@ -7,6 +7,8 @@
 
 #pragma once
 
+#include <set>
+
 #include "kernel_audit/entries/ioctl_list.hpp"
 #include "kernel_audit/symbolic/solver.hpp"
 #include "kernel_audit/verdict/diagnosis.hpp"
@@ -69,6 +71,8 @@ class Prover {
   struct Outcome {
     std::optional<Proof> fault;
     std::optional<Proof> doubt;
+    /// A doubt that more turns may settle.
+    std::optional<Proof> doubt_beyond_bound;
     /// Functions in which the runs may differ.
     std::vector<std::string> to_follow;
     bool is_exhausted = false;
@@ -79,6 +83,8 @@ class Prover {
     bool is_converted = false;
     bool has_unfollowed_input = false;
     bool fixes_lengths = false;
+    /// The records that the native code uses on plain bytes, but with none of the fixed lengths.
+    std::set<std::string> unreached;
     std::optional<Diagnosis> slack;
     std::size_t steps = 0;
     std::string runs;
@@ -103,6 +109,8 @@ class Prover {
   Proof prove_in_full(const CompatCall& call);
   Outcome judge(const CompatCall& call, symbolic::Effort effort, bool fixes_lengths);
   void judge(const Pair& pair, Outcome& outcome);
+  std::optional<Proof> limit_beyond_bound(const Pair& pair, symbolic::Term valid,
+                                          symbolic::Term base);
   void judge_failure(const Pair& pair, symbolic::Term valid, llvm::ArrayRef<Difference> all,
                      Outcome& outcome);
   bool find_fault(const Pair& pair, symbolic::Term assumed, std::vector<Difference> candidates,

@@ -36,7 +36,8 @@ void add_bare_values(Terms& terms, Term term, std::int64_t offset,
 
 /// A value is the length of a region if a copy ends there, or if it is compared with the size of
 /// the region's record. It is the place of a payload if it is added to the record's address.
-void find_lengths(Terms& terms, const RegionLayout& region, const RegionUse& use,
+/// Returns whether the length is less than the record's.
+bool find_lengths(Terms& terms, const RegionLayout& region, const RegionUse& use,
                   const Trace& survey, Term stream_length, Choices& choices, Lengths& lengths) {
   llvm::SmallVector<Term> sizes;
   llvm::SmallVector<Term> places;
@@ -53,18 +54,30 @@ void find_lengths(Terms& terms, const RegionLayout& region, const RegionUse& use
   }
   for (const Sighting& sighting : use.shifted)
     add_bare_values(terms, sighting.view->shift, sighting.offset, places);
-  if (sizes.empty()) return;
-  const bool has_more = region.payload || region.ends.size() > 1;
-  auto [native, compat] = region.ends.front();
-  if (choices.choose(1 + has_more) == 1) {
-    const bool is_array = region.ends.size() > 1;
-    std::tie(native, compat) = is_array ? region.ends[1] : *region.payload;
-    native += is_array ? 0 : sample_payload;
-    compat += is_array ? 0 : sample_payload;
+  if (sizes.empty()) return false;
+  llvm::SmallVector<std::pair<std::int64_t, std::int64_t>> options(
+      llvm::ArrayRef(region.ends).take_front(2));
+  if (region.payload)
+    options.emplace_back(region.payload->first + sample_payload,
+                         region.payload->second + sample_payload);
+  // A record that has grown is also passed in the shorter forms that the code tests for.
+  for (const symbolic::Comparison& it : survey.comparisons) {
+    llvm::SmallVector<Term> compared;
+    add_bare_values(terms, it.term, 0, compared);
+    const auto last = llvm::find_if(region.cells, [&](const Cell& cell) {
+      return it.number->is(cell.native.offset + cell.native.size);
+    });
+    if (compared.size() != 1 || !llvm::is_contained(sizes, compared.front()) ||
+        last == region.cells.end() || last + 1 == region.cells.end() || region.ends.size() > 1)
+      continue;
+    const std::pair shorter(it.number->offset(), last->compat.offset + last->compat.size);
+    if (!llvm::is_contained(options, shorter)) options.push_back(shorter);
   }
+  const auto [native, compat] = options[choices.choose(options.size())];
   for (const Term size : sizes) lengths[size] = {native, compat};
   for (const Term place : places)
     lengths.try_emplace(place, region.payload.value_or(region.ends.front()));
+  return native < region.ends.front().first;
 }
 
 /// A value that is compared with a negative long means that number, though its type is unsigned.
@@ -223,9 +236,10 @@ Reading read_as(symbolic::World& world, Layout layout, const Registers& register
          region.ends.size() > 1 && region.ends[1].first == 2 * wide && count <= max_sized_records;
          ++count)
       reading.equivalents.emplace_back(count * wide, count * narrow);
-    if (fixes_lengths)
-      find_lengths(terms, region, uses.at(id), survey,
-                   id == registers.region ? registers.length : nullptr, choices, lengths);
+    reading.is_shortened |=
+        fixes_lengths &&
+        find_lengths(terms, region, uses.at(id), survey,
+                     id == registers.region ? registers.length : nullptr, choices, lengths);
   }
   for (const auto& [value, sizes] : lengths) reading.equivalents.push_back(sizes);
   for (const auto& [id, region] : reading.layout.regions)

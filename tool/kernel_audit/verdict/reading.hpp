@@ -35,6 +35,8 @@ struct Reading {
   std::optional<symbolic::Where> signed_argument;
   /// A member that holds the size of its record is given that size.
   bool fixes_lengths = false;
+  /// That is the size of an earlier, shorter form.
+  bool is_shortened = false;
 
   /// The two programs pass the very same bits.
   bool is_alike() const;

@@ -165,6 +165,11 @@ std::string doubt(const CallFacts& call) {
     case CallCause::TooHard:
       return text("the solver reaches its limit on the call at {0}", place);
     case CallCause::TooManyTurns:
+      if (!call.other.empty())
+        return text(
+            "{0} holds a count to {1}, which the native code does not, and which lies beyond the "
+            "bound on loops",
+            place, call.other);
       return text("the call at {0} cannot succeed within the bound on loops", place);
     case CallCause::Unconfirmed:
       return text("the two runs of the call at {0} may differ, but no replay shows it", place);
