@@ -31,6 +31,11 @@ struct Mismatch {
   ByteSpan kernel;
 };
 
+/// A member without a name adds nothing.
+std::string path_to(const std::string& holder, const std::string& member) {
+  return holder + (holder.empty() || member.empty() ? "" : ".") + member;
+}
+
 /// The first member for which `counts` holds, and that lies elsewhere or has another size.
 std::optional<Mismatch> first_mismatch(
     Placed user, Placed kernel, const std::string& path,
@@ -44,7 +49,7 @@ std::optional<Mismatch> first_mismatch(
   }
   for (const auto& [index, other] : llvm::enumerate(kernel.parts())) {
     if (other.is_padding()) continue;
-    const std::string inner = path + (path.empty() || other.name.empty() ? "" : ".") + other.name;
+    const std::string inner = path_to(path, other.name);
     const bool is_in_step = index < user.parts().size() && user.parts()[index].name == other.name;
     const auto own = is_in_step ? user.parts().begin() + static_cast<std::ptrdiff_t>(index)
                                 : std::ranges::find(user.parts(), other.name, &Member::name);
@@ -94,7 +99,7 @@ code::TypeRef twin_in(const code::File& file, const Shape& shape, ProgramView& p
 void add_kernels_arms(code::TypeRef type, const std::string& path, std::set<std::string>& arms) {
   for (const code::Field& field : type.file->fields_of(*type)) {
     const std::string& name = type.string(field.name);
-    const std::string inner = path + (path.empty() || name.empty() ? "" : ".") + name;
+    const std::string inner = path_to(path, name);
     const code::TypeRef own = type.type(field.type);
     const code::TypeRef pointee = pointee_of(*type.file, field.type);
     if (type->kind == code::Type::Kind::Union && pointee && !own->is_user_address &&

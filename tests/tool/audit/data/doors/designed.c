@@ -78,6 +78,6 @@ SYSCALL_DEFINE1(tells_time, int, unused) { return ticks(); }
 COMPAT_SYSCALL_DEFINE1(tells_time, int, unused) { return limit * 2 / 5; }
 
 /* Only 32-bit programs have these. */
-SYSCALL_DEFINE1(setuid16, old_uid_t, user) { mode = user; return 0; }
+SYSCALL_DEFINE1(setuid16, u16, user) { mode = user; return 0; }
 SYSCALL_DEFINE1(olduname, struct span __user *, span) { return put_user(limit, &span->to); }
 COMPAT_SYSCALL_DEFINE1(old_select, u32, unused) { return 0; }
