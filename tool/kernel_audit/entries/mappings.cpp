@@ -355,7 +355,12 @@ class AddressFlow {
     if (root.op != Op::Dereference) return;
     // READ_ONCE() and its like reach a member through its address.
     const bool is_member = uncast(file(), child(root, 0)).op == Op::Address;
-    if (!lost_ && !is_member && is_doubtful(type) && is_mapped(child(root, 0)))
+    // A function gives back a size through a parameter, and that is then added to an address.
+    const Node& given = child(root, 0);
+    const bool is_result = type && !type->is_record() && given.op == Op::Load &&
+                           child(given, 0).op == Op::Local &&
+                           child(given, 0).detail < function_->parameter_count;
+    if (!lost_ && !is_member && !is_result && is_doubtful(type) && is_mapped(child(root, 0)))
       lost_ = {"", function_, node.place.line ? node.place : function_->place};
     if (!may_be_programs(type) || !is_mapped(child(root, 0))) return;
     std::string path;

@@ -232,9 +232,11 @@ Id Lowering::call_of(const clang::CallExpr& call) {
   const auto takes_bytes = [](const clang::ParmVarDecl* it) {
     return it->getType()->isVoidPointerType();
   };
-  const bool names_constants = callee && (known_carrier(callee->getName()) ||
-                                          (callee->isStatic() && !callee->isInlineSpecified() &&
-                                           llvm::any_of(callee->parameters(), takes_bytes)));
+  const bool names_constants =
+      callee && (known_carrier(callee->getName()) ||
+                 (callee->isStatic() &&
+                  file_.strings[file_.symbols[symbol(*callee)].place.file].ends_with(".c") &&
+                  llvm::any_of(callee->parameters(), takes_bytes)));
   for (unsigned i = 0; i < call.getNumArgs(); ++i) {
     parts.push_back(names_constants ? named_value(*call.getArg(i)) : value(*call.getArg(i)));
     if (!prototype || i >= prototype->getNumParams()) continue;

@@ -200,6 +200,11 @@ std::optional<Proof> EntryAuditor::prove(Question& question, Program program) {
                                                           entry != question.entry.handler)
     return proof_of(CallCause::NoCounterpart, symbolic::Trace(), {entry.file, entry->place},
                     name_in_tables(entry.name()).str());
+  // The witness was replayed with the native length, which is not the one that is refused.
+  if (std::optional<Witness>& witness = proof.diagnosis.facts.witness;
+      proof.is_turned_away && witness && witness->shows == Witness::Shows::Error &&
+      witness->compat >= 0)
+    witness->shows = Witness::Shows::Nothing;
   if (is_broken(proof.diagnosis.facts)) return proof;
   if (std::optional<Proof> acceptance = find_lost_sign(routes)) return acceptance;
   const bool joins_halves =
