@@ -155,7 +155,7 @@ Term Executor::test(const Node& node) {
 
 Term Executor::convert(Term value, TypeRef from, TypeRef to) {
   // A compiler copies a bool's byte as it is.
-  if (to && to->kind == TypeKind::Bool && !(from && from->kind == TypeKind::Bool))
+  if (to && to->kind == TypeKind::Bool && (!from || from->kind != TypeKind::Bool))
     return terms_.resize(terms_.negation(terms_.is_zero(value)), 8);
   return terms_.resize(value, width_of(to), from && from->is_signed);
 }

@@ -271,16 +271,23 @@ void Executor::note_later_view(Term pointer, code::FieldRef member, const Node& 
     return;
   const code::File& home = *member.file;
   llvm::SmallSetVector<code::Id, 2> records;
-  for (const Node& cast : home.nodes) {
-    if (cast.op != Op::Cast || home.child(cast, 0).op != Op::Load) continue;
-    const Node& object = home.child(home.child(cast, 0), 0);
-    const code::Type& to = home.types[cast.type];
-    if (object.op == Op::Member && &home.fields[object.detail] == member.entry &&
-        to.kind == code::Type::Kind::Pointer && home.types[to.element].is_record())
+  bool is_used_within = false;
+  for (const code::Symbol& function : home.symbols) {
+    for (const Node& cast :
+         llvm::ArrayRef(home.nodes).take_front(function.body + 1).take_back(function.node_count)) {
+      if (cast.op != Op::Cast || home.child(cast, 0).op != Op::Load) continue;
+      const Node& object = home.child(home.child(cast, 0), 0);
+      const code::Type& to = home.types[cast.type];
+      if (object.op != Op::Member || &home.fields[object.detail] != member.entry ||
+          to.kind != code::Type::Kind::Pointer || !home.types[to.element].is_record())
+        continue;
       records.insert(to.element);
+      // What another call takes the program's bytes for says nothing of this one's.
+      is_used_within |= !function.meets_user;
+    }
   }
   if (const TypeRef record = records.size() == 1 ? member.type(records[0]) : TypeRef();
-      record && record->is_public && record->is_wide)
+      is_used_within && record && record->is_public && record->is_wide)
     note_view({pointer, 0, record}, /*is_accessed=*/false, at);
 }
 

@@ -276,10 +276,14 @@ void LayoutBuilder::add_room(const Naming& naming, At at, std::int64_t size) {
     if (llvm::all_of(options,
                      [&](const Option& it) { return means_alike(it.shape.user, it.shape.kernel); }))
       continue;
-    const Shape& shape = choose(options, offset).shape;
+    const Option& chosen = choose(options, offset);
+    const Shape& shape = chosen.shape;
     const std::int64_t before = offset - at.native;
     add_bytes(naming, at, before);
+    // A record that is only room would be found within itself again.
+    open_.push_back(chosen.names.front());
     add(shape.user, shape.kernel, {offset, at.compat + before}, naming);
+    open_.pop_back();
     const std::int64_t used = before + shape.kernel_size();
     return add_room(naming, {at.native + used, at.compat + before + shape.user_size()},
                     size - used);

@@ -48,7 +48,7 @@ bool find_lengths(Terms& terms, const RegionLayout& region, const RegionUse& use
     const code::TypeRef measured = it.constant && !it.constant->is_ioctl
                                        ? it.constant.type(it.constant->measured)
                                        : code::TypeRef{};
-    if (measured && measured->is_record() && it.number->is(measured->size) &&
+    if (measured && measured->is_record() && measured->is_wide && it.number->is(measured->size) &&
         measured->size == region.shape.kernel_size())
       add_bare_values(terms, it.term, 0, sizes);
   }

@@ -15,6 +15,7 @@ struct script { unsigned long words[64]; };
 struct desk {
 	unsigned long limit, wrap, length;
 	struct script *script;
+	struct label label;
 	struct letter letter;
 	struct notice notice;
 };
@@ -41,11 +42,20 @@ static int load_script(struct desk *desk, void __user *address)
 	return copy_from_user(script->words, (void __user *)first, sizeof(*first) * list.count) ? -EFAULT : 0;
 }
 
+/* A label has as many bytes as the record that points to it, on 64 bits. */
+static int set_label(struct desk *desk, const char __user *text, u32 length)
+{
+	if (length > sizeof(struct label) || length < 8)
+		return -EINVAL;
+	return copy_from_user(&desk->label, text, length) ? -EFAULT : 0;
+}
+
 static long doubts_ioctl(struct file *file, unsigned int number, unsigned long argument)
 {
 	struct desk *desk = file->private_data;
 	void __user *address = (void __user *)argument;
 	struct ring ring = {desk->wrap};
+	struct labelled labelled;
 
 	switch (number) {
 	case LIMIT_WIDENED:
@@ -57,6 +67,10 @@ static long doubts_ioctl(struct file *file, unsigned int number, unsigned long a
 		return GIVE(desk->letter);
 	case ARM_FILLED:
 		return GIVE(desk->notice);
+	case SIZE_BY_CHANCE:
+		if (copy_from_user(&labelled, address, sizeof(labelled)))
+			return -EFAULT;
+		return set_label(desk, (char __user *)labelled.text, labelled.length);
 	case WRAP_ANEW:
 	case WRAP_CUT:
 		return desk->length ? GIVE(ring) : -EBADFD;
@@ -68,7 +82,7 @@ static long doubts_compat_ioctl(struct file *file, unsigned int number, unsigned
 {
 	struct desk *desk = file->private_data;
 	u32 __user *address = compat_ptr(argument);
-	u32 word;
+	u32 word, length;
 
 	switch (number) {
 	case AS(LIMIT_WIDENED, u32):
@@ -81,6 +95,10 @@ static long doubts_compat_ioctl(struct file *file, unsigned int number, unsigned
 			return -EFAULT;
 		desk->limit = word == QUOTA_INFINITY ? 0 : word;
 		return 0;
+	case AS(SIZE_BY_CHANCE, u32[2]):
+		if (get_user(word, address) || get_user(length, address + 1))
+			return -EFAULT;
+		return set_label(desk, compat_ptr(word), length);
 	case AS(WRAP_ANEW, u32):
 		word = desk->length;
 		if (desk->length < INT_MAX / 2)

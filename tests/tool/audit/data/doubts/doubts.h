@@ -6,6 +6,8 @@ struct pair { __u32 place, value; };
 struct pairs { __u64 address; __u32 count, spare; };
 struct letter { __u64 kind; union { struct { long cookie; __u32 size; } in; struct { __u32 size; } out; char room[24]; } u; };
 struct notice { __u64 kind; union { struct { long since; __u32 size; } up; struct { __u32 size; } down; char room[24]; } u; };
+struct label { char text[16]; };
+struct labelled { char *text; __u32 length; };
 struct ring { unsigned long wrap; };
 
 #define LIMIT_WIDENED  _IOW('d', 1, unsigned long)  /* translated translated - */
@@ -15,3 +17,4 @@ struct ring { unsigned long wrap; };
 #define ARM_FILLED     _IO('d', 5)                  /* misread misread unconverted-argument */
 #define WRAP_ANEW      _IOR('d', 6, struct ring)    /* unknown unknown - */
 #define WRAP_CUT       _IOR('d', 7, struct ring)    /* misread misread lost-member */
+#define SIZE_BY_CHANCE _IOW('d', 8, struct labelled)  /* translated translated - */
