@@ -17,6 +17,11 @@ using symbolic::Trace;
 using symbolic::Where;
 using Is = Difference::Kind;
 
+bool overlap(Term one, Term other) {
+  return one->a == other->a && one->offset() < other->offset() + other->width / 8 &&
+         other->offset() < one->offset() + one->width / 8;
+}
+
 }  // namespace
 
 bool is_left_by_call(Term read) {
@@ -176,12 +181,12 @@ bool Doctor::is_taken_as_raw() {
 const Step* Doctor::own_reckoning() {
   if (!cell_ || (!culprit_ && native_reads_.size() != 1)) return nullptr;
   const Term given = culprit_ ? culprit_ : native_reads_.front();
-  const auto is_given = [&](Term read) {
-    return read->a == given->a && read->offset() < given->offset() + given->width / 8 &&
-           given->offset() < read->offset() + read->width / 8;
-  };
+  const auto is_given = [&](Term read) { return overlap(read, given); };
+  const auto is_state = [](Term read) { return read->a->origin() == Origin::State; };
   const auto is_other_state = [&](Term read) {
-    return read->a->origin() == Origin::State && !is_given(read) &&
+    const bool is_source = culprit_ || llvm::none_of(compat_reads_, is_state) ||
+                           llvm::any_of(compat_reads_, [&](Term it) { return overlap(it, read); });
+    return is_state(read) && is_source && !is_given(read) &&
            !replay_.compat.tested_pointers.contains(read);
   };
   const auto writes_member = [&](const Trace& trace) {
