@@ -1,18 +1,17 @@
 #include "kernel_audit/verdict/proofs.hpp"
 
+#include "kernel_audit/verdict/layout_builder.hpp"
+
 namespace abiparity::audit {
 namespace {
 
 bool is_same_member(const Member& one, const Member& other) {
-  const auto parts = [](const Member& it) -> const std::vector<Member>& {
-    return it.type.record ? it.type.record->members : it.members;
-  };
   const auto traits = [](const Member& it) {
     return std::tie(it.name, it.bit_offset, it.bit_size, it.type.kind, it.type.is_signed,
                     it.type.extents);
   };
   return traits(one) == traits(other) &&
-         std::ranges::equal(parts(one), parts(other), is_same_member);
+         std::ranges::equal(members_of(one), members_of(other), is_same_member);
 }
 
 bool is_same_shape(const std::optional<Shape>& one, const std::optional<Shape>& other) {
