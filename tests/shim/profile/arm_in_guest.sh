@@ -7,8 +7,9 @@ cd /out
 pmu64=/work/pmu64
 
 # The rings hold the whole run, so that nothing is lost however late the recorder is woken.
+# With its signal frame of 4.6 KB, the deepest stack on AArch64 is more than the default copy.
 # shellcheck disable=SC2016
-pmu64 record -q -m 8192 -e cpu-clock:u -F 5000 --call-graph dwarf -o /tmp/trees.data -- \
+pmu64 record -q -m 8192 -e cpu-clock:u -F 5000 --call-graph dwarf,12288 -o /tmp/trees.data -- \
   sh -c 'for program in /work/trees/[!l]*; do "$program" 8000; done'
 pmu64 report -i /tmp/trees.data --folded >trees.txt
 
