@@ -65,6 +65,16 @@
 
     Copy the member in the converter, in each direction that needs it.
 
+- id: missing-compat-test
+  level: error
+  summary: Compat code lets in a call that the native code refuses
+  explanation: |
+    The native handler tests a value, a permission or the file's mode before it does the work. The
+    code for 32-bit programs does the work without that test. It is a warning if the test is of the
+    kernel's state alone.
+
+    Move the test into a function that both handlers call.
+
 - id: unextended-argument
   level: error
   summary: A negative argument of a 32-bit program arrives as a large positive one

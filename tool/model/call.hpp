@@ -41,6 +41,8 @@ enum class CallCause : std::uint8_t {
   AgreesIfZeroed,
 
   Converted,
+  /// As MissingTest, for a test of the kernel's state alone.
+  ConvertedWithoutTest,
 
   NoHandler,
   /// The number is the same on both sides, and the compat handler does not take it.
@@ -71,6 +73,9 @@ enum class CallCause : std::uint8_t {
   ChangedMember,
   /// It arrives whole, and the compat code does other work with it than the native code.
   OtherWork,
+  /// The native code refuses the call by a test in `other`, on line `other_number`, and the compat
+  /// code lets it in.
+  MissingTest,
   /// It holds an address of the kernel's, which does not fit.
   WideHandle,
   UnextendedArgument,
@@ -207,6 +212,8 @@ struct CallFacts {
   std::string when;
   /// If not 0, paths that take a loop more often than this were not judged.
   unsigned turns = 0;
+  /// The compat code may let in what the native code refuses.
+  bool may_accept_more = false;
   /// It holds only for programs whose time_t has so many bits; 0 for both.
   unsigned time_bits = 0;
   /// Both runs, step by step, where they were asked for.

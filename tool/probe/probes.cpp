@@ -83,7 +83,7 @@ class ProbeWriter {
            text(
                "\nint main(int argc, char **argv)\n{{\n\tconst char *call = \"{0}\";\n{1}\n{2}\n"
                "\tlong result = {3};\n\tint error = errno, outcome;\n\n{4}}\n",
-               harmless(facts_.name), memory(), opening(), *call, judgement());
+               harmless(facts_.name), memory(), opening() + loss_of_rights(), *call, judgement());
   }
 
  private:
@@ -226,7 +226,24 @@ class ProbeWriter {
     return all;
   }
 
+  std::string loss_of_rights() const {
+    const bool is_denied = witness_.shows == Shows::Acceptance &&
+                           llvm::is_contained({EPERM, EACCES}, -witness_.native);
+    return is_denied ? "\t/* Root is refused nothing. */\n\tif (geteuid() == 0 && setuid(65534))\n"
+                       "\t\treturn NOT_REACHED;\n"
+                     : "";
+  }
+
+  /// For a call that works by being refused.
+  std::string judgement_of_refusal() const {
+    return text(
+        "\toutcome = say(call, result == -1 && error == {0} ? SIDE(WORKS, CANNOT_TELL) : FAILS);\n"
+        "\tputs(result == -1 ? strerror(error) : \"it is not refused\");\n\treturn outcome;\n",
+        -witness_.native);
+  }
+
   std::string judgement() const {
+    if (witness_.shows == Shows::Acceptance) return judgement_of_refusal();
     const auto written = outputs();
     std::string outcome = "SIDE(WORKS, CANNOT_TELL)";
     if (llvm::is_contained({Shows::Error, Shows::Overrun, Shows::Address}, witness_.shows)) {

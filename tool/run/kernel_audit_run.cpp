@@ -72,7 +72,7 @@ llvm::StringRef name_of(llvm::StringRef path, const KernelBuild& build,
       .value_or(path_below(path, request.roots.front()).value_or(path));
 }
 
-Error write_commands(const std::vector<std::string>& files, const KernelAuditRequest& request,
+Error write_commands(const std::set<std::string>& files, const KernelAuditRequest& request,
                      const std::string& path) {
   std::string commands;
   for (const std::string& file : files) {
@@ -232,7 +232,8 @@ Expected<Report> run_kernel_audit(const AuditSettings& settings, const Spec& spe
   }
   if (!settings.commands_path.empty()) {
     for (const auto& copy : build->copies()) copy->keep();
-    if (Error error = write_commands(audited->files, request, settings.commands_path)) return error;
+    if (Error error = write_commands(audited->compiled, request, settings.commands_path))
+      return error;
   }
   Report& report = audited->report;
   const auto has_own_command = [&](const std::string& file) {

@@ -1,5 +1,7 @@
 // `audit --patch` and `audit --probes`, held against GCC and a running kernel.
 
+#include <llvm/Support/Regex.h>
+
 #include <filesystem>
 
 #include "audit/kernels.hpp"
@@ -10,10 +12,10 @@ namespace {
 using SlowPatch = NeedsDebianKernel;
 using RarePatch = NeedsDebianKernel;
 
-void copy_pump(const Workspace& folder) {
-  for (const std::string name : {"pump.h", "pump.c"})
-    folder.write(name, folder.read(audit_data("pump/" + name)));
-  folder.write("Kbuild", "obj-m += pump.o\n");
+void copy_driver(const Workspace& folder, const std::string& driver) {
+  for (const std::string& name : {driver + ".h", driver + ".c"})
+    folder.write(name, folder.read(audit_data(std::filesystem::path(driver) / name)));
+  folder.write("Kbuild", "obj-m += " + driver + ".o\n");
 }
 
 Outcome build_modules(const Workspace& folder) {
@@ -50,7 +52,7 @@ std::string driver_with(const std::string& declarations, const std::string& body
 
 TEST_F(SlowPatch, MendsEveryKindOfFaultForEveryPair) {
   const Workspace folder;
-  copy_pump(folder);
+  copy_driver(folder, "pump");
   // The patch is for x32 too, though only i386 is asked about.
   const std::string report = mend(folder, {"--pair", "i386:x86_64"});
   for (const char* advice :
@@ -237,7 +239,7 @@ TEST_F(SlowPatch, ConvertsForTheDrmCore) {
 
 TEST_F(SlowPatch, ProbesCompileForBothSidesAndReplaceNoOtherFile) {
   const Workspace folder;
-  copy_pump(folder);
+  copy_driver(folder, "pump");
   const Words command{"pump.c", "--no-fixes", "--probes", "out/probes"};
   ASSERT_EQ(audit(folder, command).status, 1);
   Words probes;
@@ -261,7 +263,7 @@ TEST_F(SlowPatch, ProbesCompileForBothSidesAndReplaceNoOtherFile) {
 
 TEST_F(RarePatch, ProbesFailInAGuestUntilThePatchIsApplied) {
   const Workspace folder;
-  copy_pump(folder);
+  copy_driver(folder, "pump");
   const Words run{source_path("scripts/run-probes"), "--image", debian_kernel("image"), "--insmod",
                   "pump.ko"};
   ASSERT_EQ(build_modules(folder).status, 0);
@@ -273,6 +275,19 @@ TEST_F(RarePatch, ProbesFailInAGuestUntilThePatchIsApplied) {
   const Outcome after = folder.run(run + Words{"--cured", "probes"});
   EXPECT_EQ(after.status, 0) << after.out << after.err;
   EXPECT_FALSE(contains(after.out, "confirmed") || contains(after.out, "differs"));
+}
+
+TEST_F(RarePatch, AProbeShowsACallThatIsNotRefused) {
+  const Workspace folder;
+  copy_driver(folder, "refusals");
+  ASSERT_EQ(build_modules(folder).status, 0);
+  audit(folder, {".", "--no-fixes", "--probes", "probes"});
+  const Outcome seen = folder.run({source_path("scripts/run-probes"), "--image",
+                                   debian_kernel("image"), "--insmod", "refusals.ko", "probes"});
+  EXPECT_EQ(seen.status, 0) << seen.out << seen.err;
+  for (const std::string name : {"NO_PERMISSION", "NO_RANGE", "FLAGS_MASKED"})
+    EXPECT_TRUE(llvm::Regex("confirmed +refusals-DIAL_" + name).match(seen.out)) << seen.out;
+  EXPECT_FALSE(contains(seen.out, "Bad address")) << seen.out;
 }
 
 }  // namespace

@@ -49,6 +49,7 @@ enum class Spoil : std::uint8_t {
   Swap,
   ShortLoop,
   Refuse,
+  NoTest,
   Drop,
   NarrowTemporary,
   WrongTwin,
@@ -105,6 +106,7 @@ class Ioctl {
         "static long wide{0}(void __user *address)\n{{\n\tstruct r{0} r = {{};\n\tlong result;\n",
         index_);
     if (takes_) result += "\tif (copy_from_user(&r, address, sizeof(r)))\n\t\treturn -EFAULT;\n";
+    result += own_test("r.word");
     result += text("\tresult = work{0}(&r);\n", index_);
     if (gives_)
       result += "\tif (result >= 0 && copy_to_user(address, &r, sizeof(r)))\n\t\treturn -EFAULT;\n";
@@ -185,6 +187,12 @@ class Ioctl {
     return result;
   }
 
+  /// A test that each handler makes for itself.
+  std::string own_test(const char* word) const {
+    if (index_ % 3 == 0) return "\tif (device.values[0] & 4)\n\t\treturn -1; /* EPERM */\n";
+    return index_ % 3 == 1 && takes_ ? text("\tif ({0} == 5)\n\t\treturn -EINVAL;\n", word) : "";
+  }
+
   std::string state() { return text("device.values[{0}]", below(state_size)); }
   std::string loop(bool is_short) {
     const std::string end = is_counted_ ? "r->count" : std::to_string(elements_);
@@ -260,6 +268,7 @@ class Ioctl {
       result += text("\tif (c.op == {0})\n\t\treturn -EINVAL;\n", below(operations_));
     for (const Member& member : takes_ ? members_ : std::vector<Member>())
       result += conversion(member, false);
+    if (spoil_ != Spoil::NoTest) result += own_test("r->word");
     result += text("\tresult = work{0}(r);\n\tif (result < 0)\n\t\treturn result;\n", index_);
     for (const Member& member : gives_ ? members_ : std::vector<Member>())
       result += conversion(member, true);

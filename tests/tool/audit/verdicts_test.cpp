@@ -73,6 +73,10 @@ TEST_F(SlowKernelVerdicts, PremisesHideNoFault) {
 
 TEST_F(SlowKernelVerdicts, DoubtsHideNoFault) { expect_stated_verdicts("doubts", "default", {}); }
 
+TEST_F(SlowKernelVerdicts, WhatOnlyTheNativeCodeRefuses) {
+  expect_stated_verdicts("refusals", "default", {});
+}
+
 TEST_F(SlowKernelVerdicts, AHintIsEnough) { expect_stated_verdicts("hints", "default", {}); }
 
 TEST_F(SlowKernelVerdicts, EachWayToTheWork) { expect_stated_verdicts("routes", "default", {}); }

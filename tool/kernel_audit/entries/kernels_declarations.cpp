@@ -116,7 +116,7 @@ std::optional<std::int64_t> ProgramView::measure(code::Ref<code::Formula> formul
   auto earlier = llvm::count_if(
       formula.file->fields_of(*type).take_front(subject - type->first_field),
       [&](const code::Field& it) { return it.name == name && type.type(it.type)->is_aggregate(); });
-  for (const Member& member : record ? record->members : shape->user.members) {
+  for (const Member& member : members_of(shape->user)) {
     if (member.name == type.string(name) && earlier-- == 0) return member.bit_offset / 8;
   }
   return std::nullopt;

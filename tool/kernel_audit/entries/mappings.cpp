@@ -9,8 +9,8 @@
 #include "abi/yaml_resource.hpp"
 #include "kernel_audit/entries/carried.hpp"
 #include "kernel_audit/entries/owner.hpp"
-#include "kernel_audit/entries/tree_walk.hpp"
 #include "kernel_audit/ir/knowledge.hpp"
+#include "kernel_audit/ir/tree_walk.hpp"
 
 namespace abiparity::audit {
 

@@ -5,8 +5,8 @@
 #include "kernel_audit/entries/carried.hpp"
 #include "kernel_audit/entries/entry.hpp"
 #include "kernel_audit/entries/owner.hpp"
-#include "kernel_audit/entries/tree_walk.hpp"
 #include "kernel_audit/ir/knowledge.hpp"
+#include "kernel_audit/ir/tree_walk.hpp"
 
 namespace abiparity::audit {
 namespace {

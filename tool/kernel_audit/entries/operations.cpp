@@ -4,7 +4,7 @@
 
 #include "abi/yaml_resource.hpp"
 #include "input/system_headers.hpp"
-#include "kernel_audit/entries/tree_walk.hpp"
+#include "kernel_audit/ir/tree_walk.hpp"
 
 namespace abiparity::audit {
 

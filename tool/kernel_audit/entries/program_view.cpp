@@ -31,9 +31,7 @@ bool is_only_room(const Member& member) {
 }
 
 bool holds_room(const Member& member) {
-  return is_only_room(member) ||
-         llvm::any_of(member.type.record ? member.type.record->members : member.members,
-                      holds_room);
+  return is_only_room(member) || llvm::any_of(members_of(member), holds_room);
 }
 
 /// The same, with plain bytes for all that is only room.
@@ -77,8 +75,8 @@ bool is_laid_out_alike(const Member& user, const Member& kernel) {
             user.bit_size > 0);
   }
   if (user.type.element_bits != kernel.type.element_bits) return false;
-  const auto& own = user.type.record ? user.type.record->members : user.members;
-  const auto& other = kernel.type.record ? kernel.type.record->members : kernel.members;
+  const auto& own = members_of(user);
+  const auto& other = members_of(kernel);
   const std::uint64_t own_start = user.type.record ? 0 : user.bit_offset;
   const std::uint64_t other_start = kernel.type.record ? 0 : kernel.bit_offset;
   return std::ranges::equal(own, other, [&](const Member& one, const Member& another) {

@@ -30,6 +30,11 @@ struct Shape {
   std::int64_t kernel_size() const { return static_cast<std::int64_t>(kernel.bit_size / 8); }
 };
 
+/// Of a record, whether its type has a name or not.
+inline const std::vector<Member>& members_of(const Member& member) {
+  return member.type.record ? member.type.record->members : member.members;
+}
+
 /// Whether each bit lies in the same place on both sides.
 bool is_laid_out_alike(const Member& user, const Member& kernel);
 

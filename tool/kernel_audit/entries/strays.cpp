@@ -3,7 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "kernel_audit/entries/tables.hpp"
-#include "kernel_audit/entries/tree_walk.hpp"
+#include "kernel_audit/ir/tree_walk.hpp"
 
 namespace abiparity::audit {
 namespace {

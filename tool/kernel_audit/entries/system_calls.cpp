@@ -7,7 +7,7 @@
 #include "input/source_files.hpp"
 #include "input/system_headers.hpp"
 #include "kernel_audit/entries/operations.hpp"
-#include "kernel_audit/entries/tree_walk.hpp"
+#include "kernel_audit/ir/tree_walk.hpp"
 
 namespace abiparity::audit {
 

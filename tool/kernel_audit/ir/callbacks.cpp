@@ -3,6 +3,7 @@
 #include <set>
 
 #include "kernel_audit/ir/linker.hpp"
+#include "kernel_audit/ir/tree_walk.hpp"
 
 namespace abiparity::audit {
 
@@ -38,12 +39,6 @@ class Linker::CallbackSearch {
  private:
   using Visit = llvm::function_ref<void(code::SymbolRef owner, const code::Node& node)>;
 
-  static void walk(code::SymbolRef owner, const code::Node& node, Visit visit) {
-    visit(owner, node);
-    for (std::size_t i = 0; i < node.child_count; ++i)
-      walk(owner, owner.file->child(node, i), visit);
-  }
-
   /// In `home`, and in the package's other files whose text passes the test.
   void for_each_node(const code::File& home, llvm::function_ref<bool(llvm::StringRef)> may_matter,
                      Visit visit) {
@@ -55,7 +50,9 @@ class Linker::CallbackSearch {
       const code::File* file = linker_.load(path).file.get();
       is_whole &= file || !linker_.build_.builds(path);
       for (const code::Symbol& it : file ? llvm::ArrayRef(file->symbols) : std::nullopt) {
-        if (it.body && !it.is_library) walk({file, &it}, file->nodes[it.body], visit);
+        const code::SymbolRef owner{file, &it};
+        if (it.body && !it.is_library)
+          walk(owner, [&](const code::Node& node) { visit(owner, node); });
       }
     }
   }
@@ -73,9 +70,9 @@ class Linker::CallbackSearch {
     });
   }
 
-  void add_value(code::SymbolRef owner, const code::Node& value) {
+  void add_value(code::SymbolRef owner, const code::Node& stored) {
     const code::File& file = *owner.file;
-    if (value.op == Op::Cast) return add_value(owner, file.child(value, 0));
+    const code::Node& value = uncast(file, stored);
     if (value.op == Op::Function) return found.push_back({&file, &value});
     if (value.op == Op::Integer) return;
     if (value.op != Op::Load || file.child(value, 0).op != Op::Local ||

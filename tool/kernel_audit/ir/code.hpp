@@ -87,6 +87,8 @@ struct Field {
   bool is_read = false;
   /// The file assigns it the answer to "is the caller a 32-bit program?".
   bool notes_width = false;
+  /// Of a `void *`: the one record that the file's code takes it for, if any.
+  Id taken_for = 0;
   Place place;
 };
 

@@ -5,6 +5,7 @@
 #include "input/paths.hpp"
 #include "kernel_audit/ir/knowledge.hpp"
 #include "kernel_audit/ir/lowering.hpp"
+#include "kernel_audit/ir/tree_walk.hpp"
 
 namespace abiparity::audit {
 namespace {
@@ -77,6 +78,32 @@ bool module_asks_width(const clang::SourceManager& sources,
   return false;
 }
 
+void note_untyped_pointers(code::File& file) {
+  struct Uses {
+    std::set<Id> records;
+    /// What a handler takes the program's bytes for says nothing of another call's.
+    bool is_within = false;
+  };
+  std::map<Id, Uses> by_field;
+  for (const code::Symbol& function : file.symbols) {
+    for (const code::Node& cast :
+         llvm::ArrayRef(file.nodes).take_front(function.body + 1).take_back(function.node_count)) {
+      if (cast.op != Op::Cast || file.child(cast, 0).op != Op::Load) continue;
+      const code::Node& object = file.child(file.child(cast, 0), 0);
+      const code::TypeRef record = pointee_of(file, cast.type);
+      if (object.op != Op::Member || !record || !record->is_record()) continue;
+      by_field[object.detail].records.insert(file.types[cast.type].element);
+      by_field[object.detail].is_within |= !function.meets_user;
+    }
+  }
+  for (const auto& [field, uses] : by_field) {
+    const code::Type& type = file.types[file.fields[field].type];
+    if (type.kind == code::Type::Kind::Pointer && !type.is_user_address &&
+        file.types[type.element].size <= 1 && uses.is_within && uses.records.size() == 1)
+      file.fields[field].taken_for = *uses.records.begin();
+  }
+}
+
 }  // namespace
 
 void Lowering::run() {
@@ -94,6 +121,7 @@ void Lowering::run() {
       has_changed = file_.symbols[caller].meets_user = true;
     }
   }
+  note_untyped_pointers(file_);
 }
 
 Id Lowering::symbol(const clang::DeclaratorDecl& declaration) {

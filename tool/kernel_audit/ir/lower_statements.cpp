@@ -1,5 +1,6 @@
 #include "kernel_audit/ir/knowledge.hpp"
 #include "kernel_audit/ir/lowering.hpp"
+#include "kernel_audit/ir/tree_walk.hpp"
 
 namespace abiparity::audit {
 namespace {
@@ -235,8 +236,7 @@ void Lowering::add_designators(const Expr& initial) {
 }
 
 void Lowering::bind(Id member, Id bound, std::uint32_t offset, const Expr& origin) {
-  const code::Node* node = &file_.nodes[bound];
-  while (node->op == Op::Cast) node = &file_.child(*node, 0);
+  const code::Node* node = &uncast(file_, file_.nodes[bound]);
   if (node->op == Op::Call && file_.child(*node, 0).op == Op::Function) {
     const code::Symbol& callee = file_.symbols[file_.child(*node, 0).detail];
     const KnownFunction* known = known_function(file_.strings[callee.name]);

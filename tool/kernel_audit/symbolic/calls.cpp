@@ -79,8 +79,11 @@ Term Executor::call(const Node& node) {
   std::vector<Argument> arguments;
   for (std::size_t i = 1; i < node.child_count; ++i) arguments.push_back(argument(child(node, i)));
   if (is_dead()) return nullptr;
+  note_longs(node, arguments);
   if (pointer) return call_through(node, pointer, {}, arguments);
-  return call_function(node, {&file(), &file().symbols[callee.detail]}, arguments);
+  const code::SymbolRef function{&file(), &file().symbols[callee.detail]};
+  if (function->meets_user) made_calls_.insert(&node);
+  return call_function(node, function, arguments);
 }
 
 Term Executor::call_through(const Node& node, Term pointer, code::FieldRef member,
@@ -327,7 +330,7 @@ Term Executor::enter(code::SymbolRef function, llvm::ArrayRef<Argument> argument
     open_turns += is_open_since(before, inner.waiting.begin()->second.path) && !request_.model;
     if (open_turns <= request_.effort.turns && pass < max_settled_jumps && !trace_.is_exhausted)
       continue;
-    for (auto& [label, state] : inner.waiting) cut_off(state);
+    for (auto& [label, state] : inner.waiting) cut_off(state, body);
     inner.waiting.clear();
   }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "kernel_audit/ir/knowledge.hpp"
+#include "kernel_audit/ir/tree_walk.hpp"
 #include "kernel_audit/symbolic/paths.hpp"
 #include "kernel_audit/symbolic/run.hpp"
 
@@ -100,7 +101,8 @@ class Executor {
   void leave(const Node& node);
   /// Whether a path has met a test that more than the command decides.
   static bool is_open_since(const Path* before, const Path* path);
-  void cut_off(State& state);
+  /// `loop` is what the paths would run again.
+  void cut_off(State& state, const Node& loop);
   /// On the paths that are here.
   void assume(Term fact);
   Term as_status(Term value);
@@ -121,6 +123,7 @@ class Executor {
   TypeRef measured_by(const Node& node) const;
   void note_measure(const Node& node, Term length = nullptr);
   void note_measure(const Node& operation, Term left, Term right);
+  void note_longs(const Node& call, llvm::ArrayRef<Argument> arguments);
   Term overflows(const Node& node);
   Term update(const Node& node);
 
@@ -210,6 +213,8 @@ class Executor {
   llvm::DenseMap<ObjectId, Term> heap_sizes_;
   /// The member that each value of the kernel's was loaded from.
   llvm::DenseMap<Term, code::FieldRef> members_;
+  llvm::DenseSet<const Node*> made_calls_;
+  llvm::DenseSet<const Node*> cut_loops_;
   /// Values that were stored as `__user` pointers.
   llvm::DenseSet<Term> user_pointers_;
   /// The results of calls that were given the command, and so may decline it.

@@ -194,6 +194,20 @@ void Executor::note_measure(const Node& operation, Term left, Term right) {
   }
 }
 
+/// Plain bytes that are copied by the size of a long are one.
+void Executor::note_longs(const Node& call, llvm::ArrayRef<Argument> arguments) {
+  if (arguments.size() != 3) return;
+  const Node& size = audit::uncast(file(), child(call, 3));
+  const TypeRef type = measured_by(size);
+  if (!type || type->width != code::Type::Width::Long || size.value != type->size) return;
+  for (const auto& [own, other] : {std::pair(0, 1), std::pair(1, 0)}) {
+    const TypeRef buffer = arguments[other].pointee;
+    const bool is_plain = !buffer || (buffer->kind == code::Type::Kind::Array && !buffer->is_wide);
+    if (arguments[own].type && arguments[own].type->is_user_address && is_plain)
+      note_view({arguments[own].value, 0, type, {}, true}, /*is_accessed=*/true, call);
+  }
+}
+
 Term Executor::cast(const Node& node) {
   const TypeRef from = type_of(child(node, 0));
   const TypeRef to = type_of(node);
@@ -232,8 +246,7 @@ void Executor::note_comparison(const Node& at, Term term, Term number, const Nod
                                bool is_equality) {
   if (!(term->taints & (FromProgram | FromCommand))) return;
   if (term->taints & FromCommand) trace_.command_tests.insert(&at);
-  const Node* bare = &spelled;
-  while (bare->op == Op::Cast) bare = &child(*bare, 0);
+  const Node* bare = &audit::uncast(file(), spelled);
   const bool is_named = bare->op == Op::Integer && bare->detail;
   trace_.comparisons.push_back(
       {term, number,

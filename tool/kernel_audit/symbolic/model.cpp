@@ -49,9 +49,7 @@ std::vector<Term> as_replayed(Terms& terms, llvm::ArrayRef<Term> reads, Model& m
 }
 
 void Model::set_byte(Term source, std::int64_t offset, std::uint8_t value) {
-  auto& [term, bytes] = sources_[source->id];
-  term = source;
-  bytes[offset] = value;
+  sources_[source->id][offset] = value;
   if (!values_.empty()) values_.clear();
 }
 
@@ -70,9 +68,9 @@ Model Model::restricted_to(llvm::ArrayRef<Term> reads) {
 Model Model::scrambled(std::mt19937& random) const {
   Model result(is_big_endian_);
   result.sources_ = sources_;
-  for (auto& [id, entry] : result.sources_) {
+  for (auto& [id, bytes] : result.sources_) {
     std::optional<std::uint32_t> word;
-    for (auto& [offset, byte] : entry.second) {
+    for (auto& [offset, byte] : bytes) {
       const std::optional<std::uint32_t> words[] = {{}, {}, 1, ~0U, random()};
       if (offset % 4 == 0) word = words[random() % std::size(words)];
       if (word) byte = *word >> (is_big_endian_ ? ~offset & 3 : offset & 3) * 8;
@@ -82,19 +80,10 @@ Model Model::scrambled(std::mt19937& random) const {
 }
 
 std::uint8_t Model::byte_of(Term source, std::int64_t offset) {
-  if (const auto own = sources_.find(source->id); own != sources_.end()) {
-    const auto byte = own->second.second.find(offset);
-    return byte == own->second.second.end() ? 0 : byte->second;
-  }
-  // A replay takes one path, so its keys lack the choices that the solver's had.
-  for (const auto& [id, entry] : sources_) {
-    const auto& [other, bytes] = entry;
-    if (id < source->id && other->value == source->value && source->a && other->a &&
-        bytes.contains(offset) && value_of(other->a) == value_of(source->a)) {
-      return bytes.at(offset);
-    }
-  }
-  return 0;
+  const auto own = sources_.find(source->id);
+  if (own == sources_.end()) return 0;
+  const auto byte = own->second.find(offset);
+  return byte == own->second.end() ? 0 : byte->second;
 }
 
 std::uint64_t Model::value_of(Term term) {

@@ -22,8 +22,7 @@ class Model {
   Model restricted_to(llvm::ArrayRef<Term> reads);
   /// With other values for about half of the words that are set.
   Model scrambled(std::mt19937& random) const;
-  /// Of a bit-vector. Bytes that were never set are those of a source whose key has the same
-  /// value, or else zero.
+  /// Of a bit-vector. Bytes that were never set are zero.
   std::uint64_t value_of(Term term);
   bool holds(Term condition) { return value_of(condition) != 0; }
 
@@ -33,7 +32,7 @@ class Model {
 
   bool is_big_endian_;
   /// By the source's id.
-  std::map<std::uint32_t, std::pair<Term, std::map<std::int64_t, std::uint8_t>>> sources_;
+  std::map<std::uint32_t, std::map<std::int64_t, std::uint8_t>> sources_;
   llvm::DenseMap<Term, std::uint64_t> values_;
 };
 

@@ -263,31 +263,9 @@ Term Executor::looked_up(Term pointer, TypeRef type) {
   return start;
 }
 
-/// A `void *` of the kernel's leads to the one record that the file's code takes it for.
 void Executor::note_later_view(Term pointer, code::FieldRef member, const Node& at) {
-  const TypeRef type = member ? member.type(member->type) : TypeRef();
-  if (!is_pointer(type) || type->is_user_address ||
-      (type->element && type.type(type->element)->size > 1))
-    return;
-  const code::File& home = *member.file;
-  llvm::SmallSetVector<code::Id, 2> records;
-  bool is_used_within = false;
-  for (const code::Symbol& function : home.symbols) {
-    for (const Node& cast :
-         llvm::ArrayRef(home.nodes).take_front(function.body + 1).take_back(function.node_count)) {
-      if (cast.op != Op::Cast || home.child(cast, 0).op != Op::Load) continue;
-      const Node& object = home.child(home.child(cast, 0), 0);
-      const code::Type& to = home.types[cast.type];
-      if (object.op != Op::Member || &home.fields[object.detail] != member.entry ||
-          to.kind != code::Type::Kind::Pointer || !home.types[to.element].is_record())
-        continue;
-      records.insert(to.element);
-      // What another call takes the program's bytes for says nothing of this one's.
-      is_used_within |= !function.meets_user;
-    }
-  }
-  if (const TypeRef record = records.size() == 1 ? member.type(records[0]) : TypeRef();
-      is_used_within && record && record->is_public && record->is_wide)
+  const TypeRef record = member ? member.type(member->taken_for) : TypeRef();
+  if (record && record->is_public && record->is_wide)
     note_view({pointer, 0, record}, /*is_accessed=*/false, at);
 }
 

@@ -209,6 +209,8 @@ struct Trace {
   Term succeeds = nullptr;
   /// The paths that needed more turns of a loop.
   Term is_cut = nullptr;
+  /// In the loops that were cut, the calls that meet the program and that no path has made.
+  llvm::DenseSet<const code::Node*> unreached;
   /// What holds of any real run, as that a status which is passed on is a small negative number.
   Term assumed = nullptr;
   std::size_t steps = 0;

@@ -1,5 +1,6 @@
 // Control flow: how paths part and meet, and how a run begins and ends.
 
+#include <llvm/ADT/SetOperations.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "kernel_audit/symbolic/executor.hpp"
@@ -108,6 +109,7 @@ Trace Executor::run() {
     if (world_[id].kind == Object::Kind::Program) trace_.program[id] = bytes;
     if (world_[id].is_state() && !is_dead()) trace_.state.push_back(written(id));
   }
+  llvm::set_subtract(trace_.unreached, made_calls_);
   active_ = nullptr;
   return std::move(trace_);
 }
@@ -225,9 +227,15 @@ bool Executor::is_open_since(const Path* before, const Path* path) {
   return path && path->condition->all_taints != FromCommand && path != before;
 }
 
-void Executor::cut_off(State& state) {
-  if (state.path) trace_.is_cut = terms_.either(trace_.is_cut, state.path->guard);
+void Executor::cut_off(State& state, const Node& loop) {
+  if (!state.path) return;
+  trace_.is_cut = terms_.either(trace_.is_cut, state.path->guard);
   state = {};
+  if (!cut_loops_.insert(&loop).second) return;
+  audit::walk(file(), loop, [&](const Node& node) {
+    const code::SymbolRef callee = audit::callee_of(file(), node);
+    if (callee && callee->meets_user) trace_.unreached.insert(&node);
+  });
 }
 
 void Executor::assume(Term fact) {
@@ -253,11 +261,11 @@ void Executor::loop(const Node& node) {
       merge(done, std::move(leaving));
     }
     last_path = state_.path;
-    if (is_open && ++open_turns > request_.effort.turns && !request_.model) cut_off(state_);
+    if (is_open && ++open_turns > request_.effort.turns && !request_.model) cut_off(state_, node);
     if (is_dead() && !is_awaited(child(node, 1))) break;
     if (!is_dead() && trace_.steps - first_step > request_.effort.loop_steps) {
       if (open_turns > 0 && !request_.model) {
-        cut_off(state_);
+        cut_off(state_, node);
       } else {
         summarize_loop(node);
       }

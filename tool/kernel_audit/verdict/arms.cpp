@@ -1,6 +1,6 @@
 #include "kernel_audit/verdict/arms.hpp"
 
-#include "kernel_audit/entries/tree_walk.hpp"
+#include "kernel_audit/ir/tree_walk.hpp"
 #include "kernel_audit/verdict/layout.hpp"
 
 namespace abiparity::audit {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "kernel_audit/entries/owner.hpp"
-#include "kernel_audit/entries/tree_walk.hpp"
+#include "kernel_audit/ir/tree_walk.hpp"
 
 namespace abiparity::audit {
 namespace {
@@ -13,9 +13,7 @@ struct Placed {
   const Member& member;
   std::uint64_t start = 0;
 
-  const std::vector<Member>& parts() const {
-    return member.type.record ? member.type.record->members : member.members;
-  }
+  const std::vector<Member>& parts() const { return members_of(member); }
   Placed part(const Member& inner) const {
     return {inner, start + inner.bit_offset - (member.type.record ? 0 : member.bit_offset)};
   }

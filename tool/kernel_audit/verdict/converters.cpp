@@ -1,7 +1,7 @@
 #include "kernel_audit/verdict/converters.hpp"
 
 #include "input/system_headers.hpp"
-#include "kernel_audit/entries/tree_walk.hpp"
+#include "kernel_audit/ir/tree_walk.hpp"
 
 namespace abiparity::audit {
 namespace {

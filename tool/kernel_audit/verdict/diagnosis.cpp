@@ -16,6 +16,9 @@ using Is = Difference::Kind;
 /// own two.
 constexpr std::int32_t refusals[] = {-22, -25, -38, -95, -515, -524};
 
+/// EPERM, EBADF and EACCES.
+constexpr std::int32_t denials[] = {-1, -9, -13};
+
 /// The member of a twin that has this path, and its offset in bytes.
 std::pair<code::FieldRef, std::int64_t> member_in(code::TypeRef type, llvm::StringRef path) {
   const auto [head, rest] = path.split('.');
@@ -56,7 +59,11 @@ Diagnosis Doctor::diagnose() {
     return conclude(CallCause::KernelAddress, difference_.reference->where);
   if (difference_.kind == Is::Address || difference_.kind == Is::Overrun) find_pointer();
   has_parted_ = difference_.kind != Is::Overrun && find_parting();
-  if (is_artefact()) return conclude(CallCause::Unconfirmed, {});
+  if (is_artefact()) {
+    facts_.witness.reset();
+    return conclude(CallCause::Unconfirmed, {});
+  }
+  if (difference_.kind == Is::Acceptance && !has_parted_) return explain_acceptance();
   find_culprit(has_parted_);
   Diagnosis found = unless_in_doubt(explain());
   const bool is_members =
@@ -305,8 +312,36 @@ Diagnosis Doctor::explain() {
   const bool is_lost = facts_.is_outward
                            ? !compat_ || compat_reads_.empty() || (cell_ && is_untouched(*cell_))
                            : is_missing_ || !culprit_;
-  return is_lost ? conclude(CallCause::LostMember, copy_site())
-                 : conclude(CallCause::ChangedMember, store_site());
+  // A mask can settle a test, which then shows nothing of the member.
+  const bool is_masked = difference_.kind == Is::Acceptance && !store_site().is_at(copy_site());
+  return is_lost && !is_masked ? conclude(CallCause::LostMember, copy_site())
+                               : conclude(CallCause::ChangedMember, store_site());
+}
+
+/// The runs agree at every branch that they share, so one of the native run's own has refused.
+Diagnosis Doctor::explain_acceptance() {
+  const auto steps = llvm::reverse(replay_.native.replayed);
+  const auto test = llvm::find_if(steps, [&](const Step& it) {
+    return it.kind == Step::Kind::Branch && !it.term->is_constant() &&
+           std::ranges::count(replay_.compat.replayed, it.node, &Step::node) == 0;
+  });
+  if (test == steps.end()) return doubt("", {});
+  for (const Term read : reads_in(test->term, &model_)) {
+    if (read->a->origin() != symbolic::Origin::Unfollowed) continue;
+    result_.callee = world_.terms.name_of(read->a);
+    return doubt(result_.callee, {test->where.file, test->where.place});
+  }
+  facts_.other = replay_.native.frames[test->where.frame].function.name();
+  facts_.other_number = test->where.place.line;
+  region_ = replay_.registers.region;
+  if (test->term->all_taints & symbolic::FromProgram ||
+      llvm::is_contained(denials, facts_.witness->native))
+    return conclude(CallCause::MissingTest, copy_site());
+  result_.state_test = test->term;
+  // A core may make its test on the way to the compat handler too.
+  const Where site = copy_site();
+  return site.file == test->where.file ? conclude(CallCause::ConvertedWithoutTest, site)
+                                       : doubt("", site);
 }
 
 bool Doctor::has_wrong_sign() {

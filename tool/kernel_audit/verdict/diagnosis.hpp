@@ -15,6 +15,8 @@ struct Diagnosis {
   symbolic::Where where;
   /// The function that was not followed, if the difference is seen in what it is given or stores.
   std::string callee;
+  /// The test of the kernel's state by which only the native run refuses the call.
+  symbolic::Term state_test = nullptr;
 };
 
 /// The compat code answers with a constant, and does none of the native code's work.

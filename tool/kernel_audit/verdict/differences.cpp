@@ -457,6 +457,15 @@ std::pair<ObjectId, const Cell*> cell_of(symbolic::World& world, const Layout& l
   return {};
 }
 
+Difference acceptance(symbolic::Terms& terms, const symbolic::Trace& native,
+                      const symbolic::Trace& compat) {
+  return {Is::Acceptance,
+          terms.both(terms.both(native.returns, compat.succeeds),
+                     terms.both(terms.negation(native.succeeds),
+                                terms.unequal(native.result, compat.result))),
+          native.result, compat.result};
+}
+
 std::vector<Difference> differences(symbolic::World& world, const Runs& runs) {
   return Comparer(world, runs).compare();
 }

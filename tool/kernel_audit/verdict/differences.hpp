@@ -27,6 +27,8 @@ struct Difference {
     Overrun,
     /// An address is used that the program did not give.
     Address,
+    /// Only the other run succeeds. differences() leaves that to acceptance().
+    Acceptance,
   };
 
   Kind kind = Kind::Error;
@@ -56,6 +58,9 @@ struct Runs {
 
 /// The result points into the runs.
 std::vector<Difference> differences(symbolic::World& world, const Runs& runs);
+
+Difference acceptance(symbolic::Terms& terms, const symbolic::Trace& native,
+                      const symbolic::Trace& compat);
 
 /// The cell that a Read is from, if any.
 std::pair<symbolic::ObjectId, const Cell*> cell_of(symbolic::World& world, const Layout& layout,

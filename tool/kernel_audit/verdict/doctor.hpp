@@ -48,6 +48,7 @@ class Doctor {
   symbolic::Where last_branch();
   const Register* culprits_register();
   Diagnosis explain();
+  Diagnosis explain_acceptance();
   bool has_wrong_sign();
   bool arrives_whole();
 
@@ -63,6 +64,7 @@ class Doctor {
   const symbolic::Event* native_check();
   const symbolic::Step* own_test_of_state();
   bool is_placed_by_program(symbolic::ObjectId id);
+  bool picks_own_elements();
   bool are_tests_of_room(symbolic::Term native, symbolic::Term compat);
   bool is_artefact();
 

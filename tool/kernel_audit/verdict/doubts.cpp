@@ -36,6 +36,8 @@ Diagnosis Doctor::unless_in_doubt(Diagnosis found) {
   const bool is_of_layout = facts_.cause == CallCause::Unconverted ||
                             facts_.cause == CallCause::WrongTwin ||
                             facts_.cause == CallCause::RecordRefused;
+  // What a refused input means, byte by byte, is not known.
+  if (difference_.kind == Is::Acceptance && (is_of_layout || !cell_)) return doubt("", found.where);
   if (is_of_layout && layout_.has_chosen_twin)
     return conclude(CallCause::ChosenLayout, found.where);
   if (is_idle() || is_in_unfilled_arm() || is_taken_as_raw() || is_by_design()) {
@@ -249,6 +251,20 @@ bool Doctor::is_placed_by_program(ObjectId id) {
          key->a->a->kind == Kind::Add && native_uses_.contains(id) != compat_uses_.contains(id);
 }
 
+/// Each run picks an element of the program's by its own stride, and nothing ties the two.
+bool Doctor::picks_own_elements() {
+  const auto picks = [&](Term value, const Reads& reads, const RegionUses& others) {
+    const auto is_own = [&](Term key) {
+      return key && key->kind == Kind::Add && !key->b->is_constant() &&
+             llvm::none_of(others, [&](const auto& it) { return world_[it.first].key == key; });
+    };
+    return is_stray_
+               ? is_own(value)
+               : llvm::any_of(reads, [&](Term it) { return is_input(it) && is_own(it->a->a); });
+  };
+  return picks(native_, native_reads_, compat_uses_) && picks(compat_, compat_reads_, native_uses_);
+}
+
 /// Each run holds a value against its own size of a record, so the two programs mean different
 /// things by it.
 bool Doctor::are_tests_of_room(Term native, Term compat) {
@@ -286,6 +302,7 @@ bool Doctor::is_artefact() {
   for (const Term read : native_reads_) {
     if (!compat_reads_.contains(read)) only_native_.push_back(read);
   }
+  if (picks_own_elements()) return true;
   return llvm::any_of(only_native_, [&](Term read) {
     return llvm::any_of(compat_reads_, [&](Term other) {
       const bool is_alike = other->a != read->a && other->a->value == read->a->value &&

@@ -4,7 +4,7 @@
 #include <llvm/Support/Path.h>
 
 #include "kernel_audit/entries/operations.hpp"
-#include "kernel_audit/entries/tree_walk.hpp"
+#include "kernel_audit/ir/tree_walk.hpp"
 #include "kernel_audit/verdict/call_facts.hpp"
 #include "kernel_audit/verdict/carried_verdicts.hpp"
 #include "kernel_audit/verdict/converters.hpp"

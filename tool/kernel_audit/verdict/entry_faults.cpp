@@ -1,7 +1,7 @@
 #include "kernel_audit/verdict/entry_faults.hpp"
 
 #include "kernel_audit/entries/operations.hpp"
-#include "kernel_audit/entries/tree_walk.hpp"
+#include "kernel_audit/ir/tree_walk.hpp"
 
 namespace abiparity::audit {
 namespace {

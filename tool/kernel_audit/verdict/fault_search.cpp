@@ -84,7 +84,7 @@ std::vector<Difference> without_saturation(symbolic::Terms& terms, std::vector<D
 }  // namespace
 
 void Prover::judge(const Pair& pair, Outcome& outcome) {
-  const auto& [call, reading, effort, native, compat, survey_uses] = pair;
+  const auto& [call, reading, effort, native, compat, survey_uses, uses] = pair;
   // A function must be followed in both runs, or in neither.
   for (const auto& [own, other] : {std::pair(&native, &compat), std::pair(&compat, &native)}) {
     llvm::StringSet<> called;
@@ -101,7 +101,6 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
     outcome.can_succeed = true;
     return;
   }
-  const RegionUses uses = region_uses(world_, native);
   Term is_cut = terms_.either(native.is_cut, compat.is_cut);
   const Term valid = terms_.both(premises(world_, linker_, reading, native, compat),
                                  takes_forks(world_, reading.layout, native, uses, compat));
@@ -120,7 +119,7 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
                                 terms_.both(native.succeeds, compat.returns));
   std::vector<Difference> all = differences(
       world_,
-      {reading, native, compat, [&](const Cell& cell) { return is_unread(cell, pair.uses); },
+      {reading, native, compat, [&](const Cell& cell) { return is_unread(cell, pair.survey_uses); },
        /*wants_any=*/false,
        [&](Term condition) { return !solver_.ask(terms_.both(base, condition)).is_impossible(); }});
   if (native.steps > long_run && all.size() <= few_differences) {
@@ -134,14 +133,14 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
   if (call.shows_runs)
     outcome.runs += printed_runs(world_, locator_, reading.layout, native, compat, all, nullptr);
   const bool can_succeed = !solver_.ask(base).is_impossible();
-  outcome.needs_turns |= !can_succeed || !all.empty() ||
-                         conversion_in(world_, reading, native, compat) != Conversion::Needless;
+  const Conversion conversion = conversion_in(world_, reading, native, compat);
+  outcome.needs_turns |= !can_succeed || !all.empty() || conversion != Conversion::Needless ||
+                         !native.unreached.empty() || !compat.unreached.empty();
   if (!can_succeed) return;
   outcome.can_succeed = true;
   outcome.has_unfollowed_input |= llvm::any_of(native.events, [](const symbolic::Event& it) {
     return it.function && !it.function->is_library && (is_given_input(it) || !it.blocks.empty());
   });
-  const Conversion conversion = conversion_in(world_, reading, native, compat);
   outcome.is_converted |= conversion == Conversion::Own;
   if (!outcome.slack && conversion != Conversion::Own)
     outcome.slack = slack_in(world_, reading, compat);
@@ -191,7 +190,9 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
           .whole_input = outcome.fault->diagnosis.facts.witness.value_or(Witness()).whole_input};
     return;
   }
-  judge_failure(pair, terms_.both(terms_.both(valid, terms_.negation(is_cut)), fits), all, outcome);
+  const Term within_bound = terms_.both(valid, terms_.negation(is_cut));
+  judge_failure(pair, terms_.both(within_bound, fits), all, outcome);
+  if (!outcome.fault && !outcome.doubt) judge_refusal(pair, within_bound, all, outcome);
   if (outcome.fault) return;
   if (outcome.is_bounded && !outcome.doubt_beyond_bound)
     outcome.doubt_beyond_bound = limit_beyond_bound(pair, valid, base);
@@ -258,6 +259,23 @@ void Prover::judge_failure(const Pair& pair, Term valid, llvm::ArrayRef<Differen
              std::move(told), outcome);
 }
 
+/// The compat code may let in what the native code refuses.
+void Prover::judge_refusal(const Pair& pair, Term valid, llvm::ArrayRef<Difference> all,
+                           Outcome& outcome) {
+  if (pair.native.succeeds == pair.compat.succeeds) return;
+  Term assumed = terms_.both(valid, reserved_are_zero(world_, pair.reading.layout));
+  for (const Difference& it : all) {
+    if (it.kind == Is::Argument || it.kind == Is::Memory || it.kind == Is::Address)
+      assumed = terms_.both(assumed, terms_.negation(it.condition));
+  }
+  // The calls that succeed are proven, whatever stays in doubt here.
+  Outcome own;
+  find_fault(pair, assumed, {acceptance(terms_, pair.native, pair.compat)}, own);
+  outcome.fault = std::move(own.fault);
+  outcome.may_accept_more |= own.doubt.has_value();
+  if (!outcome.missing_state_test) outcome.missing_state_test = std::move(own.missing_state_test);
+}
+
 bool Prover::asks_to_follow(const std::string& name, const Pair& pair, Outcome& outcome,
                             bool is_of_member) {
   if (followed_.contains(name)) return false;
@@ -300,6 +318,15 @@ bool Prover::find_fault(const Pair& pair, Term assumed, std::vector<Difference> 
     if (pair.call.shows_runs && facts.runs.empty())
       facts.runs = printed_runs(world_, locator_, pair.reading.layout, pair.native, pair.compat,
                                 candidates, &model);
+    if (const Term test = proof->diagnosis.state_test) {
+      assumed = terms_.both(assumed, model.holds(test) ? terms_.negation(test) : test);
+      if (facts.cause == CallCause::ConvertedWithoutTest) {
+        if (!outcome.missing_state_test) outcome.missing_state_test = std::move(proof);
+      } else {
+        note_doubt(std::move(*proof));
+      }
+      continue;
+    }
     // Where the number names no type, the compat code may know of longs that the native hides.
     if (verdict_of(facts.cause) == CallVerdict::Misread &&
         facts.cause != CallCause::KernelAddress && !pair.call.declared && pair.reading.is_alike() &&
@@ -346,9 +373,11 @@ std::optional<Proof> Prover::replay(const Pair& pair, Model& model,
   if (!model.holds(native.returns) || !model.holds(compat.returns) ||
       model.holds(native.succeeds) != model.holds(pair.native.succeeds))
     return std::nullopt;
-  const auto is_skipped = [&](const Cell& cell) { return is_unread(cell, pair.uses); };
+  const auto is_skipped = [&](const Cell& cell) { return is_unread(cell, pair.survey_uses); };
   const std::vector<Difference> seen =
-      differences(world_, {pair.reading, native, compat, is_skipped});
+      candidates.front().kind == Is::Acceptance
+          ? std::vector{acceptance(terms_, native, compat)}
+          : differences(world_, {pair.reading, native, compat, is_skipped});
   std::optional<Proof> proof;
   for (const Difference& difference : seen) {
     if (std::ranges::count(candidates, difference.kind, &Difference::kind) == 0 ||

@@ -34,6 +34,9 @@ std::optional<RuleId> rule_for(CallCause cause) {
     case CallCause::OtherWork:
     case CallCause::WideHandle:
       return RuleId::LostMember;
+    case CallCause::MissingTest:
+    case CallCause::ConvertedWithoutTest:
+      return RuleId::MissingCompatTest;
     case CallCause::KernelAddress:
       return RuleId::KernelAddressAsUser;
     case CallCause::UnextendedArgument:

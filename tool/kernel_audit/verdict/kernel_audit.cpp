@@ -1,6 +1,7 @@
 #include "kernel_audit/verdict/kernel_audit.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "kernel_audit/entries/operations.hpp"
@@ -32,6 +33,7 @@ struct FileVerdicts {
   std::vector<AuditedCall> unlisted;
   /// The handlers in tables that are not known, by identity_of().
   std::vector<StrayCall> strays;
+  std::vector<std::string> compiled;
 };
 
 class FileAuditor {
@@ -43,7 +45,10 @@ class FileAuditor {
         request_(request),
         locator_(locator),
         linker_(build, std::move(module_files),
-                [this](const std::string& path) { return compile(build_, request_, path); }),
+                [this](const std::string& path) {
+                  if (llvm::sys::fs::exists(path)) compiled_.push_back(path);
+                  return compile(build_, request_, path);
+                }),
         tables_(linker_, locator, request.pairs, request.user_flags, request.shown_call),
         entries_(
             build, linker_, locator, tables_.programs(), request.pairs,
@@ -73,6 +78,7 @@ class FileAuditor {
     } else {
       result.error = toString(others.takeError());
     }
+    result.compiled = std::exchange(compiled_, {});
     return result;
   }
 
@@ -95,6 +101,8 @@ class FileAuditor {
   KernelBuild& build_;
   const KernelAuditRequest& request_;
   Locator& locator_;
+  /// Since the last verdicts were sent.
+  std::vector<std::string> compiled_;
   Linker linker_;
   TableAuditor tables_;
   EntryAuditor entries_;
@@ -169,6 +177,7 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
   for (const AbiPair& pair : request.pairs) report.scopes.push_back(pair.name());
   const std::vector<std::string>& files = result.files =
       audit::choose_files(build, request.sources, summary);
+  result.compiled.insert(files.begin(), files.end());
 
   audit::Locator locator = audit::locator_for(build, request);
   audit::FileAuditor auditor(build, request, audit::given_files(build, request), files, locator);
@@ -211,6 +220,7 @@ Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest&
                 llvm::join(of_file.undeclared, "(), ")),
            /*is_partial=*/true});
     }
+    result.compiled.insert(of_file.compiled.begin(), of_file.compiled.end());
     llvm::append_range(summary.calls, of_file.calls);
     llvm::append_range(result.unlisted, of_file.unlisted);
   }

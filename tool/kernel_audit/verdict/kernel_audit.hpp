@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include <set>
+
 #include "abi/catalog.hpp"
 #include "input/compile_flags.hpp"
 #include "input/kernel_build.hpp"
@@ -34,6 +36,8 @@ struct KernelAudit {
   std::vector<AuditedCall> unlisted;
   /// The files that were searched for handlers.
   std::vector<std::string> files;
+  /// Those, and the files that calls led to.
+  std::set<std::string> compiled;
 };
 
 Expected<KernelAudit> audit_kernel(KernelBuild& build, const KernelAuditRequest& request);

@@ -11,10 +11,6 @@ namespace abiparity::audit {
 
 inline constexpr std::size_t max_cells = 6000;
 
-inline const std::vector<Member>& members_of(const Member& member) {
-  return member.type.record ? member.type.record->members : member.members;
-}
-
 class LayoutBuilder {
  public:
   LayoutBuilder(const LayoutRequest& request, Choices& choices, Layout& layout,

@@ -1,6 +1,6 @@
 #include "kernel_audit/verdict/premises.hpp"
 
-#include "kernel_audit/entries/tree_walk.hpp"
+#include "kernel_audit/ir/tree_walk.hpp"
 
 namespace abiparity::audit {
 namespace {
@@ -229,6 +229,19 @@ Term congruence(Terms& terms, Term condition, symbolic::Model& model) {
             .try_emplace({read->a->value, read->value, read->width, model.value_of(key)}, read)
             .first->second,
         read);
+  }
+  return result;
+}
+
+Term reserved_are_zero(symbolic::World& world, const Layout& layout) {
+  Terms& terms = world.terms;
+  Term result = terms.truth(true);
+  for (const auto& [id, region] : layout.regions) {
+    for (const Cell& cell : region.cells) {
+      for (std::int64_t at = 0; cell.is_padding && at < cell.native.size; ++at)
+        result = terms.both(
+            result, terms.is_zero(world[id].initial->load(terms, cell.native.offset + at, 1)));
+    }
   }
   return result;
 }

@@ -16,8 +16,10 @@ constexpr const char* origins[] = {"input", "beyond", "command", "state", "unfol
 constexpr const char* object_kinds[] = {"local",  "heap",  "function", "constant",
                                         "global", "state", "program"};
 constexpr const char* difference_kinds[] = {
-    "error",        "result",     "output",  "handle", "state", "argument", "memory of a call",
-    "missing call", "extra call", "overrun", "address"};
+    "error",      "result",   "output",           "handle",
+    "state",      "argument", "memory of a call", "missing call",
+    "extra call", "overrun",  "address",          "only the 32-bit call succeeds"};
+static_assert(std::size(difference_kinds) == static_cast<int>(Difference::Kind::Acceptance) + 1);
 
 class Printer {
  public:

@@ -1,5 +1,7 @@
 #include "kernel_audit/verdict/program_input.hpp"
 
+#include "kernel_audit/ir/tree_walk.hpp"
+
 #include "kernel_audit/verdict/witness.hpp"
 
 namespace abiparity::audit {
@@ -126,9 +128,8 @@ class InputReader {
 /// The number that an initializer gives the member `family`, or 0.
 std::int64_t family_in(const code::File& file, const code::Node& node) {
   if (node.op == code::Op::Element && file.strings[file.fields[node.detail].name] == "family") {
-    const code::Node* value = &file.child(node, 0);
-    while (value->op == code::Op::Cast) value = &file.child(*value, 0);
-    return value->op == code::Op::Integer ? value->value : 0;
+    const code::Node& value = uncast(file, file.child(node, 0));
+    return value.op == code::Op::Integer ? value.value : 0;
   }
   for (std::size_t index = 0; index < node.child_count; ++index) {
     if (const std::int64_t family = family_in(file, file.child(node, index))) return family;

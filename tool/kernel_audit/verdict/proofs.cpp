@@ -1,7 +1,5 @@
 #include "kernel_audit/verdict/proofs.hpp"
 
-#include "kernel_audit/verdict/layout_builder.hpp"
-
 namespace abiparity::audit {
 namespace {
 

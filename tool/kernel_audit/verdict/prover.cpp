@@ -294,7 +294,7 @@ Proof Prover::decide(const CompatCall& call) {
       reading_of(call, native, uses, &compat, first_effort_.turns, true, choices);
   const bool is_plain = reading.is_alike() && !choices.advance() && !reading.layout.unplaced &&
                         !reading.layout.is_too_large && native.taken_as_handles.empty() &&
-                        !native.succeeds->is(0);
+                        !native.succeeds->is(0) && native.unreached.empty();
   const Reading plain{.equivalents = reading.equivalents};
   if (!is_plain || !differences(world_, {plain, native, compat, [](const Cell&) { return false; },
                                          /*wants_any=*/true})
@@ -399,11 +399,14 @@ Proof Prover::prove_in_full(const CompatCall& call) {
     proof = proof_of(best->is_bounded ? CallCause::TooManyTurns : CallCause::UnknownLayout, native);
     proof.is_retired = !best->is_bounded &&
                        solver_.ask(terms_.both(native.succeeds, native.assumed)).is_impossible();
+  } else if (best->missing_state_test) {
+    proof = std::move(*best->missing_state_test);
   } else if (best->slack && !best->is_converted) {
     proof.diagnosis = std::move(*best->slack);
   }
   proof.is_sure |= is_sure && best->can_succeed;
   if (best->is_bounded && !best->fault) proof.diagnosis.facts.turns = effort.turns;
+  proof.diagnosis.facts.may_accept_more = best->may_accept_more && !best->fault && !best->doubt;
   if (proof.diagnosis.facts.runs.empty()) proof.diagnosis.facts.runs = std::move(best->runs);
   return proof;
 }
@@ -444,10 +447,10 @@ Prover::Outcome Prover::judge(const CompatCall& call, Effort effort, bool fixes_
       compat = run(request_for(call.route, reading.compat, effort));
     if (is_exhausted(compat)) break;
     outcome.fixes_lengths |= reading.fixes_lengths;
-    for (const std::string& name : wide_records_in(region_uses(world_, native)))
-      outcome.unreached.erase(name);
+    const RegionUses native_uses = region_uses(world_, native);
+    for (const std::string& name : wide_records_in(native_uses)) outcome.unreached.erase(name);
     std::optional<Proof> earlier = std::exchange(outcome.fault, std::nullopt);
-    judge({call, reading, effort, native, compat, uses}, outcome);
+    judge({call, reading, effort, native, compat, uses, native_uses}, outcome);
     // The sub-commands of all broken readings are named together.
     if (earlier && outcome.fault) {
       std::string& when = earlier->diagnosis.facts.when;

@@ -65,7 +65,8 @@ class Prover {
     symbolic::Effort effort;
     const symbolic::Trace& native;
     const symbolic::Trace& compat;
-    const RegionUses& uses;
+    const RegionUses& survey_uses;
+    const RegionUses& native_uses;
   };
 
   struct Outcome {
@@ -86,6 +87,8 @@ class Prover {
     /// The records that the native code uses on plain bytes, but with none of the fixed lengths.
     std::set<std::string> unreached;
     std::optional<Diagnosis> slack;
+    std::optional<Proof> missing_state_test;
+    bool may_accept_more = false;
     std::size_t steps = 0;
     std::string runs;
   };
@@ -112,6 +115,8 @@ class Prover {
   std::optional<Proof> limit_beyond_bound(const Pair& pair, symbolic::Term valid,
                                           symbolic::Term base);
   void judge_failure(const Pair& pair, symbolic::Term valid, llvm::ArrayRef<Difference> all,
+                     Outcome& outcome);
+  void judge_refusal(const Pair& pair, symbolic::Term valid, llvm::ArrayRef<Difference> all,
                      Outcome& outcome);
   bool find_fault(const Pair& pair, symbolic::Term assumed, std::vector<Difference> candidates,
                   Outcome& outcome);

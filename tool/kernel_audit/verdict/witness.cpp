@@ -48,11 +48,13 @@ Witness witness_of(const Replay& replay, const Difference& difference) {
   using Shows = Witness::Shows;
   constexpr Shows by_kind[] = {Shows::Error, Shows::Result,   Shows::Output,   Shows::Output,
                                Shows::State, Shows::Argument, Shows::Argument, Shows::Call,
-                               Shows::Call,  Shows::Overrun,  Shows::Address};
+                               Shows::Call,  Shows::Overrun,  Shows::Address,  Shows::Acceptance};
   Witness result{.shows = by_kind[static_cast<int>(difference.kind)],
                  .native = shown(replay, difference.native),
                  .compat = shown(replay, difference.compat)};
-  result.whole_input = input_of(replay.world, replay.registers, replay.reading, replay.native,
+  // A run that is refused may not get as far as the input.
+  const Trace& served = difference.kind == Is::Acceptance ? replay.compat : replay.native;
+  result.whole_input = input_of(replay.world, replay.registers, replay.reading, served,
                                 replay.model, difference.native);
   if (difference.kind == Is::State) result.place = state_name(replay, difference);
   if (!replay.model.holds(replay.native.succeeds))
@@ -65,7 +67,7 @@ Witness witness_of(const Replay& replay, const Difference& difference) {
       result.inputs.push_back({name, is_signed ? llvm::SignExtend64(bits, value->width)
                                                : static_cast<std::int64_t>(bits)});
   };
-  if (std::ranges::count(replay.native.references, replay.registers.region,
+  if (std::ranges::count(served.references, replay.registers.region,
                          &symbolic::Reference::region) == 0)
     add_input("the argument", replay.registers.argument,
               replay.reading.signed_argument.has_value());
@@ -74,7 +76,7 @@ Witness witness_of(const Replay& replay, const Difference& difference) {
     const auto leads_there = [&](const symbolic::Reference& it) {
       return replay.world[it.region].key == value;
     };
-    if (!value->is_constant() && llvm::none_of(replay.native.references, leads_there))
+    if (!value->is_constant() && llvm::none_of(served.references, leads_there))
       add_input(other.name, value, other.is_signed || replay.reading.signed_argument);
   }
   for (const auto& [id, region] : replay.reading.layout.regions) {

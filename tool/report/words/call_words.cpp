@@ -63,10 +63,10 @@ std::string number_words(std::int64_t value) {
 
 std::string error_words(std::int64_t error) {
   constexpr std::pair<int, const char*> names[] = {
-      {1, "EPERM"},   {2, "ENOENT"},       {4, "EINTR"},       {11, "EAGAIN"},
-      {28, "ENOSPC"}, {75, "EOVERFLOW"},   {7, "E2BIG"},       {9, "EBADF"},
-      {14, "EFAULT"}, {19, "ENODEV"},      {22, "EINVAL"},     {25, "ENOTTY"},
-      {34, "ERANGE"}, {92, "ENOPROTOOPT"}, {95, "EOPNOTSUPP"}, {515, "ENOTTY"}};
+      {1, "EPERM"},      {2, "ENOENT"},       {4, "EINTR"},       {11, "EAGAIN"}, {28, "ENOSPC"},
+      {75, "EOVERFLOW"}, {7, "E2BIG"},        {9, "EBADF"},       {13, "EACCES"}, {14, "EFAULT"},
+      {16, "EBUSY"},     {77, "EBADFD"},      {19, "ENODEV"},     {22, "EINVAL"}, {25, "ENOTTY"},
+      {34, "ERANGE"},    {92, "ENOPROTOOPT"}, {95, "EOPNOTSUPP"}, {515, "ENOTTY"}};
   const auto* found = std::ranges::find(names, -error, &std::pair<int, const char*>::first);
   return found == std::end(names) ? text("error {0}", -error) : found->second;
 }
@@ -106,6 +106,11 @@ std::string rejection(const CallFacts& call, const Both<std::string>& names) {
   }
 }
 
+std::string missing_test(const CallFacts& call) {
+  return text("the compat code lacks the test that {0}() makes on line {1}", call.other,
+              call.other_number);
+}
+
 std::string misreading(const CallFacts& call) {
   const char* verb = call.is_outward ? "writes" : "reads";
   const std::string kernel =
@@ -126,6 +131,8 @@ std::string misreading(const CallFacts& call) {
     case CallCause::OtherWork:
       return text("{0} arrives whole, but the compat code then works otherwise than the native",
                   member_name(call));
+    case CallCause::MissingTest:
+      return missing_test(call);
     case CallCause::WideHandle:
       return text("{0} holds an address of the kernel's, which has 64 bits", member_name(call));
     case CallCause::UnextendedArgument:
@@ -230,6 +237,8 @@ std::string call_message(const CallFacts& call, const Both<std::string>& names) 
       return text("{0} works from {1} only if the program zeroes the union around {2}", name,
                   names.left, member_name(call));
     case CallVerdict::Translated:
+      if (call.cause == CallCause::ConvertedWithoutTest)
+        return text("{0} works from {1}, but {2}", name, names.left, missing_test(call));
       if (call.user_number == call.kernel_number)
         return text("the kernel converts the argument of {0}{1}", name, circumstances(call));
       return text("{0}, and the kernel takes both", two_numbers(call, names));
@@ -280,6 +289,9 @@ std::string call_advice(const CallFacts& call) {
       return text("copy '{0}' whole in the converter", call.member);
     case CallCause::OtherWork:
       return "have both handlers call one function for the work, and return what it does";
+    case CallCause::MissingTest:
+    case CallCause::ConvertedWithoutTest:
+      return "move the test into a function that both handlers call";
     case CallCause::NumberTaken:
       return "give the ioctl another type or ordinal, or its argument one size on both sides";
     case CallCause::ValueRefused:
@@ -391,6 +403,8 @@ std::string why(const AuditedCall& call) {
   if (is_broken) words += text(" ({0}:{1})", call.facts.location.file(), call.facts.location.line);
   if (call.facts.turns)
     words += text("; loops of unknown length were followed for {0} turns", call.facts.turns);
+  if (call.facts.may_accept_more)
+    words += "; it was not shown to refuse all that a 64-bit program is refused";
   return words;
 }
 

@@ -96,10 +96,10 @@ static const char *truth(const struct call *c)
 		for (i = 0; i < sizeof(before) / sizeof(long); i++)
 			((long *)&before)[i] = any_value();
 		wide = call(c, 0, values, &before);
-		if (wide.result < 0)
+		narrow = call(c, 1, values, &before);
+		if (wide.result < 0 && narrow.result < 0)
 			continue;
 		successes++;
-		narrow = call(c, 1, values, &before);
 		if (memcmp(&wide, &narrow, sizeof(wide)))
 			return "broken";
 	}

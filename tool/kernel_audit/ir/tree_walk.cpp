@@ -1,4 +1,4 @@
-#include "kernel_audit/entries/tree_walk.hpp"
+#include "kernel_audit/ir/tree_walk.hpp"
 
 #include "kernel_audit/ir/knowledge.hpp"
 
