@@ -62,23 +62,16 @@ void stand_in_for(const std::set<std::string>& unchanged, Interface& interface) 
 
 bool has_headers(const SidePtr& side) { return std::holds_alternative<HeaderFiles>(side->source); }
 
-bool has_many_headers(const Side& side) {
-  const auto set = llvm::expectedToStdOptional(find_headers(side));
-  return set && set->headers.size() > most_read_regardless;
-}
-
-bool holds_a_library(const Side& side) {
-  const auto set = llvm::expectedToStdOptional(find_headers(side));
-  return set && is_library(*set);
-}
-
 }  // namespace
 
 Expected<Versions> read_versions(const std::vector<SidePtr>& sides, ReadOptions options) {
   Versions versions;
   std::optional<Reach> reach;
   std::set<std::string> needed;
-  if (llvm::all_of(sides, has_headers) && has_many_headers(*sides.back())) {
+  const std::optional<HeaderSet> first =
+      llvm::all_of(sides, has_headers) ? llvm::expectedToStdOptional(find_headers(*sides.front()))
+                                       : std::nullopt;
+  if (first && first->headers.size() > most_read_regardless) {
     const llvm::ArrayRef all = sides;
     const std::size_t half = all.size() / 2;
     if (Error error = Reach::between(all.take_front(half), all.drop_front(half)).moveInto(reach))
@@ -87,7 +80,7 @@ Expected<Versions> read_versions(const std::vector<SidePtr>& sides, ReadOptions 
     needed = reach->reached();
     // Past half of them, one reading of all is cheaper than two of most.
     if (!options.isolated && 2 * needed.size() < versions.unchanged.size() &&
-        (needed.empty() || !holds_a_library(*sides.front())))
+        (needed.empty() || !is_library(*first)))
       options.only_headers = needed;
   }
   if (Error error = read_sides(sides, options).moveInto(versions.interfaces)) return error;

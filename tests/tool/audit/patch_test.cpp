@@ -286,8 +286,10 @@ TEST_F(RarePatch, AProbeShowsACallThatIsNotRefused) {
                                    debian_kernel("image"), "--insmod", "refusals.ko", "probes"});
   EXPECT_EQ(seen.status, 0) << seen.out << seen.err;
   for (const std::string name : {"NO_PERMISSION", "NO_RANGE", "FLAGS_MASKED"})
-    EXPECT_TRUE(llvm::Regex("confirmed +refusals-DIAL_" + name).match(seen.out)) << seen.out;
-  EXPECT_FALSE(contains(seen.out, "Bad address")) << seen.out;
+    EXPECT_TRUE(llvm::Regex("^confirmed +refusals-DIAL_" + name + " .*32-bit: it is not refused$",
+                            llvm::Regex::Newline)
+                    .match(seen.out))
+        << seen.out;
 }
 
 }  // namespace

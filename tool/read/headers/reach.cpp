@@ -44,6 +44,10 @@ struct Node {
   bool may_lean = false;
 };
 
+bool is_missing(std::error_code error) {
+  return error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory;
+}
+
 /// The headers of one ABI that have the same flags, and so search the same folders.
 struct Search {
   std::array<const HeaderSet*, 2> sets;
@@ -59,6 +63,20 @@ struct Search {
   bool may_have_lost_files = false;
   /// With the folders that hold it, since a link to a file has other neighbours.
   std::map<std::array<UniqueID, 4>, Node*> files;
+  llvm::StringMap<std::vector<const Paths*>> holders;
+
+  /// Most of `folders` lack a name's subfolder, which spares the search for each file in it.
+  const std::vector<const Paths*>& folders_with(StringRef subfolder) {
+    const auto [found, is_new] = holders.try_emplace(subfolder);
+    if (!is_new) return found->second;
+    for (const Paths& folder : folders) {
+      const auto lacks = [&](std::size_t side) {
+        return is_missing(sets[side]->files->status(join_path(folder[side], subfolder)).getError());
+      };
+      if (subfolder.empty() || !lacks(0) || !lacks(1)) found->second.push_back(&folder);
+    }
+    return found->second;
+  }
 };
 
 }  // namespace
@@ -232,7 +250,8 @@ class Reach::Graph {
     Node*& searched = search.names[name];
     if (!searched) {
       searched = &nodes_.emplace_back();
-      for (const Paths& folder : search.folders) searched->is_found |= link_in(folder, *searched);
+      for (const Paths* folder : search.folders_with(llvm::sys::path::parent_path(name)))
+        searched->is_found |= link_in(*folder, *searched);
     }
     searched->includers.push_back(&includer);
     return is_beside || searched->is_found;
@@ -247,11 +266,7 @@ class Reach::Graph {
       const HeaderSet& set = *search.sets[side];
       if (paths[side].empty() || set.hides(paths[side])) continue;
       const auto status = set.files->status(paths[side]);
-      if (status ? status->isDirectory()
-                 : status.getError() == std::errc::no_such_file_or_directory ||
-                       status.getError() == std::errc::not_a_directory) {
-        continue;
-      }
+      if (status ? status->isDirectory() : is_missing(status.getError())) continue;
       if (!status) return includer.differs = true;
       texts[side] = &text_of(*set.files, paths[side], *status);
       folder[side] = llvm::sys::path::parent_path(paths[side]);

@@ -32,6 +32,7 @@ static long refusals_ioctl(struct file *file, unsigned int number, unsigned long
 	void __user *address = (void __user *)argument;
 	struct dial32 narrow;
 	struct dial dial;
+	u32 turns;
 
 	switch (number) {
 	case RAW_BY_LONG:
@@ -39,7 +40,9 @@ static long refusals_ioctl(struct file *file, unsigned int number, unsigned long
 	case RAW_BY_NUMBER:
 		return copy_to_user(address, raw, 8) ? -EFAULT : 0;
 	case RAW_ON_FIFTH_TURN:
-		for (u32 turn = 0; turn < flags; turn++) {
+		if (get_user(turns, (u32 __user *)address))
+			return -EFAULT;
+		for (u32 turn = 0; turn < turns; turn++) {
 			if (turn == 4)
 				return put_user(level, (long __user *)address);
 		}
