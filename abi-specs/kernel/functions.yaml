@@ -119,7 +119,8 @@
            instrument_read, instrument_write, kcsan_check_access, __kcsan_check_access]}
 
 # Who calls, and with which rights, is not known, but is the same each time that it is asked.
-- {effect: pure, names: [drm_ioctl_permit, capable, ns_capable, get_current]}
+- {effect: pure, names: [drm_ioctl_permit, ns_capable, get_current]}
+- {effect: model, as: is_capable, names: [capable]}
 # Nor does a namespace's map of users change during a call.
 - {effect: pure, names: [make_kuid, make_kgid, __abiparity_mapped]}
 - {effect: model, as: map_id, names: [from_kuid, from_kgid, from_kuid_munged, from_kgid_munged]}

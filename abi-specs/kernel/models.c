@@ -214,3 +214,8 @@ long (*const any_handler)() = __abiparity_serve;
 struct id { unsigned value; };
 unsigned __abiparity_mapped(void *namespace, unsigned id);
 unsigned map_id(void *namespace, struct id id) { return __abiparity_mapped(namespace, id.value); }
+
+extern char init_user_ns[];
+_Bool ns_capable(void *space, int right);
+
+_Bool is_capable(int right) { return ns_capable(init_user_ns, right); }

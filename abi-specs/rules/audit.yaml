@@ -70,8 +70,8 @@
   summary: Compat code lets in a call that the native code refuses
   explanation: |
     The native handler tests a value, a permission or the file's mode before it does the work. The
-    code for 32-bit programs does the work without that test. It is a warning if the test is of the
-    kernel's state alone.
+    code for 32-bit programs does the work without that test, or drops its error. It is a warning
+    if the missing test is of the kernel's state alone.
 
     Move the test into a function that both handlers call.
 

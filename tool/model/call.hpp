@@ -76,6 +76,8 @@ enum class CallCause : std::uint8_t {
   /// The native code refuses the call by a test in `other`, on line `other_number`, and the compat
   /// code lets it in.
   MissingTest,
+  /// The compat code makes that test too, and then returns no error.
+  DroppedError,
   /// It holds an address of the kernel's, which does not fit.
   WideHandle,
   UnextendedArgument,

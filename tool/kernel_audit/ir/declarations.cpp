@@ -325,10 +325,13 @@ Id Declarations::measure(const clang::Expr& expression) {
   } else if (const auto* offset = dyn_cast<clang::OffsetOfExpr>(bare)) {
     whole = offset->getTypeSourceInfo()->getType();
   }
-  if (whole.isNull() || !(whole->isRecordType() || whole->isIntegerType())) return 0;
+  if (whole.isNull() ||
+      !(whole->isRecordType() || whole->isIntegerType() || whole->isPointerType()))
+    return 0;
   const Id id = type(whole);
   const code::Type& measured = file_.types[id];
-  if (!(measured.is_public && measured.is_wide) && measured.width != code::Type::Width::Long)
+  if (!(measured.is_public && measured.is_wide) && measured.width != code::Type::Width::Long &&
+      !whole->isPointerType())
     return 0;
   file_.constants.push_back({.value = measured.size, .measured = id});
   return file_.constants.size() - 1;

@@ -194,17 +194,21 @@ void Executor::note_measure(const Node& operation, Term left, Term right) {
   }
 }
 
-/// Plain bytes that are copied by the size of a long are one.
+/// Plain bytes of the program's that go by the size of a long or a pointer are one.
 void Executor::note_longs(const Node& call, llvm::ArrayRef<Argument> arguments) {
-  if (arguments.size() != 3) return;
-  const Node& size = audit::uncast(file(), child(call, 3));
+  if (arguments.empty()) return;
+  const Node& size = audit::uncast(file(), child(call, arguments.size()));
   const TypeRef type = measured_by(size);
-  if (!type || type->width != code::Type::Width::Long || size.value != type->size) return;
-  for (const auto& [own, other] : {std::pair(0, 1), std::pair(1, 0)}) {
-    const TypeRef buffer = arguments[other].pointee;
-    const bool is_plain = !buffer || (buffer->kind == code::Type::Kind::Array && !buffer->is_wide);
-    if (arguments[own].type && arguments[own].type->is_user_address && is_plain)
-      note_view({arguments[own].value, 0, type, {}, true}, /*is_accessed=*/true, call);
+  if (!type || !(type->width == code::Type::Width::Long || is_pointer(type)) ||
+      size.value != type->size)
+    return;
+  const auto is_typed = [](const Argument& it) {
+    return it.pointee && (it.pointee->kind != code::Type::Kind::Array || it.pointee->is_wide);
+  };
+  if (llvm::any_of(arguments, is_typed)) return;
+  for (const Argument& it : arguments) {
+    if (it.type && it.type->is_user_address)
+      note_view({it.value, 0, type, {}, true}, /*is_accessed=*/true, call);
   }
 }
 
@@ -229,6 +233,9 @@ Term Executor::cast(const Node& node) {
       trace_.handles.insert(value);
     }
   }
+  // On a 32-bit kernel this is where the sign is extended.
+  if (to && to->size == 8 && to->is_signed && to->width == code::Type::Width::Fixed)
+    note_sign(audit::uncast(file(), node), value, from);
   if (to && to->is_user_address && value->taints & FromProgram) trace_.addresses.insert(value);
   return convert(value, from, to);
 }

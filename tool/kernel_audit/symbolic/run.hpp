@@ -21,6 +21,8 @@ namespace abiparity::symbolic {
 
 /// What a handler returns for a call that is not its own.
 inline constexpr std::int64_t declined = -515;
+/// EINTR, and the kernel's requests to make the call again.
+inline constexpr std::int32_t interruptions[] = {-4, -512, -513, -514, -516};
 
 /// Which calls are followed. Those that are given a program's address always are.
 enum class Appetite : std::uint8_t {

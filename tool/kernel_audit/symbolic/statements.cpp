@@ -12,8 +12,6 @@ using code::Op;
 
 /// Linux returns errors as -1 to -4095.
 constexpr std::uint64_t first_error = -4095ULL;
-/// EINTR, and the kernel's requests to make the call again.
-constexpr std::int32_t interruptions[] = {-4, -512, -513, -514, -516};
 
 template <typename Entries, typename Join>
 Entries joined_by_key(Entries& one, Entries& other, Join join) {

@@ -318,22 +318,18 @@ Diagnosis Doctor::explain() {
                                : conclude(CallCause::ChangedMember, store_site());
 }
 
-/// The runs agree at every branch that they share, so one of the native run's own has refused.
+/// The runs agree at every branch that they share.
 Diagnosis Doctor::explain_acceptance() {
-  const auto steps = llvm::reverse(replay_.native.replayed);
-  const auto test = llvm::find_if(steps, [&](const Step& it) {
-    return it.kind == Step::Kind::Branch && !it.term->is_constant() &&
-           std::ranges::count(replay_.compat.replayed, it.node, &Step::node) == 0;
-  });
-  if (test == steps.end()) return doubt("", {});
-  for (const Term read : reads_in(test->term, &model_)) {
-    if (read->a->origin() != symbolic::Origin::Unfollowed) continue;
-    result_.callee = world_.terms.name_of(read->a);
-    return doubt(result_.callee, {test->where.file, test->where.place});
-  }
+  const Step* test = replay_.refusal;
+  if (!test) return doubt("", {});
   facts_.other = replay_.native.frames[test->where.frame].function.name();
   facts_.other_number = test->where.place.line;
   region_ = replay_.registers.region;
+  if (std::ranges::count(replay_.compat.replayed, test->node, &Step::node) > 0)
+    return conclude(CallCause::DroppedError, last_own_step());
+  for (const Term read : reads_in(test->term, &model_)) {
+    if (read->a->origin() == symbolic::Origin::Unfollowed) return doubt("", {});
+  }
   if (test->term->all_taints & symbolic::FromProgram ||
       llvm::is_contained(denials, facts_.witness->native))
     return conclude(CallCause::MissingTest, copy_site());

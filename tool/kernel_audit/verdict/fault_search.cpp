@@ -263,9 +263,10 @@ void Prover::judge_failure(const Pair& pair, Term valid, llvm::ArrayRef<Differen
 void Prover::judge_refusal(const Pair& pair, Term valid, llvm::ArrayRef<Difference> all,
                            Outcome& outcome) {
   if (pair.native.succeeds == pair.compat.succeeds) return;
-  Term assumed = terms_.both(valid, reserved_are_zero(world_, pair.reading.layout));
+  Term assumed =
+      terms_.both(valid, refusal_matters(world_, pair.reading.layout, pair.native, pair.compat));
   for (const Difference& it : all) {
-    if (it.kind == Is::Argument || it.kind == Is::Memory || it.kind == Is::Address)
+    if (it.kind == Is::Argument || it.kind == Is::Memory)
       assumed = terms_.both(assumed, terms_.negation(it.condition));
   }
   // The calls that succeed are proven, whatever stays in doubt here.
@@ -384,7 +385,8 @@ std::optional<Proof> Prover::replay(const Pair& pair, Model& model,
         !model.holds(difference.condition))
       continue;
     Diagnosis diagnosis =
-        diagnose({world_, programs_, registers_, pair.reading, native, compat, model, pair.compat},
+        diagnose({world_, programs_, registers_, pair.reading, native, compat, model, pair.compat,
+                  difference.kind == Is::Acceptance ? refusal_in(native, pair, model) : nullptr},
                  difference);
     // Of several signs of one fault, that which names a member says most.
     const auto worth = [](const CallFacts& facts) {
@@ -398,6 +400,20 @@ std::optional<Proof> Prover::replay(const Pair& pair, Model& model,
     proof->diagnosis.facts.runs =
         printed_runs(world_, locator_, pair.reading.layout, native, compat, seen, &model);
   return proof;
+}
+
+/// The first branch of a failed replay after which the native call cannot succeed.
+const symbolic::Step* Prover::refusal_in(const Trace& replayed, const Pair& pair, Model& model) {
+  std::vector<std::pair<const symbolic::Step*, Term>> branches;
+  Term path = terms_.both(pair.native.succeeds, pair.native.assumed);
+  for (const symbolic::Step& step : replayed.replayed) {
+    if (step.kind != symbolic::Step::Kind::Branch || step.term->is_constant()) continue;
+    path = terms_.both(path, model.holds(step.term) ? step.term : terms_.negation(step.term));
+    branches.emplace_back(&step, path);
+  }
+  const auto first = llvm::partition_point(
+      branches, [&](const auto& it) { return !solver_.ask(it.second).is_impossible(); });
+  return first == branches.end() ? nullptr : first->first;
 }
 
 /// Looks for one value of the program's that is compared with constants, and has only some of

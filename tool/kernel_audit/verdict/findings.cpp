@@ -35,6 +35,7 @@ std::optional<RuleId> rule_for(CallCause cause) {
     case CallCause::WideHandle:
       return RuleId::LostMember;
     case CallCause::MissingTest:
+    case CallCause::DroppedError:
     case CallCause::ConvertedWithoutTest:
       return RuleId::MissingCompatTest;
     case CallCause::KernelAddress:

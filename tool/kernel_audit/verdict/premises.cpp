@@ -233,7 +233,8 @@ Term congruence(Terms& terms, Term condition, symbolic::Model& model) {
   return result;
 }
 
-Term reserved_are_zero(symbolic::World& world, const Layout& layout) {
+Term refusal_matters(symbolic::World& world, const Layout& layout, const Trace& native,
+                     const Trace& compat) {
   Terms& terms = world.terms;
   Term result = terms.truth(true);
   for (const auto& [id, region] : layout.regions) {
@@ -243,6 +244,16 @@ Term reserved_are_zero(symbolic::World& world, const Layout& layout) {
             result, terms.is_zero(world[id].initial->load(terms, cell.native.offset + at, 1)));
     }
   }
+  for (const Term pointer : native.tested_pointers) {
+    if (!compat.tested_pointers.contains(pointer))
+      result = terms.both(result, terms.negation(terms.is_zero(pointer)));
+  }
+  for (const symbolic::Reference& it : compat.references) {
+    const Term is_invalid = terms.either(it.is_wild, terms.is_zero(world[it.region].key));
+    result = terms.both(result, terms.negation(terms.both(it.guard, is_invalid)));
+  }
+  for (const std::int32_t error : symbolic::interruptions)
+    result = terms.both(result, terms.unequal(native.result, terms.constant(error, 32)));
   return result;
 }
 

@@ -14,7 +14,9 @@ symbolic::Term premises(symbolic::World& world, const Linker& linker, const Read
 /// states that those which the model wrongly tells apart are equal if the addresses are.
 symbolic::Term congruence(symbolic::Terms& terms, symbolic::Term condition, symbolic::Model& model);
 
-/// A converter need not hand on what a reserved member holds, only for it to be refused.
-symbolic::Term reserved_are_zero(symbolic::World& world, const Layout& layout);
+/// Rules out the refusals that compat code need not repeat: of a reserved member that is set, of a
+/// null pointer, and after a signal.
+symbolic::Term refusal_matters(symbolic::World& world, const Layout& layout,
+                               const symbolic::Trace& native, const symbolic::Trace& compat);
 
 }  // namespace abiparity::audit

@@ -122,6 +122,8 @@ class Prover {
                   Outcome& outcome);
   std::optional<Proof> replay(const Pair& pair, symbolic::Model& model,
                               llvm::ArrayRef<Difference> candidates);
+  const symbolic::Step* refusal_in(const symbolic::Trace& replayed, const Pair& pair,
+                                   symbolic::Model& model);
   std::string sub_commands(const Pair& pair, symbolic::Term fault, symbolic::Model& model);
   bool asks_to_follow(const std::string& name, const Pair& pair, Outcome& outcome,
                       bool is_of_member = false);

@@ -18,6 +18,8 @@ struct Replay {
   symbolic::Model& model;
   /// The 32-bit run on all its paths.
   const symbolic::Trace& whole_compat;
+  /// If only the native run fails: the branch after which it must, or null if that is not known.
+  const symbolic::Step* refusal = nullptr;
 };
 
 Witness witness_of(const Replay& replay, const Difference& difference);

@@ -133,6 +133,9 @@ std::string misreading(const CallFacts& call) {
                   member_name(call));
     case CallCause::MissingTest:
       return missing_test(call);
+    case CallCause::DroppedError:
+      return text("the compat code drops the error that {0}() finds on line {1}", call.other,
+                  call.other_number);
     case CallCause::WideHandle:
       return text("{0} holds an address of the kernel's, which has 64 bits", member_name(call));
     case CallCause::UnextendedArgument:
@@ -292,6 +295,8 @@ std::string call_advice(const CallFacts& call) {
     case CallCause::MissingTest:
     case CallCause::ConvertedWithoutTest:
       return "move the test into a function that both handlers call";
+    case CallCause::DroppedError:
+      return "return the error";
     case CallCause::NumberTaken:
       return "give the ioctl another type or ordinal, or its argument one size on both sides";
     case CallCause::ValueRefused:

@@ -4,7 +4,9 @@
 #include <linux/fs.h>
 #include <linux/miscdevice.h>
 #include <linux/module.h>
+#include <linux/sched/signal.h>
 #include <linux/uaccess.h>
+#include <linux/user_namespace.h>
 
 #include "refusals.h"
 
@@ -55,6 +57,14 @@ static long refusals_ioctl(struct file *file, unsigned int number, unsigned long
 		if (in_compat_syscall())
 			return copy_from_user(&narrow, address, sizeof(narrow)) ? -EFAULT : narrow.level & 1;
 		return copy_from_user(raw, address, 1) ? -EFAULT : raw[0] & 1;
+	case RAW_BY_POINTER:
+		return copy_from_user(raw, address, sizeof(void *)) ? -EFAULT : 0;
+	case CLEARED_BY_LONG:
+		return clear_user(address, sizeof(long)) ? -EFAULT : 0;
+	case SIGNED_INTO_64_BITS:
+		file->f_pos += (long)argument;
+		return 0;
+	case DIAL_ERROR_DROPPED:
 	case DIAL_ALL_TESTS:
 	case DIAL_NO_PERMISSION:
 	case DIAL_NO_MODE:
@@ -70,6 +80,10 @@ static long refusals_ioctl(struct file *file, unsigned int number, unsigned long
 			return -EPERM;
 		if (!(file->f_mode & FMODE_WRITE))
 			return -EBADF;
+		if (!argument || !file->private_data)
+			return -EBADF;
+		if (signal_pending(current))
+			return -EINTR;
 		if (copy_from_user(&dial, address, sizeof(dial)))
 			return -EFAULT;
 		if (dial.level > 100)
@@ -86,11 +100,11 @@ static long refusals_compat_ioctl(struct file *file, unsigned int number, unsign
 	struct dial32 narrow;
 	struct dial dial = {};
 
-	if (number < NARROW(DIAL_ALL_TESTS) || number > NARROW(DIAL_NO_BUSY_RANGE))
+	if (number < NARROW(DIAL_ERROR_DROPPED) || number > NARROW(DIAL_NO_BUSY_RANGE))
 		return refusals_ioctl(file, number, argument);
 	if (number < NARROW(DIAL_NO_BUSY) && is_busy)
 		return -EBUSY;
-	if (number != NARROW(DIAL_NO_PERMISSION) && !capable(CAP_SYS_ADMIN))
+	if (number != NARROW(DIAL_NO_PERMISSION) && !ns_capable(&init_user_ns, CAP_SYS_ADMIN))
 		return number == NARROW(DIAL_OTHER_ERROR) ? -EACCES : -EPERM;
 	if (number != NARROW(DIAL_NO_MODE) && !(file->f_mode & FMODE_WRITE))
 		return -EBADF;
@@ -102,7 +116,7 @@ static long refusals_compat_ioctl(struct file *file, unsigned int number, unsign
 		return -EINVAL;
 	dial.level = narrow.level;
 	dial.flags = number == NARROW(DIAL_FLAGS_MASKED) ? narrow.flags & 15 : narrow.flags;
-	return turn(&dial);
+	return turn(&dial) * (number != NARROW(DIAL_ERROR_DROPPED));
 }
 
 const struct file_operations refusals = {

@@ -4,6 +4,7 @@
 
 struct dial { long level; __u32 flags; __u32 reserved[2]; };
 
+#define DIAL_ERROR_DROPPED  _IOW('r', 0, struct dial)  /* misread misread missing-compat-test */
 #define DIAL_ALL_TESTS      _IOW('r', 1, struct dial)  /* translated translated - */
 #define DIAL_NO_PERMISSION  _IOW('r', 2, struct dial)  /* misread misread missing-compat-test */
 #define DIAL_NO_MODE        _IOW('r', 3, struct dial)  /* misread misread missing-compat-test */
@@ -18,3 +19,6 @@ struct dial { long level; __u32 flags; __u32 reserved[2]; };
 #define RAW_ON_FIFTH_TURN   _IO('r', 12)               /* misread misread unconverted-argument */
 #define PICK_BY_OWN_STRIDE  _IO('r', 13)               /* unknown unknown - */
 #define TWIN_WITHOUT_RECORD _IO('r', 14)               /* unknown unknown - */
+#define RAW_BY_POINTER      _IO('r', 15)               /* misread misread unconverted-argument */
+#define CLEARED_BY_LONG     _IO('r', 16)               /* misread misread unconverted-argument */
+#define SIGNED_INTO_64_BITS _IO('r', 17)               /* misread misread unextended-argument */
