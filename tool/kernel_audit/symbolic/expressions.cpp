@@ -199,7 +199,7 @@ void Executor::note_longs(const Node& call, llvm::ArrayRef<Argument> arguments) 
   if (arguments.empty()) return;
   const Node& size = audit::uncast(file(), child(call, arguments.size()));
   const TypeRef type = measured_by(size);
-  if (!type || !(type->width == code::Type::Width::Long || is_pointer(type)) ||
+  if (!type || (type->width != code::Type::Width::Long && !is_pointer(type)) ||
       size.value != type->size)
     return;
   const auto is_typed = [](const Argument& it) {
