@@ -77,7 +77,8 @@ Error write_commands(const std::set<std::string>& files, const KernelAuditReques
   std::string commands;
   for (const std::string& file : files) {
     Expected<Flags> flags = request.flags_for(file);
-    if (!flags) return flags.takeError();
+    // The report names a file whose flags are not known, and it has no command.
+    if (errorToBool(flags.takeError())) continue;
     flags->push_back(file);
     commands += text("clang-{0} -fsyntax-only -nostdinc --target={1}", LLVM_VERSION_MAJOR,
                      request.pairs.front().kernel->target);

@@ -196,6 +196,16 @@ Term limits_are_finite(symbolic::World& world, const Layout& layout, const Trace
   return result;
 }
 
+/// No pointer is null that this run tests and the other does not.
+Term own_pointer_tests_pass(Terms& terms, const Trace& run, const Trace& other) {
+  Term result = terms.truth(true);
+  for (const Term pointer : run.tested_pointers) {
+    if (!other.tested_pointers.contains(pointer))
+      result = terms.both(result, terms.negation(terms.is_zero(pointer)));
+  }
+  return result;
+}
+
 Term are_equal_keys(Terms& terms, Term one, Term other) {
   if (one == other) return terms.truth(true);
   if (one->kind == Kind::Pair && other->kind == Kind::Pair)
@@ -244,10 +254,7 @@ Term refusal_matters(symbolic::World& world, const Layout& layout, const Trace& 
             result, terms.is_zero(world[id].initial->load(terms, cell.native.offset + at, 1)));
     }
   }
-  for (const Term pointer : native.tested_pointers) {
-    if (!compat.tested_pointers.contains(pointer))
-      result = terms.both(result, terms.negation(terms.is_zero(pointer)));
-  }
+  result = terms.both(result, own_pointer_tests_pass(terms, native, compat));
   for (const symbolic::Reference& it : compat.references) {
     const Term is_invalid = terms.either(it.is_wild, terms.is_zero(world[it.region].key));
     result = terms.both(result, terms.negation(terms.both(it.guard, is_invalid)));
@@ -268,10 +275,7 @@ Term premises(symbolic::World& world, const Linker& linker, const Reading& readi
         limits_are_finite(world, reading.layout, native, compat)})
     result = terms.both(result, premise);
   // Compat code often makes sure of pointers that the native code simply uses.
-  for (const Term pointer : compat.tested_pointers) {
-    if (!native.tested_pointers.contains(pointer))
-      result = terms.both(result, terms.negation(terms.is_zero(pointer)));
-  }
+  result = terms.both(result, own_pointer_tests_pass(terms, compat, native));
   for (const symbolic::Reference& it : native.references)
     result = terms.both(result, terms.negation(terms.both(it.guard, it.is_wild)));
   return result;
