@@ -102,6 +102,8 @@ enum class CallCause : std::uint8_t {
   UnknownLayout,
   /// The address of the program's `type`, whose layout differs, is kept for code that runs later.
   KeptAddress,
+  /// Plain bytes are copied to or from a buffer that other code may take for such a `type`.
+  KeptBytes,
   /// The kernel has the program's layout too, and chooses by something other than the caller.
   ChosenLayout,
   /// The handler is stored in `other`, a member of a table that is not modelled.

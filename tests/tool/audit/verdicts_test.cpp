@@ -79,6 +79,10 @@ TEST_F(SlowKernelVerdicts, WhatOnlyTheNativeCodeRefuses) {
 
 TEST_F(SlowKernelVerdicts, AHintIsEnough) { expect_stated_verdicts("hints", "default", {}); }
 
+TEST_F(SlowKernelVerdicts, WhatIsMeantShowsElsewhere) {
+  expect_stated_verdicts("depot", "default", {});
+}
+
 TEST_F(SlowKernelVerdicts, EachWayToTheWork) { expect_stated_verdicts("routes", "default", {}); }
 
 TEST_F(SlowKernelVerdicts, BehindEachCore) {

@@ -172,8 +172,7 @@ class Lister {
   /// A handler need not compare a number to serve it: it may test a range or a bit, or leave it to
   /// `default`. So a number is served if it takes another way than an unused one beside it.
   bool is_served(Ioctl& ioctl, const Trace& trace) {
-    if (trace.succeeds->is(0) && trace.is_cut->is(0) && trace.taken_as_handles.empty())
-      return false;
+    if (trace.fails_for_any_argument()) return false;
     std::uint32_t neighbour = (ioctl.number & ~ordinal_bits) | (unused_number & ordinal_bits);
     if (neighbour == ioctl.number) neighbour ^= ordinal_bits >> 1;
     // A macro with an argument may stand for a range that reaches up to that one.

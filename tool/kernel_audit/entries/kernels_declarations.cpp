@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/APSInt.h>
 
+#include "input/system_headers.hpp"
 #include "kernel_audit/entries/owner.hpp"
 #include "kernel_audit/entries/program_view.hpp"
 #include "kernel_audit/ir/lower.hpp"
@@ -14,6 +15,11 @@ using Width = code::Type::Width;
 
 bool is_bitmap_holder(code::TypeRef record) {
   return record->count == 1 && owner_of(record) == Owner::Kernel;
+}
+
+std::string integer_of(std::uint32_t size) {
+  return text("int __attribute__((mode({0}I)))",
+              "QHSDT"[std::min(llvm::Log2_32_Ceil(std::max(size, 1U)), 4U)]);
 }
 
 std::optional<std::int64_t> calculate(code::Operator arithmetic, const llvm::APSInt& left,
@@ -150,6 +156,13 @@ std::optional<std::int64_t> ProgramView::value_of(const code::File& file, code::
              : static_cast<std::int64_t>(*value & llvm::maskTrailingOnes<std::uint64_t>(bits));
 }
 
+std::optional<std::uint32_t> ProgramView::size_of_typedef(const std::string& name,
+                                                          Program program) {
+  const std::string path = resource_folder.str() + "/kernel/machine_typedefs.h";
+  const RecordPtr sample = header(path, program.pair.user, false).records.lookup("struct " + name);
+  return sample ? std::optional<std::uint32_t>(sample->size) : std::nullopt;
+}
+
 std::string ProgramView::write_type(code::TypeRef type, Program program, std::string& source) {
   // No compiler takes -1 for an extent, a width or an alignment.
   const auto own_value = [&](code::Id formula, std::int64_t plain) {
@@ -187,13 +200,16 @@ std::string ProgramView::write_type(code::TypeRef type, Program program, std::st
     source += packing > 1 ? text("#pragma pack({0})\n", packing) : "#pragma pack()\n";
     definition =
         (type->kind == Kind::Union ? "union" : "struct") + aligned(*type) + " {" + definition + "}";
+  } else if (type->machine_typedef) {
+    const std::optional<std::uint32_t> size =
+        size_of_typedef(type.string(type->machine_typedef), program);
+    definition = size ? integer_of(*size) : "not_known";
   } else if (type->kind == Kind::Pointer || type->width == Width::Long) {
     definition = "long";
   } else if (type->width == Width::KernelLong) {
     definition = "kernel_long";
   } else {
-    definition = text("int __attribute__((mode({0}I)))",
-                      "QHSDT"[std::min(llvm::Log2_32_Ceil(std::max(type->size, 1U)), 4U)]);
+    definition = integer_of(type->size);
   }
   const std::string name = text("t{0}", source.size());
   source += text("typedef {0} {1}{2}{3};\n", definition, name, extent,

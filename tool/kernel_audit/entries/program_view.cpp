@@ -1,5 +1,6 @@
 #include "kernel_audit/entries/program_view.hpp"
 
+#include "input/system_headers.hpp"
 #include "model/padding.hpp"
 #include "read/read.hpp"
 
@@ -93,16 +94,18 @@ const ProgramView::Header& ProgramView::header(const std::string& path, const Ab
                                                bool has_wide_time) {
   if (const auto known = headers_.find({path, abi, has_wide_time}); known != headers_.end())
     return known->second;
+  static const FileSystemPtr files = with_resources(llvm::vfs::getRealFileSystem());
   std::vector<SidePtr> sides;
   std::vector<Header*> read;
   const auto add_side = [&](const Abi* side, bool is_wide, std::vector<std::string> flags) {
     const auto [entry, is_new] = headers_.try_emplace({path, side, is_wide});
     if (!is_new) return;
     read.push_back(&entry->second);
-    sides.push_back(std::make_shared<const Side>(Side{.label = side->name,
-                                                      .abi = side,
-                                                      .flags = std::move(flags),
-                                                      .source = HeaderFiles{.paths = {path}}}));
+    sides.push_back(
+        std::make_shared<const Side>(Side{.label = side->name,
+                                          .abi = side,
+                                          .flags = std::move(flags),
+                                          .source = HeaderFiles{.paths = {path}, .files = files}}));
   };
   for (const AbiPair& pair : pairs_) {
     add_side(pair.kernel, false, {});

@@ -88,6 +88,8 @@ class ProgramView {
   std::optional<std::int64_t> value_of(const code::File& file, code::Id formula, std::int64_t plain,
                                        Program program);
   std::optional<std::int64_t> measure(code::Ref<code::Formula> formula, Program program);
+  /// For one of code::machine_typedefs. Empty without the program's system headers.
+  std::optional<std::uint32_t> size_of_typedef(const std::string& name, Program program);
   /// Writes a type and those that it holds as typedefs, and returns its name.
   std::string write_type(code::TypeRef type, Program program, std::string& source);
   /// The type without its names, as the program's compiler has it. Null if that fails.

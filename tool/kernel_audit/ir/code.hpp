@@ -24,6 +24,10 @@ struct Place {
   std::uint32_t column = 0;
 };
 
+/// The typedefs for programs to which each architecture gives a size of its own.
+inline constexpr std::array machine_typedefs{"__kernel_uid_t", "__kernel_gid_t", "__kernel_mode_t",
+                                             "__kernel_ipc_pid_t", "__kernel_old_dev_t"};
+
 struct Type {
   enum class Kind : std::uint8_t { Other, Bool, Integer, Pointer, Array, Struct, Union };
   /// What a 32-bit program makes of an integer.
@@ -37,7 +41,8 @@ struct Type {
   bool is_packed = false;
   /// A pointer to `__user` memory.
   bool is_user_address = false;
-  /// Holds a scalar of 8 bytes, or a Formula. Without one, it is alike on every ABI.
+  /// Holds a scalar of 8 bytes, a Formula, or something that a header declares by the machine.
+  /// Without one, it is alike on every ABI.
   bool is_wide = false;
   bool holds_user_pointer = false;
   /// Holds an array, in which code may see another record.
@@ -52,6 +57,8 @@ struct Type {
   Id spelling = 0;
   /// "struct x", or the typedef of a record without a tag; else empty.
   Id record_name = 0;
+  /// Which of `machine_typedefs` an integer is; else empty.
+  Id machine_typedef = 0;
   /// Of a pointer or an array.
   Id element = 0;
   /// A record that is only pointed to may have no fields here.
@@ -87,9 +94,16 @@ struct Field {
   bool is_read = false;
   /// The file assigns it the answer to "is the caller a 32-bit program?".
   bool notes_width = false;
-  /// Of a `void *`: the one record that the file's code takes it for, if any.
-  Id taken_for = 0;
+  Id contents = 0;
   Place place;
+};
+
+/// What the file's code takes the plain bytes in or behind a member or a variable for.
+struct Contents {
+  /// Those of programs that may have another layout on another ABI.
+  std::vector<Id> records;
+  /// They are always one record, from their start.
+  bool is_sure = false;
 };
 
 /// A macro, an enumerator or a `sizeof`, where code compares with it or puts it in a table.
@@ -239,6 +253,7 @@ struct Symbol {
   Id first_slot = 0;
   std::uint32_t slot_count = 0;
   std::uint32_t parameter_count = 0;
+  Id contents = 0;
   Place place;
 };
 
@@ -284,6 +299,7 @@ struct File {
   std::vector<std::string> strings{1};
   std::vector<Type> types{1};
   std::vector<Field> fields{1};
+  std::vector<Contents> contents{1};
   std::vector<NamedConstant> constants{1};
   std::vector<Formula> formulas{1};
   std::vector<Node> nodes{1};
@@ -322,6 +338,7 @@ struct Ref {
 
 using TypeRef = Ref<Type>;
 using FieldRef = Ref<Field>;
+using ContentsRef = Ref<Contents>;
 using ConstantRef = Ref<NamedConstant>;
 using NodeRef = Ref<Node>;
 using SymbolRef = Ref<Symbol>;

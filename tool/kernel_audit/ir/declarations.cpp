@@ -10,6 +10,7 @@
 #include "input/clang_declarations.hpp"
 #include "input/paths.hpp"
 #include "input/system_headers.hpp"
+#include "kernel_audit/ir/width_macros.hpp"
 
 namespace abiparity::audit {
 namespace {
@@ -39,6 +40,19 @@ bool is_user_memory(const clang::ASTContext& context, QualType type) {
     is_marked |= tagged && tagged->getAttr()->getBTFTypeTag() == "user";
   });
   return is_marked;
+}
+
+/// Linux makes it another name of atomic64_t or of atomic_t, whichever is as wide as a long.
+constexpr StringRef atomic_long = "atomic_long_t";
+
+/// Null unless the type is written as that.
+QualType as_atomic_long(const clang::ASTContext& context, QualType type) {
+  QualType found;
+  walk_sugar(context, type, [&](const clang::Type& layer) {
+    const auto* alias = dyn_cast<clang::TypedefType>(&layer);
+    if (alias && alias->getDecl()->getName() == atomic_long) found = {alias, 0};
+  });
+  return found;
 }
 
 std::string name_of(const clang::RecordDecl& record) {
@@ -96,6 +110,7 @@ Id Declarations::path_of(clang::FileID id) {
   if (path.ends_with(".h") && !path.starts_with(resource_folder) &&
       (!is_kernels || path.str().contains("/include/uapi/"))) {
     file_.public_headers.push_back(entry->second);
+    if (names_width_macro(sources_.getBufferData(id))) asking_headers_[entry->second] = is_kernels;
   }
   return entry->second;
 }
@@ -112,9 +127,9 @@ code::Place Declarations::place(clang::SourceLocation location) {
 
 Id Declarations::outline(QualType type) {
   // A record is one entry, however it is spelled.
-  if (type->isRecordType()) {
-    type = type.getCanonicalType().getUnqualifiedType();
-  }
+  const QualType atomic = type->isRecordType() ? as_atomic_long(context_, type) : QualType();
+  if (type->isRecordType())
+    type = atomic.isNull() ? type.getCanonicalType().getUnqualifiedType() : atomic;
   if (const Id known = types_.lookup(type.getAsOpaquePtr())) return known;
   code::Type result{.is_signed = type->isSignedIntegerOrEnumerationType(),
                     .is_function = type->isFunctionType()};
@@ -126,12 +141,13 @@ Id Declarations::outline(QualType type) {
   }
   if (const clang::RecordDecl* record = type->getAsRecordDecl()) {
     result.kind = record->isUnion() ? Kind::Union : Kind::Struct;
-    result.record_name = string(name_of(*record));
+    result.record_name = string(atomic.isNull() ? name_of(*record) : atomic_long.str());
     result.is_packed = record->hasAttr<clang::PackedAttr>();
     result.stated_align = record->getMaxAlignment() / 8;
     result.align_formula = align_formula(*record);
     result.place = place(record->getLocation());
     result.is_public = llvm::is_contained(file_.public_headers, result.place.file);
+    result.is_wide = asking_headers_.contains(result.place.file);
   } else if (const clang::ArrayType* array = context_.getAsArrayType(type)) {
     const auto* sized = dyn_cast<clang::ConstantArrayType>(array);
     result.kind = Kind::Array;
@@ -146,28 +162,39 @@ Id Declarations::outline(QualType type) {
     result.holds_user_pointer = result.is_user_address;
   } else if (type->isIntegralOrEnumerationType()) {
     result.kind = type->isBooleanType() ? Kind::Bool : Kind::Integer;
-    if (type->isSpecificBuiltinType(clang::BuiltinType::Long) ||
-        type->isSpecificBuiltinType(clang::BuiltinType::ULong)) {
-      result.width = code::Type::Width::Long;
-    }
-    bool is_libc_word = false;
-    walk_sugar(context_, type, [&](const clang::Type& layer) {
-      const auto* alias = dyn_cast<clang::TypedefType>(&layer);
-      if (!alias) return;
-      const StringRef name = alias->getDecl()->getName();
-      is_libc_word |= name.ends_with("size_t") || name.ends_with("ptrdiff_t");
-      if ((name == "__kernel_long_t" || name == "__kernel_ulong_t") && !is_libc_word) {
-        result.width = code::Type::Width::KernelLong;
-      }
-      if (result.stated_align) return;
-      result.stated_align = alias->getDecl()->getMaxAlignment() / 8;
-      result.align_formula = align_formula(*alias->getDecl());
-    });
+    describe_integer(type, result);
   }
-  result.is_wide = result.is_aggregate() ? result.align_formula != 0 : result.size >= 8;
+  result.is_wide |= result.is_aggregate() ? result.align_formula != 0 : result.size >= 8;
   result.spelling = result.record_name ? result.record_name : string(spelling_of(context_, type));
   file_.types.push_back(result);
   return types_[type.getAsOpaquePtr()] = file_.types.size() - 1;
+}
+
+void Declarations::describe_integer(QualType type, code::Type& result) {
+  if (type->isSpecificBuiltinType(clang::BuiltinType::Long) ||
+      type->isSpecificBuiltinType(clang::BuiltinType::ULong)) {
+    result.width = code::Type::Width::Long;
+  }
+  bool is_libc_word = false;
+  walk_sugar(context_, type, [&](const clang::Type& layer) {
+    const auto* alias = dyn_cast<clang::TypedefType>(&layer);
+    if (!alias || alias->getDecl()->getLocation().isInvalid()) return;
+    const StringRef name = alias->getDecl()->getName();
+    is_libc_word |= name.ends_with("size_t") || name.ends_with("ptrdiff_t") || name == "mode_t";
+    if ((name == "__kernel_long_t" || name == "__kernel_ulong_t") && !is_libc_word) {
+      result.width = code::Type::Width::KernelLong;
+    }
+    if (!is_libc_word && llvm::is_contained(code::machine_typedefs, name))
+      result.machine_typedef = string(name);
+    // Of Linux's own typedefs, only those named here go by the machine.
+    const auto header = asking_headers_.find(
+        path_of(sources_.getFileID(sources_.getExpansionLoc(alias->getDecl()->getLocation()))));
+    result.is_wide |=
+        result.machine_typedef || (header != asking_headers_.end() && !header->second);
+    if (result.stated_align) return;
+    result.stated_align = alias->getDecl()->getMaxAlignment() / 8;
+    result.align_formula = align_formula(*alias->getDecl());
+  });
 }
 
 Id Declarations::type(QualType type) {
@@ -196,7 +223,9 @@ void Declarations::add_fields(Id id, const clang::RecordDecl& record) {
   const auto* pragma = record.getAttr<clang::MaxFieldAlignmentAttr>();
   std::vector<code::Field> fields;
   for (const clang::FieldDecl* field : record.fields()) {
-    const Id type = written_type(field->getType(), field->getTypeSourceInfo());
+    const Id type = file_.strings[file_.types[id].record_name] == atomic_long
+                        ? outline(context_.LongTy)
+                        : written_type(field->getType(), field->getTypeSourceInfo());
     const bool is_packed = field->hasAttr<clang::PackedAttr>() || file_.types[id].is_packed;
     fields.push_back({.name = string(field->getName()),
                       .type = type,

@@ -22,6 +22,8 @@ class Declarations {
   code::Place place(clang::SourceLocation location);
   /// With the fields of the record that it is or points to.
   code::Id type(clang::QualType type);
+  /// For a variable or a member that is an array, with the formulas of its extents.
+  code::Id type_of(const clang::Expr& expression);
   code::Id field(const clang::FieldDecl& field);
   /// The name that a constant expression goes by, or 0. An ioctl inside it comes first.
   code::Id named_constant(const clang::Expr& expression);
@@ -39,6 +41,7 @@ class Declarations {
 
   code::Id path_of(clang::FileID id);
   code::Id outline(clang::QualType type);
+  void describe_integer(clang::QualType type, code::Type& result);
   void complete(code::Id id, clang::QualType type);
   void add_fields(code::Id id, const clang::RecordDecl& record);
   Macro macro_behind(const clang::Expr& expression) const;
@@ -64,7 +67,10 @@ class Declarations {
   code::File& file_;
   llvm::StringMap<code::Id> strings_;
   llvm::DenseMap<clang::FileID, code::Id> paths_;
+  /// The programs' headers that ask how wide the machine is, and whether each is the kernel's.
+  llvm::DenseMap<code::Id, bool> asking_headers_;
   llvm::DenseMap<void*, code::Id> types_;
+  llvm::DenseMap<const clang::Decl*, code::Id> arrays_;
   llvm::DenseSet<code::Id> completed_;
   llvm::DenseMap<const clang::Expr*, code::Id> formulas_;
   llvm::DenseMap<std::pair<code::Id, std::int64_t>, code::Id> constants_;

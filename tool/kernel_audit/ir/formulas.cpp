@@ -191,10 +191,18 @@ Id Declarations::with_extents(Id id, clang::TypeLoc written) {
 Id Declarations::measured_type(const clang::UnaryExprOrTypeTraitExpr& size) {
   if (size.isArgumentType())
     return written_type(size.getTypeOfArgument(), size.getArgumentTypeInfo());
-  const auto* named = llvm::dyn_cast_or_null<clang::DeclaratorDecl>(
-      size.getArgumentExpr()->getReferencedDeclOfCallee());
-  const bool is_whole = named && named->getType() == size.getTypeOfArgument();
-  return written_type(size.getTypeOfArgument(), is_whole ? named->getTypeSourceInfo() : nullptr);
+  return type_of(*size.getArgumentExpr());
+}
+
+Id Declarations::type_of(const clang::Expr& expression) {
+  if (!expression.getType()->isArrayType()) return type(expression.getType());
+  const auto* named =
+      llvm::dyn_cast_or_null<clang::DeclaratorDecl>(expression.getReferencedDeclOfCallee());
+  if (!named || !context_.hasSameUnqualifiedType(named->getType(), expression.getType()))
+    return type(expression.getType());
+  if (const Id known = arrays_.lookup(named)) return known;
+  const Id id = written_type(named->getType(), named->getTypeSourceInfo());
+  return arrays_[named] = id;
 }
 
 }  // namespace abiparity::audit

@@ -3,9 +3,10 @@
 #include <clang/Basic/SourceManager.h>
 
 #include "input/paths.hpp"
+#include "kernel_audit/ir/contents.hpp"
 #include "kernel_audit/ir/knowledge.hpp"
 #include "kernel_audit/ir/lowering.hpp"
-#include "kernel_audit/ir/tree_walk.hpp"
+#include "kernel_audit/ir/width_macros.hpp"
 
 namespace abiparity::audit {
 namespace {
@@ -45,20 +46,6 @@ bool is_kernel_header(llvm::StringRef file, const std::vector<std::string>& kern
   });
 }
 
-/// What they stand for where a 32-bit program is compiled.
-std::map<std::string, std::optional<unsigned>> width_macros(llvm::StringRef abi) {
-  std::map<std::string, std::optional<unsigned>> macros{
-      {"BITS_PER_LONG", 32},     {"__BITS_PER_LONG", 32},  {"__SIZEOF_LONG__", 4},
-      {"__SIZEOF_POINTER__", 4}, {"__SIZEOF_SIZE_T__", 4}, {"__ILP32__", 1}};
-  for (const char* name : {"CONFIG_64BIT", "__LP64__", "_LP64", "__aarch64__", "__powerpc64__",
-                           "__s390x__", "__arch64__", "__mips64"})
-    macros[name];
-  if (abi == "i386") macros.insert({{"__i386__", 1}, {"__x86_64__", {}}, {"__amd64__", {}}});
-  if (abi == "arm") macros["__arm__"] = 1;
-  if (abi == "riscv32") macros["__riscv_xlen"] = 32;
-  return macros;
-}
-
 bool module_asks_width(const clang::SourceManager& sources,
                        const std::vector<std::string>& kernel_folders) {
   const auto is_own = [&](llvm::StringRef path) {
@@ -68,40 +55,10 @@ bool module_asks_width(const clang::SourceManager& sources,
   };
   for (const auto& [file, content] :
        llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end())) {
-    if (!is_own(file.getName())) continue;
-    const llvm::StringRef words = content->getBufferDataIfLoaded().value_or("");
-    for (const char* abi : {"i386", "arm", "riscv32"}) {
-      if (llvm::any_of(width_macros(abi), [&](const auto& it) { return words.contains(it.first); }))
-        return true;
-    }
+    if (is_own(file.getName()) && names_width_macro(content->getBufferDataIfLoaded().value_or("")))
+      return true;
   }
   return false;
-}
-
-void note_untyped_pointers(code::File& file) {
-  struct Uses {
-    std::set<Id> records;
-    /// What a handler takes the program's bytes for says nothing of another call's.
-    bool is_within = false;
-  };
-  std::map<Id, Uses> by_field;
-  for (const code::Symbol& function : file.symbols) {
-    for (const code::Node& cast :
-         llvm::ArrayRef(file.nodes).take_front(function.body + 1).take_back(function.node_count)) {
-      if (cast.op != Op::Cast || file.child(cast, 0).op != Op::Load) continue;
-      const code::Node& object = file.child(file.child(cast, 0), 0);
-      const code::TypeRef record = pointee_of(file, cast.type);
-      if (object.op != Op::Member || !record || !record->is_record()) continue;
-      by_field[object.detail].records.insert(file.types[cast.type].element);
-      by_field[object.detail].is_within |= !function.meets_user;
-    }
-  }
-  for (const auto& [field, uses] : by_field) {
-    const code::Type& type = file.types[file.fields[field].type];
-    if (type.kind == code::Type::Kind::Pointer && !type.is_user_address &&
-        file.types[type.element].size <= 1 && uses.is_within && uses.records.size() == 1)
-      file.fields[field].taken_for = *uses.records.begin();
-  }
 }
 
 }  // namespace
@@ -121,7 +78,7 @@ void Lowering::run() {
       has_changed = file_.symbols[caller].meets_user = true;
     }
   }
-  note_untyped_pointers(file_);
+  find_contents(file_);
 }
 
 Id Lowering::symbol(const clang::DeclaratorDecl& declaration) {
@@ -225,7 +182,7 @@ Id Lowering::label(const void* declaration) {
 
 Id Lowering::add(code::Node node, const Stmt& origin, llvm::ArrayRef<Id> children) {
   const auto* expression = dyn_cast<Expr>(&origin);
-  if (expression && !node.type) node.type = declared_.type(expression->getType());
+  if (expression && !node.type) node.type = declared_.type_of(*expression);
   // Only these are ever named in a report, and finding a line takes time.
   if (llvm::is_contained({Op::Call, Op::Switch, Op::Case, Op::Binary, Op::Load, Op::Assign,
                           Op::Update, Op::Element, Op::If, Op::Loop, Op::Return},

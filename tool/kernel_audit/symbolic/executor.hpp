@@ -58,6 +58,7 @@ class Executor {
     code::FieldRef field;
     /// It is reached through a `__user` pointer, so only its address can be taken.
     bool is_users = false;
+    code::ContentsRef contents;
   };
   struct Target {
     Term condition = nullptr;
@@ -138,7 +139,8 @@ class Executor {
   Term one_of(llvm::ArrayRef<Term> values, llvm::StringRef selector);
   Term load(const Place& place, const Node& at);
   Term looked_up(Term pointer, TypeRef type);
-  void note_later_view(Term pointer, code::FieldRef member, const Node& at);
+  Place with_contents(Place place, code::Id contents);
+  void note_later_view(Term pointer, code::ContentsRef contents, Term size, const Node& at);
   void note_kept(const Place& pointer, const Node& at);
   void assign(const Place& place, Term value, const Node& at);
 
@@ -213,6 +215,8 @@ class Executor {
   llvm::DenseMap<ObjectId, Term> heap_sizes_;
   /// The member that each value of the kernel's was loaded from.
   llvm::DenseMap<Term, code::FieldRef> members_;
+  /// What other code takes the bytes for that a pointer leads to.
+  llvm::DenseMap<Term, code::ContentsRef> contents_;
   llvm::DenseSet<const Node*> made_calls_;
   llvm::DenseSet<const Node*> cut_loops_;
   /// Values that were stored as `__user` pointers.

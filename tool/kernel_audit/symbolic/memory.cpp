@@ -305,11 +305,13 @@ void Executor::copy(Term to, Term from, Term size, const Node& at) {
       if (!meets_program && !world_[source.object].is_private() &&
           !world_[target.object].is_private())
         continue;
-      if (meets_program) {
-        const ObjectId buffer =
-            world_[target.object].kind == Object::Kind::Program ? source.object : target.object;
-        if (const Term key = world_[buffer].key; exchanged_.insert(buffer).second && key)
-          note_later_view(key, members_.lookup(key), at);
+      for (const auto& [near, far, pointer] :
+           {std::tuple(source.object, target.object, to), {target.object, source.object, from}}) {
+        const bool is_programs = world_[near].kind == Object::Kind::Program;
+        if (is_programs) exchanged_.insert(far);
+        if (!is_programs && !exchanged_.contains(near)) continue;
+        const Term start = contents_.contains(pointer) ? pointer : world_[far].key;
+        if (start) note_later_view(start, contents_.lookup(start), size, at);
       }
       const auto end_at = [](const Target& it) {
         return it.shift ? std::nullopt : std::optional<Move::End>({it.object, it.offset});

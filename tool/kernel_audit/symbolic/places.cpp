@@ -161,7 +161,9 @@ Executor::Place Executor::locate(const Node& node) {
     }
     case Op::Global: {
       const code::SymbolRef symbol{&file(), &file().symbols[node.detail]};
-      return {address_of(symbol), 0, symbol->body || !type ? symbol.type(symbol->type) : type};
+      return with_contents(
+          {address_of(symbol), 0, symbol->body || !type ? symbol.type(symbol->type) : type},
+          symbol->contents);
     }
     case Op::Member: {
       const code::FieldRef field{&file(), &file().fields[node.detail]};
@@ -176,7 +178,7 @@ Executor::Place Executor::locate(const Node& node) {
       const Place place{address, 0, member, field, holder.is_users};
       if (field.type(field->record)->kind == TypeKind::Union)
         note_view(place, /*is_accessed=*/true, node);
-      return place;
+      return with_contents(place, field->contents);
     }
     case Op::Index:
       return element(node);
@@ -227,6 +229,7 @@ Term Executor::load(const Place& place, const Node& at) {
   if (value->kind == Kind::Read && !value->all_taints && is_pointer(place.type))
     value = looked_up(value, place.type);
   if (value->taints & FromProgram) trace_.loaded.insert(value);
+  if (place.contents) contents_[value] = place.contents;
   if (!field || value->constants || value->taints & (FromAddress | FromProgram)) return value;
   if (const auto fixed = request_.fixed_member ? request_.fixed_member(field) : std::nullopt) {
     llvm::SmallVector<Term> values;
@@ -263,10 +266,27 @@ Term Executor::looked_up(Term pointer, TypeRef type) {
   return start;
 }
 
-void Executor::note_later_view(Term pointer, code::FieldRef member, const Node& at) {
-  const TypeRef record = member ? member.type(member->taken_for) : TypeRef();
-  if (record && record->is_public && record->is_wide)
-    note_view({pointer, 0, record}, /*is_accessed=*/false, at);
+Executor::Place Executor::with_contents(Place place, code::Id contents) {
+  if (!contents || place.is_users) return place;
+  place.contents = {&file(), &file().contents[contents]};
+  if (!is_pointer(place.type)) contents_[place.address] = place.contents;
+  return place;
+}
+
+/// `size` bytes at the pointer come from the program, or go there.
+void Executor::note_later_view(Term pointer, code::ContentsRef contents, Term size,
+                               const Node& at) {
+  if (!contents) return;
+  const Target buffer = targets(pointer).front();
+  exchanged_.insert(buffer.object);
+  for (const code::Id record : contents->records) {
+    if (contents->is_sure) {
+      note_view({pointer, 0, contents.type(record)}, /*is_accessed=*/true, at);
+    } else {
+      trace_.kept.push_back(
+          {contents.type(record), where(at), Move::End{buffer.object, buffer.offset}, size});
+    }
+  }
 }
 
 void Executor::note_kept(const Place& pointer, const Node& at) {
@@ -297,7 +317,12 @@ void Executor::assign(const Place& place, Term value, const Node& at) {
   }
   if (!(place.address->taints & FromPrivateAddress)) note_sign(at, value, place.type);
   if (place.type->is_user_address && value->taints & FromProgram) note_kept(place, at);
-  if (value->taints & FromPrivateAddress && !exchanged_.empty()) note_later_view(value, field, at);
+  if (place.contents && value->taints & FromPrivateAddress) {
+    for (const Target& it : targets(value)) {
+      if (const Term size = heap_sizes_.lookup(it.object); size && exchanged_.contains(it.object))
+        note_later_view(world_[it.object].address, place.contents, size, at);
+    }
+  }
   if (field && field->bit_width) {
     const auto [bytes, first_bit] = bits_of(*field, terms_.is_big_endian());
     const Term old = load(place.address, bytes, at);

@@ -19,6 +19,8 @@
 
 namespace abiparity::symbolic {
 
+/// Linux returns errors as -1 to -4095.
+inline constexpr std::int64_t lowest_error = -4095;
 /// What a handler returns for a call that is not its own.
 inline constexpr std::int64_t declined = -515;
 /// EINTR, and the kernel's requests to make the call again.
@@ -154,6 +156,15 @@ struct View {
   Where where;
 };
 
+/// Code that runs at another time may take memory of the program's, or a copy of it, for a record.
+struct Kept {
+  code::TypeRef type;
+  Where where;
+  /// Of a copy.
+  std::optional<Move::End> buffer;
+  Term size = nullptr;
+};
+
 /// A value of the program's, or the command, is compared with a constant.
 struct Comparison {
   Term term = nullptr;
@@ -231,8 +242,7 @@ struct Trace {
   std::vector<View> views;
   std::vector<Comparison> comparisons;
   std::vector<Measure> measures;
-  /// The program's addresses that are kept for later, with the records that they are said to hold.
-  std::vector<View> kept;
+  std::vector<Kept> kept;
   /// The program's values that were loaded as numbers, those of them that were used as a signed
   /// long, and those that were compared with an address of the kernel's.
   llvm::DenseSet<Term> loaded;
@@ -261,6 +271,16 @@ struct Trace {
   std::uint64_t course = 0;
 
   std::vector<Step> replayed;
+
+  /// For a run whose argument was widened with zeros. Then no path is taken that needs an address
+  /// of the kernel's there, or a negative number.
+  bool fails_for_any_argument() const {
+    const auto is_with_negative = [](const Comparison& it) {
+      return it.term->taints & FromArgument && it.number->width == 64 && it.number->offset() < 0;
+    };
+    return succeeds->is(0) && is_cut->is(0) && taken_as_handles.empty() &&
+           taken_as_signed.empty() && llvm::none_of(comparisons, is_with_negative);
+  }
 };
 
 struct Request {

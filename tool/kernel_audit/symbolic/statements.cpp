@@ -10,9 +10,6 @@ namespace {
 
 using code::Op;
 
-/// Linux returns errors as -1 to -4095.
-constexpr std::uint64_t first_error = -4095ULL;
-
 template <typename Entries, typename Join>
 Entries joined_by_key(Entries& one, Entries& other, Join join) {
   Entries result;
@@ -118,7 +115,7 @@ Term Executor::succeeds(Term result) {
     if (request_.may_be_interrupted && value->is_constant() &&
         llvm::is_contained(interruptions, static_cast<std::int32_t>(value->value)))
       return terms_.truth(true);
-    if (value->kind != Kind::Choice) return terms_.less(value, terms_.constant(first_error, 32));
+    if (value->kind != Kind::Choice) return terms_.less(value, terms_.constant(lowest_error, 32));
     if (const Term answer = known.lookup(value)) return answer;
     // `if (!status) status = work();` passes a status on too. `if (!id) id = -ESRCH;` does not.
     const bool is_status = value->a == terms_.is_zero(value->c) &&

@@ -183,7 +183,10 @@ void Prover::judge(const Pair& pair, Outcome& outcome) {
                                 llvm::all_of(compat.references, [](const symbolic::Reference& it) {
                                   return it.is_wild->is(1) && !it.is_kernels;
                                 });
-    if (has_no_address || is_ignored(native, compat)) outcome.fault->is_turned_away = true;
+    const bool lacks_sign = outcome.fault->diagnosis.facts.cause == CallCause::UnextendedArgument &&
+                            !compat.fails_for_any_argument();
+    if (has_no_address || (is_ignored(native, compat) && !lacks_sign))
+      outcome.fault->is_turned_away = true;
     if (outcome.fault->is_turned_away && !compat.succeeds->is(0))
       outcome.fault->diagnosis.facts.witness = {
           .shows = Witness::Shows::Nothing,
@@ -264,7 +267,7 @@ void Prover::judge_refusal(const Pair& pair, Term valid, llvm::ArrayRef<Differen
                            Outcome& outcome) {
   if (pair.native.succeeds == pair.compat.succeeds) return;
   Term assumed =
-      terms_.both(valid, refusal_matters(world_, pair.reading.layout, pair.native, pair.compat));
+      terms_.both(valid, refusal_matters(world_, pair.reading, pair.native, pair.compat));
   for (const Difference& it : all) {
     if (it.kind == Is::Argument || it.kind == Is::Memory)
       assumed = terms_.both(assumed, terms_.negation(it.condition));

@@ -243,11 +243,12 @@ Term congruence(Terms& terms, Term condition, symbolic::Model& model) {
   return result;
 }
 
-Term refusal_matters(symbolic::World& world, const Layout& layout, const Trace& native,
+Term refusal_matters(symbolic::World& world, const Reading& reading, const Trace& native,
                      const Trace& compat) {
   Terms& terms = world.terms;
   Term result = terms.truth(true);
-  for (const auto& [id, region] : layout.regions) {
+  for (const Term it : reading.error_numbers) result = terms.both(result, terms.negation(it));
+  for (const auto& [id, region] : reading.layout.regions) {
     for (const Cell& cell : region.cells) {
       for (std::int64_t at = 0; cell.is_padding && at < cell.native.size; ++at)
         result = terms.both(

@@ -15,8 +15,8 @@ symbolic::Term premises(symbolic::World& world, const Linker& linker, const Read
 symbolic::Term congruence(symbolic::Terms& terms, symbolic::Term condition, symbolic::Model& model);
 
 /// Rules out the refusals that compat code need not repeat: of a reserved member that is set, of a
-/// null pointer, and after a signal.
-symbolic::Term refusal_matters(symbolic::World& world, const Layout& layout,
+/// null pointer, of a number that would overflow 64 bits, and after a signal.
+symbolic::Term refusal_matters(symbolic::World& world, const Reading& reading,
                                const symbolic::Trace& native, const symbolic::Trace& compat);
 
 }  // namespace abiparity::audit

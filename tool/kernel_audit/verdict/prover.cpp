@@ -38,6 +38,15 @@ std::set<std::string> wide_records_in(const RegionUses& uses) {
   return names;
 }
 
+/// The run itself says what the bytes are: that very record, or another that covers them.
+bool is_accounted_for(const symbolic::Kept& kept, const Trace& trace) {
+  return kept.buffer && llvm::any_of(trace.views, [&](const symbolic::View& it) {
+           return it.object == kept.buffer->object && it.type && it.type->is_record() &&
+                  (type_name(it.type) == type_name(kept.type) ||
+                   (it.offset == kept.buffer->offset && kept.size->is(it.type->size)));
+         });
+}
+
 }  // namespace
 
 Proof proof_of(CallCause cause, const Trace& trace, symbolic::Where where, std::string other) {
@@ -234,11 +243,13 @@ Proof Prover::prove(const CompatCall& call) {
 void Prover::doubt_kept_addresses(const CompatCall& call, Proof& proof) {
   const auto compat = plain_runs_.find(call.route.command);
   if (compat == plain_runs_.end()) return;
-  for (const symbolic::View& it : compat->second.kept) {
+  for (const symbolic::Kept& it : compat->second.kept) {
+    if (is_accounted_for(it, compat->second)) continue;
     types_.push_back(it.type);
     const std::optional<Shape> shape = programs_.shape_of(it.type, call.program);
     if (shape && is_laid_out_alike(shape->user, shape->kernel)) continue;
-    proof = proof_of(CallCause::KeptAddress, compat->second, it.where);
+    proof = proof_of(it.buffer ? CallCause::KeptBytes : CallCause::KeptAddress, compat->second,
+                     it.where);
     proof.diagnosis.facts.type = type_name(it.type);
     return;
   }
@@ -265,9 +276,7 @@ Trace Prover::plain_run(const Route& route) {
 
 Proof Prover::decide(const CompatCall& call) {
   const Trace& native = survey();
-  if (native.succeeds->is(0) && !native.is_exhausted && native.is_cut->is(0) &&
-      native.taken_as_handles.empty())
-    return {.is_retired = true};
+  if (native.fails_for_any_argument() && !native.is_exhausted) return {.is_retired = true};
   if (!call.route.missing_core.empty())
     return proof_of(CallCause::NoSource, Trace(), {}, call.route.missing_core);
   if (call.route.request.handlers.empty()) return turned_away(call, nullptr);

@@ -81,15 +81,24 @@ bool find_lengths(Terms& terms, const RegionLayout& region, const RegionUse& use
 }
 
 /// A value that is compared with a negative long means that number, though its type is unsigned.
+/// So does one in a range of error numbers that is tested for, as by IS_ERR_VALUE().
 Term widened(Terms& terms, Term narrow, Term as_surveyed, unsigned width, const Trace& survey,
-             std::optional<symbolic::Where>* place = nullptr) {
+             Reading& reading, std::optional<symbolic::Where>* place = nullptr) {
   Term result = terms.resize(narrow, width);
   for (const symbolic::Comparison& it : survey.comparisons) {
-    if (it.term != as_surveyed || !it.is_equality || it.number->width != width) continue;
+    if (it.term != as_surveyed || it.number->width != width) continue;
     const Term cut = terms.resize(it.number, narrow->width);
     if (terms.resize(cut, width) == it.number || terms.resize(cut, width, true) != it.number)
       continue;
-    result = terms.choice(terms.equal(narrow, cut), it.number, result);
+    if (it.is_equality) {
+      result = terms.choice(terms.equal(narrow, cut), it.number, result);
+    } else if (llvm::SignExtend64(it.number->value, width) >= symbolic::lowest_error) {
+      const Term is_error = terms.less(cut, narrow);
+      result = terms.choice(is_error, terms.resize(narrow, width, true), result);
+      reading.error_numbers.push_back(is_error);
+    } else {
+      continue;
+    }
     if (place) *place = it.where;
   }
   return result;
@@ -122,7 +131,7 @@ void write_region(symbolic::World& world, ObjectId id, const RegionLayout& regio
     const Term whole = terms.read(source, cell.native.offset, cell.native.size);
     Term narrow = meant(world, id, cell);
     Term wide = cell.is_signed ? terms.resize(narrow, whole->width, true)
-                               : widened(terms, narrow, whole, whole->width, survey);
+                               : widened(terms, narrow, whole, whole->width, survey, reading);
     // A valid fraction of a second has no upper half, which the kernel clears for a 32-bit caller.
     const bool is_fraction = cell.holder == "struct __kernel_timespec" && cell.member == "tv_nsec";
     if (narrow->width == 64 && (is_fraction || survey.addresses.contains(whole)))
@@ -185,7 +194,7 @@ Term native_value(symbolic::World& world, Term narrow, const Trace& survey, Read
       survey.references, [&](const auto& it) { return world[it.region].key == narrow; });
   const auto use = survey.taken_as_signed.find(plain);
   if (use == survey.taken_as_signed.end() || is_address || survey.taken_as_sizes.contains(plain))
-    return widened(terms, narrow, plain, 64, survey, &reading.signed_argument);
+    return widened(terms, narrow, plain, 64, survey, reading, &reading.signed_argument);
   reading.signed_argument = use->second;
   return terms.resize(narrow, 64, /*is_signed=*/true);
 }

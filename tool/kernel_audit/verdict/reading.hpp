@@ -33,6 +33,8 @@ struct Reading {
   std::vector<std::pair<std::uint64_t, std::uint64_t>> equivalents;
   /// Where the argument is taken for a signed long, or compared with a negative one.
   std::optional<symbolic::Where> signed_argument;
+  /// That an unsigned value is one of the highest, which are taken to mean error numbers.
+  std::vector<symbolic::Term> error_numbers;
   /// A member that holds the size of its record is given that size.
   bool fixes_lengths = false;
   /// That is the size of an earlier, shorter form.

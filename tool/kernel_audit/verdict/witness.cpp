@@ -19,7 +19,7 @@ std::int64_t shown(const Replay& replay, Term term) {
   if (!term) return 0;
   const std::uint64_t value = replay.model.value_of(term);
   const std::int64_t as_signed = llvm::SignExtend64(value, term->width);
-  return term->width >= 32 && as_signed < 0 && as_signed >= -4095
+  return term->width >= 32 && as_signed < 0 && as_signed >= symbolic::lowest_error
              ? as_signed
              : static_cast<std::int64_t>(value);
 }

@@ -187,6 +187,10 @@ std::string doubt(const CallFacts& call) {
       return text(
           "{0} keeps the address of a '{1}', whose layout differs, for code that runs later", place,
           call.type);
+    case CallCause::KeptBytes:
+      return text(
+          "{0} copies plain bytes that other code may take for a '{1}', whose layout differs",
+          place, call.type);
     case CallCause::ChosenLayout:
       return text("{0} has a layout for either kind of program, and chooses by a flag", place);
     case CallCause::UnknownTable:

@@ -28,7 +28,7 @@ u64 latest(struct probe *probe)
 	struct totals *log = probe->log;
 
 	log[1].out = last->value;
-	return ((struct sample *)probe->bytes)->value + probe->totals.out;
+	return probe->totals.out;
 }
 
 static int walk(struct probe *probe, const struct window *window)
