@@ -348,6 +348,10 @@ Id Declarations::find_name(const clang::Expr& written, bool ioctls_only) {
 
 Id Declarations::measure(const clang::Expr& expression) {
   const clang::Expr* bare = expression.IgnoreParenCasts();
+  if (const Id bitmap = measured_bitmap(*bare)) {
+    file_.constants.push_back({.value = file_.types[bitmap].size, .measured = bitmap});
+    return file_.constants.size() - 1;
+  }
   clang::QualType whole;
   if (const auto* size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(bare)) {
     if (size->getKind() == clang::UETT_SizeOf) whole = size->getTypeOfArgument();

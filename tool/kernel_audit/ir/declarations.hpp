@@ -60,6 +60,8 @@ class Declarations {
   code::Id written_type(clang::QualType type, const clang::TypeSourceInfo* written);
   code::Id with_extents(code::Id id, clang::TypeLoc written);
   code::Id measured_type(const clang::UnaryExprOrTypeTraitExpr& size);
+  /// The array of longs that a size such as `BITS_TO_LONGS(n) * sizeof(long)` stands for, or 0.
+  code::Id measured_bitmap(const clang::Expr& size);
 
   clang::ASTContext& context_;
   const clang::SourceManager& sources_;

@@ -194,6 +194,27 @@ Id Declarations::measured_type(const clang::UnaryExprOrTypeTraitExpr& size) {
   return type_of(*size.getArgumentExpr());
 }
 
+Id Declarations::measured_bitmap(const clang::Expr& size) {
+  const auto* product = dyn_cast<clang::BinaryOperator>(&size);
+  if (!product || product->getOpcode() != clang::BO_Mul) return 0;
+  for (const auto& [count, each] : {std::pair(product->getLHS(), product->getRHS()),
+                                    std::pair(product->getRHS(), product->getLHS())}) {
+    const auto* word = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(each->IgnoreParenCasts());
+    clang::Expr::EvalResult words;
+    if (!word || file_.types[measured_type(*word)].width != code::Type::Width::Long ||
+        !formula(*count) || !count->EvaluateAsInt(words, context_) ||
+        !words.Val.getInt().isIntN(16))
+      continue;
+    code::Type array = file_.types[type(
+        context_.getConstantArrayType(word->getTypeOfArgument(), words.Val.getInt(), nullptr,
+                                      clang::ArraySizeModifier::Normal, 0))];
+    array.count_formula = formula(*count);
+    file_.types.push_back(array);
+    return file_.types.size() - 1;
+  }
+  return 0;
+}
+
 Id Declarations::type_of(const clang::Expr& expression) {
   if (!expression.getType()->isArrayType()) return type(expression.getType());
   const auto* named =

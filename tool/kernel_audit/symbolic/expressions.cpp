@@ -194,16 +194,17 @@ void Executor::note_measure(const Node& operation, Term left, Term right) {
   }
 }
 
-/// Plain bytes of the program's that go by the size of a long or a pointer are one.
+/// Plain bytes of the program's that go by the size of a long, a pointer or a bitmap are one.
 void Executor::note_longs(const Node& call, llvm::ArrayRef<Argument> arguments) {
   if (arguments.empty()) return;
   const Node& size = audit::uncast(file(), child(call, arguments.size()));
   const TypeRef type = measured_by(size);
-  if (!type || (type->width != code::Type::Width::Long && !is_pointer(type)) ||
-      size.value != type->size)
-    return;
-  const auto is_typed = [](const Argument& it) {
-    return it.pointee && (it.pointee->kind != code::Type::Kind::Array || it.pointee->is_wide);
+  if (!type || size.value != type->size) return;
+  const bool is_bitmap = type->count_formula != 0;
+  if (!is_bitmap && type->width != code::Type::Width::Long && !is_pointer(type)) return;
+  const auto is_typed = [&](const Argument& it) {
+    if (!it.pointee || (is_bitmap && it.pointee->width == code::Type::Width::Long)) return false;
+    return it.pointee->kind != code::Type::Kind::Array || it.pointee->is_wide;
   };
   if (llvm::any_of(arguments, is_typed)) return;
   for (const Argument& it : arguments) {

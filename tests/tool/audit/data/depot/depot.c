@@ -8,14 +8,20 @@
 
 #define TAKE(buffer) (copy_from_user(buffer, address, sizeof(struct parcel)) ? -EFAULT : 0)
 #define GIVE(value) (copy_to_user(address, &value, sizeof(value)) ? -EFAULT : 0)
+#define GIVE_LONGS(count) (copy_to_user(address, depot->words, count * sizeof(long)) ? -EFAULT : 0)
 
 struct depot {
-	u8 orders[32], labels[32], answer[32], mail[32], mixed[32], scratch[32];
+	u8 orders[32], labels[32], answer[32], mail[32], mixed[32], scratch[32], owner[8];
 	void *heap;
 	atomic_long_t served;
 	atomic64_t weight;
 	local_t waiting;
 	u64 total;
+	__kernel_uid_t user, users[4];
+	struct slot slot;
+	DECLARE_BITMAP(full, 64);
+	DECLARE_BITMAP(half, 96);
+	unsigned long *words;
 };
 
 static u8 inbox[32];
@@ -35,6 +41,7 @@ void work(struct depot *depot)
 	((struct order *)depot->answer)->shelf = order.shelf;
 	depot->total = ((struct order *)depot->orders)->amount + ((struct label *)depot->labels)->code +
 		       ((struct order *)inbox)->shelf + parse(depot->mail);
+	depot->total += ((struct owner *)depot->owner)->shelf;
 	if (((struct label *)depot->mixed)->kind)
 		depot->total += ((struct order *)depot->mixed)->shelf;
 }
@@ -90,6 +97,24 @@ static long depot_ioctl(struct file *file, unsigned int number, unsigned long ar
 			return -EINVAL;
 		depot->total = argument + 24;
 		return 0;
+	case ONE_USER:
+		return GIVE(depot->user);
+	case FOUR_USERS:
+		return GIVE(depot->users);
+	case OWNER_READ_LATER:
+		return copy_from_user(depot->owner, address, 8) ? -EFAULT : 0;
+	case CHOSEN_TYPEDEF:
+		return GIVE(depot->slot);
+	case BITS_FILL_LONGS:
+		return GIVE(depot->full);
+	case BITS_LEAVE_HALF:
+		return GIVE(depot->half);
+	case BITS_ON_HEAP:
+		return GIVE_LONGS(BITS_TO_LONGS(128));
+	case HALF_ON_HEAP:
+		return GIVE_LONGS(BITS_TO_LONGS(96));
+	case LONGS_ON_HEAP:
+		return GIVE_LONGS(2);
 	}
 	return -ENOTTY;
 }
