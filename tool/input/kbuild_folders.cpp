@@ -183,9 +183,10 @@ std::vector<std::string> KernelBuild::files_beside(const std::string& file) {
 std::vector<std::string> KernelBuild::module_of(const std::string& file) {
   std::vector<std::string> files = files_beside(file);
   const Object* object = object_of(file);
+  if (!object) return files;
   std::erase_if(files, [&](const std::string& other) {
     const Object& part = objects_.find(other)->second;
-    return object && (part.module != object->module || (part.is_off && !object->is_off));
+    return part.module != object->module || (part.is_off && !object->is_off);
   });
   return files;
 }

@@ -137,6 +137,7 @@ TEST_F(AuditProgram, MendsTheMonitorOfThePortingGuide) {
 }
 
 TEST_F(AuditProgram, ReadsALongFunctionInLittleMemory) {
+  if (LLVM_ADDRESS_SANITIZER_BUILD) GTEST_SKIP() << "ASan needs more address space than the limit";
   std::string source = sample + "void use(long);\nvoid f(struct sample *s, int kind) {\n";
   for (int i = 0; i < 3000; ++i) {
     source += llvm::formatv("unsigned long long v{0} = s->ip; if (kind == {0}) return;\n", i);

@@ -177,7 +177,8 @@ void describe_exports(const DwarfUnits& dwarf, llvm::ArrayRef<ElfExport> exports
       symbol.type = describe(table.type_of(die));
       if (exports[index].is_indirect && !has_flag(die, DW_AT_declaration))
         symbol.type = chosen_by(symbol.type);
-      for (const DWARFDie origin : llvm::reverse(table.origins_of(die))) {
+      const auto origins = table.origins_of(die);
+      for (const DWARFDie origin : llvm::reverse(origins)) {
         if (Location place = table.location_of(origin); place.source)
           symbol.location = std::move(place);
       }
