@@ -53,6 +53,28 @@ TEST_F(SlowKernelAudit, ExplainsAndMendsAForgottenCase) {
   }
 }
 
+TEST_F(SlowKernelAudit, NamesTheMemberThatLiesElsewhereAndTheCopyThatHoldsIt) {
+  const Workspace folder;
+  folder.write("scan.c", R"c(#include <linux/fs.h>
+#include <linux/uaccess.h>
+struct head { __u32 size, flags; };
+struct stretch { __u64 first; __u64 __user *words; };
+#define SCAN_MARK _IO('s', 1)
+static long scan_ioctl(struct file *file, unsigned int number, unsigned long argument) {
+  struct head head;
+  struct stretch range;
+  if (number != SCAN_MARK) return -ENOTTY;
+  if (copy_from_user(&head, (void __user *)argument, sizeof(head)) || head.flags) return -EINVAL;
+  if (copy_from_user(&range, (void __user *)(argument + sizeof(head)), sizeof(range))) return -EFAULT;
+  return put_user(1, range.words + range.first);
+}
+const struct file_operations scan = {.unlocked_ioctl = scan_ioctl, .compat_ioctl = scan_ioctl};
+)c");
+  const Outcome outcome = audit(folder, {"--no-fixes", "--pair", "i386:x86_64", "scan.c"});
+  EXPECT_TRUE(contains(outcome.out, "scan.c:11:"));
+  EXPECT_TRUE(contains(outcome.out, "'words' of 'struct stretch' lies in bytes 16..20"));
+}
+
 TEST_F(SlowKernelAudit, AFileSavedOnWindowsGetsTheSamePatch) {
   const auto as_on_windows = [](const std::string& source) {
     std::string saved = "\xEF\xBB\xBF";

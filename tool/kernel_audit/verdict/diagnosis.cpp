@@ -177,6 +177,20 @@ void Doctor::find_culprit(bool has_parted) {
   }
 }
 
+/// A stray address may be worked out from a pointer and from members that lie alike on both sides.
+/// Unless a converter spoils those, the pointer is at fault.
+void Doctor::prefer_displaced_pointer() {
+  if (!cell_ || cell_->native != cell_->compat ||
+      record_at_start(compat_uses_[region_], &native_uses_[region_]))
+    return;
+  for (const Term read : llvm::make_filter_range(native_reads_, is_input)) {
+    const auto [region, cell] = cell_in(read);
+    if (region != region_ || !cell || !cell->is_pointer || cell->native == cell->compat) continue;
+    cell_ = cell;
+    return;
+  }
+}
+
 /// The 32-bit run leaves an output as the program passed it.
 bool Doctor::is_untouched(const Cell& cell) {
   const Reads reads = reads_in(difference_.compat, &model_);
@@ -196,8 +210,15 @@ Where Doctor::last_own_step() {
 Where Doctor::copy_site() {
   const RegionUse& use = compat_uses_[region_];
   if (use.touches.empty()) return difference_.kind == Is::Error ? last_branch() : last_own_step();
-  const auto touch = llvm::find_if(
-      use.touches, [&](const RegionUse::Touch& it) { return it.is_write == facts_.is_outward; });
+  const auto goes_that_way = [&](const RegionUse::Touch& it) {
+    return it.is_write == facts_.is_outward;
+  };
+  // Where a record is copied in parts, the part that holds the member.
+  auto touch = llvm::find_if(use.touches, [&](const RegionUse::Touch& it) {
+    return goes_that_way(it) && cell_ && cell_->compat.offset >= it.offset &&
+           std::cmp_less(cell_->compat.offset - it.offset, model_.value_of(it.move->size));
+  });
+  if (touch == use.touches.end()) touch = llvm::find_if(use.touches, goes_that_way);
   Where where = (touch != use.touches.end() ? *touch : use.touches.front()).move->where;
   // A core copies for all its drivers, so the line to edit is where the driver uses the copy.
   const auto own = llvm::find_if(use.sightings, [&](const Sighting& it) {
@@ -249,6 +270,7 @@ Diagnosis Doctor::explain() {
   if ((is_argument || !culprit_) && model_.value_of(replay_.reading.native.argument) !=
                                         model_.value_of(replay_.reading.compat.argument))
     return conclude(CallCause::UnextendedArgument, *replay_.reading.signed_argument);
+  if (is_stray_) prefer_displaced_pointer();
   const auto region = layout_.regions.find(region_);
   if (region != layout_.regions.end() && !is_argument) describe(region->second, cell_, facts_);
   if (difference_.kind == Is::Handle) return conclude(CallCause::WideHandle, store_site());

@@ -41,6 +41,7 @@ class Doctor {
   bool find_parting();
   std::pair<symbolic::Term, symbolic::Term> narrowest(symbolic::Term one, symbolic::Term other);
   void find_culprit(bool has_parted);
+  void prefer_displaced_pointer();
   bool is_untouched(const Cell& cell);
   symbolic::Where last_own_step();
   symbolic::Where copy_site();
