@@ -66,11 +66,6 @@ bool may_be_shared(const Where& where, const Trace& trace, const Entry& entry) {
   return false;
 }
 
-code::TypeRef element_of(code::TypeRef type) {
-  while (type->kind == code::Type::Kind::Array) type = type.type(type->element);
-  return type;
-}
-
 /// The type of which a copy moves one, or an array.
 code::TypeRef copied_type(const RegionUse& use, const RegionUse::Touch& touch) {
   const symbolic::Term size = touch.move->size;

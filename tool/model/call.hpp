@@ -104,6 +104,8 @@ enum class CallCause : std::uint8_t {
   KeptAddress,
   /// Plain bytes are copied to or from a buffer that other code may take for such a `type`.
   KeptBytes,
+  /// Such a `type` is taken for plain bytes, which may be those that the call copies.
+  FlattenedRecord,
   /// The kernel has the program's layout too, and chooses by something other than the caller.
   ChosenLayout,
   /// The handler is stored in `other`, a member of a table that is not modelled.

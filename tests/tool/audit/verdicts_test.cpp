@@ -83,6 +83,10 @@ TEST_F(SlowKernelVerdicts, WhatIsMeantShowsElsewhere) {
   expect_stated_verdicts("depot", "default", {});
 }
 
+TEST_F(SlowKernelVerdicts, RecordsByWayOfPlainBytes) {
+  expect_stated_verdicts("packer", "default", {});
+}
+
 TEST_F(SlowKernelVerdicts, EachWayToTheWork) { expect_stated_verdicts("routes", "default", {}); }
 
 TEST_F(SlowKernelVerdicts, BehindEachCore) {

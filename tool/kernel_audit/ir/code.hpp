@@ -343,4 +343,10 @@ using ConstantRef = Ref<NamedConstant>;
 using NodeRef = Ref<Node>;
 using SymbolRef = Ref<Symbol>;
 
+/// The type itself, if it is no array.
+inline TypeRef element_of(TypeRef type) {
+  while (type->kind == Type::Kind::Array) type = type.type(type->element);
+  return type;
+}
+
 }  // namespace abiparity::code

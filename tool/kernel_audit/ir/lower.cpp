@@ -186,7 +186,8 @@ Id Lowering::add(code::Node node, const Stmt& origin, llvm::ArrayRef<Id> childre
   // Only these are ever named in a report, and finding a line takes time.
   if (llvm::is_contained({Op::Call, Op::Switch, Op::Case, Op::Binary, Op::Load, Op::Assign,
                           Op::Update, Op::Element, Op::If, Op::Loop, Op::Return},
-                         node.op)) {
+                         node.op) ||
+      (llvm::isa<clang::CStyleCastExpr>(origin) && expression->getType()->isPointerType())) {
     node.place = declared_.place(origin.getBeginLoc());
   }
   node.first_child = file_.children.size();

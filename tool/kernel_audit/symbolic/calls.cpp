@@ -80,6 +80,7 @@ Term Executor::call(const Node& node) {
   for (std::size_t i = 1; i < node.child_count; ++i) arguments.push_back(argument(child(node, i)));
   if (is_dead()) return nullptr;
   note_longs(node, arguments);
+  note_flattened(node, arguments);
   if (pointer) return call_through(node, pointer, {}, arguments);
   const code::SymbolRef function{&file(), &file().symbols[callee.detail]};
   if (function->meets_user) made_calls_.insert(&node);

@@ -125,6 +125,8 @@ class Executor {
   void note_measure(const Node& node, Term length = nullptr);
   void note_measure(const Node& operation, Term left, Term right);
   void note_longs(const Node& call, llvm::ArrayRef<Argument> arguments);
+  void note_flattened(TypeRef type, const Node& at);
+  void note_flattened(const Node& call, llvm::ArrayRef<Argument> arguments);
   Term overflows(const Node& node);
   Term update(const Node& node);
 

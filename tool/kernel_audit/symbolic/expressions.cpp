@@ -56,8 +56,14 @@ Term Executor::evaluate(const Node& node) {
     case Op::Cast:
       return cast(node);
     case Op::Binary: {
+      const std::size_t flattened = trace_.flattened.size();
       const Term left = evaluate(child(node, 0));
+      const bool flattens = trace_.flattened.size() > flattened && child(node, 0).op == Op::Cast;
       const Term right = evaluate(child(node, 1));
+      // `(char *)header + 16` only finds what follows a record.
+      if (flattens && right && right->is_constant() &&
+          audit::uncast(file(), child(node, 0)).op == Op::Load)
+        trace_.flattened.pop_back();
       note_measure(node, left, right);
       if (!is_dead())
         value = arithmetic(node, left, type_of(child(node, 0)), right, type_of(child(node, 1)));
@@ -213,12 +219,55 @@ void Executor::note_longs(const Node& call, llvm::ArrayRef<Argument> arguments) 
   }
 }
 
+void Executor::note_flattened(TypeRef type, const Node& at) {
+  type = code::element_of(type);
+  if (type->is_record() && type->is_public && type->is_wide)
+    trace_.flattened.try_emplace(type.entry, type, where(at));
+}
+
+/// A record is handed on as plain bytes, unless that is to clear it, to free it or to copy it into
+/// another record.
+void Executor::note_flattened(const Node& call, llvm::ArrayRef<Argument> arguments) {
+  if (request_.effort.appetite == Appetite::Dispatch) return;
+  const Node& callee = child(call, 0);
+  const llvm::StringRef name = callee.op == Op::Function
+                                   ? file().strings[file().symbols[callee.detail].name]
+                                   : llvm::StringRef();
+  // What is put into a control message gets a verdict of its own.
+  if (const audit::Carrier* carrier = audit::known_carrier(name);
+      carrier && carrier->kind == "cmsg")
+    return;
+  const audit::KnownFunction* known = audit::known_function(name);
+  const bool is_copy = known && known->effect == audit::Effect::Copy;
+  if (known && !is_copy && known->effect != audit::Effect::Model) return;
+  const Term size = is_copy && !arguments.empty() ? arguments.back().value : nullptr;
+  llvm::SmallVector<TypeRef, 2> records;
+  for (const auto& [index, given] : llvm::enumerate(arguments)) {
+    if (!given.pointee || !is_pointer(given.type) || given.type->is_user_address) continue;
+    if (const TypeRef as = given.type.type(given.type->element); as && as->size > 1) continue;
+    TypeRef whole = given.pointee;
+    // A copy that begins at a member may go on to those after it.
+    const Node& pointer = audit::uncast(file(), child(call, index + 1));
+    if (size && size->is_constant() && size->value > whole->size && pointer.op == Op::Address &&
+        child(pointer, 0).op == Op::Member)
+      whole = type_of(child(child(pointer, 0), 0));
+    if (whole && code::element_of(whole)->is_record()) records.push_back(whole);
+  }
+  if (records.size() == 1) note_flattened(records.front(), call);
+}
+
 Term Executor::cast(const Node& node) {
   const TypeRef from = type_of(child(node, 0));
   const TypeRef to = type_of(node);
+  const std::size_t flattened = trace_.flattened.size();
   const Term value = evaluate(child(node, 0));
   if (is_pointer(from) && to && to->size == 8 && !is_dead()) {
     const TypeRef pointee = from.type(from->element);
+    const TypeRef taken_for = is_pointer(to) ? to.type(to->element) : TypeRef();
+    // `(struct entry *)((char *)entry + step)` only finds the next record.
+    if (trace_.flattened.size() > flattened && taken_for && taken_for->is_record() &&
+        child(node, 0).op == Op::Binary)
+      trace_.flattened.pop_back();
     if (pointee && (!is_pointer(to) || to->element != from->element) &&
         (pointee->is_record() || pointee->is_wide)) {
       const Node& operand = child(node, 0);
@@ -228,6 +277,8 @@ Term Executor::cast(const Node& node) {
                                                       value->taints & FromProgram);
       note_view({value, 0, whole && whole->size > 0 ? whole : pointee, {}, is_users},
                 /*is_accessed=*/false, node);
+      if (!is_users && taken_for && taken_for->kind == code::Type::Kind::Integer)
+        note_flattened(pointee, node);
     }
     if (pointee && pointee->is_record() && !is_pointer(to) && !from->is_user_address &&
         !(value->taints & FromProgram) && !value->is_constant()) {

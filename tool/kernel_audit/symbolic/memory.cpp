@@ -302,14 +302,13 @@ void Executor::copy(Term to, Term from, Term size, const Node& at) {
     for (const Target& source : sources) {
       const bool meets_program = world_[target.object].kind == Object::Kind::Program ||
                                  world_[source.object].kind == Object::Kind::Program;
-      if (!meets_program && !world_[source.object].is_private() &&
-          !world_[target.object].is_private())
-        continue;
+      const bool is_within_state = !meets_program && !world_[source.object].is_private() &&
+                                   !world_[target.object].is_private();
       for (const auto& [near, far, pointer] :
            {std::tuple(source.object, target.object, to), {target.object, source.object, from}}) {
         const bool is_programs = world_[near].kind == Object::Kind::Program;
         if (is_programs) exchanged_.insert(far);
-        if (!is_programs && !exchanged_.contains(near)) continue;
+        if (is_within_state || (!is_programs && !exchanged_.contains(near))) continue;
         const Term start = contents_.contains(pointer) ? pointer : world_[far].key;
         if (start) note_later_view(start, contents_.lookup(start), size, at);
       }

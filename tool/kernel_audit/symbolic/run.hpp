@@ -243,6 +243,8 @@ struct Trace {
   std::vector<Comparison> comparisons;
   std::vector<Measure> measures;
   std::vector<Kept> kept;
+  /// Public records in the kernel's memory that were taken for plain bytes or numbers, and where.
+  llvm::MapVector<const code::Type*, std::pair<code::TypeRef, Where>> flattened;
   /// The program's values that were loaded as numbers, those of them that were used as a signed
   /// long, and those that were compared with an address of the kernel's.
   llvm::DenseSet<Term> loaded;

@@ -26,8 +26,7 @@ bool is_counted(Term size, int depth = 0) {
 bool is_plain_bytes(const Sighting& sighting) {
   const code::TypeRef type = sighting.view->type;
   if (!sighting.copied || sighting.copied->is_constant() || type->is_public) return false;
-  const code::TypeRef element =
-      type->kind == code::Type::Kind::Array ? type.type(type->element) : type;
+  const code::TypeRef element = code::element_of(type);
   if (element->kind == code::Type::Kind::Integer)
     return !element->is_signed && !is_counted(sighting.copied);
   if (!type->is_record() || type->count == 0 || is_multiple(sighting.copied, type->size))
@@ -116,8 +115,7 @@ std::vector<LayoutBuilder::Option> LayoutBuilder::options_among(
   std::vector<Option> options;
   for (const Sighting* sighting : sightings) {
     const code::TypeRef type = sighting->view->type;
-    const bool holds_records =
-        type->kind == code::Type::Kind::Array && type.type(type->element)->is_record();
+    const bool holds_records = code::element_of(type)->is_record();
     if (type->size == 0 ||
         (type->is_record() ? !is_record(sighting) : records_only && !holds_records) ||
         (!type->is_record() && !type->is_wide))
@@ -212,8 +210,7 @@ void LayoutBuilder::add_open_bitmap(std::int64_t offset,
   if (!request_.program.pair.kernel->big_endian) return;
   for (const Sighting* it : sightings) {
     const code::TypeRef type = it->view->type;
-    const code::TypeRef word =
-        type->kind == code::Type::Kind::Array ? type.type(type->element) : type;
+    const code::TypeRef word = code::element_of(type);
     if (!is_plain_bytes(*it) || word->kind != code::Type::Kind::Integer || !word->is_wide) continue;
     std::optional<Shape> shape = shape_of(word);
     if (!shape || !is_multiple(it->copied, word->size)) {

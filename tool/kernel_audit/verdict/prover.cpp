@@ -233,8 +233,10 @@ std::optional<CompatCall> Prover::without_hand_overs(const CompatCall& call, con
 Proof Prover::prove(const CompatCall& call) {
   Proof proof = decide(call);
   if (terms_.is_full() && !proof.is_sure) proof = proof_of(CallCause::TooLong, Trace());
-  if (!proof.is_retired && verdict_of(proof.diagnosis.facts.cause) <= CallVerdict::Translated)
+  if (!proof.is_retired && verdict_of(proof.diagnosis.facts.cause) <= CallVerdict::Translated) {
+    doubt_flattened_records(call, proof);
     doubt_kept_addresses(call, proof);
+  }
   proof.types = types_;
   proof.asks_abi = asks_abi_;
   return proof;
@@ -251,6 +253,28 @@ void Prover::doubt_kept_addresses(const CompatCall& call, Proof& proof) {
     proof = proof_of(it.buffer ? CallCause::KeptBytes : CallCause::KeptAddress, compat->second,
                      it.where);
     proof.diagnosis.facts.type = type_name(it.type);
+    return;
+  }
+}
+
+/// A record can reach the program's plain bytes in ways that are not traced: byte by byte, at a
+/// place that the code works out, or through a function that was not followed.
+void Prover::doubt_flattened_records(const CompatCall& call, Proof& proof) {
+  const Trace& native = survey();
+  if (native.flattened.empty()) return;
+  const RegionUses uses = region_uses(world_, native);
+  if (!moves_plain_bytes(uses)) return;
+  std::set<std::string> sighted;
+  for (const RegionUse& use : llvm::make_second_range(uses)) {
+    for (const Sighting& it : use.sightings) sighted.insert(type_name(it.view->type));
+  }
+  for (const auto& [type, where] : llvm::make_second_range(native.flattened)) {
+    if (sighted.contains(type_name(type))) continue;
+    types_.push_back(type);
+    const std::optional<Shape> shape = programs_.shape_of(type, call.program);
+    if (shape && is_laid_out_alike(shape->user, shape->kernel)) continue;
+    proof = proof_of(CallCause::FlattenedRecord, native, where);
+    proof.diagnosis.facts.type = type_name(type);
     return;
   }
 }

@@ -108,6 +108,7 @@ class Prover {
                                                const symbolic::Trace& compat);
   symbolic::Trace plain_run(const Route& route);
   void doubt_kept_addresses(const CompatCall& call, Proof& proof);
+  void doubt_flattened_records(const CompatCall& call, Proof& proof);
   Proof decide(const CompatCall& call);
   Proof prove_in_full(const CompatCall& call);
   Outcome judge(const CompatCall& call, symbolic::Effort effort, bool fixes_lengths);

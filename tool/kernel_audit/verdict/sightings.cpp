@@ -14,11 +14,10 @@ using symbolic::Term;
 using symbolic::View;
 
 /// Through how many copies within the kernel the program's bytes are traced.
-constexpr int max_copies = 2;
+constexpr int max_copies = 4;
 
 bool is_what_is_copied(const View& view, Move::End buffer, Term size) {
-  const code::TypeRef type =
-      view.type->kind == code::Type::Kind::Array ? view.type.type(view.type->element) : view.type;
+  const code::TypeRef type = code::element_of(view.type);
   return type->is_public || (view.offset == buffer.offset && type->record_name &&
                              (!points_into_kernel(type) || is_multiple(size, type->size)));
 }
@@ -55,10 +54,17 @@ class Tracer {
         if (!is_program(own)) continue;
         RegionUse& use = uses_[own->object];
         use.touches.push_back({&move, own->offset, is_write});
-        if (other) follow(use, use.touches.back(), *other, own->offset, move.size, 0);
+        if (!other) continue;
+        turns_[{other->object, move.where.place.line, is_write}].insert(
+            position_of(use.touches.back(), other->object));
       }
     }
     for (auto& [region, use] : uses_) {
+      for (const RegionUse::Touch& touch : use.touches) {
+        if (const std::optional<Move::End>& other =
+                touch.is_write ? touch.move->from : touch.move->to)
+          follow(use, touch, *other, touch.offset, touch.move->size, 0);
+      }
       for (const View* view : views_[region]) {
         const auto touch =
             llvm::find_if(use.touches, [&](const auto& it) { return it.offset == view->offset; });
@@ -100,10 +106,38 @@ class Tracer {
     return end && world_[end->object].kind == Object::Kind::Program;
   }
 
+  /// The copies within the kernel that fill a buffer for the program, or pass on what it gave.
+  llvm::ArrayRef<const Move*> copies_of(ObjectId buffer, bool is_write) {
+    return (is_write ? backward_ : onward_)[buffer];
+  }
+
+  /// How many of those come before the touch.
+  std::size_t position_of(RegionUse::Touch touch, ObjectId buffer) {
+    const llvm::ArrayRef<const Move*> all = copies_of(buffer, touch.is_write);
+    return llvm::lower_bound(all, touch.move) - all.begin();
+  }
+
+  /// A loop may use one buffer in every turn. Only the copies of its own turn concern a touch, and
+  /// to follow them all would take quadratic time.
+  llvm::ArrayRef<const Move*> copies_around(RegionUse::Touch touch, ObjectId buffer) {
+    const std::set<std::size_t>& turns =
+        turns_[{buffer, touch.move->where.place.line, touch.is_write}];
+    const auto turn = turns.find(position_of(touch, buffer));
+    const auto next = std::next(turn);
+    llvm::ArrayRef<const Move*> own = copies_of(buffer, touch.is_write);
+    // A buffer is filled before the program gets it, and emptied after the program has filled it.
+    if (next != turns.end()) own = own.take_front(touch.is_write ? *turn : *next);
+    return turn == turns.begin() ? own : own.drop_front(touch.is_write ? *std::prev(turn) : *turn);
+  }
+
   /// `size` bytes at `buffer` are the program's from `offset` on.
   void follow(RegionUse& use, RegionUse::Touch touch, Move::End buffer, std::int64_t offset,
               Term size, int copies) {
-    if (!seen_.emplace(&use, buffer.object, buffer.offset, offset, size->id).second) return;
+    const llvm::ArrayRef<const Move*> further = copies == 0
+                                                    ? copies_around(touch, buffer.object)
+                                                    : copies_of(buffer.object, touch.is_write);
+    if (!seen_.emplace(&use, buffer.object, buffer.offset, offset, size->id, further.end()).second)
+      return;
     const auto most =
         static_cast<std::int64_t>(std::min<std::uint64_t>(size->high, symbolic::unbounded));
     const auto is_inside = [&](std::int64_t at) {
@@ -113,9 +147,7 @@ class Tracer {
     const bool has_exact = llvm::any_of(views, [&](const View* view) {
       return view->offset == buffer.offset && view->type && size->is(view->type->size);
     });
-    const bool has_public = llvm::any_of(use.sightings, [&](const Sighting& it) {
-      return it.offset == offset && it.view->type->is_public && size->is(it.view->type->size);
-    });
+    const bool has_public = size->is_constant() && public_.contains({&use, offset, size->value});
     // A buffer can lie inside such a record, and a mapped page has its descriptor's address here.
     std::int64_t own_end = INT64_MIN;
     for (const View* view : views) {
@@ -132,19 +164,23 @@ class Tracer {
       if (juts_out && (has_exact || copies > 0 || view->offset > buffer.offset) &&
           (!view->type->is_public || copies > 0))
         continue;
+      const bool starts_copy = view->offset == buffer.offset;
       // Within the kernel, plain bytes may be copied to and from an array of any numbers.
-      if (copies > 0 && !view->type->is_record()) continue;
+      const bool is_one_number =
+          starts_copy && size->is(view->type->size) && view->type->kind != code::Type::Kind::Array;
+      if (copies > 0 && !code::element_of(view->type)->is_record() && !is_one_number) continue;
       // Nor is the kernel's own record the program's if it is only copied to or from that.
       if ((!size->is_constant() || (copies > 0 && has_public)) && view->type->is_record() &&
           owner_of(view->type) == Owner::Kernel)
         continue;
       if (view->offset < own_end && !is_what_is_copied(*view, buffer, size)) continue;
       use.sightings.push_back({at, view,
-                               view->offset == buffer.offset && copies == 0 ? size : nullptr,
+                               starts_copy && (copies == 0 || view->type->is_wide) ? size : nullptr,
                                touch.move, copies > 0});
+      if (view->type->is_public) public_.emplace(&use, at, view->type->size);
     }
     if (copies == max_copies) return;
-    for (const Move* move : (touch.is_write ? backward_ : onward_)[buffer.object]) {
+    for (const Move* move : further) {
       const Move::End& near = touch.is_write ? *move->to : *move->from;
       if (!is_inside(near.offset)) continue;
       const bool fits =
@@ -159,7 +195,13 @@ class Tracer {
   std::map<ObjectId, std::vector<const View*>> views_;
   std::map<ObjectId, std::vector<const Move*>> onward_;
   std::map<ObjectId, std::vector<const Move*>> backward_;
-  std::set<std::tuple<const RegionUse*, ObjectId, std::int64_t, std::int64_t, std::uint32_t>> seen_;
+  std::set<std::tuple<const RegionUse*, ObjectId, std::int64_t, std::int64_t, std::uint32_t,
+                      const void*>>
+      seen_;
+  /// For each buffer, line and direction of a touch, its positions among the buffer's copies.
+  std::map<std::tuple<ObjectId, unsigned, bool>, std::set<std::size_t>> turns_;
+  /// The offset and the size of each public type that was sighted.
+  std::set<std::tuple<const RegionUse*, std::int64_t, std::uint64_t>> public_;
   RegionUses uses_;
 };
 
@@ -183,6 +225,29 @@ bool is_multiple(Term size, std::uint64_t of, int depth) {
     default:
       return false;
   }
+}
+
+bool moves_plain_bytes(const RegionUses& uses) {
+  // A lone number, such as a length or a result, has no room for a record.
+  constexpr std::uint64_t largest_number = 8;
+  std::uint64_t plain = 0;
+  for (const RegionUse& use : llvm::make_second_range(uses)) {
+    std::set<std::int64_t> offsets;
+    for (const RegionUse::Touch& touch : use.touches) {
+      const Term size = touch.move->size;
+      const std::uint64_t most = std::min<std::uint64_t>(size->high, symbolic::unbounded);
+      const auto covers = [&](const Sighting& it) {
+        const code::TypeRef type = it.view->type;
+        return it.offset <= touch.offset &&
+               (std::cmp_less_equal(touch.offset + most, it.offset + type->size) ||
+                (it.copied == size && is_multiple(size, type->size)));
+      };
+      if (llvm::none_of(use.sightings, covers) && offsets.insert(touch.offset).second)
+        plain += most;
+      if (plain > largest_number) return true;
+    }
+  }
+  return false;
 }
 
 RegionUses region_uses(symbolic::World& world, const symbolic::Trace& trace) {

@@ -191,6 +191,11 @@ std::string doubt(const CallFacts& call) {
       return text(
           "{0} copies plain bytes that other code may take for a '{1}', whose layout differs",
           place, call.type);
+    case CallCause::FlattenedRecord:
+      return text(
+          "{0} takes a '{1}', whose layout differs, for plain bytes, which may be those that the "
+          "call copies",
+          place, call.type);
     case CallCause::ChosenLayout:
       return text("{0} has a layout for either kind of program, and chooses by a flag", place);
     case CallCause::UnknownTable:
