@@ -173,6 +173,7 @@ class Executor {
   void fill(Term to, Term byte, Term size, const Node& at);
   Term is_all_zero(Term address, Term size, const Node& at);
   void note_access(const Targets& targets, Term size, bool is_write, const Node& at);
+  void note_flattened(const Target& source, const Target& target, const Node& at);
   void note_view(const Place& place, bool is_accessed, const Node& at);
   Term allocate(const Node& site, Term size, Object::Kind kind);
   std::uint32_t next_number(Term counter);

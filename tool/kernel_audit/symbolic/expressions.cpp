@@ -239,7 +239,10 @@ void Executor::note_flattened(const Node& call, llvm::ArrayRef<Argument> argumen
     return;
   const audit::KnownFunction* known = audit::known_function(name);
   const bool is_copy = known && known->effect == audit::Effect::Copy;
-  if (known && !is_copy && known->effect != audit::Effect::Model) return;
+  if (known && llvm::is_contained({audit::Effect::Set, audit::Effect::Zero, audit::Effect::IsZero,
+                                   audit::Effect::Ignored, audit::Effect::Failure},
+                                  known->effect))
+    return;
   const Term size = is_copy && !arguments.empty() ? arguments.back().value : nullptr;
   llvm::SmallVector<TypeRef, 2> records;
   for (const auto& [index, given] : llvm::enumerate(arguments)) {

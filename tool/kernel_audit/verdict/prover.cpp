@@ -263,13 +263,12 @@ void Prover::doubt_flattened_records(const CompatCall& call, Proof& proof) {
   const Trace& native = survey();
   if (native.flattened.empty()) return;
   const RegionUses uses = region_uses(world_, native);
-  if (!moves_plain_bytes(uses)) return;
   std::set<std::string> sighted;
   for (const RegionUse& use : llvm::make_second_range(uses)) {
     for (const Sighting& it : use.sightings) sighted.insert(type_name(it.view->type));
   }
   for (const auto& [type, where] : llvm::make_second_range(native.flattened)) {
-    if (sighted.contains(type_name(type))) continue;
+    if (sighted.contains(type_name(type)) || !moves_plain_bytes(uses, type->size)) continue;
     types_.push_back(type);
     const std::optional<Shape> shape = programs_.shape_of(type, call.program);
     if (shape && is_laid_out_alike(shape->user, shape->kernel)) continue;

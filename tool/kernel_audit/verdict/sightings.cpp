@@ -37,6 +37,14 @@ bool is_measured_by(Term size, const symbolic::Measure& measure, int depth = 0) 
              });
 }
 
+bool has_room(code::TypeRef type, std::uint64_t size) {
+  if (type->size < size) return false;
+  if (type->kind == code::Type::Kind::Array) return !code::element_of(type)->is_record();
+  return type->is_record() && llvm::any_of(type.file->fields_of(*type), [&](const code::Field& it) {
+           return has_room(type.type(it.type), size);
+         });
+}
+
 class Tracer {
  public:
   Tracer(symbolic::World& world, const symbolic::Trace& trace) : world_(world) {
@@ -227,20 +235,23 @@ bool is_multiple(Term size, std::uint64_t of, int depth) {
   }
 }
 
-bool moves_plain_bytes(const RegionUses& uses) {
+bool moves_plain_bytes(const RegionUses& uses, std::uint64_t size) {
   // A lone number, such as a length or a result, has no room for a record.
   constexpr std::uint64_t largest_number = 8;
   std::uint64_t plain = 0;
   for (const RegionUse& use : llvm::make_second_range(uses)) {
+    if (llvm::any_of(use.sightings,
+                     [&](const Sighting& it) { return has_room(it.view->type, size); }))
+      return true;
     std::set<std::int64_t> offsets;
     for (const RegionUse::Touch& touch : use.touches) {
-      const Term size = touch.move->size;
-      const std::uint64_t most = std::min<std::uint64_t>(size->high, symbolic::unbounded);
+      const Term moved = touch.move->size;
+      const std::uint64_t most = std::min<std::uint64_t>(moved->high, symbolic::unbounded);
       const auto covers = [&](const Sighting& it) {
         const code::TypeRef type = it.view->type;
         return it.offset <= touch.offset &&
                (std::cmp_less_equal(touch.offset + most, it.offset + type->size) ||
-                (it.copied == size && is_multiple(size, type->size)));
+                (it.copied == moved && is_multiple(moved, type->size)));
       };
       if (llvm::none_of(use.sightings, covers) && offsets.insert(touch.offset).second)
         plain += most;

@@ -37,8 +37,9 @@ using RegionUses = std::map<symbolic::ObjectId, RegionUse>;
 /// Whether a size is a multiple of another by the way that it is worked out.
 bool is_multiple(symbolic::Term size, std::uint64_t of, int depth = 0);
 
-/// Whether the run takes or gives bytes in which it sees no type.
-bool moves_plain_bytes(const RegionUses& uses);
+/// Whether the run takes or gives bytes in which it sees no type, or a record with an array of
+/// numbers that has room for `size` bytes.
+bool moves_plain_bytes(const RegionUses& uses, std::uint64_t size);
 
 /// The result points into the trace.
 RegionUses region_uses(symbolic::World& world, const symbolic::Trace& trace);

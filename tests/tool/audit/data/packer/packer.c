@@ -26,6 +26,8 @@ static long packer_ioctl(struct file *file, unsigned int number, unsigned long a
 	struct packer *packer = file->private_data;
 	void __user *address = (void __user *)argument;
 	struct order fresh = { .shelf = packer->at };
+	const void *start = &packer->order;
+	struct parcel parcel = {};
 	u8 bytes[64] = {}, spare[64], stages[8][64];
 
 	switch (number) {
@@ -110,6 +112,14 @@ static long packer_ioctl(struct file *file, unsigned int number, unsigned long a
 		memset(&packer->order, 0, sizeof(packer->order));
 		memcpy(packer->orders, packer->next, sizeof(*packer->next));
 		return GIVE(packer->text);
+	case INTO_A_MEMBER:
+		memcpy(parcel.bytes + (packer->at & 24), &packer->order, sizeof(packer->order));
+		return GIVE(parcel);
+	case BY_VOID_POINTER:
+		memcpy(bytes + (packer->at & 24), start, 24);
+		return GIVE(bytes);
+	case COMPARED:
+		return TAKE(bytes) ?: memcmp(bytes, &packer->order, sizeof(packer->order)) ? -ENOENT : 0;
 	}
 	return -ENOTTY;
 }

@@ -4,6 +4,7 @@
 
 struct order { __u32 kind; unsigned long amount; __u32 shelf; };
 struct label { __u32 kind, shelf; __u64 code; };
+struct parcel { __u32 length; __u8 bytes[60]; };
 
 #define FROM_LOCAL       _IO('p', 1)  /* misread misread unconverted-argument */
 #define FROM_STATE       _IO('p', 2)  /* misread misread unconverted-argument */
@@ -28,3 +29,6 @@ struct label { __u32 kind, shelf; __u64 code; };
 #define AFTER_A_RECORD   _IO('p', 21) /* same same - */
 #define AFTER_A_WALK     _IO('p', 22) /* same same - */
 #define ONLY_CLEARED     _IO('p', 23) /* same same - */
+#define INTO_A_MEMBER    _IO('p', 24) /* unknown unknown - */
+#define BY_VOID_POINTER  _IO('p', 25) /* unknown unknown - */
+#define COMPARED         _IO('p', 26) /* unknown unknown - */
