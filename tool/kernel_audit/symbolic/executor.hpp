@@ -125,8 +125,6 @@ class Executor {
   void note_measure(const Node& node, Term length = nullptr);
   void note_measure(const Node& operation, Term left, Term right);
   void note_longs(const Node& call, llvm::ArrayRef<Argument> arguments);
-  void note_flattened(TypeRef type, const Node& at);
-  void note_flattened(const Node& call, llvm::ArrayRef<Argument> arguments);
   Term overflows(const Node& node);
   Term update(const Node& node);
 
@@ -173,10 +171,14 @@ class Executor {
   void fill(Term to, Term byte, Term size, const Node& at);
   Term is_all_zero(Term address, Term size, const Node& at);
   void note_access(const Targets& targets, Term size, bool is_write, const Node& at);
-  void note_flattened(const Target& source, const Target& target, const Node& at);
   void note_view(const Place& place, bool is_accessed, const Node& at);
   Term allocate(const Node& site, Term size, Object::Kind kind);
   std::uint32_t next_number(Term counter);
+
+  // flattened.cpp
+  void note_flattened(TypeRef type, const Node& at);
+  void note_flattened(const Node& call, llvm::ArrayRef<Argument> arguments);
+  void note_flattened(const Target& source, const Target& target, const Node& at);
 
   // calls.cpp
   Term call(const Node& node);

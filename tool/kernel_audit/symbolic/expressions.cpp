@@ -60,8 +60,8 @@ Term Executor::evaluate(const Node& node) {
       const Term left = evaluate(child(node, 0));
       const bool flattens = trace_.flattened.size() > flattened && child(node, 0).op == Op::Cast;
       const Term right = evaluate(child(node, 1));
-      // `(char *)header + 16` only finds what follows a record.
-      if (flattens && right && right->is_constant() &&
+      // `(char *)header + 16` only finds what follows a record, but a loop may walk through one.
+      if (flattens && open_loops_ == 0 && right && right->is_constant() &&
           audit::uncast(file(), child(node, 0)).op == Op::Load)
         trace_.flattened.pop_back();
       note_measure(node, left, right);
@@ -217,46 +217,6 @@ void Executor::note_longs(const Node& call, llvm::ArrayRef<Argument> arguments) 
     if (it.type && it.type->is_user_address)
       note_view({it.value, 0, type, {}, true}, /*is_accessed=*/true, call);
   }
-}
-
-void Executor::note_flattened(TypeRef type, const Node& at) {
-  type = code::element_of(type);
-  if (type->is_record() && type->is_public && type->is_wide)
-    trace_.flattened.try_emplace(type.entry, type, where(at));
-}
-
-/// A record is handed on as plain bytes, unless that is to clear it, to free it or to copy it into
-/// another record.
-void Executor::note_flattened(const Node& call, llvm::ArrayRef<Argument> arguments) {
-  if (request_.effort.appetite == Appetite::Dispatch) return;
-  const Node& callee = child(call, 0);
-  const llvm::StringRef name = callee.op == Op::Function
-                                   ? file().strings[file().symbols[callee.detail].name]
-                                   : llvm::StringRef();
-  // What is put into a control message gets a verdict of its own.
-  if (const audit::Carrier* carrier = audit::known_carrier(name);
-      carrier && carrier->kind == "cmsg")
-    return;
-  const audit::KnownFunction* known = audit::known_function(name);
-  const bool is_copy = known && known->effect == audit::Effect::Copy;
-  if (known && llvm::is_contained({audit::Effect::Set, audit::Effect::Zero, audit::Effect::IsZero,
-                                   audit::Effect::Ignored, audit::Effect::Failure},
-                                  known->effect))
-    return;
-  const Term size = is_copy && !arguments.empty() ? arguments.back().value : nullptr;
-  llvm::SmallVector<TypeRef, 2> records;
-  for (const auto& [index, given] : llvm::enumerate(arguments)) {
-    if (!given.pointee || !is_pointer(given.type) || given.type->is_user_address) continue;
-    if (const TypeRef as = given.type.type(given.type->element); as && as->size > 1) continue;
-    TypeRef whole = given.pointee;
-    // A copy that begins at a member may go on to those after it.
-    const Node& pointer = audit::uncast(file(), child(call, index + 1));
-    if (size && size->is_constant() && size->value > whole->size && pointer.op == Op::Address &&
-        child(pointer, 0).op == Op::Member)
-      whole = type_of(child(child(pointer, 0), 0));
-    if (whole && code::element_of(whole)->is_record()) records.push_back(whole);
-  }
-  if (records.size() == 1) note_flattened(records.front(), call);
 }
 
 Term Executor::cast(const Node& node) {

@@ -325,21 +325,6 @@ void Executor::copy(Term to, Term from, Term size, const Node& at) {
   store(to, slice(sources, most_of(size)), size);
 }
 
-/// A copy from or to a place that the code works out is not traced.
-void Executor::note_flattened(const Target& source, const Target& target, const Node& at) {
-  const auto record_at = [&](const Target& end) {
-    for (const View& view : llvm::reverse(trace_.views)) {
-      if (view.object == end.object && view.offset == end.offset && view.shift == end.shift &&
-          view.type && code::element_of(view.type)->is_record())
-        return view.type;
-    }
-    return TypeRef();
-  };
-  const TypeRef from = record_at(source);
-  const TypeRef to = record_at(target);
-  if (!from != !to) note_flattened(from ? from : to, at);
-}
-
 void Executor::fill(Term to, Term byte, Term size, const Node& at) {
   if (is_dead()) return;
   size = paths_.pinned(state_.path, size);

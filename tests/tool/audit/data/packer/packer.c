@@ -120,6 +120,10 @@ static long packer_ioctl(struct file *file, unsigned int number, unsigned long a
 		return GIVE(bytes);
 	case COMPARED:
 		return TAKE(bytes) ?: memcmp(bytes, &packer->order, sizeof(packer->order)) ? -ENOENT : 0;
+	case SUM_IN_A_LOOP:
+		for (int i = 0; i < sizeof(*packer->next); i++)
+			bytes[i] = *((u8 *)packer->next + i);
+		return GIVE(bytes);
 	}
 	return -ENOTTY;
 }

@@ -32,3 +32,4 @@ struct parcel { __u32 length; __u8 bytes[60]; };
 #define INTO_A_MEMBER    _IO('p', 24) /* unknown unknown - */
 #define BY_VOID_POINTER  _IO('p', 25) /* unknown unknown - */
 #define COMPARED         _IO('p', 26) /* unknown unknown - */
+#define SUM_IN_A_LOOP    _IO('p', 27) /* unknown unknown - */
