@@ -61,7 +61,8 @@ need_packages() {
   [[ $names ]] || return 0
 
   ((EUID == 0)) || as_root=(sudo)
-  if ! "${as_root[@]}" apt-get update -qq >&2 </dev/null; then
+  # Tests run side by side, and a second `apt-get update` fails instead of waiting for the first.
+  if ! flock "${BASH_SOURCE[0]}" "${as_root[@]}" apt-get update -qq >&2 </dev/null; then
     echo "Could not install: ${names//$'\n'/ }" >&2
     exit 2
   fi
