@@ -107,6 +107,7 @@ class Prover {
   std::optional<CompatCall> without_hand_overs(const CompatCall& call,
                                                const symbolic::Trace& compat);
   symbolic::Trace plain_run(const Route& route);
+  bool may_differ(code::TypeRef type, const CompatCall& call);
   void doubt_kept_addresses(const CompatCall& call, Proof& proof);
   void doubt_flattened_records(const CompatCall& call, Proof& proof);
   Proof decide(const CompatCall& call);
